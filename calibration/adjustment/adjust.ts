@@ -1,0 +1,87 @@
+import { minimise } from '../../shared/math/levenberg-marquardt.js';
+import { NormalEquations } from '../../shared/math/normal-equations.js';
+import { invert } from '../../shared/math/rigid.js';
+import type { Correspondences, PlacedLens } from '../../shared/rig/observations.js';
+import { countOf, moved } from '../correspondences.js';
+import type { Matches } from '../registration/landmarks.js';
+import { estimatePixelSigma, overlapCost, viewCost } from './costs.js';
+import { type RigState, UNBIASED } from './state.js';
+import { type Freedoms, type LensFreedom, Unknowns } from './unknowns.js';
+
+/** Devices are named by their index in the state. */
+export interface ViewEvidence {
+  sensor: number;
+  projector: number;
+  sample: Correspondences;
+  /** How many independent measurements the sample is worth. Neighbouring points share their errors. */
+  worth: number;
+}
+
+export interface OverlapEvidence {
+  first: number;
+  second: number;
+  matches: Matches;
+  worth: number;
+}
+
+export interface Evidence {
+  views: ViewEvidence[];
+  overlaps: OverlapEvidence[];
+}
+
+export interface Adjusted {
+  state: RigState;
+  /** The standard deviation of each device's unknowns: 0 when fixed, Infinity when the evidence leaves it open. */
+  sigmas(): { sensors: number[][]; projectors: number[][] };
+}
+
+/** Refines every free parameter of a rig together. Each round measures the noise again, which tightens the robust loss. */
+export function adjust(start: RigState, { views, overlaps }: Evidence, freedoms: Freedoms, rounds = 2): Adjusted {
+  const unknowns = new Unknowns(freedoms, start);
+  const runRound = (from: RigState): { state: RigState; equations: NormalEquations } => {
+    const pixelSigmas = views.map(({ sensor, projector, sample }) => estimatePixelSigma(from.sensors[sensor], from.projectors[projector], sample));
+    const evaluate = (state: RigState, equations?: NormalEquations): number => {
+      let cost = unknowns.priorCost(state, equations);
+      const addTerms = (numbers: number[], costOf: (block?: NormalEquations) => number): void => {
+        const block = equations && new NormalEquations(numbers.length);
+        cost += costOf(block);
+        if (block) equations.addBlock(block, numbers);
+      };
+      views.forEach(({ sensor, projector, sample, worth }, i) => {
+        addTerms([...unknowns.sensors[sensor], ...unknowns.projectors[projector]], (block) =>
+          viewCost(state.sensors[sensor], state.projectors[projector], sample, pixelSigmas[i], worth / Math.max(1, countOf(sample)), block),
+        );
+      });
+      for (const { first, second, matches, worth } of overlaps) {
+        addTerms([...unknowns.sensors[first], ...unknowns.sensors[second]], (block) =>
+          overlapCost(state.sensors[first], state.sensors[second], matches, worth / Math.max(1, matches.first.length), block),
+        );
+      }
+      return cost;
+    };
+    return minimise({ unknowns: unknowns.size, evaluate, step: (state, delta) => unknowns.step(state, delta) }, from);
+  };
+
+  let result = runRound(start);
+  for (let round = 1; round < rounds; round++) result = runRound(result.state);
+  return {
+    state: result.state,
+    sigmas() {
+      const covariance = result.equations.covariance();
+      const sigmaOf = (number: number): number => (number < 0 ? 0 : Math.sqrt(covariance?.get(number, number) ?? Number.POSITIVE_INFINITY));
+      return { sensors: unknowns.sensors.map((own) => own.map(sigmaOf)), projectors: unknowns.projectors.map((own) => own.map(sigmaOf)) };
+    },
+  };
+}
+
+/** Refines one projector against points that are taken as given. */
+export function refineProjector(sample: Correspondences, start: PlacedLens, lens: LensFreedom): PlacedLens {
+  // The points may be in any frame, so they are measured from the projector, whose rays have a positive depth.
+  const view: ViewEvidence = { sensor: 0, projector: 0, sample: moved(sample, start.projectorFromPoints), worth: countOf(sample) };
+  const { state } = adjust(
+    { sensors: [{ ...UNBIASED, worldFromSensor: invert(start.projectorFromPoints) }], projectors: [{ lens: start.lens, projectorFromWorld: start.projectorFromPoints }] },
+    { views: [view], overlaps: [] },
+    { sensors: [{ pose: false, bias: null }], projectors: [{ pose: true, lens }] },
+  );
+  return { lens: state.projectors[0].lens, projectorFromPoints: state.projectors[0].projectorFromWorld };
+}

@@ -1,0 +1,105 @@
+import type { NormalEquations } from '../../shared/math/normal-equations.js';
+import { transform } from '../../shared/math/rigid.js';
+import { clamp, median } from '../../shared/math/statistics.js';
+import { cross, dot, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
+import type { Correspondences } from '../../shared/rig/observations.js';
+import { countOf } from '../correspondences.js';
+import type { Matches } from '../registration/landmarks.js';
+import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
+import { type ProjectorState, type SensorState, unbias } from './state.js';
+
+/** The part of a sensor's depth error that averaging does not remove, as a share of the distance. */
+const RELATIVE_DEPTH_SIGMA = 0.001;
+const MIN_PIXEL_SIGMA = 0.08;
+/** In standard deviations. Cauchy's loss all but ignores what lies far beyond it. */
+const ROBUST_SCALE = 2.5;
+const BEHIND_PROJECTOR_SIGMAS = 1e4;
+
+const robustCost = (squared: number): number => ROBUST_SCALE ** 2 * Math.log1p(squared / ROBUST_SCALE ** 2);
+const robustWeight = (squared: number): number => 1 / (1 + squared / ROBUST_SCALE ** 2);
+
+/** The decoding noise that the present residuals suggest, from their part that no depth error could cause. */
+export function estimatePixelSigma(sensor: SensorState, projector: ProjectorState, { points, pixels, sources }: Correspondences): number {
+  const term = new PixelTerm(sensor, projector);
+  const misses = Float64Array.from(sources, (_, i) => {
+    if (!term.evaluate(points[3 * i], points[3 * i + 1], points[3 * i + 2], 0, false)) return BEHIND_PROJECTOR_SIGMAS;
+    const angle = Math.atan2(term.vPerDepth, term.uPerDepth);
+    return Math.abs(Math.cos(angle) * (term.v - pixels[2 * i + 1]) - Math.sin(angle) * (term.u - pixels[2 * i]));
+  });
+  const MEDIAN_TO_SIGMA = 1.4826;
+  return Math.max(MIN_PIXEL_SIGMA, MEDIAN_TO_SIGMA * median(misses) || 0);
+}
+
+/**
+ * The cost of a view's Gray-code correspondences. An error in depth moves the predicted pixel along the epipolar line
+ * only, so the residual is weighted less in that direction, and linearised at the likeliest depth. Ignoring this would
+ * pull each projector towards its sensor, where depth errors have no effect.
+ */
+export function viewCost(
+  sensor: SensorState,
+  projector: ProjectorState,
+  view: Correspondences,
+  pixelSigma: number,
+  weight: number,
+  equations?: NormalEquations,
+): number {
+  const { points, pixels } = view;
+  const term = new PixelTerm(sensor, projector);
+  const along = new Float64Array(PIXEL_TERM_UNKNOWNS);
+  const across = new Float64Array(PIXEL_TERM_UNKNOWNS);
+  let cost = 0;
+  for (let i = 0; i < countOf(view); i++) {
+    const z = points[3 * i + 2];
+    if (!term.evaluate(points[3 * i], points[3 * i + 1], z, 0, false)) {
+      cost += robustCost(BEHIND_PROJECTOR_SIGMAS ** 2);
+      continue;
+    }
+    const depthSigma = RELATIVE_DEPTH_SIGMA * z;
+    const perDepth = Math.sqrt(term.uPerDepth ** 2 + term.vPerDepth ** 2);
+    const cos = perDepth > 1e-9 ? term.uPerDepth / perDepth : 1;
+    const sin = perDepth > 1e-9 ? term.vPerDepth / perDepth : 0;
+    const alongSigma = Math.sqrt(pixelSigma ** 2 + (depthSigma * perDepth) ** 2);
+    const du = term.u - pixels[2 * i];
+    const dv = term.v - pixels[2 * i + 1];
+    const alongMiss = (cos * du + sin * dv) / alongSigma;
+    const acrossMiss = (cos * dv - sin * du) / pixelSigma;
+    const squared = alongMiss ** 2 + acrossMiss ** 2;
+    cost += robustCost(squared);
+    if (!equations) continue;
+
+    const likeliestSlide = clamp((-alongMiss * depthSigma ** 2 * perDepth) / alongSigma, -0.05 * z, 0.05 * z);
+    if (!term.evaluate(points[3 * i], points[3 * i + 1], z, likeliestSlide, true)) continue;
+    for (let k = 0; k < PIXEL_TERM_UNKNOWNS; k++) {
+      along[k] = (cos * term.uJacobian[k] + sin * term.vJacobian[k]) / alongSigma;
+      across[k] = (cos * term.vJacobian[k] - sin * term.uJacobian[k]) / pixelSigma;
+    }
+    equations.add(along, alongMiss, weight * robustWeight(squared));
+    equations.add(across, acrossMiss, weight * robustWeight(squared));
+  }
+  return weight * cost;
+}
+
+/** The cost of the landmarks that two sensors share. It ties their depths together where no projector can. */
+export function overlapCost(first: SensorState, second: SensorState, matches: Matches, weight: number, equations?: NormalEquations): number {
+  let cost = 0;
+  matches.first.forEach((a, i) => {
+    const b = matches.second[i];
+    const sigma = RELATIVE_DEPTH_SIGMA * Math.hypot(a[2], b[2]);
+    const miss = subtract(transform(first.worldFromSensor, unbias(first, a)), transform(second.worldFromSensor, unbias(second, b)));
+    const squared = dot(miss, miss) / sigma ** 2;
+    cost += robustCost(squared);
+    for (let axis = 0; equations && axis < 3; axis++) {
+      const jacobian = [...worldAxisGradient(first, a, axis, 1), ...worldAxisGradient(second, b, axis, -1)];
+      equations.add(jacobian, miss[axis], (weight * robustWeight(squared)) / sigma ** 2);
+    }
+  });
+  return weight * cost;
+}
+
+/** The gradient of one world coordinate of a measured point by its sensor's unknowns. */
+function worldAxisGradient(sensor: SensorState, measured: Vec3, axis: number, sign: number): number[] {
+  const point = unbias(sensor, measured);
+  const h = scale(sensor.worldFromSensor.rotation.slice(3 * axis, 3 * axis + 3) as Vec3, sign);
+  const perDepth = dot(h, point) / point[2];
+  return [...cross(point, h), ...h, perDepth, perDepth * measured[2], (h[0] * point[0] + h[1] * point[1]) / sensor.spread];
+}

@@ -1,0 +1,87 @@
+import { compose, type Rigid } from '../../shared/math/rigid.js';
+import { PROJECTOR_UNKNOWNS, type ProjectorState, SENSOR_UNKNOWNS, type SensorState } from './state.js';
+
+export const PIXEL_TERM_UNKNOWNS = SENSOR_UNKNOWNS + PROJECTOR_UNKNOWNS;
+
+/** The projector pixel that lights a point which a sensor measured, with its analytic derivatives. */
+export class PixelTerm {
+  u = 0;
+  v = 0;
+  /** How the pixel moves per metre of depth along the sensor's ray. */
+  uPerDepth = 0;
+  vPerDepth = 0;
+  /** By the sensor's unknowns, then the projector's. */
+  readonly uJacobian = new Float64Array(PIXEL_TERM_UNKNOWNS);
+  readonly vJacobian = new Float64Array(PIXEL_TERM_UNKNOWNS);
+  private readonly projectorFromSensor: Rigid;
+
+  constructor(
+    private readonly sensor: SensorState,
+    private readonly projector: ProjectorState,
+  ) {
+    this.projectorFromSensor = compose(projector.projectorFromWorld, sensor.worldFromSensor);
+  }
+
+  /** `extraDepth` slides the point along the sensor's ray. False when it is behind the projector. */
+  evaluate(x: number, y: number, z: number, extraDepth: number, withJacobians: boolean): boolean {
+    const { offset, scale, spread } = this.sensor;
+    const { fx, fy, cx, cy, k1, k2 } = this.projector.lens;
+    const { rotation: r, translation: t } = this.projectorFromSensor;
+    const rayX = (spread * x) / z;
+    const rayY = (spread * y) / z;
+    const sz = scale * z + offset + extraDepth;
+    const sx = rayX * sz;
+    const sy = rayY * sz;
+    const px = r[0] * sx + r[1] * sy + r[2] * sz + t[0];
+    const py = r[3] * sx + r[4] * sy + r[5] * sz + t[1];
+    const pz = r[6] * sx + r[7] * sy + r[8] * sz + t[2];
+    if (!(pz > 1e-3)) return false;
+    const a = px / pz;
+    const b = py / pz;
+    const r2 = a * a + b * b;
+    const gain = 1 + r2 * (k1 + r2 * k2);
+    const gainSlope = 2 * (k1 + 2 * r2 * k2);
+    this.u = fx * a * gain + cx;
+    this.v = fy * b * gain + cy;
+
+    for (let axis = 0; axis < 2; axis++) {
+      const isU = axis === 0;
+      const focal = isU ? fx : fy;
+      const own = isU ? a : b;
+      // The gradient by the point in the projector's frame (g), and in the sensor's (h).
+      const gx = (focal * ((isU ? gain : 0) + own * a * gainSlope)) / pz;
+      const gy = (focal * ((isU ? 0 : gain) + own * b * gainSlope)) / pz;
+      const gz = -(gx * a + gy * b);
+      const hx = gx * r[0] + gy * r[3] + gz * r[6];
+      const hy = gx * r[1] + gy * r[4] + gz * r[7];
+      const hz = gx * r[2] + gy * r[5] + gz * r[8];
+      const perDepth = hx * rayX + hy * rayY + hz;
+      if (isU) this.uPerDepth = perDepth;
+      else this.vPerDepth = perDepth;
+      if (!withJacobians) continue;
+
+      const row = isU ? this.uJacobian : this.vJacobian;
+      writeTwistGradient(row, 0, sx, sy, sz, hx, hy, hz);
+      row[6] = perDepth;
+      row[7] = perDepth * z;
+      row[8] = (hx * sx + hy * sy) / spread;
+      writeTwistGradient(row, SENSOR_UNKNOWNS, px, py, pz, gx, gy, gz);
+      const lensAt = SENSOR_UNKNOWNS + 6;
+      row[lensAt + axis] = own * gain;
+      row[lensAt + 2 + axis] = 1;
+      row[lensAt + 4] = focal * own * r2;
+      row[lensAt + 5] = focal * own * r2 * r2;
+    }
+    return true;
+  }
+}
+
+/** The gradient by a twist of the point (x, y, z), given the gradient g by the point itself. */
+function writeTwistGradient(row: Float64Array, at: number, x: number, y: number, z: number, gx: number, gy: number, gz: number): void {
+  row[at] = y * gz - z * gy;
+  row[at + 1] = z * gx - x * gz;
+  row[at + 2] = x * gy - y * gx;
+  row[at + 3] = gx;
+  row[at + 4] = gy;
+  row[at + 5] = gz;
+}

@@ -1,0 +1,107 @@
+import { colorPixelsOf } from '../../shared/devices/color-mapping.js';
+import type { Region } from '../../shared/devices/image.js';
+import { depthToCloud, withoutDepthEdges } from '../../shared/geometry/depth-image.js';
+import type { Vec2 } from '../../shared/math/vec3.js';
+import type { View } from '../../shared/rig/observations.js';
+import type { CapturedProjector, CapturedSensor } from '../capture.js';
+import { select, thin } from '../correspondences.js';
+import { type CodeMap, decodeGrayCodes } from './decode.js';
+import { clippedShare } from './exposure.js';
+
+const MAX_POINTS = 60_000;
+/** A pixel whose depth wanders by more than this share of its distance is a reflection, an edge or something moving. */
+const MAX_RELATIVE_NOISE = 0.012;
+
+interface SensorPoints {
+  points: Float32Array;
+  normals: Float32Array;
+  sources: Uint32Array;
+  /** By depth pixel. */
+  colorPixels: Float32Array;
+}
+
+const pointsBySensor = new WeakMap<CapturedSensor, SensorPoints>();
+
+function steadyPoints(sensor: CapturedSensor): SensorPoints {
+  const known = pointsBySensor.get(sensor);
+  if (known) return known;
+  const { model, scan } = sensor;
+  const steady = withoutDepthEdges(model.depthLens, scan.depth).map((z, i) => (scan.noise[i] <= MAX_RELATIVE_NOISE * z ? z : 0));
+  const { points, normals, pixels } = depthToCloud(model.depthLens, steady, 1);
+  const result = { points, normals, sources: pixels, colorPixels: colorPixelsOf(model, scan.depth) };
+  pointsBySensor.set(sensor, result);
+  return result;
+}
+
+/** Decodes what a sensor saw of a projector, and pairs each steady depth pixel with the projector pixel that lit it. */
+export function buildView(sensor: CapturedSensor, projector: CapturedProjector, region: Region, frames: Uint8Array[]): View {
+  const codes = decodeGrayCodes(frames, projector);
+  const { colorPixels, ...cloud } = steadyPoints(sensor);
+  const { color, depthLens } = sensor.model;
+  const window = halfWindow(Math.ceil((0.6 * (color?.lens.fx ?? 1)) / depthLens.fx));
+  const pixels = new Float32Array(2 * cloud.sources.length);
+  const lit: number[] = [];
+  const code: Vec2 = [0, 0];
+  cloud.sources.forEach((source, i) => {
+    if (!sampleCodes(codes, region, window, colorPixels[2 * source] - region.x, colorPixels[2 * source + 1] - region.y, code)) return;
+    pixels.set(code, 2 * i);
+    lit.push(i);
+  });
+  const correspondences = thin(select({ ...cloud, pixels }, lit), MAX_POINTS);
+  return { ...correspondences, sensor: sensor.name, projector: projector.name, clippedShare: clippedShare(frames) };
+}
+
+interface HalfWindow {
+  radius: number;
+  /** One of each pair of opposite offsets. */
+  offsets: Vec2[];
+}
+
+function halfWindow(radius: number): HalfWindow {
+  const offsets: Vec2[] = [];
+  for (let dy = 0; dy <= radius; dy++) for (let dx = dy === 0 ? 1 : -radius; dx <= radius; dx++) offsets.push([dx, dy]);
+  return { radius, offsets };
+}
+
+/** In projector pixels, on top of what the local slope explains. */
+const NEIGHBOUR_TOLERANCE = 4;
+const MIN_AGREEING_SHARE = 0.7;
+
+/**
+ * The code at a fractional camera position. Opposite neighbours are averaged, which cancels the slope and smooths the
+ * stripes' steps. False where too few of them agree, as in noise and at the edge of a shadow.
+ */
+function sampleCodes(codes: CodeMap, { width, height }: Region, { radius, offsets }: HalfWindow, x: number, y: number, out: Vec2): boolean {
+  const col = Math.round(x);
+  const row = Math.round(y);
+  if (!(col >= radius && row >= radius && col < width - radius && row < height - radius)) return false;
+  const centre = row * width + col;
+  for (let axis = 0; axis < 2; axis++) {
+    const map = axis === 0 ? codes.columns : codes.rows;
+    const value = map[centre];
+    if (Number.isNaN(value)) return false;
+    let total = value;
+    let agreeing = 0;
+    let slopeX = 0;
+    let slopeY = 0;
+    let spanX = 1e-9;
+    let spanY = 1e-9;
+    for (let k = 0; k < offsets.length; k++) {
+      const dx = offsets[k][0];
+      const dy = offsets[k][1];
+      const ahead = map[centre + dy * width + dx];
+      const behind = map[centre - dy * width - dx];
+      const rise = (ahead - behind) / 2;
+      if (!(Math.abs((ahead + behind) / 2 - value) <= NEIGHBOUR_TOLERANCE + 0.3 * Math.abs(rise))) continue;
+      agreeing++;
+      total += ahead + behind;
+      slopeX += dx * rise;
+      slopeY += dy * rise;
+      spanX += dx * dx;
+      spanY += dy * dy;
+    }
+    if (agreeing < MIN_AGREEING_SHARE * offsets.length) return false;
+    out[axis] = total / (2 * agreeing + 1) + ((x - col) * slopeX) / spanX + ((y - row) * slopeY) / spanY;
+  }
+  return true;
+}

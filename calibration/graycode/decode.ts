@@ -1,0 +1,92 @@
+import type { ProjectorInfo } from '../../shared/devices/projector.js';
+import { exposureRatios } from './exposure.js';
+import { bitsFor, patternCount } from './patterns.js';
+
+/** The projector position that lit each camera pixel, to a fraction of a pixel. NaN where none did. */
+export interface CodeMap {
+  columns: Float32Array;
+  rows: Float32Array;
+}
+
+/** In grey levels. Low on purpose: noise that gets through does not agree with its neighbours later. */
+const NOISE_FLOOR = 3;
+/** A bit is trusted when its contrast is this share of the pixel's strongest. */
+const TRUSTED_SHARE = 0.2;
+/** Direct light resolves at least this many bits of an axis. Light bounced off other walls resolves only the widest stripes. */
+const MIN_RESOLVED_BITS = 6;
+/** A bit with this share of the strongest contrast is wholly on one side of its edge. */
+const SATURATING_SHARE = 0.8;
+
+/** Decodes grey frames of equal size, given in the order of `grayCodePattern`. */
+export function decodeGrayCodes(frames: Uint8Array[], projector: ProjectorInfo): CodeMap {
+  if (frames.length !== patternCount(projector)) {
+    throw new Error(`A ${projector.width}x${projector.height} projector needs ${patternCount(projector)} frames, not ${frames.length}.`);
+  }
+  const pixelCount = frames[0].length;
+  const pairs = frames.length / 2;
+  const columnBits = bitsFor(projector.width);
+  const ratios = exposureRatios(frames);
+  const columns = new Float32Array(pixelCount).fill(Number.NaN);
+  const rows = new Float32Array(pixelCount).fill(Number.NaN);
+
+  // A block at a time, so that each frame is read in order and the contrasts stay in cache.
+  const BLOCK = 512;
+  const contrasts = new Float32Array(BLOCK * pairs);
+  for (let start = 0; start < pixelCount; start += BLOCK) {
+    const count = Math.min(BLOCK, pixelCount - start);
+    for (let pair = 0; pair < pairs; pair++) {
+      const pattern = frames[2 * pair];
+      const inverse = frames[2 * pair + 1];
+      const ratio = ratios[pair];
+      for (let i = 0; i < count; i++) contrasts[i * pairs + pair] = pattern[start + i] - ratio * inverse[start + i];
+    }
+    for (let i = 0; i < count; i++) {
+      const at = i * pairs;
+      let strongest = 0;
+      for (let pair = 0; pair < pairs; pair++) {
+        const strength = Math.abs(contrasts[at + pair]);
+        if (strength > strongest) strongest = strength;
+      }
+      if (strongest < 2 * NOISE_FLOOR) continue;
+      const column = decodeAxis(contrasts, at, columnBits, strongest);
+      if (!(column < projector.width - 0.5)) continue;
+      const row = decodeAxis(contrasts, at + columnBits, pairs - columnBits, strongest);
+      if (!(row < projector.height - 0.5)) continue;
+      columns[start + i] = column;
+      rows[start + i] = row;
+    }
+  }
+  return { columns, rows };
+}
+
+/** One coordinate from its contrasts, widest stripes first; NaN when the bits do not make sense together. */
+function decodeAxis(contrasts: Float32Array, at: number, bits: number, strongest: number): number {
+  const trusted = Math.max(NOISE_FLOOR, TRUSTED_SHARE * strongest);
+  let position = 0;
+  let strongBits = 0;
+  for (let k = 0; k < bits; k++) {
+    const contrast = contrasts[at + k];
+    position = (position << 1) | ((position & 1) ^ +(contrast > 0));
+    strongBits = (strongBits << 1) | +(Math.abs(contrast) >= trusted);
+  }
+  if (strongBits === 0) return Number.NaN;
+  const finest = 31 - Math.clz32(strongBits & -strongBits);
+  if (bits - finest < Math.min(bits - 1, MIN_RESOLVED_BITS)) return Number.NaN;
+
+  // A wide stripe may be weak only at its own edge, where either reading gives nearly the same position.
+  for (let weak = (~strongBits & ((1 << bits) - 1)) >> finest << finest; weak !== 0; weak &= weak - 1) {
+    const halfPeriod = weak & -weak;
+    if (Math.abs((position & (2 * halfPeriod - 1)) + 0.5 - halfPeriod) > 2 << finest) return Number.NaN;
+  }
+
+  // The finest bits are read as fractions, which gives the expected position within the cell that the others pick.
+  const softBits = Math.min(bits, finest + 2);
+  const cell = position >> softBits;
+  let side = cell & 1 ? 1 : -1;
+  let expected = (cell << softBits) + ((1 << softBits) - 1) / 2;
+  for (let bit = softBits - 1; bit >= 0; bit--) {
+    side *= Math.max(-1, Math.min(1, -contrasts[at + bits - 1 - bit] / (SATURATING_SHARE * strongest)));
+    expected += (side * (1 << bit)) / 2;
+  }
+  return expected;
+}

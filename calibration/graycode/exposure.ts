@@ -1,0 +1,39 @@
+import { median } from '../../shared/math/statistics.js';
+
+const SAMPLES = 20_000;
+const MIN_UNLIT_SAMPLES = 200;
+const USABLE_LEVELS = { low: 24, high: 235 };
+const CLIPPED_LEVEL = 250;
+/** Pairs from here on in an axis have narrow stripes, so they leave both exposure and bounced light unchanged. */
+export const FIRST_BALANCED_PAIR = 3;
+const UNLIT_CONTRAST = 8;
+
+function samplePixels(pixelCount: number): number[] {
+  // An odd step, so that the samples do not line up in columns.
+  const step = Math.floor(pixelCount / SAMPLES) | 1;
+  return Array.from({ length: Math.ceil(pixelCount / step) }, (_, i) => i * step);
+}
+
+/**
+ * For each pair, the factor that brings the inverse to the exposure of its pattern. Auto-exposure answers wide stripes,
+ * and in a bright room that can outweigh the stripes themselves. Pixels outside the beam show by how much.
+ */
+export function exposureRatios(frames: Uint8Array[]): number[] {
+  const contrast = (pair: number, i: number): number => Math.abs(frames[2 * pair][i] - frames[2 * pair + 1][i]);
+  const balancedPairs = [0, 1, 2].map((k) => FIRST_BALANCED_PAIR + k).filter((pair) => 2 * pair < frames.length);
+  const unlit = samplePixels(frames[0].length).filter((i) => {
+    const level = frames[0][i];
+    return level > USABLE_LEVELS.low && level < USABLE_LEVELS.high && balancedPairs.every((pair) => contrast(pair, i) < UNLIT_CONTRAST);
+  });
+  return Array.from({ length: frames.length / 2 }, (_, pair) => {
+    if (unlit.length < MIN_UNLIT_SAMPLES) return 1;
+    return median(unlit.map((i) => frames[2 * pair][i] / Math.max(1, frames[2 * pair + 1][i])));
+  });
+}
+
+/** The share of pixels that are saturated under a pattern and under its inverse, and so carry no code. */
+export function clippedShare(frames: Uint8Array[]): number {
+  const at = Math.min(2 * FIRST_BALANCED_PAIR, frames.length - 2);
+  const samples = samplePixels(frames[0].length);
+  return samples.filter((i) => frames[at][i] >= CLIPPED_LEVEL && frames[at + 1][i] >= CLIPPED_LEVEL).length / samples.length;
+}

@@ -1,0 +1,55 @@
+import { unproject } from '../../shared/geometry/lens.js';
+import { compose, invert } from '../../shared/math/rigid.js';
+import { rotate } from '../../shared/math/rotation.js';
+import { addScaled, dot, length, pointAt, subtract } from '../../shared/math/vec3.js';
+import { blockOf, foldOf, type IndexedView } from '../adjustment/evidence.js';
+import { PixelTerm } from '../adjustment/pixel-term.js';
+import { type RigState, unbias } from '../adjustment/state.js';
+import { countOf } from '../correspondences.js';
+
+/** Stands for any miss too large to measure, so that statistics stay finite. */
+const WILD_MISS = 1e4;
+/** A noisy normal at a grazing angle would turn a small miss into metres. */
+const MIN_INCIDENCE_COSINE = 0.2;
+
+export interface ViewErrors extends IndexedView {
+  px: Float32Array;
+  mm: Float32Array;
+  /** From each point to where the calibration thinks its light lands, in the sensor's frame. */
+  misses: Float32Array;
+  blocks: Uint8Array;
+}
+
+/** The error at every point of a view, each under the fit that did not see it. */
+export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigState]): ViewErrors {
+  const { points, normals, pixels } = view.correspondences;
+  const count = countOf(view.correspondences);
+  const fits = withoutFold.map((state) => {
+    const sensor = state.sensors[view.sensor];
+    const projector = state.projectors[view.projector];
+    const sensorFromProjector = invert(compose(projector.projectorFromWorld, sensor.worldFromSensor));
+    return { sensor, lens: projector.lens, sensorFromProjector, term: new PixelTerm(sensor, projector) };
+  });
+  const px = new Float32Array(count).fill(WILD_MISS);
+  const mm = new Float32Array(count).fill(WILD_MISS);
+  const misses = new Float32Array(3 * count).fill(WILD_MISS);
+  const blocks = new Uint8Array(count);
+  for (let i = 0; i < count; i++) {
+    blocks[i] = blockOf(view.size, view.correspondences, i);
+    const { sensor, lens, sensorFromProjector, term } = fits[foldOf(blocks[i])];
+    const measured = pointAt(points, i);
+    const ray = unproject(lens, pixels[2 * i], pixels[2 * i + 1]);
+    if (!ray || !term.evaluate(measured[0], measured[1], measured[2], 0, false)) continue;
+    px[i] = Math.min(WILD_MISS, Math.sqrt((term.u - pixels[2 * i]) ** 2 + (term.v - pixels[2 * i + 1]) ** 2));
+
+    const direction = rotate(sensorFromProjector.rotation, ray);
+    const fromPoint = subtract(sensorFromProjector.translation, unbias(sensor, measured));
+    const closest = addScaled(fromPoint, direction, -dot(fromPoint, direction) / dot(direction, direction));
+    const normal = pointAt(normals, i);
+    const approach = Math.min(dot(direction, normal), -MIN_INCIDENCE_COSINE * length(direction));
+    const miss = addScaled(closest, direction, -dot(closest, normal) / approach);
+    misses.set(miss, 3 * i);
+    mm[i] = Math.min(WILD_MISS, 1000 * length(miss));
+  }
+  return { ...view, px, mm, misses, blocks };
+}

@@ -1,0 +1,99 @@
+import type { Lens } from '../../shared/geometry/lens.js';
+import { median } from '../../shared/math/statistics.js';
+import type { OverlapReport, Problem, ProjectorReport } from '../../shared/rig/report.js';
+import type { ViewErrors } from './held-out-errors.js';
+import { problem } from './problems.js';
+
+interface Limits {
+  warn: number;
+  fail: number;
+}
+
+/** For an image up to 1920 pixels wide; larger ones scale. */
+const MEDIAN_PX: Limits = { warn: 2, fail: 12 };
+const MEDIAN_MM: Limits = { warn: 6, fail: 40 };
+const DOUBLE_IMAGE_MM: Limits = { warn: 8, fail: 50 };
+const FOCAL_SIGMA_PERCENT: Limits = { warn: 1.5, fail: 8 };
+const OUTLIER_SHARE: Limits = { warn: 0.2, fail: 0.5 };
+const VIEW_MM: Limits = { warn: 15, fail: 50 };
+const MIN_COVERAGE = 0.5;
+const MAX_STRETCH = 0.03;
+const UNEVEN = { mm: 10, timesMedian: 3, blocks: 3 };
+const MIN_VIEW_POINTS = 1000;
+
+function severityOf(value: number, { warn, fail }: Limits): Problem['severity'] | null {
+  if (value <= warn) return null;
+  return value <= fail ? 'warn' : 'fail';
+}
+
+export function isLensUncertain(focalSigmaPercent: number): boolean {
+  return severityOf(focalSigmaPercent, FOCAL_SIGMA_PERCENT) !== null;
+}
+
+export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
+  const { name, medianPx, medianMm, uncertainty, coverage, outlierShare } = report;
+  if (medianPx === null || medianMm === null || !uncertainty) return [];
+  const problems: Problem[] = [];
+
+  const severities = [severityOf(medianPx / Math.max(1, lens.width / 1920), MEDIAN_PX), severityOf(medianMm, MEDIAN_MM)];
+  const error = severities.includes('fail') ? 'fail' : severities.find(Boolean);
+  if (error) problems.push(problem('high-error', error, [name], `Light from ${name} misses by ${medianMm} mm (${medianPx} px) at the median.`));
+
+  const outliers = severityOf(outlierShare, OUTLIER_SHARE);
+  if (outliers) {
+    problems.push(problem('many-outliers', outliers, [name], `${percent(outlierShare)} of the light from ${name} was seen far from where it belongs.`));
+  }
+
+  const doubt = severityOf(uncertainty.focalPercent, FOCAL_SIGMA_PERCENT);
+  if (doubt === 'fail') problems.push(flatScene(name));
+  if (doubt === 'warn') {
+    const message = `The lens of ${name} is known only to ${uncertainty.focalPercent}% and its place to ${Math.round(uncertainty.positionMm)} mm, so light will miss things that are moved into its beam.`;
+    problems.push(problem('lens-uncertain', 'warn', [name], message));
+  }
+
+  const stretch = lens.fx / lens.fy - 1;
+  if (Math.abs(stretch) > MAX_STRETCH && !doubt) {
+    const message = `The signal to ${name} looks stretched: its pixels are ${percent(Math.abs(stretch))} ${stretch > 0 ? 'taller than they are wide' : 'wider than they are tall'}. The calibration allows for it.`;
+    problems.push(problem('stretched', 'warn', [name], message));
+  }
+
+  if (coverage < MIN_COVERAGE) {
+    problems.push(problem('low-coverage', 'warn', [name], `The sensors saw only ${percent(coverage)} of the picture of ${name}; the rest is unchecked.`));
+  }
+  return [...problems, ...judgeEvenness(report, medianMm)];
+}
+
+function judgeEvenness({ name, errorMapMm }: ProjectorReport, medianMm: number): Problem[] {
+  const bad = errorMapMm
+    .flatMap((cells, row) => cells.map((mm, col) => ({ mm: mm ?? 0, x: (col + 0.5) / cells.length, y: (row + 0.5) / errorMapMm.length })))
+    .filter(({ mm }) => mm > Math.max(UNEVEN.mm, UNEVEN.timesMedian * medianMm))
+    .sort((a, b) => b.mm - a.mm);
+  if (bad.length < UNEVEN.blocks) return [];
+  const [{ mm, x, y }] = bad;
+  const place = `${['top', 'middle', 'bottom'][Math.floor(3 * y)]} ${['left', 'centre', 'right'][Math.floor(3 * x)]}`;
+  return [problem('uneven-error', 'warn', [name], `${bad.length} parts of the picture of ${name} miss by far more than the rest: up to ${Math.round(mm)} mm at its ${place}.`)];
+}
+
+export function judgeOverlap({ projectors, medianMm }: OverlapReport): Problem[] {
+  const severity = severityOf(medianMm, DOUBLE_IMAGE_MM);
+  return severity ? [problem('double-image', severity, projectors, `Where ${projectors.join(' and ')} overlap, their pictures are ${medianMm} mm apart.`)] : [];
+}
+
+/** A projector's median can hide one sensor that disagrees. That fails only when the sensor agrees with no projector at all. */
+export function judgeViews(views: ViewErrors[], sensorNames: string[], projectorNames: string[]): Problem[] {
+  if (views.length < 2) return [];
+  const graded = views.map((view) => ({ view, mm: median(view.mm) }));
+  return graded.flatMap(({ view, mm }) => {
+    const isPlaced = graded.some((other) => other.view.sensor === view.sensor && other.mm <= VIEW_MM.fail);
+    if (mm <= VIEW_MM.warn || (isPlaced && view.mm.length < MIN_VIEW_POINTS)) return [];
+    const [sensor, projector] = [sensorNames[view.sensor], projectorNames[view.projector]];
+    const message = `Sensor ${sensor} saw the light of projector ${projector} ${Math.round(mm)} mm from where the calibration puts it.`;
+    return [problem('views-disagree', isPlaced ? 'warn' : 'fail', [sensor, projector], message)];
+  });
+}
+
+export function flatScene(name: string): Problem {
+  return problem('flat-scene', 'fail', [name], `All that the sensors saw of ${name} is nearly one flat surface, which cannot tell its lens from its distance.`);
+}
+
+const percent = (share: number): string => `${Math.round(100 * share)}%`;

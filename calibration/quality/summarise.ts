@@ -1,0 +1,79 @@
+import { median, quantile } from '../../shared/math/statistics.js';
+import { distance, pointAt } from '../../shared/math/vec3.js';
+import type { LensUncertainty, OverlapReport, ProjectorReport } from '../../shared/rig/report.js';
+import { BLOCK_COLUMNS, BLOCK_ROWS, blocksCovered } from '../adjustment/evidence.js';
+import type { ProjectorState } from '../adjustment/state.js';
+import type { ViewErrors } from './held-out-errors.js';
+
+const MIN_POINTS_FOR_A_FIGURE = 100;
+/** As a share of the image's width. */
+const GROSS_MISS = 0.01;
+
+const round = (value: number): number => Math.round(Math.min(value, 1e6) * 100) / 100;
+
+function joined(arrays: Float32Array[]): Float32Array {
+  const all = new Float32Array(arrays.reduce((total, { length }) => total + length, 0));
+  arrays.reduce((at, array) => {
+    all.set(array, at);
+    return at + array.length;
+  }, 0);
+  return all;
+}
+
+export function unsolvedReport(name: string): ProjectorReport {
+  return { name, medianPx: null, medianMm: null, p95Mm: null, points: 0, coverage: 0, outlierShare: 0, uncertainty: null, errorMapMm: [] };
+}
+
+/** `sigmas` are those of the projector's unknowns, in the adjustment's order. */
+export function summariseProjector(name: string, { lens }: ProjectorState, sigmas: number[], views: ViewErrors[]): ProjectorReport {
+  const px = joined(views.map((view) => view.px));
+  const mm = joined(views.map((view) => view.mm));
+  const byBlock: number[][] = Array.from({ length: BLOCK_COLUMNS * BLOCK_ROWS }, () => []);
+  for (const view of views) for (let i = 0; i < view.mm.length; i++) byBlock[view.blocks[i]].push(view.mm[i]);
+  const blockMedians = byBlock.map((errors) => (errors.length >= MIN_POINTS_FOR_A_FIGURE ? round(median(errors)) : null));
+  const [, , , tx, ty, tz, fx, fy, cx, cy] = sigmas;
+  const uncertainty: LensUncertainty = {
+    focalPercent: round(100 * Math.max(fx / lens.fx, fy / lens.fy)),
+    centrePx: round(Math.hypot(cx, cy)),
+    positionMm: round(1000 * Math.hypot(tx, ty, tz)),
+  };
+  return {
+    name,
+    medianPx: round(median(px)),
+    medianMm: round(median(mm)),
+    p95Mm: round(quantile(mm, 0.95)),
+    points: px.length,
+    coverage: round(blocksCovered(lens, views.map((view) => view.correspondences)) / byBlock.length),
+    outlierShare: round(px.filter((error) => error > GROSS_MISS * lens.width).length / px.length),
+    uncertainty,
+    errorMapMm: Array.from({ length: BLOCK_ROWS }, (_, row) => blockMedians.slice(row * BLOCK_COLUMNS, (row + 1) * BLOCK_COLUMNS)),
+  };
+}
+
+/** The double image of each pair of projectors, at the depth pixels where one sensor saw both. */
+export function summariseOverlaps(names: string[], views: ViewErrors[]): OverlapReport[] {
+  return names.flatMap((firstName, first) =>
+    names.slice(first + 1).flatMap((secondName, k): OverlapReport[] => {
+      const gaps = views
+        .filter((view) => view.projector === first)
+        .flatMap((view) => {
+          const other = views.find(({ sensor, projector }) => sensor === view.sensor && projector === first + 1 + k);
+          return other ? doubleImageMm(view, other) : [];
+        });
+      if (gaps.length < MIN_POINTS_FOR_A_FIGURE) return [];
+      return [{ projectors: [firstName, secondName], points: gaps.length, medianMm: round(median(gaps)), p95Mm: round(quantile(gaps, 0.95)) }];
+    }),
+  );
+}
+
+/** Both views list their depth pixels in rising order. */
+function doubleImageMm(first: ViewErrors, second: ViewErrors): number[] {
+  const others = second.correspondences.sources;
+  const gaps: number[] = [];
+  let j = 0;
+  first.correspondences.sources.forEach((source, i) => {
+    while (others[j] < source) j++;
+    if (others[j] === source) gaps.push(1000 * distance(pointAt(first.misses, i), pointAt(second.misses, j)));
+  });
+  return gaps;
+}

@@ -1,0 +1,88 @@
+import type { ProjectorInfo } from '../../shared/devices/projector.js';
+import { cross, dot, type Vec3 } from '../../shared/math/vec3.js';
+import type { Correspondences, View } from '../../shared/rig/observations.js';
+import type { CapturedProjector } from '../capture.js';
+
+export const LANDMARK_COLUMNS = 40;
+const MIN_POINTS = 6;
+/** Of the distance from the sensor. A rougher patch spans an edge or holds a wrong code. */
+const MAX_RELATIVE_ROUGHNESS = 0.004;
+/** The centre must lie within the points that were seen, not be extrapolated from a sliver. */
+const MAX_LEVERAGE = 4;
+
+/** The same physical points, in the frames of two sensors. */
+export interface Matches {
+  first: Vec3[];
+  second: Vec3[];
+}
+
+const landmarksByView = new WeakMap<Correspondences, Map<number, Vec3>>();
+
+/**
+ * The surface point under the centre of each cell of a grid over the projector's image, from a local linear fit.
+ * Every sensor that sees a cell finds the same physical point, whatever its own pixels are.
+ */
+export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Map<number, Vec3> {
+  const known = landmarksByView.get(view);
+  if (known) return known;
+  const cellSize = projector.width / LANDMARK_COLUMNS;
+  const cells = new Map<number, number[]>();
+  view.sources.forEach((_, i) => {
+    const cell = Math.floor((view.pixels[2 * i + 1] + 0.5) / cellSize) * LANDMARK_COLUMNS + Math.floor((view.pixels[2 * i] + 0.5) / cellSize);
+    const members = cells.get(cell);
+    if (members) members.push(i);
+    else cells.set(cell, [i]);
+  });
+  const landmarks = new Map<number, Vec3>();
+  for (const [cell, members] of cells) {
+    const u = ((cell % LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
+    const v = (Math.floor(cell / LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
+    const point = members.length >= MIN_POINTS ? interpolate(view, members, u, v) : null;
+    if (point) landmarks.set(cell, point);
+  }
+  landmarksByView.set(view, landmarks);
+  return landmarks;
+}
+
+function interpolate({ points, pixels }: Correspondences, members: number[], u: number, v: number): Vec3 | null {
+  const basis = members.map((i): Vec3 => [1, pixels[2 * i] - u, pixels[2 * i + 1] - v]);
+  const moment = (weightOf: (k: number) => number): Vec3 => {
+    const total: Vec3 = [0, 0, 0];
+    basis.forEach((terms, k) => {
+      const weight = weightOf(k);
+      for (let j = 0; j < 3; j++) total[j] += terms[j] * weight;
+    });
+    return total;
+  };
+  const [a, b, c] = [0, 1, 2].map((j) => moment((k) => basis[k][j]));
+  const adjugate = [cross(b, c), cross(c, a), cross(a, b)];
+  const det = dot(a, adjugate[0]);
+  if (!(det > 0) || (members.length * adjugate[0][0]) / det > MAX_LEVERAGE) return null;
+  let squaredMiss = 0;
+  const centre = [0, 1, 2].map((axis) => {
+    const right = moment((k) => points[3 * members[k] + axis]);
+    const coefficients = adjugate.map((row) => dot(row, right) / det) as Vec3;
+    members.forEach((i, k) => {
+      squaredMiss += (dot(coefficients, basis[k]) - points[3 * i + axis]) ** 2;
+    });
+    return coefficients[0];
+  }) as Vec3;
+  return Math.sqrt(squaredMiss / members.length) < MAX_RELATIVE_ROUGHNESS * centre[2] ? centre : null;
+}
+
+/** The landmarks that two sensors share, over all projectors. */
+export function matchLandmarks(firstViews: View[], secondViews: View[], projectors: CapturedProjector[]): Matches {
+  const matches: Matches = { first: [], second: [] };
+  for (const projector of projectors) {
+    const [first, second] = [firstViews, secondViews].map((views) => views.find((view) => view.projector === projector.name));
+    if (!first || !second) continue;
+    const others = landmarksOf(second, projector);
+    for (const [cell, point] of landmarksOf(first, projector)) {
+      const other = others.get(cell);
+      if (!other) continue;
+      matches.first.push(point);
+      matches.second.push(other);
+    }
+  }
+  return matches;
+}

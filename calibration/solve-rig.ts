@@ -1,0 +1,148 @@
+import type { Lens } from '../shared/geometry/lens.js';
+import { IDENTITY, invert } from '../shared/math/rigid.js';
+import type { View } from '../shared/rig/observations.js';
+import { type CalibrationReport, type LinkReport, type Problem, verdictOf } from '../shared/rig/report.js';
+import type { Rig, RigSensor } from '../shared/rig/rig.js';
+import { type ChosenModel, chooseModel, WIDE_BIAS } from './adjustment/choose-model.js';
+import { gatherEvidence, type IndexedView } from './adjustment/evidence.js';
+import { LENS_TERMS, type RigState, type SensorState, TWIST_SIZE, UNBIASED } from './adjustment/state.js';
+import type { Freedoms } from './adjustment/unknowns.js';
+import type { CapturedDevices, CapturedSensor } from './capture.js';
+import { countOf } from './correspondences.js';
+import { type EstimateInput, estimateRig, type FirstEstimate } from './first-estimate.js';
+import { checkViews } from './quality/check-views.js';
+import { heldOutErrors } from './quality/held-out-errors.js';
+import { isLensUncertain, judgeOverlap, judgeProjector, judgeViews } from './quality/judge.js';
+import { problem } from './quality/problems.js';
+import { summariseOverlaps, summariseProjector, unsolvedReport } from './quality/summarise.js';
+import { LOCAL_STAGES, type UnitStages } from './stages.js';
+
+export interface SolveOptions {
+  stages?: UnitStages;
+  /** Lenses from earlier calibrations, by projector. One is used only where the scene cannot determine it. */
+  knownLenses?: ReadonlyMap<string, Lens>;
+  /** Devices to hold exactly where they are. The result is then in their world. */
+  kept?: Rig;
+}
+
+export interface Solution {
+  /** In the frame of one of its sensors, unless devices were kept. Null when the verdict is `fail`. */
+  rig: Rig | null;
+  report: CalibrationReport;
+}
+
+const MIN_VIEW_POINTS = 150;
+const NO_DEVICES: Rig = { sensors: [], projectors: [] };
+
+const byName = <T extends { name: string }>(devices: T[]): T[] => devices.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+
+/** From decoded views to a rig and its verdict. The order of the devices does not change the result. */
+export async function solveRig(devices: CapturedDevices, allViews: View[], options: SolveOptions = {}): Promise<Solution> {
+  const { stages = LOCAL_STAGES, kept = NO_DEVICES } = options;
+  const [sensors, projectors] = [byName(devices.sensors), byName(devices.projectors)];
+  const views = sensors.flatMap((sensor) =>
+    projectors.flatMap(({ name }) => allViews.filter((view) => view.sensor === sensor.name && view.projector === name && countOf(view) >= MIN_VIEW_POINTS)),
+  );
+  const knownLenses = new Map(
+    [...(options.knownLenses ?? [])].filter(([name, lens]) => projectors.some((each) => each.name === name && each.width === lens.width && each.height === lens.height)),
+  );
+  const input: EstimateInput = { sensors, projectors, views, stages, knownLenses, kept };
+  const refuse = (problems: Problem[], links: LinkReport[] = []): Solution => ({
+    rig: null,
+    report: { verdict: 'fail', projectors: projectors.map(({ name }) => unsolvedReport(name)), overlaps: [], links, problems },
+  });
+
+  const open = { sensors: sensors.filter((each) => !find(kept.sensors, each)), projectors: projectors.filter((each) => !find(kept.projectors, each)) };
+  const unusable = checkViews(open, allViews, views);
+  if (unusable.length > 0) return refuse(unusable);
+  const estimate = await estimateRig(input);
+  if (verdictOf(estimate.problems) === 'fail') return refuse(estimate.problems, estimate.links);
+
+  const indexed = views.map((view): IndexedView => {
+    const projector = projectors.findIndex(({ name }) => name === view.projector);
+    return { sensor: sensors.findIndex(({ name }) => name === view.sensor), projector, size: projectors[projector], correspondences: view };
+  });
+  const model = adjustJointly(input, estimate, indexed);
+  const report = assess(input, estimate, indexed, model);
+  return { rig: report.verdict === 'fail' ? null : toRig(input, model.state, devices), report };
+}
+
+function find<T extends { name: string }>(among: T[], { name }: { name: string }): T | undefined {
+  return among.find((each) => each.name === name);
+}
+
+function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: IndexedView[]): ChosenModel {
+  const { sensors, projectors, kept, knownLenses } = input;
+  const { worldFrom, lenses, assumed, overlaps } = estimate;
+  const start: RigState = {
+    sensors: sensors.map((sensor) => {
+      const earlier = find(kept.sensors, sensor);
+      const bias = earlier ? { ...earlier.depthBias, spread: sensor.model.depthLens.fx / earlier.model.depthLens.fx } : UNBIASED;
+      return { ...bias, worldFromSensor: worldFrom.get(sensor) ?? IDENTITY };
+    }),
+    projectors: projectors.map((projector) => ({ lens: lenses.get(projector) as Lens, projectorFromWorld: invert(worldFrom.get(projector) ?? IDENTITY) })),
+  };
+  const isAnchored = kept.sensors.length + kept.projectors.length > 0;
+  const freedoms = (): Freedoms => ({
+    sensors: sensors.map((sensor, i) => {
+      const isFree = !find(kept.sensors, sensor);
+      const overlapsAnother = overlaps.some(({ first, second }) => first === i || second === i);
+      return { pose: isFree && (isAnchored || i > 0), bias: isFree && overlapsAnother ? WIDE_BIAS : null };
+    }),
+    projectors: projectors.map((projector) => {
+      const isFree = !find(kept.projectors, projector);
+      return { pose: isFree, lens: isFree && !assumed.has(projector) ? 'radial' : 'fixed' };
+    }),
+  });
+  const evidence = gatherEvidence(views, overlaps);
+  const model = chooseModel(start, evidence, freedoms());
+
+  // A lens that this scene barely determines is better taken from the calibration that did.
+  const sigmas = model.sigmas().projectors;
+  const doubtful = projectors.filter(({ name }, i) => {
+    const focalSigma = sigmas[i][TWIST_SIZE + LENS_TERMS.indexOf('fx')] / model.state.projectors[i].lens.fx;
+    return knownLenses.has(name) && isLensUncertain(100 * focalSigma);
+  });
+  if (doubtful.length === 0) return model;
+  for (const projector of doubtful) {
+    assumed.add(projector);
+    start.projectors[projectors.indexOf(projector)].lens = knownLenses.get(projector.name) as Lens;
+  }
+  return chooseModel(start, evidence, freedoms());
+}
+
+function assess({ sensors, projectors, kept }: EstimateInput, estimate: FirstEstimate, views: IndexedView[], model: ChosenModel): CalibrationReport {
+  const errors = views.map((view) => heldOutErrors(view, model.withoutFold));
+  const sigmas = model.sigmas().projectors;
+  const names = projectors.map(({ name }) => name);
+  const reports = names.map((name, i) => {
+    const own = errors.filter((view) => view.projector === i);
+    return own.length > 0 ? summariseProjector(name, model.state.projectors[i], sigmas[i], own) : unsolvedReport(name);
+  });
+  const overlaps = summariseOverlaps(names, errors);
+  const problems = [
+    ...estimate.problems,
+    ...[...estimate.assumed].map(({ name }) => problem('lens-assumed', 'warn', [name], `The scene in front of ${name} is flat, so its lens was taken from an earlier calibration.`)),
+    ...reports.flatMap((report, i) => (find(kept.projectors, report) ? [] : judgeProjector(report, model.state.projectors[i].lens))),
+    ...overlaps.flatMap(judgeOverlap),
+    ...judgeViews(errors, sensors.map(({ name }) => name), names),
+  ];
+  return { verdict: verdictOf(problems), projectors: reports, overlaps, links: estimate.links, problems };
+}
+
+function toRig({ sensors, projectors, kept }: EstimateInput, state: RigState, order: CapturedDevices): Rig {
+  return {
+    sensors: order.sensors.map((sensor) => find(kept.sensors, sensor) ?? toRigSensor(sensor, state.sensors[sensors.indexOf(sensor)])),
+    projectors: order.projectors.map((projector) => {
+      const { lens, projectorFromWorld } = state.projectors[projectors.indexOf(projector)];
+      return find(kept.projectors, projector) ?? { name: projector.name, unit: projector.unit, lens, worldFromProjector: invert(projectorFromWorld) };
+    }),
+  };
+}
+
+function toRigSensor({ name, unit, model }: CapturedSensor, { worldFromSensor, offset, scale, spread }: SensorState): RigSensor {
+  // Both lenses widen alike, which keeps colour registered to depth.
+  const widen = (lens: Lens): Lens => ({ ...lens, fx: lens.fx / spread, fy: lens.fy / spread, k1: lens.k1 / spread ** 2, k2: lens.k2 / spread ** 4 });
+  const color = model.color && { ...model.color, lens: widen(model.color.lens) };
+  return { name, unit, model: { depthLens: widen(model.depthLens), color }, depthBias: { offset, scale }, worldFromSensor };
+}

@@ -1,0 +1,88 @@
+import { createRequire } from 'node:module';
+import type { Vec2 } from '../../shared/math/vec3.js';
+
+interface Owned {
+  delete(): void;
+}
+
+interface Mat extends Owned {
+  data: Uint8Array;
+  data32S: Int32Array;
+}
+
+interface MatVector extends Owned {
+  size(): number;
+  get(index: number): Mat;
+}
+
+/** The part of opencv-wasm that is used. Nothing outside this file touches it. */
+interface OpenCv {
+  Mat: { new (rows?: number, columns?: number, type?: number): Mat; ones(rows: number, columns: number, type: number): Mat };
+  MatVector: new () => MatVector;
+  CV_8UC1: number;
+  MORPH_CLOSE: number;
+  RETR_CCOMP: number;
+  CHAIN_APPROX_SIMPLE: number;
+  morphologyEx(source: Mat, target: Mat, operation: number, kernel: Mat): void;
+  findContours(image: Mat, contours: MatVector, hierarchy: Mat, mode: number, method: number): void;
+  approxPolyDP(curve: Mat, simplified: Mat, tolerance: number, closed: boolean): void;
+  exceptionFromPtr(pointer: number): { msg: string };
+}
+
+let loaded: OpenCv | undefined;
+
+function load(): OpenCv {
+  // Loading installs handlers that would end the process on any stray rejection.
+  const events = ['uncaughtException', 'unhandledRejection'];
+  const emitter: NodeJS.EventEmitter = process;
+  const before = events.map((event) => emitter.listeners(event));
+  const { cv } = createRequire(import.meta.url)('opencv-wasm') as { cv: OpenCv };
+  events.forEach((event, i) => {
+    for (const listener of emitter.listeners(event)) if (!before[i].includes(listener)) emitter.off(event, listener as () => void);
+  });
+  return cv;
+}
+
+/** Runs `work`, frees every Mat that it passed to `own`, and turns OpenCV's thrown pointers into errors. */
+function withOpenCv<T>(work: (cv: OpenCv, own: <O extends Owned>(object: O) => O) => T): T {
+  loaded ??= load();
+  const owned: Owned[] = [];
+  try {
+    return work(loaded, (object) => {
+      owned.push(object);
+      return object;
+    });
+  } catch (error) {
+    throw typeof error === 'number' ? new Error(`OpenCV: ${loaded.exceptionFromPtr(error).msg}`) : error;
+  } finally {
+    for (const object of owned) object.delete();
+  }
+}
+
+export interface Mask {
+  width: number;
+  height: number;
+  cells: Uint8Array;
+}
+
+/** Each connected region of a mask as its outer ring and then its holes, in cells. Gaps narrower than `closing` are filled first. */
+export function traceRegions({ width, height, cells }: Mask, closing: number, tolerance: number): Vec2[][][] {
+  return withOpenCv((cv, own) => {
+    const image = own(new cv.Mat(height, width, cv.CV_8UC1));
+    image.data.set(cells);
+    cv.morphologyEx(image, image, cv.MORPH_CLOSE, own(cv.Mat.ones(closing, closing, cv.CV_8UC1)));
+    const contours = own(new cv.MatVector());
+    const hierarchy = own(new cv.Mat());
+    cv.findContours(image, contours, hierarchy, cv.RETR_CCOMP, cv.CHAIN_APPROX_SIMPLE);
+    const simplified = own(new cv.Mat());
+    const rings = Array.from({ length: contours.size() }, (_, i) => {
+      cv.approxPolyDP(own(contours.get(i)), simplified, tolerance, true);
+      const flat = simplified.data32S;
+      return { points: Array.from({ length: flat.length / 2 }, (__, k): Vec2 => [flat[2 * k], flat[2 * k + 1]]), parent: hierarchy.data32S[4 * i + 3] };
+    });
+    return rings.flatMap((ring, i) => {
+      if (ring.parent >= 0 || ring.points.length < 3) return [];
+      return [[ring, ...rings.filter(({ parent, points }) => parent === i && points.length >= 3)].map(({ points }) => points)];
+    });
+  });
+}

@@ -1,0 +1,31 @@
+import { readFile, stat } from 'node:fs/promises';
+import { InputError, messageOf } from '../../shared/errors.js';
+
+export const MEGABYTE = 1024 * 1024;
+
+/** Reads a user's file, refusing one that is missing or too large with a message that names it. */
+export async function readLimited(path: string, maxBytes: number): Promise<Buffer> {
+  const info = await stat(path).catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(error.code === 'ENOENT' ? `${path} is missing.` : `Cannot read ${path}: ${error.message}`);
+  });
+  if (!info.isFile()) throw new InputError(`${path} is not a file.`);
+  if (info.size > maxBytes) throw new InputError(`${path} is ${Math.ceil(info.size / MEGABYTE)} MB; the limit is ${Math.round(maxBytes / MEGABYTE)} MB.`);
+  return readFile(path).catch((error: unknown) => {
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
+  });
+}
+
+/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
+export async function readText(path: string, maxBytes: number): Promise<string> {
+  const bytes = await readLimited(path, maxBytes);
+  const isLittleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
+  const isBigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0);
+  return new TextDecoder(isLittleEndian ? 'utf-16le' : isBigEndian ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
+/** A headerless file of exactly `count` little-endian float32 values. */
+export async function readFloats(path: string, count: number): Promise<Float32Array> {
+  const bytes = await readLimited(path, Math.max(4 * count, MEGABYTE));
+  if (bytes.length !== 4 * count) throw new InputError(`${path} has ${bytes.length} bytes, not the ${4 * count} expected. It may be cut off.`);
+  return new Float32Array(new Uint8Array(bytes).buffer);
+}

@@ -1,0 +1,47 @@
+import type { z } from 'zod';
+import { InputError, messageOf } from '../../shared/errors.js';
+import { describeIssue } from '../../shared/rig/schema.js';
+import { MEGABYTE, readText } from './read-file.js';
+
+export interface StoredFormat<T> {
+  name: string;
+  version: number;
+  schema: z.ZodType<T>;
+}
+
+const MAX_FILE_BYTES = 256 * MEGABYTE;
+const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, uint32: Uint32Array, float32: Float32Array };
+
+/** JSON that starts with its format and version. Typed arrays become `{ array, base64 }`, little-endian. */
+export function serialise<T extends object>({ name, version }: StoredFormat<T>, value: T): string {
+  function packArrays(this: Record<string, unknown>, key: string, converted: unknown): unknown {
+    const original = this[key];
+    if (!ArrayBuffer.isView(original)) return converted;
+    const array = Object.entries(ARRAY_TYPES).find(([, type]) => original instanceof type)?.[0];
+    return { array, base64: Buffer.from(original.buffer, original.byteOffset, original.byteLength).toString('base64') };
+  }
+  return `${JSON.stringify({ format: name, version, ...value }, packArrays, 1)}\n`;
+}
+
+function unpackArrays(_key: string, value: unknown): unknown {
+  const { array, base64 } = (value ?? {}) as { array?: unknown; base64?: unknown };
+  if (typeof array !== 'string' || typeof base64 !== 'string' || !Object.hasOwn(ARRAY_TYPES, array)) return value;
+  return new ARRAY_TYPES[array as keyof typeof ARRAY_TYPES](new Uint8Array(Buffer.from(base64, 'base64')).buffer);
+}
+
+export async function readStored<T>(path: string, { name, version, schema }: StoredFormat<T>): Promise<T> {
+  const text = await readText(path, MAX_FILE_BYTES);
+  let stored: { format?: unknown; version?: unknown } | null;
+  try {
+    stored = JSON.parse(text, unpackArrays);
+  } catch (error) {
+    throw new InputError(`${path} is damaged: ${messageOf(error)}`);
+  }
+  if (stored?.format !== name || !Number.isInteger(stored.version)) throw new InputError(`${path} is not a ${name} file.`);
+  if (Number(stored.version) > version) {
+    throw new InputError(`${path} has format version ${stored.version}, and this Roomlight reads up to ${version}. Update Roomlight.`);
+  }
+  const parsed = schema.safeParse(stored);
+  if (!parsed.success) throw new InputError(`${path} is damaged: ${describeIssue(parsed.error)}`);
+  return parsed.data;
+}

@@ -1,0 +1,50 @@
+import { isInImage, projectInto, rayTable } from '../geometry/lens.js';
+import { transformInto } from '../math/rigid.js';
+import type { Vec2, Vec3 } from '../math/vec3.js';
+import type { Image } from './image.js';
+import type { SensorModel } from './sensor.js';
+
+const OCCLUSION_MARGIN = 0.04;
+
+/**
+ * The colour pixel (u, v) of each depth pixel. NaN where there is none, which includes the points that the colour
+ * camera cannot see from its place beside the depth camera.
+ */
+export function colorPixelsOf({ depthLens, color }: SensorModel, depth: Float32Array): Float32Array {
+  const pixels = new Float32Array(2 * depth.length).fill(Number.NaN);
+  if (!color) return pixels;
+  const rays = rayTable(depthLens);
+  const cellSize = Math.max(1, color.lens.fx / depthLens.fx);
+  const columns = Math.ceil(color.lens.width / cellSize) + 1;
+  const nearest = new Float32Array(columns * (Math.ceil(color.lens.height / cellSize) + 1)).fill(Number.POSITIVE_INFINITY);
+  const cellOf = (i: number): number => Math.round(pixels[2 * i + 1] / cellSize) * columns + Math.round(pixels[2 * i] / cellSize);
+  const point: Vec3 = [0, 0, 0];
+  const pixel: Vec2 = [0, 0];
+  for (let i = 0; i < depth.length; i++) {
+    const z = depth[i];
+    if (!(z > 0)) continue;
+    transformInto(color.colorFromDepth, rays[2 * i] * z, rays[2 * i + 1] * z, z, point);
+    if (!projectInto(color.lens, point[0], point[1], point[2], pixel) || !isInImage(color.lens, pixel[0], pixel[1])) continue;
+    pixels[2 * i] = pixel[0];
+    pixels[2 * i + 1] = pixel[1];
+    const cell = cellOf(i);
+    if (z < nearest[cell]) nearest[cell] = z;
+  }
+  for (let i = 0; i < depth.length; i++) {
+    if (Number.isNaN(pixels[2 * i])) continue;
+    if (depth[i] > nearest[cellOf(i)] * (1 + OCCLUSION_MARGIN)) pixels[2 * i] = pixels[2 * i + 1] = Number.NaN;
+  }
+  return pixels;
+}
+
+/** An RGB image of the colour camera, resampled onto the depth image's grid. */
+export function colorOnDepthGrid(model: SensorModel, depth: Float32Array, image: Image): Uint8Array {
+  const pixels = colorPixelsOf(model, depth);
+  const color = new Uint8Array(3 * depth.length);
+  for (let i = 0; i < depth.length; i++) {
+    if (Number.isNaN(pixels[2 * i])) continue;
+    const at = 3 * (Math.round(pixels[2 * i + 1]) * image.width + Math.round(pixels[2 * i]));
+    for (let channel = 0; channel < 3; channel++) color[3 * i + channel] = image.data[at + channel];
+  }
+  return color;
+}

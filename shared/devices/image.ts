@@ -1,0 +1,40 @@
+/** 8-bit pixels, row by row from the top left. */
+export interface Image {
+  width: number;
+  height: number;
+  /** 1 for grey, 3 for RGB. */
+  channels: 1 | 3;
+  data: Uint8Array;
+}
+
+/** A rectangle of whole pixels. */
+export interface Region {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export function toLuma(image: Image): Image {
+  if (image.channels === 1) return image;
+  const data = new Uint8Array(image.width * image.height);
+  const rgb = image.data;
+  for (let i = 0; i < data.length; i++) data[i] = (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2] + 128) >> 8;
+  return { ...image, channels: 1, data };
+}
+
+export function crop(image: Image, { x, y, width, height }: Region): Image {
+  const { channels } = image;
+  const data = new Uint8Array(width * height * channels);
+  for (let row = 0; row < height; row++) {
+    const start = ((y + row) * image.width + x) * channels;
+    data.set(image.data.subarray(start, start + width * channels), row * width * channels);
+  }
+  return { width, height, channels, data };
+}
+
+/** Swaps left and right in place, in an image with one value per pixel. */
+export function mirrorRows<T extends Uint8Array | Uint16Array | Uint32Array | Float32Array>(values: T, width: number): T {
+  for (let start = 0; start < values.length; start += width) values.subarray(start, start + width).reverse();
+  return values;
+}

@@ -1,0 +1,55 @@
+import type { Lens } from '../geometry/lens.js';
+import type { Rigid } from '../math/rigid.js';
+import type { Vec3 } from '../math/vec3.js';
+import type { Image } from './image.js';
+
+/** `luma` is the colour camera's brightness alone, for drivers that can give it more cheaply than RGB. */
+export type Stream = 'depth' | 'color' | 'luma' | 'infrared';
+
+export interface SensorModel {
+  depthLens: Lens;
+  /** Colour that is registered to depth has the depth lens and the identity. Null without a colour camera. */
+  color: { lens: Lens; colorFromDepth: Rigid } | null;
+}
+
+export interface SensorInfo {
+  /** The make, such as "Kinect v2". */
+  product: string;
+  model: SensorModel;
+  streams: Stream[];
+  /** Pairs of streams that cannot run together. */
+  exclusive: [Stream, Stream][];
+  /** The usual time from light reaching the sensor to `read` returning it. */
+  latency: number;
+}
+
+/** Nothing in a frame is mirrored, and its buffers belong to the reader. */
+export interface SensorFrame {
+  /** When the driver received it, on the clock that the driver was given. */
+  time: number;
+  /** Along the optical axis; 0 for no reading. */
+  depthMm?: Uint16Array;
+  color?: Image;
+  luma?: Image;
+  /** On the depth image's grid, scaled so that 65535 is saturation. */
+  infrared?: Uint16Array;
+  /** The direction of down in the sensor's frame, from an accelerometer. */
+  gravity?: Vec3;
+}
+
+export interface Sensor {
+  readonly info: SensorInfo;
+  /** Switches to exactly these streams. Rejects those that it lacks or that exclude each other. */
+  start(streams: Stream[]): Promise<void>;
+  /** The newest frame that has not been read, waiting for one if need be. Frames never queue. */
+  read(): Promise<SensorFrame>;
+  close(): Promise<void>;
+}
+
+/** Throws unless the sensor can run these streams together. */
+export function checkStreams(info: SensorInfo, streams: Stream[]): void {
+  const missing = streams.find((stream) => !info.streams.includes(stream));
+  if (missing) throw new Error(`${info.product} has no ${missing} stream.`);
+  const clash = info.exclusive.find((pair) => pair.every((stream) => streams.includes(stream)));
+  if (clash) throw new Error(`${info.product} cannot give ${clash[0]} and ${clash[1]} at the same time.`);
+}

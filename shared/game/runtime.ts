@@ -1,0 +1,128 @@
+import { DEFAULT_RADIUS_M, SpotFinder } from '../mapping/spots.js';
+import { type Random, seededRandom } from '../math/random.js';
+import { maxBy } from '../math/statistics.js';
+import { distance, type Vec3 } from '../math/vec3.js';
+import type { Rig } from '../rig/rig.js';
+import { Coverage } from '../room/coverage.js';
+import type { Room } from '../room/room.js';
+import type { Entity, Game, GameDefinition, GameRoom, Hit, Kinds, Placement, Player, SpawnOptions } from './definition.js';
+import type { EntityState } from './state.js';
+
+export const TICKS_PER_SECOND = 60;
+/** A palm or a foot is wide, so its centre may land beside what it covers. */
+const HIT_MARGIN_M: Record<Hit['by'], number> = { touch: 0.05, stomp: 0.1, shot: 0.02 };
+const HISTORY_TICKS = 30;
+
+export interface GameSetting {
+  room: Room;
+  rig: Rig | null;
+  seed: number;
+}
+
+interface LiveEntity extends Entity {
+  bornAt: number;
+}
+
+interface Target {
+  id: number;
+  position: Vec3;
+  radius: number;
+}
+
+const copy = <T>(plainData: T): T => JSON.parse(JSON.stringify(plainData));
+
+/** Runs a game's logic one tick at a time. The same seed and inputs give the same game. */
+export class GameRuntime<State extends object = object, K extends Kinds = Kinds> implements Game<State, K> {
+  readonly dt = 1 / TICKS_PER_SECOND;
+  readonly room: GameRoom;
+  readonly random: Random;
+  state: State;
+  players: readonly Player[] = [];
+  ticks = 0;
+  private readonly entities = new Map<number, LiveEntity>();
+  /** What could be hit on each recent tick, newest first. */
+  private readonly history: Target[][] = [];
+  private nextId = 1;
+
+  constructor(
+    private readonly definition: GameDefinition<State, K>,
+    { room, rig, seed }: GameSetting,
+  ) {
+    const spots = new SpotFinder(room, new Coverage(room, rig));
+    this.random = seededRandom(seed);
+    this.state = copy(definition.state);
+    this.room = { surfaces: room.surfaces, findSpot: (query = {}) => spots.find(query, [...this.entities.values()], this.random) };
+    definition.start?.(this);
+  }
+
+  get time(): number {
+    return this.ticks / TICKS_PER_SECOND;
+  }
+
+  every(seconds: number): boolean {
+    const interval = seconds * TICKS_PER_SECOND;
+    return Math.floor(this.ticks / interval + 1e-9) > Math.floor((this.ticks - 1) / interval + 1e-9);
+  }
+
+  spawn<Kind extends keyof K>(kind: Kind, at: Placement, options: SpawnOptions<K[Kind]> = {}): Entity<Kind & string, K[Kind]> {
+    const name = String(kind) as Kind & string;
+    if (!Object.hasOwn(this.definition.kinds, name)) throw new Error(`Cannot spawn "${name}": it is not in the game's kinds.`);
+    if (!at?.position?.every(Number.isFinite)) throw new Error(`Cannot spawn "${name}" without a position. Did findSpot return null?`);
+    const game = this;
+    const entity: Entity<Kind & string, K[Kind]> & LiveEntity = {
+      id: this.nextId++,
+      kind: name,
+      position: [...at.position],
+      quaternion: at.quaternion ? [...at.quaternion] : [0, 0, 0, 1],
+      radius: at.radius ?? DEFAULT_RADIUS_M,
+      data: copy({ ...this.definition.kinds[kind], ...options.data }),
+      lifetime: options.lifetime ?? null,
+      bornAt: this.time,
+      get age(): number {
+        return game.time - this.bornAt;
+      },
+    };
+    this.entities.set(entity.id, entity);
+    return entity;
+  }
+
+  remove(entity: Entity): void {
+    this.entities.delete(entity.id);
+  }
+
+  all<Kind extends keyof K>(kind: Kind): Entity<Kind & string, K[Kind]>[] {
+    return [...this.entities.values()].filter((entity) => entity.kind === kind) as Entity[] as Entity<Kind & string, K[Kind]>[];
+  }
+
+  step(): void {
+    for (const entity of this.entities.values()) {
+      if (entity.lifetime !== null && entity.age >= entity.lifetime - 1e-9) this.remove(entity);
+    }
+    this.definition.tick?.(this);
+    const targets = [...this.entities.values()].filter(({ kind }) => this.isHittable(kind));
+    this.history.unshift(targets.map(({ id, position, radius }) => ({ id, position: [...position], radius })));
+    this.history.length = Math.min(this.history.length, HISTORY_TICKS);
+    this.ticks++;
+  }
+
+  /** Judges a hit against what was displayed `secondsAgo`, when the sensor saw it. Returns whether it hit anything. */
+  hit(hit: Hit, secondsAgo = 0): boolean {
+    const ticksAgo = Math.min(this.history.length - 1, Math.max(0, Math.round(secondsAgo * TICKS_PER_SECOND)));
+    const gap = (target: Target): number => distance(target.position, hit.position) - target.radius;
+    const struck = (this.history[ticksAgo] ?? []).filter((target) => this.entities.has(target.id) && gap(target) <= HIT_MARGIN_M[hit.by]);
+    const nearest = maxBy(struck, (target) => -gap(target));
+    const entity = nearest && this.entities.get(nearest.id);
+    if (entity) this.definition.onHit?.[entity.kind]?.(this, entity as Entity as Entity<string, K[string]>, hit);
+    return entity !== undefined;
+  }
+
+  entityStates(): EntityState[] {
+    return [...this.entities.values()].map(({ id, kind, position, quaternion, radius, data, bornAt, lifetime }) => {
+      return { id, kind, position, quaternion, radius, data, bornAt, lifetime, hittable: this.isHittable(kind) };
+    });
+  }
+
+  private isHittable(kind: string): boolean {
+    return Object.hasOwn(this.definition.onHit ?? {}, kind);
+  }
+}

@@ -1,0 +1,88 @@
+import { invert, type Rigid, transformInto, transformPoints } from '../math/rigid.js';
+import { lerp, pointAt, type Vec2, type Vec3 } from '../math/vec3.js';
+import { enclosingPinhole, isInImage, type Lens, projectInto, resizeLens } from './lens.js';
+import type { TriangleMesh } from './mesh.js';
+
+const NEAR_M = 0.05;
+const DEPTH_TOLERANCE_M = 0.04;
+
+/** What one device sees of a mesh, rasterised once so that a visibility test costs one look-up. */
+export class DepthBuffer {
+  private readonly deviceFromWorld: Rigid;
+  private readonly pinhole: Lens;
+  /** 1/z, which is linear across a triangle's image; 0 where there is no surface. */
+  private readonly inverseDepth: Float32Array;
+  private readonly point: Vec3 = [0, 0, 0];
+  private readonly pixel: Vec2 = [0, 0];
+
+  constructor(
+    readonly lens: Lens,
+    readonly worldFromDevice: Rigid,
+    mesh: TriangleMesh,
+    width = 320,
+  ) {
+    const full = enclosingPinhole(lens);
+    this.pinhole = resizeLens(full, width, Math.ceil((width * full.height) / full.width));
+    this.deviceFromWorld = invert(worldFromDevice);
+    this.inverseDepth = new Float32Array(this.pinhole.width * this.pinhole.height);
+    const positions = transformPoints(this.deviceFromWorld, mesh.positions);
+    for (let i = 0; i < mesh.indices.length; i += 3) {
+      const corners = clipToNearPlane([0, 1, 2].map((corner) => pointAt(positions, mesh.indices[i + corner])));
+      for (let k = 2; k < corners.length; k++) this.rasterise([corners[0], corners[k - 1], corners[k]]);
+    }
+  }
+
+  /** Whether a world point is in the device's image with nothing in front of it. Writes its pixel. */
+  sees(world: Vec3, pixel: Vec2 = this.pixel): boolean {
+    const { point, pinhole, inverseDepth } = this;
+    transformInto(this.deviceFromWorld, world[0], world[1], world[2], point);
+    const [x, y, z] = point;
+    if (!projectInto(this.lens, x, y, z, pixel) || !isInImage(this.lens, pixel[0], pixel[1])) return false;
+    // The farthest of four texels, so that a slanted surface does not hide itself.
+    const at = this.texelBefore(x / z, y / z);
+    const below = at + pinhole.width;
+    const farthest = Math.min(inverseDepth[at], inverseDepth[at + 1], inverseDepth[below], inverseDepth[below + 1]);
+    return (z - DEPTH_TOLERANCE_M) * farthest < 1;
+  }
+
+  /** The depth of the first surface along a ray given at z = 1; Infinity where there is none. */
+  depthAlong([x, y]: Vec3): number {
+    const { fx, fy } = this.pinhole;
+    return 1 / this.inverseDepth[this.texelBefore(x + 0.5 / fx, y + 0.5 / fy)];
+  }
+
+  private texelBefore(x: number, y: number): number {
+    const { width, height, fx, fy, cx, cy } = this.pinhole;
+    const col = Math.min(width - 2, Math.max(0, Math.floor(x * fx + cx)));
+    const row = Math.min(height - 2, Math.max(0, Math.floor(y * fy + cy)));
+    return row * width + col;
+  }
+
+  private rasterise(corners: Vec3[]): void {
+    const { width, height, fx, fy, cx, cy } = this.pinhole;
+    const [[u0, v0, w0], [u1, v1, w1], [u2, v2, w2]] = corners.map(([x, y, z]) => [(fx * x) / z + cx, (fy * y) / z + cy, 1 / z]);
+    const area = (u1 - u0) * (v2 - v0) - (u2 - u0) * (v1 - v0);
+    if (area === 0) return;
+    const left = Math.max(0, Math.ceil(Math.min(u0, u1, u2)));
+    const right = Math.min(width - 1, Math.max(u0, u1, u2));
+    const bottom = Math.min(height - 1, Math.max(v0, v1, v2));
+    for (let v = Math.max(0, Math.ceil(Math.min(v0, v1, v2))); v <= bottom; v++) {
+      for (let u = left; u <= right; u++) {
+        const b1 = ((u - u0) * (v2 - v0) - (u2 - u0) * (v - v0)) / area;
+        const b2 = ((u1 - u0) * (v - v0) - (u - u0) * (v1 - v0)) / area;
+        if (b1 < -1e-6 || b2 < -1e-6 || b1 + b2 > 1 + 1e-6) continue;
+        const inverse = w0 + b1 * (w1 - w0) + b2 * (w2 - w0);
+        if (inverse > this.inverseDepth[v * width + u]) this.inverseDepth[v * width + u] = inverse;
+      }
+    }
+  }
+}
+
+function clipToNearPlane(corners: Vec3[]): Vec3[] {
+  return corners.flatMap((from, i) => {
+    const to = corners[(i + 1) % corners.length];
+    const kept = from[2] >= NEAR_M ? [from] : [];
+    if (from[2] >= NEAR_M !== to[2] >= NEAR_M) kept.push(lerp(from, to, (NEAR_M - from[2]) / (to[2] - from[2])));
+    return kept;
+  });
+}

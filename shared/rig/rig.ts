@@ -1,0 +1,47 @@
+import type { SensorModel } from '../devices/sensor.js';
+import type { Lens } from '../geometry/lens.js';
+import { compose, type Rigid } from '../math/rigid.js';
+
+/** True depth = scale × reading + offset. */
+export interface DepthBias {
+  offset: number;
+  scale: number;
+}
+
+export const NO_DEPTH_BIAS: DepthBias = { offset: 0, scale: 1 };
+
+export interface RigSensor {
+  name: string;
+  unit: string;
+  model: SensorModel;
+  depthBias: DepthBias;
+  worldFromSensor: Rigid;
+}
+
+export interface RigProjector {
+  name: string;
+  unit: string;
+  lens: Lens;
+  worldFromProjector: Rigid;
+}
+
+/** Where every device is and how it images: the result of a calibration. */
+export interface Rig {
+  sensors: RigSensor[];
+  projectors: RigProjector[];
+}
+
+export function moveRig(rig: Rig, newFromOld: Rigid): Rig {
+  return {
+    sensors: rig.sensors.map((sensor) => ({ ...sensor, worldFromSensor: compose(newFromOld, sensor.worldFromSensor) })),
+    projectors: rig.projectors.map((projector) => ({
+      ...projector,
+      worldFromProjector: compose(newFromOld, projector.worldFromProjector),
+    })),
+  };
+}
+
+/** A depth image in metres with the sensor's bias taken out. */
+export function correctDepth({ offset, scale }: DepthBias, depth: Float32Array): Float32Array {
+  return depth.map((reading) => (reading > 0 ? reading * scale + offset : 0));
+}

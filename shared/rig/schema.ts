@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { Region } from '../devices/image.js';
+import type { SensorModel } from '../devices/sensor.js';
+import type { Lens } from '../geometry/lens.js';
+import type { Rigid } from '../math/rigid.js';
+import { isRotation } from '../math/rotation.js';
+import type { Rig } from './rig.js';
+
+export const MAX_IMAGE_SIDE = 8192;
+export const MAX_DEVICES = 64;
+
+const real = z.number();
+export const nameSchema = z.string().min(1).max(100);
+export const vec2Schema = z.tuple([real, real]);
+export const vec3Schema = z.tuple([real, real, real]);
+export const imageSideSchema = z.int().min(2).max(MAX_IMAGE_SIDE);
+
+export const rigidSchema: z.ZodType<Rigid> = z.object({
+  rotation: z.tuple([real, real, real, real, real, real, real, real, real]).refine((m) => isRotation(m), 'not a rotation'),
+  translation: vec3Schema,
+});
+
+export const lensSchema: z.ZodType<Lens> = z.object({
+  width: imageSideSchema,
+  height: imageSideSchema,
+  fx: real.positive(),
+  fy: real.positive(),
+  cx: real,
+  cy: real,
+  k1: real,
+  k2: real,
+});
+
+export const sensorModelSchema: z.ZodType<SensorModel> = z.object({
+  depthLens: lensSchema,
+  color: z.object({ lens: lensSchema, colorFromDepth: rigidSchema }).nullable(),
+});
+
+export const rigSchema: z.ZodType<Rig> = z.object({
+  sensors: z
+    .array(
+      z.object({
+        name: nameSchema,
+        unit: nameSchema,
+        model: sensorModelSchema,
+        depthBias: z.object({ offset: real, scale: real.positive() }),
+        worldFromSensor: rigidSchema,
+      }),
+    )
+    .max(MAX_DEVICES),
+  projectors: z
+    .array(z.object({ name: nameSchema, unit: nameSchema, lens: lensSchema, worldFromProjector: rigidSchema }))
+    .max(MAX_DEVICES),
+});
+
+/** The first thing that a schema refused, as "path: reason". */
+export function describeIssue(error: z.ZodError): string {
+  const [{ path, message }] = error.issues;
+  return path.length > 0 ? `${path.join('.')}: ${message}` : message;
+}
+
+export const regionSchema: z.ZodType<Region> = z.object({
+  x: z.int().min(0),
+  y: z.int().min(0),
+  width: imageSideSchema,
+  height: imageSideSchema,
+});
