@@ -9,7 +9,10 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 240_000,
     projects: [
-      { extends: true, test: { name: 'unit', exclude: ['tests/live/**', 'node_modules/**', 'dist/**'], maxWorkers: 2 } },
+      {
+        extends: true,
+        test: { name: 'unit', exclude: ['tests/live/**', 'node_modules/**', 'dist/**'], maxWorkers: 2 },
+      },
       {
         // Live scenarios run whole rooms in real time, so each gets the machine to itself.
         extends: true,

@@ -8,6 +8,7 @@ function allocate(count: number): Correspondences {
     points: new Float32Array(3 * count),
     normals: new Float32Array(3 * count),
     pixels: new Float32Array(2 * count),
+    confidences: new Float32Array(count),
     sources: new Uint32Array(count),
   };
 }
@@ -22,6 +23,7 @@ export function select(from: Correspondences, indices: ArrayLike<number>): Corre
     }
     chosen.pixels[2 * to] = from.pixels[2 * i];
     chosen.pixels[2 * to + 1] = from.pixels[2 * i + 1];
+    chosen.confidences[to] = from.confidences[i];
     chosen.sources[to] = from.sources[i];
   }
   return chosen;
@@ -52,6 +54,7 @@ export function concatenate(parts: Correspondences[]): Correspondences {
     all.points.set(part.points, 3 * at);
     all.normals.set(part.normals, 3 * at);
     all.pixels.set(part.pixels, 2 * at);
+    all.confidences.set(part.confidences, at);
     all.sources.set(part.sources, at);
     at += countOf(part);
   }

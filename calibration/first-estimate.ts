@@ -53,11 +53,17 @@ export async function estimateRig(input: EstimateInput): Promise<FirstEstimate> 
 
   const tree = graph.largestTree();
   const links = pairEdges.map((edge): LinkReport => {
-    return { sensors: [edge.first.name, edge.second.name], inliers: edge.weight, inSpanningTree: tree.edges.includes(edge) };
+    return {
+      sensors: [edge.first.name, edge.second.name],
+      inliers: edge.weight,
+      inSpanningTree: tree.edges.includes(edge),
+    };
   });
   const problems = [...graph.failures].map(([projector, failure]) => fitProblem(projector, failure, input.views));
   if (problems.length === 0) problems.push(...linkProblems(input, tree, links));
-  const linked = overlaps.filter(({ first, second }) => pairEdges.some((edge) => edge.first === input.sensors[first] && edge.second === input.sensors[second]));
+  const linked = overlaps.filter(({ first, second }) =>
+    pairEdges.some((edge) => edge.first === input.sensors[first] && edge.second === input.sensors[second]),
+  );
   const worldFrom = new Map([...tree.poses].filter((entry): entry is [Device, Rigid] => entry[0] !== WORLD));
   return { worldFrom, lenses: graph.lenses, assumed: graph.assumed, overlaps: linked, links, problems };
 }
@@ -65,7 +71,11 @@ export async function estimateRig(input: EstimateInput): Promise<FirstEstimate> 
 function findOverlaps({ sensors, projectors, views }: EstimateInput): FirstEstimate['overlaps'] {
   const viewsOf = sensors.map(({ name }) => views.filter((view) => view.sensor === name));
   return sensors
-    .flatMap((_, second) => sensors.slice(0, second).map((__, first) => ({ first, second, matches: matchLandmarks(viewsOf[first], viewsOf[second], projectors) })))
+    .flatMap((_, second) =>
+      sensors
+        .slice(0, second)
+        .map((__, first) => ({ first, second, matches: matchLandmarks(viewsOf[first], viewsOf[second], projectors) })),
+    )
     .filter(({ matches }) => matches.first.length >= MIN_SHARED_LANDMARKS);
 }
 
@@ -101,10 +111,21 @@ class DeviceGraph {
 
   async linkSensors(overlaps: FirstEstimate['overlaps']): Promise<PoseEdge<CapturedSensor>[]> {
     const { sensors, stages } = this.input;
-    const links = await Promise.all(overlaps.map(({ first, second, matches }) => stages.registerPair(sensors[first], sensors[second], matches)));
+    const links = await Promise.all(
+      overlaps.map(({ first, second, matches }) => stages.registerPair(sensors[first], sensors[second], matches)),
+    );
     const edges = overlaps.flatMap(({ first, second }, i) => {
       const link = links[i];
-      return link ? [{ first: sensors[first], second: sensors[second], firstFromSecond: link.firstFromSecond, weight: link.inliers }] : [];
+      return link
+        ? [
+            {
+              first: sensors[first],
+              second: sensors[second],
+              firstFromSecond: link.firstFromSecond,
+              weight: link.inliers,
+            },
+          ]
+        : [];
     });
     this.edges.push(...edges);
     return edges;
@@ -120,7 +141,8 @@ class DeviceGraph {
         return pose ? [moved(thin(view, 8000), pose)] : [];
       });
       const together = concatenate(parts);
-      let fit: ProjectorFit = parts.length > 1 && failure !== 'mirrored' ? fitProjector(together, projector) : { failure };
+      let fit: ProjectorFit =
+        parts.length > 1 && failure !== 'mirrored' ? fitProjector(together, projector) : { failure };
       const known = this.input.knownLenses.get(projector.name);
       if ('failure' in fit && known) {
         const placed = placeProjector(together, known);
@@ -160,7 +182,12 @@ class DeviceGraph {
   }
 
   private addViewEdge(projector: CapturedProjector, view: View, projectorFromSensor: Rigid): void {
-    this.edges.push({ first: this.sensorOf(view), second: projector, firstFromSecond: invert(projectorFromSensor), weight: VIEW_WEIGHT * countOf(view) });
+    this.edges.push({
+      first: this.sensorOf(view),
+      second: projector,
+      firstFromSecond: invert(projectorFromSensor),
+      weight: VIEW_WEIGHT * countOf(view),
+    });
   }
 
   /** Largest first, and those of the projector's own unit before others of a like size. */
@@ -178,7 +205,11 @@ class DeviceGraph {
 
 function fitProblem({ name }: CapturedProjector, failure: FitFailure, views: View[]): Problem {
   if (failure === 'flat-scene') return flatScene(name);
-  const witness = maxBy(views.filter((view) => view.projector === name), countOf)?.sensor ?? name;
+  const witness =
+    maxBy(
+      views.filter((view) => view.projector === name),
+      countOf,
+    )?.sensor ?? name;
   const message =
     failure === 'mirrored'
       ? `The picture of projector ${name} is a mirror image, as sensor ${witness} sees it.`
@@ -187,9 +218,26 @@ function fitProblem({ name }: CapturedProjector, failure: FitFailure, views: Vie
 }
 
 function linkProblems({ sensors, projectors }: EstimateInput, tree: PoseTree<Node>, links: LinkReport[]): Problem[] {
-  const apart = [...new Set([...sensors, ...projectors].filter((device) => !tree.poses.has(device)).map(({ name }) => name))];
-  if (apart.length > 0) return [problem('no-overlap', 'fail', apart, `Nothing ties ${apart.join(' and ')} to the rest of the room: no light is seen by both sides.`)];
+  const apart = [
+    ...new Set([...sensors, ...projectors].filter((device) => !tree.poses.has(device)).map(({ name }) => name)),
+  ];
+  if (apart.length > 0)
+    return [
+      problem(
+        'no-overlap',
+        'fail',
+        apart,
+        `Nothing ties ${apart.join(' and ')} to the rest of the room: no light is seen by both sides.`,
+      ),
+    ];
   return links
     .filter(({ inSpanningTree, inliers }) => inSpanningTree && inliers < WEAK_LINK_INLIERS)
-    .map(({ sensors: pair }) => problem('weak-overlap', 'warn', pair, `Part of the room hangs on a very small overlap between ${pair.join(' and ')}.`));
+    .map(({ sensors: pair }) =>
+      problem(
+        'weak-overlap',
+        'warn',
+        pair,
+        `Part of the room hangs on a very small overlap between ${pair.join(' and ')}.`,
+      ),
+    );
 }

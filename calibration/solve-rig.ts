@@ -34,25 +34,45 @@ export interface Solution {
 const MIN_VIEW_POINTS = 150;
 const NO_DEVICES: Rig = { sensors: [], projectors: [] };
 
-const byName = <T extends { name: string }>(devices: T[]): T[] => devices.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+const byName = <T extends { name: string }>(devices: T[]): T[] =>
+  devices.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 
 /** From decoded views to a rig and its verdict. The order of the devices does not change the result. */
-export async function solveRig(devices: CapturedDevices, allViews: View[], options: SolveOptions = {}): Promise<Solution> {
+export async function solveRig(
+  devices: CapturedDevices,
+  allViews: View[],
+  options: SolveOptions = {},
+): Promise<Solution> {
   const { stages = LOCAL_STAGES, kept = NO_DEVICES } = options;
   const [sensors, projectors] = [byName(devices.sensors), byName(devices.projectors)];
   const views = sensors.flatMap((sensor) =>
-    projectors.flatMap(({ name }) => allViews.filter((view) => view.sensor === sensor.name && view.projector === name && countOf(view) >= MIN_VIEW_POINTS)),
+    projectors.flatMap(({ name }) =>
+      allViews.filter(
+        (view) => view.sensor === sensor.name && view.projector === name && countOf(view) >= MIN_VIEW_POINTS,
+      ),
+    ),
   );
   const knownLenses = new Map(
-    [...(options.knownLenses ?? [])].filter(([name, lens]) => projectors.some((each) => each.name === name && each.width === lens.width && each.height === lens.height)),
+    [...(options.knownLenses ?? [])].filter(([name, lens]) =>
+      projectors.some((each) => each.name === name && each.width === lens.width && each.height === lens.height),
+    ),
   );
   const input: EstimateInput = { sensors, projectors, views, stages, knownLenses, kept };
   const refuse = (problems: Problem[], links: LinkReport[] = []): Solution => ({
     rig: null,
-    report: { verdict: 'fail', projectors: projectors.map(({ name }) => unsolvedReport(name)), overlaps: [], links, problems },
+    report: {
+      verdict: 'fail',
+      projectors: projectors.map(({ name }) => unsolvedReport(name)),
+      overlaps: [],
+      links,
+      problems,
+    },
   });
 
-  const open = { sensors: sensors.filter((each) => !find(kept.sensors, each)), projectors: projectors.filter((each) => !find(kept.projectors, each)) };
+  const open = {
+    sensors: sensors.filter((each) => !find(kept.sensors, each)),
+    projectors: projectors.filter((each) => !find(kept.projectors, each)),
+  };
   const unusable = checkViews(open, allViews, views);
   if (unusable.length > 0) return refuse(unusable);
   const estimate = await estimateRig(input);
@@ -60,7 +80,12 @@ export async function solveRig(devices: CapturedDevices, allViews: View[], optio
 
   const indexed = views.map((view): IndexedView => {
     const projector = projectors.findIndex(({ name }) => name === view.projector);
-    return { sensor: sensors.findIndex(({ name }) => name === view.sensor), projector, size: projectors[projector], correspondences: view };
+    return {
+      sensor: sensors.findIndex(({ name }) => name === view.sensor),
+      projector,
+      size: projectors[projector],
+      correspondences: view,
+    };
   });
   const model = adjustJointly(input, estimate, indexed);
   const report = assess(input, estimate, indexed, model);
@@ -77,10 +102,15 @@ function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: Ind
   const start: RigState = {
     sensors: sensors.map((sensor) => {
       const earlier = find(kept.sensors, sensor);
-      const bias = earlier ? { ...earlier.depthBias, spread: sensor.model.depthLens.fx / earlier.model.depthLens.fx } : UNBIASED;
+      const bias = earlier
+        ? { ...earlier.depthBias, spread: sensor.model.depthLens.fx / earlier.model.depthLens.fx }
+        : UNBIASED;
       return { ...bias, worldFromSensor: worldFrom.get(sensor) ?? IDENTITY };
     }),
-    projectors: projectors.map((projector) => ({ lens: lenses.get(projector) as Lens, projectorFromWorld: invert(worldFrom.get(projector) ?? IDENTITY) })),
+    projectors: projectors.map((projector) => ({
+      lens: lenses.get(projector) as Lens,
+      projectorFromWorld: invert(worldFrom.get(projector) ?? IDENTITY),
+    })),
   };
   const isAnchored = kept.sensors.length + kept.projectors.length > 0;
   const freedoms = (): Freedoms => ({
@@ -111,7 +141,12 @@ function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: Ind
   return chooseModel(start, evidence, freedoms());
 }
 
-function assess({ sensors, projectors, kept }: EstimateInput, estimate: FirstEstimate, views: IndexedView[], model: ChosenModel): CalibrationReport {
+function assess(
+  { sensors, projectors, kept }: EstimateInput,
+  estimate: FirstEstimate,
+  views: IndexedView[],
+  model: ChosenModel,
+): CalibrationReport {
   const errors = views.map((view) => heldOutErrors(view, model.withoutFold));
   const sigmas = model.sigmas().projectors;
   const names = projectors.map(({ name }) => name);
@@ -122,27 +157,64 @@ function assess({ sensors, projectors, kept }: EstimateInput, estimate: FirstEst
   const overlaps = summariseOverlaps(names, errors);
   const problems = [
     ...estimate.problems,
-    ...[...estimate.assumed].map(({ name }) => problem('lens-assumed', 'warn', [name], `The scene in front of ${name} is flat, so its lens was taken from an earlier calibration.`)),
-    ...reports.flatMap((report, i) => (find(kept.projectors, report) ? [] : judgeProjector(report, model.state.projectors[i].lens))),
+    ...[...estimate.assumed].map(({ name }) =>
+      problem(
+        'lens-assumed',
+        'warn',
+        [name],
+        `The scene in front of ${name} is flat, so its lens was taken from an earlier calibration.`,
+      ),
+    ),
+    ...reports.flatMap((report, i) =>
+      find(kept.projectors, report) ? [] : judgeProjector(report, model.state.projectors[i].lens),
+    ),
     ...overlaps.flatMap(judgeOverlap),
-    ...judgeViews(errors, sensors.map(({ name }) => name), names),
+    ...judgeViews(
+      errors,
+      sensors.map(({ name }) => name),
+      names,
+    ),
   ];
   return { verdict: verdictOf(problems), projectors: reports, overlaps, links: estimate.links, problems };
 }
 
 function toRig({ sensors, projectors, kept }: EstimateInput, state: RigState, order: CapturedDevices): Rig {
   return {
-    sensors: order.sensors.map((sensor) => find(kept.sensors, sensor) ?? toRigSensor(sensor, state.sensors[sensors.indexOf(sensor)])),
+    sensors: order.sensors.map(
+      (sensor) => find(kept.sensors, sensor) ?? toRigSensor(sensor, state.sensors[sensors.indexOf(sensor)]),
+    ),
     projectors: order.projectors.map((projector) => {
       const { lens, projectorFromWorld } = state.projectors[projectors.indexOf(projector)];
-      return find(kept.projectors, projector) ?? { name: projector.name, unit: projector.unit, lens, worldFromProjector: invert(projectorFromWorld) };
+      return (
+        find(kept.projectors, projector) ?? {
+          name: projector.name,
+          unit: projector.unit,
+          lens,
+          worldFromProjector: invert(projectorFromWorld),
+        }
+      );
     }),
   };
 }
 
-function toRigSensor({ name, unit, model }: CapturedSensor, { worldFromSensor, offset, scale, spread }: SensorState): RigSensor {
+function toRigSensor(
+  { name, unit, model }: CapturedSensor,
+  { worldFromSensor, offset, scale, spread }: SensorState,
+): RigSensor {
   // Both lenses widen alike, which keeps colour registered to depth.
-  const widen = (lens: Lens): Lens => ({ ...lens, fx: lens.fx / spread, fy: lens.fy / spread, k1: lens.k1 / spread ** 2, k2: lens.k2 / spread ** 4 });
+  const widen = (lens: Lens): Lens => ({
+    ...lens,
+    fx: lens.fx / spread,
+    fy: lens.fy / spread,
+    k1: lens.k1 / spread ** 2,
+    k2: lens.k2 / spread ** 4,
+  });
   const color = model.color && { ...model.color, lens: widen(model.color.lens) };
-  return { name, unit, model: { depthLens: widen(model.depthLens), color }, depthBias: { offset, scale }, worldFromSensor };
+  return {
+    name,
+    unit,
+    model: { depthLens: widen(model.depthLens), color },
+    depthBias: { offset, scale },
+    worldFromSensor,
+  };
 }

@@ -1,6 +1,7 @@
 import { minimise } from '../../shared/math/levenberg-marquardt.js';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { invert } from '../../shared/math/rigid.js';
+import { sum } from '../../shared/math/statistics.js';
 import type { Correspondences, PlacedLens } from '../../shared/rig/observations.js';
 import { countOf, moved } from '../correspondences.js';
 import type { Matches } from '../registration/landmarks.js';
@@ -39,7 +40,9 @@ export interface Adjusted {
 export function adjust(start: RigState, { views, overlaps }: Evidence, freedoms: Freedoms, rounds = 2): Adjusted {
   const unknowns = new Unknowns(freedoms, start);
   const runRound = (from: RigState): { state: RigState; equations: NormalEquations } => {
-    const pixelSigmas = views.map(({ sensor, projector, sample }) => estimatePixelSigma(from.sensors[sensor], from.projectors[projector], sample));
+    const pixelSigmas = views.map(({ sensor, projector, sample }) =>
+      estimatePixelSigma(from.sensors[sensor], from.projectors[projector], sample),
+    );
     const evaluate = (state: RigState, equations?: NormalEquations): number => {
       let cost = unknowns.priorCost(state, equations);
       const addTerms = (numbers: number[], costOf: (block?: NormalEquations) => number): void => {
@@ -49,12 +52,25 @@ export function adjust(start: RigState, { views, overlaps }: Evidence, freedoms:
       };
       views.forEach(({ sensor, projector, sample, worth }, i) => {
         addTerms([...unknowns.sensors[sensor], ...unknowns.projectors[projector]], (block) =>
-          viewCost(state.sensors[sensor], state.projectors[projector], sample, pixelSigmas[i], worth / Math.max(1, countOf(sample)), block),
+          viewCost(
+            state.sensors[sensor],
+            state.projectors[projector],
+            sample,
+            pixelSigmas[i],
+            worth / Math.max(1, sum(sample.confidences)),
+            block,
+          ),
         );
       });
       for (const { first, second, matches, worth } of overlaps) {
         addTerms([...unknowns.sensors[first], ...unknowns.sensors[second]], (block) =>
-          overlapCost(state.sensors[first], state.sensors[second], matches, worth / Math.max(1, matches.first.length), block),
+          overlapCost(
+            state.sensors[first],
+            state.sensors[second],
+            matches,
+            worth / Math.max(1, matches.first.length),
+            block,
+          ),
         );
       }
       return cost;
@@ -68,8 +84,12 @@ export function adjust(start: RigState, { views, overlaps }: Evidence, freedoms:
     state: result.state,
     sigmas() {
       const covariance = result.equations.covariance();
-      const sigmaOf = (number: number): number => (number < 0 ? 0 : Math.sqrt(covariance?.get(number, number) ?? Number.POSITIVE_INFINITY));
-      return { sensors: unknowns.sensors.map((own) => own.map(sigmaOf)), projectors: unknowns.projectors.map((own) => own.map(sigmaOf)) };
+      const sigmaOf = (number: number): number =>
+        number < 0 ? 0 : Math.sqrt(covariance?.get(number, number) ?? Number.POSITIVE_INFINITY);
+      return {
+        sensors: unknowns.sensors.map((own) => own.map(sigmaOf)),
+        projectors: unknowns.projectors.map((own) => own.map(sigmaOf)),
+      };
     },
   };
 }
@@ -77,9 +97,17 @@ export function adjust(start: RigState, { views, overlaps }: Evidence, freedoms:
 /** Refines one projector against points that are taken as given. */
 export function refineProjector(sample: Correspondences, start: PlacedLens, lens: LensFreedom): PlacedLens {
   // The points may be in any frame, so they are measured from the projector, whose rays have a positive depth.
-  const view: ViewEvidence = { sensor: 0, projector: 0, sample: moved(sample, start.projectorFromPoints), worth: countOf(sample) };
+  const view: ViewEvidence = {
+    sensor: 0,
+    projector: 0,
+    sample: moved(sample, start.projectorFromPoints),
+    worth: countOf(sample),
+  };
   const { state } = adjust(
-    { sensors: [{ ...UNBIASED, worldFromSensor: invert(start.projectorFromPoints) }], projectors: [{ lens: start.lens, projectorFromWorld: start.projectorFromPoints }] },
+    {
+      sensors: [{ ...UNBIASED, worldFromSensor: invert(start.projectorFromPoints) }],
+      projectors: [{ lens: start.lens, projectorFromWorld: start.projectorFromPoints }],
+    },
     { views: [view], overlaps: [] },
     { sensors: [{ pose: false, bias: null }], projectors: [{ pose: true, lens }] },
   );

@@ -35,7 +35,10 @@ export function chooseModel(start: RigState, evidence: Evidence, freedoms: Freed
       const { lens } = freedoms.projectors[i];
       return lens === 'radial' && !keepsDistortion(i) ? 'pinhole' : lens;
     };
-    const allowed = { ...rich.freedoms, projectors: freedoms.projectors.map(({ pose }, i) => ({ pose, lens: lensOf(i) })) };
+    const allowed = {
+      ...rich.freedoms,
+      projectors: freedoms.projectors.map(({ pose }, i) => ({ pose, lens: lensOf(i) })),
+    };
     const projectors = rich.fit.state.projectors.map((projector, i) => {
       return lensOf(i) === 'pinhole' ? { ...projector, lens: { ...projector.lens, k1: 0, k2: 0 } } : projector;
     });
@@ -68,7 +71,8 @@ function narrowBiasPriors(first: Adjusted, evidence: Evidence, wide: Freedoms): 
     for (const [k, term] of BIAS_TERMS.entries()) {
       const determined = sum(biased.map((i) => 1 - (sigmas[i][TWIST_SIZE + k] / prior[term]) ** 2));
       const spread = Math.sqrt(sum(biased.map((i) => (fit.state.sensors[i][term] - UNBIASED[term]) ** 2)) / determined);
-      if (Number.isFinite(spread)) next[term] = Math.min(2 * WIDE_BIAS[term], Math.max(NARROWEST_BIAS_SHARE * WIDE_BIAS[term], spread));
+      if (Number.isFinite(spread))
+        next[term] = Math.min(2 * WIDE_BIAS[term], Math.max(NARROWEST_BIAS_SHARE * WIDE_BIAS[term], spread));
     }
     prior = next;
     freedoms = { ...wide, sensors: wide.sensors.map(({ pose, bias }) => ({ pose, bias: bias && next })) };

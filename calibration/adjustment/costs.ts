@@ -19,7 +19,11 @@ const robustCost = (squared: number): number => ROBUST_SCALE ** 2 * Math.log1p(s
 const robustWeight = (squared: number): number => 1 / (1 + squared / ROBUST_SCALE ** 2);
 
 /** The decoding noise that the present residuals suggest, from their part that no depth error could cause. */
-export function estimatePixelSigma(sensor: SensorState, projector: ProjectorState, { points, pixels, sources }: Correspondences): number {
+export function estimatePixelSigma(
+  sensor: SensorState,
+  projector: ProjectorState,
+  { points, pixels, sources }: Correspondences,
+): number {
   const term = new PixelTerm(sensor, projector);
   const misses = Float64Array.from(sources, (_, i) => {
     if (!term.evaluate(points[3 * i], points[3 * i + 1], points[3 * i + 2], 0, false)) return BEHIND_PROJECTOR_SIGMAS;
@@ -43,7 +47,7 @@ export function viewCost(
   weight: number,
   equations?: NormalEquations,
 ): number {
-  const { points, pixels } = view;
+  const { points, pixels, confidences } = view;
   const term = new PixelTerm(sensor, projector);
   const along = new Float64Array(PIXEL_TERM_UNKNOWNS);
   const across = new Float64Array(PIXEL_TERM_UNKNOWNS);
@@ -51,7 +55,7 @@ export function viewCost(
   for (let i = 0; i < countOf(view); i++) {
     const z = points[3 * i + 2];
     if (!term.evaluate(points[3 * i], points[3 * i + 1], z, 0, false)) {
-      cost += robustCost(BEHIND_PROJECTOR_SIGMAS ** 2);
+      cost += confidences[i] * robustCost(BEHIND_PROJECTOR_SIGMAS ** 2);
       continue;
     }
     const depthSigma = RELATIVE_DEPTH_SIGMA * z;
@@ -64,7 +68,7 @@ export function viewCost(
     const alongMiss = (cos * du + sin * dv) / alongSigma;
     const acrossMiss = (cos * dv - sin * du) / pixelSigma;
     const squared = alongMiss ** 2 + acrossMiss ** 2;
-    cost += robustCost(squared);
+    cost += confidences[i] * robustCost(squared);
     if (!equations) continue;
 
     const likeliestSlide = clamp((-alongMiss * depthSigma ** 2 * perDepth) / alongSigma, -0.05 * z, 0.05 * z);
@@ -73,19 +77,28 @@ export function viewCost(
       along[k] = (cos * term.uJacobian[k] + sin * term.vJacobian[k]) / alongSigma;
       across[k] = (cos * term.vJacobian[k] - sin * term.uJacobian[k]) / pixelSigma;
     }
-    equations.add(along, alongMiss, weight * robustWeight(squared));
-    equations.add(across, acrossMiss, weight * robustWeight(squared));
+    equations.add(along, alongMiss, weight * confidences[i] * robustWeight(squared));
+    equations.add(across, acrossMiss, weight * confidences[i] * robustWeight(squared));
   }
   return weight * cost;
 }
 
 /** The cost of the landmarks that two sensors share. It ties their depths together where no projector can. */
-export function overlapCost(first: SensorState, second: SensorState, matches: Matches, weight: number, equations?: NormalEquations): number {
+export function overlapCost(
+  first: SensorState,
+  second: SensorState,
+  matches: Matches,
+  weight: number,
+  equations?: NormalEquations,
+): number {
   let cost = 0;
   matches.first.forEach((a, i) => {
     const b = matches.second[i];
     const sigma = RELATIVE_DEPTH_SIGMA * Math.hypot(a[2], b[2]);
-    const miss = subtract(transform(first.worldFromSensor, unbias(first, a)), transform(second.worldFromSensor, unbias(second, b)));
+    const miss = subtract(
+      transform(first.worldFromSensor, unbias(first, a)),
+      transform(second.worldFromSensor, unbias(second, b)),
+    );
     const squared = dot(miss, miss) / sigma ** 2;
     cost += robustCost(squared);
     for (let axis = 0; equations && axis < 3; axis++) {
@@ -101,5 +114,11 @@ function worldAxisGradient(sensor: SensorState, measured: Vec3, axis: number, si
   const point = unbias(sensor, measured);
   const h = scale(sensor.worldFromSensor.rotation.slice(3 * axis, 3 * axis + 3) as Vec3, sign);
   const perDepth = dot(h, point) / point[2];
-  return [...cross(point, h), ...h, perDepth, perDepth * measured[2], (h[0] * point[0] + h[1] * point[1]) / sensor.spread];
+  return [
+    ...cross(point, h),
+    ...h,
+    perDepth,
+    perDepth * measured[2],
+    (h[0] * point[0] + h[1] * point[1]) / sensor.spread,
+  ];
 }

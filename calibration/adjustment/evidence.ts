@@ -23,8 +23,11 @@ export interface IndexedView {
 export type Fold = 0 | 1;
 
 export function blockOf({ width, height }: ProjectorInfo, { pixels }: Correspondences, index: number): number {
-  const cell = (position: number, extent: number, cells: number): number => Math.max(0, Math.min(cells - 1, Math.floor((position / extent) * cells)));
-  return cell(pixels[2 * index + 1], height, BLOCK_ROWS) * BLOCK_COLUMNS + cell(pixels[2 * index], width, BLOCK_COLUMNS);
+  const cell = (position: number, extent: number, cells: number): number =>
+    Math.max(0, Math.min(cells - 1, Math.floor((position / extent) * cells)));
+  return (
+    cell(pixels[2 * index + 1], height, BLOCK_ROWS) * BLOCK_COLUMNS + cell(pixels[2 * index], width, BLOCK_COLUMNS)
+  );
 }
 
 /** The blocks alternate like a chessboard, so held-out points are not just neighbours of fitted ones. */

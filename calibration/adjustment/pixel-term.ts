@@ -77,7 +77,16 @@ export class PixelTerm {
 }
 
 /** The gradient by a twist of the point (x, y, z), given the gradient g by the point itself. */
-function writeTwistGradient(row: Float64Array, at: number, x: number, y: number, z: number, gx: number, gy: number, gz: number): void {
+function writeTwistGradient(
+  row: Float64Array,
+  at: number,
+  x: number,
+  y: number,
+  z: number,
+  gx: number,
+  gy: number,
+  gz: number,
+): void {
   row[at] = y * gz - z * gy;
   row[at + 1] = z * gx - x * gz;
   row[at + 2] = x * gy - y * gx;

@@ -13,10 +13,12 @@ export interface Freedoms {
 }
 
 /** A prior on each radial term, as the share by which it may move the farthest corner. It keeps unseen corners sane. */
-const CORNER_DISTORTION_SIGMA = 0.1;
+const CORNER_DISTORTION_SIGMA = 0.02;
 
 export function cornerRadiusSquared({ width, height, fx, fy, cx, cy }: Lens): number {
-  return (Math.max(Math.abs(cx), Math.abs(width - cx)) / fx) ** 2 + (Math.max(Math.abs(cy), Math.abs(height - cy)) / fy) ** 2;
+  return (
+    (Math.max(Math.abs(cx), Math.abs(width - cx)) / fx) ** 2 + (Math.max(Math.abs(cy), Math.abs(height - cy)) / fy) ** 2
+  );
 }
 
 /** Numbers the free parameters of a rig. */
@@ -31,8 +33,12 @@ export class Unknowns {
     private readonly freedoms: Freedoms,
     start: RigState,
   ) {
-    const take = (count: number, free: boolean): number[] => Array.from({ length: count }, () => (free ? this.size++ : -1));
-    this.sensors = freedoms.sensors.map(({ pose, bias }) => [...take(TWIST_SIZE, pose), ...take(BIAS_TERMS.length, bias !== null)]);
+    const take = (count: number, free: boolean): number[] =>
+      Array.from({ length: count }, () => (free ? this.size++ : -1));
+    this.sensors = freedoms.sensors.map(({ pose, bias }) => [
+      ...take(TWIST_SIZE, pose),
+      ...take(BIAS_TERMS.length, bias !== null),
+    ]);
     this.projectors = freedoms.projectors.map(({ pose, lens }) => [
       ...take(TWIST_SIZE, pose),
       ...take(4, lens !== 'fixed'),
@@ -58,7 +64,8 @@ export class Unknowns {
     };
     this.freedoms.sensors.forEach(({ bias }, i) => {
       if (!bias) return;
-      for (const [k, term] of BIAS_TERMS.entries()) add(this.sensors[i][TWIST_SIZE + k], sensors[i][term] - UNBIASED[term], bias[term]);
+      for (const [k, term] of BIAS_TERMS.entries())
+        add(this.sensors[i][TWIST_SIZE + k], sensors[i][term] - UNBIASED[term], bias[term]);
     });
     projectors.forEach(({ lens }, i) => {
       const k1At = TWIST_SIZE + LENS_TERMS.indexOf('k1');

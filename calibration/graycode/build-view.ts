@@ -11,6 +11,8 @@ import { clippedShare } from './exposure.js';
 const MAX_POINTS = 60_000;
 /** A pixel whose depth wanders by more than this share of its distance is a reflection, an edge or something moving. */
 const MAX_RELATIVE_NOISE = 0.012;
+/** In grey levels. A code's variance falls with the square of its contrast, until other errors take over around here. */
+const HALF_CONFIDENCE_CONTRAST = 40;
 
 interface SensorPoints {
   points: Float32Array;
@@ -26,7 +28,9 @@ function steadyPoints(sensor: CapturedSensor): SensorPoints {
   const known = pointsBySensor.get(sensor);
   if (known) return known;
   const { model, scan } = sensor;
-  const steady = withoutDepthEdges(model.depthLens, scan.depth).map((z, i) => (scan.noise[i] <= MAX_RELATIVE_NOISE * z ? z : 0));
+  const steady = withoutDepthEdges(model.depthLens, scan.depth).map((z, i) =>
+    scan.noise[i] <= MAX_RELATIVE_NOISE * z ? z : 0,
+  );
   const { points, normals, pixels } = depthToCloud(model.depthLens, steady, 1);
   const result = { points, normals, sources: pixels, colorPixels: colorPixelsOf(model, scan.depth) };
   pointsBySensor.set(sensor, result);
@@ -34,20 +38,30 @@ function steadyPoints(sensor: CapturedSensor): SensorPoints {
 }
 
 /** Decodes what a sensor saw of a projector, and pairs each steady depth pixel with the projector pixel that lit it. */
-export function buildView(sensor: CapturedSensor, projector: CapturedProjector, region: Region, frames: Uint8Array[]): View {
+export function buildView(
+  sensor: CapturedSensor,
+  projector: CapturedProjector,
+  region: Region,
+  frames: Uint8Array[],
+): View {
   const codes = decodeGrayCodes(frames, projector);
   const { colorPixels, ...cloud } = steadyPoints(sensor);
   const { color, depthLens } = sensor.model;
   const window = halfWindow(Math.ceil((0.6 * (color?.lens.fx ?? 1)) / depthLens.fx));
   const pixels = new Float32Array(2 * cloud.sources.length);
+  const confidences = new Float32Array(cloud.sources.length);
   const lit: number[] = [];
   const code: Vec2 = [0, 0];
   cloud.sources.forEach((source, i) => {
-    if (!sampleCodes(codes, region, window, colorPixels[2 * source] - region.x, colorPixels[2 * source + 1] - region.y, code)) return;
+    const x = colorPixels[2 * source] - region.x;
+    const y = colorPixels[2 * source + 1] - region.y;
+    if (!sampleCodes(codes, region, window, x, y, code)) return;
+    const contrast = codes.contrast[Math.round(y) * region.width + Math.round(x)];
+    confidences[i] = contrast ** 2 / (contrast ** 2 + HALF_CONFIDENCE_CONTRAST ** 2);
     pixels.set(code, 2 * i);
     lit.push(i);
   });
-  const correspondences = thin(select({ ...cloud, pixels }, lit), MAX_POINTS);
+  const correspondences = thin(select({ ...cloud, pixels, confidences }, lit), MAX_POINTS);
   return { ...correspondences, sensor: sensor.name, projector: projector.name, clippedShare: clippedShare(frames) };
 }
 
@@ -71,7 +85,14 @@ const MIN_AGREEING_SHARE = 0.7;
  * The code at a fractional camera position. Opposite neighbours are averaged, which cancels the slope and smooths the
  * stripes' steps. False where too few of them agree, as in noise and at the edge of a shadow.
  */
-function sampleCodes(codes: CodeMap, { width, height }: Region, { radius, offsets }: HalfWindow, x: number, y: number, out: Vec2): boolean {
+function sampleCodes(
+  codes: CodeMap,
+  { width, height }: Region,
+  { radius, offsets }: HalfWindow,
+  x: number,
+  y: number,
+  out: Vec2,
+): boolean {
   const col = Math.round(x);
   const row = Math.round(y);
   if (!(col >= radius && row >= radius && col < width - radius && row < height - radius)) return false;

@@ -1,14 +1,14 @@
-import { median } from '../../shared/math/statistics.js';
+import { clamp, quantile } from '../../shared/math/statistics.js';
 
 const SAMPLES = 20_000;
 const MIN_UNLIT_SAMPLES = 200;
 const USABLE_LEVELS = { low: 24, high: 235 };
-const CLIPPED_LEVEL = 250;
+export const CLIPPED_LEVEL = 250;
 /** Pairs from here on in an axis have narrow stripes, so they leave both exposure and bounced light unchanged. */
 export const FIRST_BALANCED_PAIR = 3;
 const UNLIT_CONTRAST = 8;
 
-function samplePixels(pixelCount: number): number[] {
+export function samplePixels(pixelCount: number): number[] {
   // An odd step, so that the samples do not line up in columns.
   const step = Math.floor(pixelCount / SAMPLES) | 1;
   return Array.from({ length: Math.ceil(pixelCount / step) }, (_, i) => i * step);
@@ -23,11 +23,17 @@ export function exposureRatios(frames: Uint8Array[]): number[] {
   const balancedPairs = [0, 1, 2].map((k) => FIRST_BALANCED_PAIR + k).filter((pair) => 2 * pair < frames.length);
   const unlit = samplePixels(frames[0].length).filter((i) => {
     const level = frames[0][i];
-    return level > USABLE_LEVELS.low && level < USABLE_LEVELS.high && balancedPairs.every((pair) => contrast(pair, i) < UNLIT_CONTRAST);
+    return (
+      level > USABLE_LEVELS.low &&
+      level < USABLE_LEVELS.high &&
+      balancedPairs.every((pair) => contrast(pair, i) < UNLIT_CONTRAST)
+    );
   });
   return Array.from({ length: frames.length / 2 }, (_, pair) => {
     if (unlit.length < MIN_UNLIT_SAMPLES) return 1;
-    return median(unlit.map((i) => frames[2 * pair][i] / Math.max(1, frames[2 * pair + 1][i])));
+    const ratios = unlit.map((i) => frames[2 * pair][i] / Math.max(1, frames[2 * pair + 1][i]));
+    // Bounced light changes these pixels too, but unevenly. Only the change that most of them share is exposure.
+    return clamp(1, quantile(ratios, 0.25), quantile(ratios, 0.75));
   });
 }
 
@@ -35,5 +41,7 @@ export function exposureRatios(frames: Uint8Array[]): number[] {
 export function clippedShare(frames: Uint8Array[]): number {
   const at = Math.min(2 * FIRST_BALANCED_PAIR, frames.length - 2);
   const samples = samplePixels(frames[0].length);
-  return samples.filter((i) => frames[at][i] >= CLIPPED_LEVEL && frames[at + 1][i] >= CLIPPED_LEVEL).length / samples.length;
+  return (
+    samples.filter((i) => frames[at][i] >= CLIPPED_LEVEL && frames[at + 1][i] >= CLIPPED_LEVEL).length / samples.length
+  );
 }

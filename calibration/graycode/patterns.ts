@@ -22,5 +22,11 @@ export function grayCodePattern({ width, height }: ProjectorInfo, index: number)
   const bit = codesColumns ? bitsFor(width) - 1 - pair : bitsFor(width) + bitsFor(height) - 1 - pair;
   const isLit = (position: number): boolean => ((grayCodeOf(position) >> bit) & 1) !== (index & 1);
   const always = (): boolean => true;
-  return [{ color: WHITE, columns: mask(width, codesColumns ? isLit : always), rows: mask(height, codesColumns ? always : isLit) }];
+  return [
+    {
+      color: WHITE,
+      columns: mask(width, codesColumns ? isLit : always),
+      rows: mask(height, codesColumns ? always : isLit),
+    },
+  ];
 }

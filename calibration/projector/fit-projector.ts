@@ -41,7 +41,10 @@ export function fitProjector(correspondences: Correspondences, projector: Projec
     {
       count: countOf(balanced),
       sampleSize: 7,
-      sample: () => [...sampleIndices(random, onPlane.length, 4), ...sampleIndices(random, offPlane.length, 3).map((i) => onPlane.length + i)],
+      sample: () => [
+        ...sampleIndices(random, onPlane.length, 4),
+        ...sampleIndices(random, offPlane.length, 3).map((i) => onPlane.length + i),
+      ],
       fit: (indices) => fitProjection(points, 3, pixels, indices),
       error: (model, i) => projectionError(model, points, pixels, i),
     },
@@ -62,9 +65,14 @@ export function placeProjector(correspondences: Correspondences, lens: Lens, see
   if (!relief) return { failure: 'no-fit' };
   const { normal, centre } = relief.plane;
   const across = perpendicular(normal);
-  const planeFromPoints: Rigid = invert({ rotation: fromColumns(across, cross(normal, across), normal), translation: centre });
+  const planeFromPoints: Rigid = invert({
+    rotation: fromColumns(across, cross(normal, across), normal),
+    translation: centre,
+  });
   const onPlane = relief.onPlane.flatMap((i) => transform(planeFromPoints, pointAt(sample.points, i)).slice(0, 2));
-  const rays = relief.onPlane.flatMap((i) => unproject(lens, sample.pixels[2 * i], sample.pixels[2 * i + 1])?.slice(0, 2) ?? [0, 0]);
+  const rays = relief.onPlane.flatMap(
+    (i) => unproject(lens, sample.pixels[2 * i], sample.pixels[2 * i + 1])?.slice(0, 2) ?? [0, 0],
+  );
   const report = ransac<Projection>(
     {
       count: relief.onPlane.length,

@@ -14,7 +14,8 @@ function normalisationOf(values: ArrayLike<number>, dimensions: number, indices:
     return indices.reduce((total, i) => total + values[dimensions * i + axis], 0) / indices.length;
   });
   let spread = 0;
-  for (const i of indices) for (let axis = 0; axis < dimensions; axis++) spread += (values[dimensions * i + axis] - centre[axis]) ** 2;
+  for (const i of indices)
+    for (let axis = 0; axis < dimensions; axis++) spread += (values[dimensions * i + axis] - centre[axis]) ** 2;
   return { centre, scale: Math.sqrt((dimensions * indices.length) / spread) };
 }
 
@@ -22,7 +23,12 @@ function normalisationOf(values: ArrayLike<number>, dimensions: number, indices:
  * The normalised direct linear transform (Hartley and Zisserman, algorithms 4.2 and 7.1): a camera matrix for 3D points,
  * a homography for 2D ones. Its sign puts the points in front. Null when the points do not determine it.
  */
-export function fitProjection(points: ArrayLike<number>, dimensions: 2 | 3, pixels: ArrayLike<number>, indices: number[]): Projection | null {
+export function fitProjection(
+  points: ArrayLike<number>,
+  dimensions: 2 | 3,
+  pixels: ArrayLike<number>,
+  indices: number[],
+): Projection | null {
   const from = normalisationOf(points, dimensions, indices);
   const to = normalisationOf(pixels, 2, indices);
   if (!Number.isFinite(from.scale * to.scale)) return null;
@@ -50,13 +56,25 @@ export function fitProjection(points: ArrayLike<number>, dimensions: 2 | 3, pixe
   if (sign === 0) return null;
   const [a, b, c] = [0, 1, 2].map((r) => {
     const linear = from.centre.map((_, k) => sign * solution[r * span + k] * from.scale);
-    return [...linear, linear.reduce((total, value, k) => total - value * from.centre[k], sign * solution[r * span + dimensions])];
+    return [
+      ...linear,
+      linear.reduce((total, value, k) => total - value * from.centre[k], sign * solution[r * span + dimensions]),
+    ];
   });
-  return [a.map((value, k) => value / to.scale + to.centre[0] * c[k]), b.map((value, k) => value / to.scale + to.centre[1] * c[k]), c];
+  return [
+    a.map((value, k) => value / to.scale + to.centre[0] * c[k]),
+    b.map((value, k) => value / to.scale + to.centre[1] * c[k]),
+    c,
+  ];
 }
 
 /** The distance in pixels between point `index`, projected, and its pixel. Infinite behind the device. */
-export function projectionError([a, b, c]: Projection, points: ArrayLike<number>, pixels: ArrayLike<number>, index: number): number {
+export function projectionError(
+  [a, b, c]: Projection,
+  points: ArrayLike<number>,
+  pixels: ArrayLike<number>,
+  index: number,
+): number {
   const dimensions = a.length - 1;
   let u = a[dimensions];
   let v = b[dimensions];
@@ -67,5 +85,7 @@ export function projectionError([a, b, c]: Projection, points: ArrayLike<number>
     v += b[k] * value;
     w += c[k] * value;
   }
-  return w > 0 ? Math.sqrt((u / w - pixels[2 * index]) ** 2 + (v / w - pixels[2 * index + 1]) ** 2) : Number.POSITIVE_INFINITY;
+  return w > 0
+    ? Math.sqrt((u / w - pixels[2 * index]) ** 2 + (v / w - pixels[2 * index + 1]) ** 2)
+    : Number.POSITIVE_INFINITY;
 }

@@ -1,4 +1,4 @@
-import { fitPlane, type FittedPlane, facing } from '../../shared/geometry/plane.js';
+import { type FittedPlane, facing, fitPlane } from '../../shared/geometry/plane.js';
 import type { Random } from '../../shared/math/random.js';
 import { ransac } from '../../shared/math/ransac.js';
 import { add, pointAt, type Vec3 } from '../../shared/math/vec3.js';

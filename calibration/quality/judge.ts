@@ -35,13 +35,31 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
   if (medianPx === null || medianMm === null || !uncertainty) return [];
   const problems: Problem[] = [];
 
-  const severities = [severityOf(medianPx / Math.max(1, lens.width / 1920), MEDIAN_PX), severityOf(medianMm, MEDIAN_MM)];
+  const severities = [
+    severityOf(medianPx / Math.max(1, lens.width / 1920), MEDIAN_PX),
+    severityOf(medianMm, MEDIAN_MM),
+  ];
   const error = severities.includes('fail') ? 'fail' : severities.find(Boolean);
-  if (error) problems.push(problem('high-error', error, [name], `Light from ${name} misses by ${medianMm} mm (${medianPx} px) at the median.`));
+  if (error)
+    problems.push(
+      problem(
+        'high-error',
+        error,
+        [name],
+        `Light from ${name} misses by ${medianMm} mm (${medianPx} px) at the median.`,
+      ),
+    );
 
   const outliers = severityOf(outlierShare, OUTLIER_SHARE);
   if (outliers) {
-    problems.push(problem('many-outliers', outliers, [name], `${percent(outlierShare)} of the light from ${name} was seen far from where it belongs.`));
+    problems.push(
+      problem(
+        'many-outliers',
+        outliers,
+        [name],
+        `${percent(outlierShare)} of the light from ${name} was seen far from where it belongs.`,
+      ),
+    );
   }
 
   const doubt = severityOf(uncertainty.focalPercent, FOCAL_SIGMA_PERCENT);
@@ -58,25 +76,50 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
   }
 
   if (coverage < MIN_COVERAGE) {
-    problems.push(problem('low-coverage', 'warn', [name], `The sensors saw only ${percent(coverage)} of the picture of ${name}; the rest is unchecked.`));
+    problems.push(
+      problem(
+        'low-coverage',
+        'warn',
+        [name],
+        `The sensors saw only ${percent(coverage)} of the picture of ${name}; the rest is unchecked.`,
+      ),
+    );
   }
   return [...problems, ...judgeEvenness(report, medianMm)];
 }
 
 function judgeEvenness({ name, errorMapMm }: ProjectorReport, medianMm: number): Problem[] {
   const bad = errorMapMm
-    .flatMap((cells, row) => cells.map((mm, col) => ({ mm: mm ?? 0, x: (col + 0.5) / cells.length, y: (row + 0.5) / errorMapMm.length })))
+    .flatMap((cells, row) =>
+      cells.map((mm, col) => ({ mm: mm ?? 0, x: (col + 0.5) / cells.length, y: (row + 0.5) / errorMapMm.length })),
+    )
     .filter(({ mm }) => mm > Math.max(UNEVEN.mm, UNEVEN.timesMedian * medianMm))
     .sort((a, b) => b.mm - a.mm);
   if (bad.length < UNEVEN.blocks) return [];
   const [{ mm, x, y }] = bad;
   const place = `${['top', 'middle', 'bottom'][Math.floor(3 * y)]} ${['left', 'centre', 'right'][Math.floor(3 * x)]}`;
-  return [problem('uneven-error', 'warn', [name], `${bad.length} parts of the picture of ${name} miss by far more than the rest: up to ${Math.round(mm)} mm at its ${place}.`)];
+  return [
+    problem(
+      'uneven-error',
+      'warn',
+      [name],
+      `${bad.length} parts of the picture of ${name} miss by far more than the rest: up to ${Math.round(mm)} mm at its ${place}.`,
+    ),
+  ];
 }
 
 export function judgeOverlap({ projectors, medianMm }: OverlapReport): Problem[] {
   const severity = severityOf(medianMm, DOUBLE_IMAGE_MM);
-  return severity ? [problem('double-image', severity, projectors, `Where ${projectors.join(' and ')} overlap, their pictures are ${medianMm} mm apart.`)] : [];
+  return severity
+    ? [
+        problem(
+          'double-image',
+          severity,
+          projectors,
+          `Where ${projectors.join(' and ')} overlap, their pictures are ${medianMm} mm apart.`,
+        ),
+      ]
+    : [];
 }
 
 /** A projector's median can hide one sensor that disagrees. That fails only when the sensor agrees with no projector at all. */
@@ -93,7 +136,12 @@ export function judgeViews(views: ViewErrors[], sensorNames: string[], projector
 }
 
 export function flatScene(name: string): Problem {
-  return problem('flat-scene', 'fail', [name], `All that the sensors saw of ${name} is nearly one flat surface, which cannot tell its lens from its distance.`);
+  return problem(
+    'flat-scene',
+    'fail',
+    [name],
+    `All that the sensors saw of ${name} is nearly one flat surface, which cannot tell its lens from its distance.`,
+  );
 }
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;

@@ -21,16 +21,33 @@ function joined(arrays: Float32Array[]): Float32Array {
 }
 
 export function unsolvedReport(name: string): ProjectorReport {
-  return { name, medianPx: null, medianMm: null, p95Mm: null, points: 0, coverage: 0, outlierShare: 0, uncertainty: null, errorMapMm: [] };
+  return {
+    name,
+    medianPx: null,
+    medianMm: null,
+    p95Mm: null,
+    points: 0,
+    coverage: 0,
+    outlierShare: 0,
+    uncertainty: null,
+    errorMapMm: [],
+  };
 }
 
 /** `sigmas` are those of the projector's unknowns, in the adjustment's order. */
-export function summariseProjector(name: string, { lens }: ProjectorState, sigmas: number[], views: ViewErrors[]): ProjectorReport {
+export function summariseProjector(
+  name: string,
+  { lens }: ProjectorState,
+  sigmas: number[],
+  views: ViewErrors[],
+): ProjectorReport {
   const px = joined(views.map((view) => view.px));
   const mm = joined(views.map((view) => view.mm));
   const byBlock: number[][] = Array.from({ length: BLOCK_COLUMNS * BLOCK_ROWS }, () => []);
   for (const view of views) for (let i = 0; i < view.mm.length; i++) byBlock[view.blocks[i]].push(view.mm[i]);
-  const blockMedians = byBlock.map((errors) => (errors.length >= MIN_POINTS_FOR_A_FIGURE ? round(median(errors)) : null));
+  const blockMedians = byBlock.map((errors) =>
+    errors.length >= MIN_POINTS_FOR_A_FIGURE ? round(median(errors)) : null,
+  );
   const [, , , tx, ty, tz, fx, fy, cx, cy] = sigmas;
   const uncertainty: LensUncertainty = {
     focalPercent: round(100 * Math.max(fx / lens.fx, fy / lens.fy)),
@@ -43,10 +60,17 @@ export function summariseProjector(name: string, { lens }: ProjectorState, sigma
     medianMm: round(median(mm)),
     p95Mm: round(quantile(mm, 0.95)),
     points: px.length,
-    coverage: round(blocksCovered(lens, views.map((view) => view.correspondences)) / byBlock.length),
+    coverage: round(
+      blocksCovered(
+        lens,
+        views.map((view) => view.correspondences),
+      ) / byBlock.length,
+    ),
     outlierShare: round(px.filter((error) => error > GROSS_MISS * lens.width).length / px.length),
     uncertainty,
-    errorMapMm: Array.from({ length: BLOCK_ROWS }, (_, row) => blockMedians.slice(row * BLOCK_COLUMNS, (row + 1) * BLOCK_COLUMNS)),
+    errorMapMm: Array.from({ length: BLOCK_ROWS }, (_, row) =>
+      blockMedians.slice(row * BLOCK_COLUMNS, (row + 1) * BLOCK_COLUMNS),
+    ),
   };
 }
 
@@ -61,7 +85,14 @@ export function summariseOverlaps(names: string[], views: ViewErrors[]): Overlap
           return other ? doubleImageMm(view, other) : [];
         });
       if (gaps.length < MIN_POINTS_FOR_A_FIGURE) return [];
-      return [{ projectors: [firstName, secondName], points: gaps.length, medianMm: round(median(gaps)), p95Mm: round(quantile(gaps, 0.95)) }];
+      return [
+        {
+          projectors: [firstName, secondName],
+          points: gaps.length,
+          medianMm: round(median(gaps)),
+          p95Mm: round(quantile(gaps, 0.95)),
+        },
+      ];
     }),
   );
 }

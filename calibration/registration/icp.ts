@@ -54,7 +54,13 @@ export function alignByIcp(source: PointCloud, target: IcpTarget, start: Rigid, 
     const robustScale = Math.max(MIN_ROBUST_SCALE_M, 2 * report.rmsDistance);
     Object.assign(report, addPlaneTerms(equations, source, target, report.targetFromSource, maxDistance, robustScale));
     if (report.matched < MIN_MATCHES) break;
-    if (anchors) addAnchorTerms(equations, anchors, report.targetFromSource, (ANCHOR_SHARE * report.matched) / anchors.first.length);
+    if (anchors)
+      addAnchorTerms(
+        equations,
+        anchors,
+        report.targetFromSource,
+        (ANCHOR_SHARE * report.matched) / anchors.first.length,
+      );
     const step = equations.solve(1e-9);
     if (!step) break;
     report.targetFromSource = compose(fromTwist(step), report.targetFromSource);

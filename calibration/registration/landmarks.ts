@@ -28,7 +28,9 @@ export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Ma
   const cellSize = projector.width / LANDMARK_COLUMNS;
   const cells = new Map<number, number[]>();
   view.sources.forEach((_, i) => {
-    const cell = Math.floor((view.pixels[2 * i + 1] + 0.5) / cellSize) * LANDMARK_COLUMNS + Math.floor((view.pixels[2 * i] + 0.5) / cellSize);
+    const cell =
+      Math.floor((view.pixels[2 * i + 1] + 0.5) / cellSize) * LANDMARK_COLUMNS +
+      Math.floor((view.pixels[2 * i] + 0.5) / cellSize);
     const members = cells.get(cell);
     if (members) members.push(i);
     else cells.set(cell, [i]);
@@ -74,7 +76,9 @@ function interpolate({ points, pixels }: Correspondences, members: number[], u: 
 export function matchLandmarks(firstViews: View[], secondViews: View[], projectors: CapturedProjector[]): Matches {
   const matches: Matches = { first: [], second: [] };
   for (const projector of projectors) {
-    const [first, second] = [firstViews, secondViews].map((views) => views.find((view) => view.projector === projector.name));
+    const [first, second] = [firstViews, secondViews].map((views) =>
+      views.find((view) => view.projector === projector.name),
+    );
     if (!first || !second) continue;
     const others = landmarksOf(second, projector);
     for (const [cell, point] of landmarksOf(first, projector)) {

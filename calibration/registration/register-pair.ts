@@ -38,11 +38,17 @@ export function registerPair(first: DepthImage, second: DepthImage, matches: Mat
     },
     { threshold: INLIER_DISTANCE_M, random: seededRandom(seed), maxIterations: 400 },
   );
-  if (!report || report.inliers.length < Math.max(MIN_SHARED_LANDMARKS, MIN_INLIER_SHARE * matches.first.length)) return null;
-  const refined = alignByIcp(depthToCloud(second.lens, second.depth, ICP_SOURCE_STRIDE), prepareTarget(first.lens, first.depth, 3), report.model, {
-    maxDistance: 2 * INLIER_DISTANCE_M,
-    maxIterations: 10,
-    anchors: among(report.inliers),
-  });
+  if (!report || report.inliers.length < Math.max(MIN_SHARED_LANDMARKS, MIN_INLIER_SHARE * matches.first.length))
+    return null;
+  const refined = alignByIcp(
+    depthToCloud(second.lens, second.depth, ICP_SOURCE_STRIDE),
+    prepareTarget(first.lens, first.depth, 3),
+    report.model,
+    {
+      maxDistance: 2 * INLIER_DISTANCE_M,
+      maxIterations: 10,
+      anchors: among(report.inliers),
+    },
+  );
   return { firstFromSecond: refined.targetFromSource, inliers: report.inliers.length };
 }

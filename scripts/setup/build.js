@@ -21,6 +21,7 @@ await build({
     { in: 'api/view.ts', out: 'view' },
     { in: 'client/browser/pages/projector.ts', out: 'projector' },
     { in: 'client/browser/pages/projector.html', out: 'projector' },
+    { in: 'client/browser/pages/home.html', out: 'home' },
     { in: 'client/browser/pages/still.ts', out: 'still' },
     { in: 'client/browser/pages/still.html', out: 'still' },
     { in: 'simulator/viewer/demo.ts', out: 'demo' },

@@ -27,7 +27,9 @@ export class DistanceField {
 
   integrate(sensor: RigSensor, scan: Scan): void {
     const { depthLens } = sensor.model;
-    const depth = withoutDepthEdges(depthLens, correctDepth(sensor.depthBias, scan.depth)).map((z) => (z < MAX_RANGE_M ? z : 0));
+    const depth = withoutDepthEdges(depthLens, correctDepth(sensor.depthBias, scan.depth)).map((z) =>
+      z < MAX_RANGE_M ? z : 0,
+    );
     const cloud = depthToCloud(depthLens, depth, 1);
     const points = transformPoints(sensor.worldFromSensor, cloud.points);
     const normals = rotateVectors(sensor.worldFromSensor.rotation, cloud.normals);
@@ -45,20 +47,25 @@ export class DistanceField {
         const y = (corner[1] + ((voxel >> 3) & 7)) * VOXEL_M;
         const z = (corner[2] + (voxel >> 6)) * VOXEL_M;
         transformInto(sensorFromWorld, x, y, z, local);
-        if (!projectInto(depthLens, local[0], local[1], local[2], pixel) || !isInImage(depthLens, pixel[0], pixel[1])) continue;
+        if (!projectInto(depthLens, local[0], local[1], local[2], pixel) || !isInImage(depthLens, pixel[0], pixel[1]))
+          continue;
         const source = Math.round(pixel[1]) * depthLens.width + Math.round(pixel[0]);
         const i = 3 * indexOfPixel[source];
         if (i < 0 || Math.abs(local[2] - depth[source]) > 2.5 * TRUNCATION_M) continue;
         // Distance to the tangent plane, which unlike distance along the ray is right on slanted surfaces too.
-        const distance = (x - points[i]) * normals[i] + (y - points[i + 1]) * normals[i + 1] + (z - points[i + 2]) * normals[i + 2];
+        const distance =
+          (x - points[i]) * normals[i] + (y - points[i + 1]) * normals[i + 1] + (z - points[i + 2]) * normals[i + 2];
         if (distance < -TRUNCATION_M / 1.5) continue;
-        const weight = (MIN_NOISE_M / Math.max(MIN_NOISE_M, scan.noise[source])) ** 2 / (1 + 4 * (distance / TRUNCATION_M) ** 2);
+        const weight =
+          (MIN_NOISE_M / Math.max(MIN_NOISE_M, scan.noise[source])) ** 2 / (1 + 4 * (distance / TRUNCATION_M) ** 2);
         const at = voxel * VOXEL_FIELDS;
         voxels[at] += weight;
         voxels[at + 1] += weight * Math.min(distance, TRUNCATION_M);
         for (let axis = 0; axis < 3; axis++) voxels[at + 2 + axis] += weight * normals[i + axis];
-        if (!scan.color || scan.color[3 * source] + scan.color[3 * source + 1] + scan.color[3 * source + 2] === 0) continue;
-        for (let channel = 0; channel < 3; channel++) voxels[at + 5 + channel] += weight * scan.color[3 * source + channel];
+        if (!scan.color || scan.color[3 * source] + scan.color[3 * source + 1] + scan.color[3 * source + 2] === 0)
+          continue;
+        for (let channel = 0; channel < 3; channel++)
+          voxels[at + 5 + channel] += weight * scan.color[3 * source + channel];
         voxels[at + 8] += weight;
       }
     }
@@ -66,7 +73,8 @@ export class DistanceField {
 
   private blocksAround(points: Float32Array, normals: Float32Array): Set<Block> {
     const touched = new Set<Block>();
-    const blockAt = (i: number, side: number): number => Math.floor((points[i] + side * TRUNCATION_M * normals[i]) / (VOXEL_M * BLOCK_SIDE));
+    const blockAt = (i: number, side: number): number =>
+      Math.floor((points[i] + side * TRUNCATION_M * normals[i]) / (VOXEL_M * BLOCK_SIDE));
     for (let i = 0; i < points.length; i += 3) {
       for (let side = -1; side <= 1; side += 2) {
         const x = blockAt(i, side);
@@ -74,7 +82,10 @@ export class DistanceField {
         const z = blockAt(i + 2, side);
         let block = this.blocks.get(blockKey(x, y, z));
         if (!block) {
-          block = { corner: [x * BLOCK_SIDE, y * BLOCK_SIDE, z * BLOCK_SIDE], voxels: new Float32Array(BLOCK_SIDE ** 3 * VOXEL_FIELDS) };
+          block = {
+            corner: [x * BLOCK_SIDE, y * BLOCK_SIDE, z * BLOCK_SIDE],
+            voxels: new Float32Array(BLOCK_SIDE ** 3 * VOXEL_FIELDS),
+          };
           this.blocks.set(blockKey(x, y, z), block);
         }
         touched.add(block);

@@ -29,7 +29,18 @@ export async function lightMesh(dense: DenseMesh, surfaces: SurfaceWithPoints[])
   const [kept] =
     dense.indices.length === 0
       ? [dense.indices]
-      : MeshoptSimplifier.simplifyWithAttributes(dense.indices, positions, 3, attributes, 4, weights, null, 0, MAX_ERROR_M, ['ErrorAbsolute']);
+      : MeshoptSimplifier.simplifyWithAttributes(
+          dense.indices,
+          positions,
+          3,
+          attributes,
+          4,
+          weights,
+          null,
+          0,
+          MAX_ERROR_M,
+          ['ErrorAbsolute'],
+        );
 
   const vertices = [...new Set(kept)];
   const newIndexOf = new Map(vertices.map((vertex, index) => [vertex, index]));

@@ -17,7 +17,10 @@ interface MatVector extends Owned {
 
 /** The part of opencv-wasm that is used. Nothing outside this file touches it. */
 interface OpenCv {
-  Mat: { new (rows?: number, columns?: number, type?: number): Mat; ones(rows: number, columns: number, type: number): Mat };
+  Mat: {
+    new (rows?: number, columns?: number, type?: number): Mat;
+    ones(rows: number, columns: number, type: number): Mat;
+  };
   MatVector: new () => MatVector;
   CV_8UC1: number;
   MORPH_CLOSE: number;
@@ -38,7 +41,8 @@ function load(): OpenCv {
   const before = events.map((event) => emitter.listeners(event));
   const { cv } = createRequire(import.meta.url)('opencv-wasm') as { cv: OpenCv };
   events.forEach((event, i) => {
-    for (const listener of emitter.listeners(event)) if (!before[i].includes(listener)) emitter.off(event, listener as () => void);
+    for (const listener of emitter.listeners(event))
+      if (!before[i].includes(listener)) emitter.off(event, listener as () => void);
   });
   return cv;
 }
@@ -78,11 +82,16 @@ export function traceRegions({ width, height, cells }: Mask, closing: number, to
     const rings = Array.from({ length: contours.size() }, (_, i) => {
       cv.approxPolyDP(own(contours.get(i)), simplified, tolerance, true);
       const flat = simplified.data32S;
-      return { points: Array.from({ length: flat.length / 2 }, (__, k): Vec2 => [flat[2 * k], flat[2 * k + 1]]), parent: hierarchy.data32S[4 * i + 3] };
+      return {
+        points: Array.from({ length: flat.length / 2 }, (__, k): Vec2 => [flat[2 * k], flat[2 * k + 1]]),
+        parent: hierarchy.data32S[4 * i + 3],
+      };
     });
     return rings.flatMap((ring, i) => {
       if (ring.parent >= 0 || ring.points.length < 3) return [];
-      return [[ring, ...rings.filter(({ parent, points }) => parent === i && points.length >= 3)].map(({ points }) => points)];
+      return [
+        [ring, ...rings.filter(({ parent, points }) => parent === i && points.length >= 3)].map(({ points }) => points),
+      ];
     });
   });
 }

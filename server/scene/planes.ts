@@ -44,7 +44,9 @@ function vote({ points, normals }: PointCloud): number[][] {
     const azimuths = Math.max(1, Math.round((2 * Math.PI * Math.cos(elevation)) / ANGLE_BIN));
     const azimuthBin = (Math.round((Math.atan2(nz, nx) / (2 * Math.PI)) * azimuths) + azimuths) % azimuths;
     const azimuth = (2 * Math.PI * azimuthBin) / azimuths;
-    const distance = Math.cos(elevation) * (points[3 * i] * Math.cos(azimuth) + points[3 * i + 2] * Math.sin(azimuth)) + Math.sin(elevation) * points[3 * i + 1];
+    const distance =
+      Math.cos(elevation) * (points[3 * i] * Math.cos(azimuth) + points[3 * i + 2] * Math.sin(azimuth)) +
+      Math.sin(elevation) * points[3 * i + 1];
     const key = (Math.round(distance / DISTANCE_BIN_M) * 64 + elevationBin + 32) * 64 + azimuthBin;
     const voters = bins.get(key);
     if (voters) voters.push(i);

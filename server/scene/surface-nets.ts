@@ -9,8 +9,12 @@ export interface DenseMesh extends TriangleMesh {
 const PADDED = BLOCK_SIDE + 1;
 const UNSEEN_GREY = 128;
 /** A cell's corners are numbered by their x, y and z bits. */
-const EDGES = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((from) => [1, 2, 4].filter((bit) => !(from & bit)).map((bit) => [from, from | bit]));
-const CORNER_STEPS = [0, 1, 2, 3, 4, 5, 6, 7].map((c) => ((c & 1) + ((c >> 1) & 1) * PADDED + (c >> 2) * PADDED ** 2) * VOXEL_FIELDS);
+const EDGES = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((from) =>
+  [1, 2, 4].filter((bit) => !(from & bit)).map((bit) => [from, from | bit]),
+);
+const CORNER_STEPS = [0, 1, 2, 3, 4, 5, 6, 7].map(
+  (c) => ((c & 1) + ((c >> 1) & 1) * PADDED + (c >> 2) * PADDED ** 2) * VOXEL_FIELDS,
+);
 const cellKey = (x: number, y: number, z: number): number => ((x + 4096) * 8192 + (y + 4096)) * 8192 + (z + 4096);
 
 /** The field's zero surface, with one vertex in each cell that it crosses (Gibson 1998). */
@@ -35,11 +39,16 @@ export function extractSurface(field: DistanceField): DenseMesh {
       }
       if (known < 8 || signs === 0 || signs === 255) continue;
 
-      const cell = [block.corner[0] + (index & 7), block.corner[1] + ((index >> 3) & 7), block.corner[2] + (index >> 6)];
+      const cell = [
+        block.corner[0] + (index & 7),
+        block.corner[1] + ((index >> 3) & 7),
+        block.corner[2] + (index >> 6),
+      ];
       vertexOfCell.set(cellKey(cell[0], cell[1], cell[2]), positions.length / 3);
       crossings.push({ cell, signs });
       positions.push(...meanCrossing(distances).map((offset, axis) => (cell[axis] + offset) * VOXEL_M));
-      const total = (fieldIndex: number): number => CORNER_STEPS.reduce((sum, step) => sum + voxels[base + step + fieldIndex], 0);
+      const total = (fieldIndex: number): number =>
+        CORNER_STEPS.reduce((sum, step) => sum + voxels[base + step + fieldIndex], 0);
       const normal = [total(2), total(3), total(4)];
       const norm = Math.hypot(...normal) || 1;
       normals.push(...normal.map((value) => value / norm));
@@ -48,12 +57,19 @@ export function extractSurface(field: DistanceField): DenseMesh {
     }
   }
   const indices = crossings.flatMap(({ cell, signs }) => quadsAt(cell, signs, vertexOfCell));
-  return { positions: new Float32Array(positions), normals: new Float32Array(normals), colors: new Uint8Array(colors), indices: new Uint32Array(indices) };
+  return {
+    positions: new Float32Array(positions),
+    normals: new Float32Array(normals),
+    colors: new Uint8Array(colors),
+    indices: new Uint32Array(indices),
+  };
 }
 
 function copyWithNeighbours(field: DistanceField, { corner }: Block, padded: Float32Array): void {
   const [bx, by, bz] = corner.map((value) => value / BLOCK_SIDE);
-  const neighbours = CORNER_STEPS.map((_, c) => field.blocks.get(blockKey(bx + (c & 1), by + ((c >> 1) & 1), bz + (c >> 2)))?.voxels);
+  const neighbours = CORNER_STEPS.map(
+    (_, c) => field.blocks.get(blockKey(bx + (c & 1), by + ((c >> 1) & 1), bz + (c >> 2)))?.voxels,
+  );
   for (let z = 0, to = 0; z < PADDED; z++) {
     for (let y = 0; y < PADDED; y++) {
       for (let x = 0; x < PADDED; x++) {

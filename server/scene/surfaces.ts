@@ -3,7 +3,13 @@ import { facing, fitPlane, type Plane } from '../../shared/geometry/plane.js';
 import { boundsOf, clearance, type Outline, signedArea } from '../../shared/geometry/polygon.js';
 import { radians, sum } from '../../shared/math/statistics.js';
 import { addScaled, cross, normalize, pointAt, UP, type Vec2, type Vec3 } from '../../shared/math/vec3.js';
-import { type Orientation, type Surface, type SurfaceLabel, surfaceToWorld, worldToSurface } from '../../shared/room/room.js';
+import {
+  type Orientation,
+  type Surface,
+  type SurfaceLabel,
+  surfaceToWorld,
+  worldToSurface,
+} from '../../shared/room/room.js';
 import { VOXEL_M } from './fusion.js';
 import { traceRegions } from './opencv.js';
 import { type FoundPlane, findPlanes } from './planes.js';
@@ -38,7 +44,9 @@ function surfacesOn(plane: FoundPlane, cloud: PointCloud): SurfaceWithPoints[] {
   const frame = frameOf(plane);
   const uvs = plane.members.map((i) => worldToSurface(frame, pointAt(cloud.points, i)));
   const pieces = trace(uvs).filter((piece) => areaOf(piece) >= MIN_AREA_M2);
-  const isShell = pieces.some((piece) => ['floor', 'wall', 'ceiling'].includes(labelOf(plane.normal, plane.centre[1], piece, areaOf(piece))));
+  const isShell = pieces.some((piece) =>
+    ['floor', 'wall', 'ceiling'].includes(labelOf(plane.normal, plane.centre[1], piece, areaOf(piece))),
+  );
   return (isShell ? [pieces] : pieces.map((piece) => [piece])).flatMap((group) => {
     const outline = group.flat();
     const members = plane.members.filter((_, k) => clearance(outline, uvs[k]) > -2 * VOXEL_M);
@@ -49,12 +57,16 @@ function surfacesOn(plane: FoundPlane, cloud: PointCloud): SurfaceWithPoints[] {
     const label = labelOf(normal, fitted.centre[1], outline, areaM2);
     const own = { normal, offset, uAxis };
     const reframed = outline.map((ring) => ring.map((uv) => worldToSurface(own, surfaceToWorld(frame, uv))));
-    return [{ surface: { id: '', label, orientation: orientationOf(normal), ...own, areaM2, outline: reframed }, members }];
+    return [
+      { surface: { id: '', label, orientation: orientationOf(normal), ...own, areaM2, outline: reframed }, members },
+    ];
   });
 }
 
 function frameOf({ normal, offset }: Plane): Plane & { uAxis: Vec3 } {
-  const uAxis = normalize(orientationOf(normal) === 'horizontal' ? addScaled([1, 0, 0], normal, -normal[0]) : cross(UP, normal));
+  const uAxis = normalize(
+    orientationOf(normal) === 'horizontal' ? addScaled([1, 0, 0], normal, -normal[0]) : cross(UP, normal),
+  );
   return { normal, offset, uAxis };
 }
 
@@ -64,7 +76,8 @@ function trace(uvs: Vec2[]): Outline[] {
   const origin = min.map((value) => value - MARGIN_CELLS * VOXEL_M);
   const [width, height] = max.map((value, axis) => Math.ceil((value - origin[axis]) / VOXEL_M) + MARGIN_CELLS);
   const cells = new Uint8Array(width * height);
-  for (const [u, v] of uvs) cells[Math.round((v - origin[1]) / VOXEL_M) * width + Math.round((u - origin[0]) / VOXEL_M)] = 1;
+  for (const [u, v] of uvs)
+    cells[Math.round((v - origin[1]) / VOXEL_M) * width + Math.round((u - origin[0]) / VOXEL_M)] = 1;
   return traceRegions({ width, height, cells }, 3, 1).map((region) =>
     region.map((ring) => ring.map(([x, y]): Vec2 => [origin[0] + x * VOXEL_M, origin[1] + y * VOXEL_M])),
   );

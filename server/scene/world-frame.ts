@@ -3,7 +3,20 @@ import { depthToCloud, type PointCloud, withoutDepthEdges } from '../../shared/g
 import { compose, invert, type Rigid, rotateVectors, transform, transformPoints } from '../../shared/math/rigid.js';
 import { column, fromRotationVector, fromRows, rotate } from '../../shared/math/rotation.js';
 import { maxBy, quantile, radians, sum } from '../../shared/math/statistics.js';
-import { add, addScaled, cross, distance, dot, length, normalize, perpendicular, pointAt, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
+import {
+  add,
+  addScaled,
+  cross,
+  distance,
+  dot,
+  length,
+  normalize,
+  perpendicular,
+  pointAt,
+  scale,
+  subtract,
+  type Vec3,
+} from '../../shared/math/vec3.js';
 import { correctDepth, moveRig, type Rig } from '../../shared/rig/rig.js';
 import { type FoundPlane, findPlanes } from './planes.js';
 
@@ -26,7 +39,10 @@ export function placeInWorld(rig: Rig, scans: ScansBySensor, earlier: Rig | null
   const cloud = gatherCloud(rig, scans);
   const planes = findPlanes(cloud, MIN_PLANE_POINTS);
   const up = findUp(rig, scans, planes);
-  const wall = maxBy(planes.filter(({ normal }) => Math.abs(dot(normal, up)) < ALIGNED_SINE), ({ members }) => members.length);
+  const wall = maxBy(
+    planes.filter(({ normal }) => Math.abs(dot(normal, up)) < ALIGNED_SINE),
+    ({ members }) => members.length,
+  );
   const x = wall ? normalize(cross(up, wall.normal)) : perpendicular(up);
   const rotation = fromRows(x, up, cross(x, up));
   const [firstX, , firstZ] = rotate(rotation, rig.sensors[0].worldFromSensor.translation);
@@ -39,8 +55,15 @@ function gatherCloud({ sensors }: Rig, scans: ScansBySensor): PointCloud {
   const clouds = sensors.flatMap(({ name, model, depthBias, worldFromSensor }) => {
     const scan = scans.get(name);
     if (!scan) return [];
-    const { points, normals } = depthToCloud(model.depthLens, withoutDepthEdges(model.depthLens, correctDepth(depthBias, scan.depth)), CLOUD_STRIDE, 3);
-    return [{ points: transformPoints(worldFromSensor, points), normals: rotateVectors(worldFromSensor.rotation, normals) }];
+    const { points, normals } = depthToCloud(
+      model.depthLens,
+      withoutDepthEdges(model.depthLens, correctDepth(depthBias, scan.depth)),
+      CLOUD_STRIDE,
+      3,
+    );
+    return [
+      { points: transformPoints(worldFromSensor, points), normals: rotateVectors(worldFromSensor.rotation, normals) },
+    ];
   });
   return {
     points: Float32Array.from(clouds.flatMap(({ points }) => [...points])),
@@ -54,18 +77,25 @@ function findUp({ sensors }: Rig, scans: ScansBySensor, planes: FoundPlane[]): V
     const gravity = scans.get(name)?.gravity;
     return gravity ? [rotate(worldFromSensor.rotation, scale(gravity, -1))] : [];
   });
-  const assumed = sensors.map(({ worldFromSensor }) => rotate(worldFromSensor.rotation, [0, -Math.cos(USUAL_PITCH), -Math.sin(USUAL_PITCH)]));
+  const assumed = sensors.map(({ worldFromSensor }) =>
+    rotate(worldFromSensor.rotation, [0, -Math.cos(USUAL_PITCH), -Math.sin(USUAL_PITCH)]),
+  );
   const rough = normalize((measured.length > 0 ? measured : assumed).reduce(add));
   const minCosine = Math.cos(radians(measured.length > 0 ? 8 : 60));
 
   const largest = planes.toSorted((a, b) => b.members.length - a.members.length).slice(0, 12);
   const normals = largest.map(({ normal }) => normal);
-  const corners = normals.flatMap((a, i) => normals.slice(0, i).map((b) => cross(a, b))).filter((edge) => length(edge) > 0.5);
-  const alongPlanes = normals.map((normal) => addScaled(rough, normal, -dot(rough, normal))).filter((direction) => length(direction) > 0.5);
+  const corners = normals
+    .flatMap((a, i) => normals.slice(0, i).map((b) => cross(a, b)))
+    .filter((edge) => length(edge) > 0.5);
+  const alongPlanes = normals
+    .map((normal) => addScaled(rough, normal, -dot(rough, normal)))
+    .filter((direction) => length(direction) > 0.5);
   const candidates = [...normals, ...corners, ...alongPlanes]
     .map((direction) => normalize(scale(direction, Math.sign(dot(direction, rough)) || 1)))
     .filter((direction) => dot(direction, rough) > minCosine);
-  const support = (up: Vec3): number => sum(largest.filter(({ normal }) => tiltOf(normal, up) < ALIGNED_SINE).map(({ members }) => members.length));
+  const support = (up: Vec3): number =>
+    sum(largest.filter(({ normal }) => tiltOf(normal, up) < ALIGNED_SINE).map(({ members }) => members.length));
   const best = maxBy(candidates, (up) => support(up) * (3 + dot(up, rough)));
   return best ? refineUp(best, largest) : rough;
 }
@@ -95,7 +125,9 @@ function refineUp(start: Vec3, planes: FoundPlane[]): Vec3 {
 function floorHeight({ points }: PointCloud, planes: FoundPlane[], up: Vec3): number {
   const heights = Float32Array.from({ length: points.length / 3 }, (_, i) => dot(pointAt(points, i), up));
   const low = quantile(heights, MAX_SHARE_BELOW_FLOOR);
-  const floors = planes.filter(({ normal, centre }) => dot(normal, up) > 1 - ALIGNED_SINE ** 2 && dot(centre, up) < low + 0.05);
+  const floors = planes.filter(
+    ({ normal, centre }) => dot(normal, up) > 1 - ALIGNED_SINE ** 2 && dot(centre, up) < low + 0.05,
+  );
   const floor = maxBy(floors, ({ members }) => members.length);
   return floor ? dot(floor.centre, up) : quantile(heights, 0.002);
 }
@@ -114,6 +146,11 @@ function matchHeading(levelled: Rig, earlier: Rig): Rigid | null {
   });
   const ahead: Vec3 = [0, 0, 3];
   const agreement = (candidate: Rigid): number =>
-    sum(pairs.map(({ now, before }) => 1 / (1 + (distance(transform(compose(candidate, now), ahead), transform(before, ahead)) / UNMOVED_M) ** 2)));
+    sum(
+      pairs.map(
+        ({ now, before }) =>
+          1 / (1 + (distance(transform(compose(candidate, now), ahead), transform(before, ahead)) / UNMOVED_M) ** 2),
+      ),
+    );
   return maxBy(candidates, agreement) ?? null;
 }

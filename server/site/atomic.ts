@@ -12,7 +12,11 @@ export function scratchPathBeside(path: string): string {
 
 /** Replaces files by path. All are on the disk before the first is replaced, so a full disk changes nothing. */
 export async function writeFilesAtomically(files: FileContents): Promise<void> {
-  const writes = Object.entries(files).map(([path, contents]) => ({ path, contents, scratch: scratchPathBeside(path) }));
+  const writes = Object.entries(files).map(([path, contents]) => ({
+    path,
+    contents,
+    scratch: scratchPathBeside(path),
+  }));
   let current = '';
   try {
     for (const { path, contents, scratch } of writes) {

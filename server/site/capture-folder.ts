@@ -5,7 +5,14 @@ import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 import type { Region } from '../../shared/devices/image.js';
 import { InputError } from '../../shared/errors.js';
-import { imageSideSchema, MAX_DEVICES, nameSchema, regionSchema, sensorModelSchema, vec3Schema } from '../../shared/rig/schema.js';
+import {
+  imageSideSchema,
+  MAX_DEVICES,
+  nameSchema,
+  regionSchema,
+  sensorModelSchema,
+  vec3Schema,
+} from '../../shared/rig/schema.js';
 import { writeFilesAtomically } from './atomic.js';
 import { readFloats, readLimited } from './read-file.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
@@ -30,10 +37,21 @@ export const CAPTURE_MANIFEST = 'capture.json';
 
 const manifestSchema = z.object({
   sensors: z
-    .array(z.object({ name: nameSchema, unit: nameSchema, model: sensorModelSchema, gravity: vec3Schema.nullable(), hasColor: z.boolean() }))
+    .array(
+      z.object({
+        name: nameSchema,
+        unit: nameSchema,
+        model: sensorModelSchema,
+        gravity: vec3Schema.nullable(),
+        hasColor: z.boolean(),
+      }),
+    )
     .min(1)
     .max(MAX_DEVICES),
-  projectors: z.array(z.object({ name: nameSchema, unit: nameSchema, width: imageSideSchema, height: imageSideSchema })).min(1).max(MAX_DEVICES),
+  projectors: z
+    .array(z.object({ name: nameSchema, unit: nameSchema, width: imageSideSchema, height: imageSideSchema }))
+    .min(1)
+    .max(MAX_DEVICES),
   sightings: z.array(
     z.object({
       sensor: nameSchema,
@@ -45,7 +63,11 @@ const manifestSchema = z.object({
   ),
 });
 
-const CAPTURE_FORMAT: StoredFormat<z.infer<typeof manifestSchema>> = { name: 'roomlight-capture', version: 1, schema: manifestSchema };
+const CAPTURE_FORMAT: StoredFormat<z.infer<typeof manifestSchema>> = {
+  name: 'roomlight-capture',
+  version: 1,
+  schema: manifestSchema,
+};
 
 // Paths are made of indices, because names are the user's text.
 const scanPath = (folder: string, sensor: number, file: string): string => join(folder, `sensor-${sensor}`, file);
@@ -62,7 +84,12 @@ export async function readCaptureFolder(folder: string): Promise<Capture> {
       const color = hasColor ? await readLimited(scanPath(folder, i, 'color.rgb'), 3 * pixels) : null;
       if (color && color.length !== 3 * pixels) throw new InputError(`${scanPath(folder, i, 'color.rgb')} is cut off.`);
       const depth = await readFloats(scanPath(folder, i, 'depth.f32'), pixels);
-      return { name, unit, model, scan: { depth, noise: await readFloats(scanPath(folder, i, 'noise.f32'), pixels), color, gravity } };
+      return {
+        name,
+        unit,
+        model,
+        scan: { depth, noise: await readFloats(scanPath(folder, i, 'noise.f32'), pixels), color, gravity },
+      };
     }),
   );
   const sightings = manifest.sightings.map(({ extension, ...sighting }, i) => {
@@ -70,7 +97,10 @@ export async function readCaptureFolder(folder: string): Promise<Capture> {
     if (!projector || !sensors.some(({ name }) => name === sighting.sensor)) {
       throw new InputError(`${manifestPath} is damaged: sighting ${i} names a device that is not listed.`);
     }
-    return { ...sighting, paths: Array.from({ length: patternCount(projector) }, (_, frame) => framePath(folder, i, frame, extension)) };
+    return {
+      ...sighting,
+      paths: Array.from({ length: patternCount(projector) }, (_, frame) => framePath(folder, i, frame, extension)),
+    };
   });
   return { sensors, projectors: manifest.projectors, sightings };
 }
@@ -87,23 +117,37 @@ export class CaptureWriter {
 
   addCopies({ paths, ...sighting }: Sighting): Promise<void> {
     // Not copyFile: it would carry over a read-only mode, and the site could then not replace its capture.
-    return this.add(sighting, extname(paths[0]), paths, async (path, source) => writeFile(path, await readFile(source)));
+    return this.add(sighting, extname(paths[0]), paths, async (path, source) =>
+      writeFile(path, await readFile(source)),
+    );
   }
 
   async finish({ sensors, projectors }: CapturedDevices): Promise<void> {
-    const bytesOf = (array: Float32Array): Uint8Array => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    const bytesOf = (array: Float32Array): Uint8Array =>
+      new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
     for (const [i, { scan }] of sensors.entries()) {
       await mkdir(scanPath(this.folder, i, ''), { recursive: true });
       await writeFile(scanPath(this.folder, i, 'depth.f32'), bytesOf(scan.depth));
       await writeFile(scanPath(this.folder, i, 'noise.f32'), bytesOf(scan.noise));
       if (scan.color) await writeFile(scanPath(this.folder, i, 'color.rgb'), scan.color);
     }
-    const listed = sensors.map(({ name, unit, model, scan }) => ({ name, unit, model, gravity: scan.gravity, hasColor: scan.color !== null }));
+    const listed = sensors.map(({ name, unit, model, scan }) => ({
+      name,
+      unit,
+      model,
+      gravity: scan.gravity,
+      hasColor: scan.color !== null,
+    }));
     const manifest = serialise(CAPTURE_FORMAT, { sensors: listed, projectors, sightings: this.sightings });
     await writeFilesAtomically({ [join(this.folder, CAPTURE_MANIFEST)]: manifest });
   }
 
-  private async add<T>(sighting: Omit<Sighting, 'paths'>, extension: string, frames: T[], write: (path: string, frame: T) => Promise<void>): Promise<void> {
+  private async add<T>(
+    sighting: Omit<Sighting, 'paths'>,
+    extension: string,
+    frames: T[],
+    write: (path: string, frame: T) => Promise<void>,
+  ): Promise<void> {
     const index = this.sightings.push({ ...sighting, extension }) - 1;
     await mkdir(sightingFolder(this.folder, index), { recursive: true });
     await Promise.all(frames.map((frame, i) => write(framePath(this.folder, index, i, extension), frame)));

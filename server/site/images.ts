@@ -6,15 +6,27 @@ import { MEGABYTE, readLimited } from './read-file.js';
 const MAX_IMAGE_BYTES = 64 * MEGABYTE;
 
 /** Reads a PNG, TIFF or JPEG that must have exactly the given shape. */
-export async function readImage(path: string, { width, height, channels }: Omit<Image, 'data'>, mirrored: boolean): Promise<Image> {
+export async function readImage(
+  path: string,
+  { width, height, channels }: Omit<Image, 'data'>,
+  mirrored: boolean,
+): Promise<Image> {
   const bytes = await readLimited(path, MAX_IMAGE_BYTES);
   const decode = async (): Promise<Image> => {
-    const image = sharp(bytes, { limitInputPixels: 4 * width * height, failOn: 'error' }).flop(mirrored).removeAlpha();
-    const { data, info } = await image.toColourspace(channels === 1 ? 'b-w' : 'srgb').raw().toBuffer({ resolveWithObject: true });
-    if (info.width !== width || info.height !== height) throw new Error(`it is ${info.width}x${info.height}, not ${width}x${height}`);
+    const image = sharp(bytes, { limitInputPixels: 4 * width * height, failOn: 'error' })
+      .flop(mirrored)
+      .removeAlpha();
+    const { data, info } = await image
+      .toColourspace(channels === 1 ? 'b-w' : 'srgb')
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+    if (info.width !== width || info.height !== height)
+      throw new Error(`it is ${info.width}x${info.height}, not ${width}x${height}`);
     return { width, height, channels, data };
   };
   return decode().catch((error: unknown) => {
-    throw new InputError(`Cannot read the image ${path}, which may be cut off or from another capture: ${messageOf(error).split('\n')[0]}`);
+    throw new InputError(
+      `Cannot read the image ${path}, which may be cut off or from another capture: ${messageOf(error).split('\n')[0]}`,
+    );
   });
 }

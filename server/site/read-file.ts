@@ -9,7 +9,10 @@ export async function readLimited(path: string, maxBytes: number): Promise<Buffe
     throw new InputError(error.code === 'ENOENT' ? `${path} is missing.` : `Cannot read ${path}: ${error.message}`);
   });
   if (!info.isFile()) throw new InputError(`${path} is not a file.`);
-  if (info.size > maxBytes) throw new InputError(`${path} is ${Math.ceil(info.size / MEGABYTE)} MB; the limit is ${Math.round(maxBytes / MEGABYTE)} MB.`);
+  if (info.size > maxBytes)
+    throw new InputError(
+      `${path} is ${Math.ceil(info.size / MEGABYTE)} MB; the limit is ${Math.round(maxBytes / MEGABYTE)} MB.`,
+    );
   return readFile(path).catch((error: unknown) => {
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
   });
@@ -26,6 +29,7 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
 /** A headerless file of exactly `count` little-endian float32 values. */
 export async function readFloats(path: string, count: number): Promise<Float32Array> {
   const bytes = await readLimited(path, Math.max(4 * count, MEGABYTE));
-  if (bytes.length !== 4 * count) throw new InputError(`${path} has ${bytes.length} bytes, not the ${4 * count} expected. It may be cut off.`);
+  if (bytes.length !== 4 * count)
+    throw new InputError(`${path} has ${bytes.length} bytes, not the ${4 * count} expected. It may be cut off.`);
   return new Float32Array(new Uint8Array(bytes).buffer);
 }

@@ -80,6 +80,8 @@ export class Site {
   }
 
   private missing(what: string): never {
-    throw new InputError(`${this.folder} has no ${what}. Calibrate, or run "roomlight solve CAPTURE --site DIR", first.`);
+    throw new InputError(
+      `${this.folder} has no ${what}. Calibrate, or run "roomlight solve CAPTURE --site DIR", first.`,
+    );
   }
 }

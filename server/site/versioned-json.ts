@@ -37,9 +37,12 @@ export async function readStored<T>(path: string, { name, version, schema }: Sto
   } catch (error) {
     throw new InputError(`${path} is damaged: ${messageOf(error)}`);
   }
-  if (stored?.format !== name || !Number.isInteger(stored.version)) throw new InputError(`${path} is not a ${name} file.`);
+  if (stored?.format !== name || !Number.isInteger(stored.version))
+    throw new InputError(`${path} is not a ${name} file.`);
   if (Number(stored.version) > version) {
-    throw new InputError(`${path} has format version ${stored.version}, and this Roomlight reads up to ${version}. Update Roomlight.`);
+    throw new InputError(
+      `${path} has format version ${stored.version}, and this Roomlight reads up to ${version}. Update Roomlight.`,
+    );
   }
   const parsed = schema.safeParse(stored);
   if (!parsed.success) throw new InputError(`${path} is damaged: ${describeIssue(parsed.error)}`);

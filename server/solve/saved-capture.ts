@@ -13,14 +13,20 @@ import { solveSite } from './solve-site.js';
 /** Opens our capture folder, a site folder's newest capture, or a Toolkit folder or its XML. */
 export async function openCapture(path: string): Promise<Capture> {
   if (!existsSync(path)) throw new InputError(`${path} does not exist.`);
-  if (!statSync(path).isDirectory()) return basename(path) === CAPTURE_MANIFEST ? readCaptureFolder(dirname(path)) : readToolkitCapture(path);
+  if (!statSync(path).isDirectory())
+    return basename(path) === CAPTURE_MANIFEST ? readCaptureFolder(dirname(path)) : readToolkitCapture(path);
   const site = new Site(path);
-  const own = [path, site.unsolvedCaptureFolder, site.captureFolder].find((folder) => existsSync(join(folder, CAPTURE_MANIFEST)));
+  const own = [path, site.unsolvedCaptureFolder, site.captureFolder].find((folder) =>
+    existsSync(join(folder, CAPTURE_MANIFEST)),
+  );
   return own ? readCaptureFolder(own) : readToolkitCapture(await findEnsembleFile(path));
 }
 
 /** One sighting at a time, so that memory does not grow with the number of units. */
-export async function decodeCapture({ sensors, projectors, sightings }: Capture, onProgress: (message: string) => void): Promise<View[]> {
+export async function decodeCapture(
+  { sensors, projectors, sightings }: Capture,
+  onProgress: (message: string) => void,
+): Promise<View[]> {
   const views: View[] = [];
   for (const { region, mirrored, paths, ...names } of sightings) {
     const sensor = sensors.find(({ name }) => name === names.sensor);
@@ -28,13 +34,24 @@ export async function decodeCapture({ sensors, projectors, sightings }: Capture,
     if (!sensor || !projector) continue;
     onProgress(`Decoding projector ${projector.name} as sensor ${sensor.name} saw it`);
     const images = await Promise.all(paths.map((path) => readImage(path, { ...region, channels: 1 }, mirrored)));
-    views.push(buildView(sensor, projector, region, images.map(({ data }) => data)));
+    views.push(
+      buildView(
+        sensor,
+        projector,
+        region,
+        images.map(({ data }) => data),
+      ),
+    );
   }
   return views;
 }
 
 /** Calibrates from a saved capture. The site changes only if the verdict is not `fail`. */
-export async function solveSavedCapture(path: string, site: Site, onProgress: (message: string) => void = () => {}): Promise<CalibrationReport> {
+export async function solveSavedCapture(
+  path: string,
+  site: Site,
+  onProgress: (message: string) => void = () => {},
+): Promise<CalibrationReport> {
   const earlier = await site.readRig();
   const capture = await openCapture(path);
   const views = await decodeCapture(capture, onProgress);

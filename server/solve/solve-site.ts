@@ -2,7 +2,7 @@ import type { CapturedDevices } from '../../calibration/capture.js';
 import { solveRig } from '../../calibration/solve-rig.js';
 import type { UnitStages } from '../../calibration/stages.js';
 import type { View } from '../../shared/rig/observations.js';
-import type { CalibrationReport } from '../../shared/rig/report.js';
+import { type CalibrationReport, type Problem, verdictOf } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import { buildRoom } from '../scene/build-room.js';
@@ -11,6 +11,8 @@ import { placeInWorld } from '../scene/world-frame.js';
 export interface SolveInput {
   devices: CapturedDevices;
   views: View[];
+  /** What went wrong while capturing. */
+  problems?: Problem[];
   /** The site's present rig, whose world and lenses carry over. */
   earlier: Rig | null;
 }
@@ -22,9 +24,14 @@ export interface SolvedSite {
 }
 
 /** From views to rig and room. A live room and a saved capture both go through here. */
-export async function solveSite({ devices, views, earlier }: SolveInput, stages?: UnitStages): Promise<SolvedSite> {
+export async function solveSite(
+  { devices, views, problems = [], earlier }: SolveInput,
+  stages?: UnitStages,
+): Promise<SolvedSite> {
   const knownLenses = new Map(earlier?.projectors.map(({ name, lens }) => [name, lens]));
   const { rig: solved, report } = await solveRig(devices, views, { stages, knownLenses });
+  report.problems.push(...problems);
+  report.verdict = verdictOf(report.problems);
   if (!solved) return { report, result: null };
   const scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
   const rig = placeInWorld(solved, scans, earlier);

@@ -15,7 +15,8 @@ const MAX_DEPTH_MM = 20_000;
 
 /** The Toolkit runs on Windows, where the case of a file's name does not matter. */
 function entry(folder: string, name: string): string {
-  if (basename(name) !== name) throw new InputError(`"${name}" cannot be a folder of ${folder}: a device's name must not contain a slash.`);
+  if (basename(name) !== name)
+    throw new InputError(`"${name}" cannot be a folder of ${folder}: a device's name must not contain a slash.`);
   const exact = join(folder, name);
   if (existsSync(exact) || !existsSync(folder)) return exact;
   return join(folder, readdirSync(folder).find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
@@ -23,20 +24,35 @@ function entry(folder: string, name: string): string {
 
 /** The calibration file of a Toolkit folder: the only one that is complete and names devices which the folder holds. */
 export async function findEnsembleFile(folder: string): Promise<string> {
-  const paths = readdirSync(folder).filter((name) => /^[^.].*\.xml$/i.test(name)).sort().map((name) => join(folder, name));
-  if (paths.length === 0) throw new InputError(`${folder} is not a capture: it has neither a capture.json nor a RoomAlive Toolkit XML file.`);
+  const paths = readdirSync(folder)
+    .filter((name) => /^[^.].*\.xml$/i.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+  if (paths.length === 0)
+    throw new InputError(`${folder} is not a capture: it has neither a capture.json nor a RoomAlive Toolkit XML file.`);
   if (paths.length === 1) return paths[0];
   const results = await Promise.allSettled(paths.map((path) => Ensemble.read(path)));
   const fitting = results.flatMap((result, i) => {
     if (result.status === 'rejected') return [];
     const { cameras, projectors } = result.value;
-    const folders = [...cameras.map(({ name }) => `camera${name}`), ...projectors.map(({ name }) => `projector${name}`)];
-    const devices = JSON.stringify([cameras.map(({ model }) => model), projectors.map(({ width, height }) => [width, height]), folders]);
+    const folders = [
+      ...cameras.map(({ name }) => `camera${name}`),
+      ...projectors.map(({ name }) => `projector${name}`),
+    ];
+    const devices = JSON.stringify([
+      cameras.map(({ model }) => model),
+      projectors.map(({ width, height }) => [width, height]),
+      folders,
+    ]);
     return folders.every((name) => existsSync(join(folder, name))) ? [{ path: paths[i], devices }] : [];
   });
   if (fitting.length > 0 && fitting.every(({ devices }) => devices === fitting[0].devices)) return fitting[0].path;
-  const reasons = results.flatMap((result) => (fitting.length === 0 && result.status === 'rejected' ? [` ${messageOf(result.reason)}`] : []));
-  throw new InputError(`${folder} has several XML files (${paths.map((path) => basename(path)).join(', ')}). Name the one that belongs to its images.${reasons.join('')}`);
+  const reasons = results.flatMap((result) =>
+    fitting.length === 0 && result.status === 'rejected' ? [` ${messageOf(result.reason)}`] : [],
+  );
+  throw new InputError(
+    `${folder} has several XML files (${paths.map((path) => basename(path)).join(', ')}). Name the one that belongs to its images.${reasons.join('')}`,
+  );
 }
 
 /** The raw evidence in a Toolkit acquisition folder. Its decoded maps and its stored solution are not read. */
@@ -49,23 +65,34 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
       const pairFolder = entry(entry(folder, `projector${projector.name}`), `camera${name}`);
       const count = patternCount(projector);
       if (existsSync(entry(pairFolder, `grayCode${count}.tiff`))) {
-        throw new InputError(`${pairFolder} has more than the ${count} Gray codes of a ${projector.width}x${projector.height} projector, so ${xmlPath} does not belong to these images.`);
+        throw new InputError(
+          `${pairFolder} has more than the ${count} Gray codes of a ${projector.width}x${projector.height} projector, so ${xmlPath} does not belong to these images.`,
+        );
       }
       const paths = Array.from({ length: count }, (_, i) => entry(pairFolder, `grayCode${i}.tiff`));
       return { sensor: name, projector: projector.name, region: { x: 0, y: 0, ...COLOR_SIZE }, mirrored: true, paths };
     }),
   );
-  const sensors = await Promise.all(ensemble.cameras.map((camera) => readSensor(entry(folder, `camera${camera.name}`), camera)));
+  const sensors = await Promise.all(
+    ensemble.cameras.map((camera) => readSensor(entry(folder, `camera${camera.name}`), camera)),
+  );
   return { sensors, projectors, sightings };
 }
 
-async function readSensor(folder: string, { name, unit, model }: Omit<CapturedSensor, 'scan'>): Promise<CapturedSensor> {
+async function readSensor(
+  folder: string,
+  { name, unit, model }: Omit<CapturedSensor, 'scan'>,
+): Promise<CapturedSensor> {
   const read = async (file: string): Promise<Float32Array> =>
     mirrorRows(await readFloats(entry(folder, file), DEPTH_SIZE.width * DEPTH_SIZE.height), DEPTH_SIZE.width);
   const depth = (await read('mean.bin')).map((mm) => (mm > 0 && mm < MAX_DEPTH_MM ? mm / 1000 : 0));
   // Rounding leaves some variances negative.
   const noise = (await read('variance.bin')).map((mm2) => (mm2 > 0 ? Math.sqrt(mm2) / 1000 : 0));
-  const photo = ['colorDark.jpg', 'color.jpg', 'color.tiff'].map((file) => entry(folder, file)).find((path) => existsSync(path));
-  const color = photo ? colorOnDepthGrid(model, depth, await readImage(photo, { ...COLOR_SIZE, channels: 3 }, true)) : null;
+  const photo = ['colorDark.jpg', 'color.jpg', 'color.tiff']
+    .map((file) => entry(folder, file))
+    .find((path) => existsSync(path));
+  const color = photo
+    ? colorOnDepthGrid(model, depth, await readImage(photo, { ...COLOR_SIZE, channels: 3 }, true))
+    : null;
   return { name, unit, model, scan: { depth, noise, color, gravity: null } };
 }

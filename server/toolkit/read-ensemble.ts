@@ -51,7 +51,8 @@ class Element {
     const columns = this.child(name).child('ValuesByColumn').children('ArrayOfdouble');
     if (columns.length === 0) return null;
     const values = columns.map((column) => column.children('double').map(({ text }) => this.numberIn(name, text)));
-    if (values.length !== count || values.some((column) => column.length < rows)) this.fail(`has a ${name} that is not ${rows}x${count}.`);
+    if (values.length !== count || values.some((column) => column.length < rows))
+      this.fail(`has a ${name} that is not ${rows}x${count}.`);
     return values;
   }
 
@@ -85,14 +86,22 @@ export class Ensemble {
 
   /** The stored solution, in the file's own world. */
   rig(): Rig {
-    const unsolved = 'has not been solved. Run Solve in the Toolkit and save, or give its capture folder to "roomlight solve".';
-    const poseOf = (element: Element): Rigid => compose(readRigid(element, 'pose') ?? element.fail(unsolved), HALF_TURN);
+    const unsolved =
+      'has not been solved. Run Solve in the Toolkit and save, or give its capture folder to "roomlight solve".';
+    const poseOf = (element: Element): Rigid =>
+      compose(readRigid(element, 'pose') ?? element.fail(unsolved), HALF_TURN);
     return {
       projectors: this.projectors.map(({ name, unit, element, width, height }) => {
         const lens = readLens(element, 'cameraMatrix', 'lensDistortion', { width, height }) ?? element.fail(unsolved);
         return { name, unit, lens: flipProjectorLens(lens), worldFromProjector: poseOf(element) };
       }),
-      sensors: this.cameras.map(({ name, unit, element, model }) => ({ name, unit, model, depthBias: NO_DEPTH_BIAS, worldFromSensor: poseOf(element) })),
+      sensors: this.cameras.map(({ name, unit, element, model }) => ({
+        name,
+        unit,
+        model,
+        depthBias: NO_DEPTH_BIAS,
+        worldFromSensor: poseOf(element),
+      })),
     };
   }
 }
@@ -100,7 +109,10 @@ export class Ensemble {
 function parseRoot(xml: string, path: string): Element {
   if (/<!DOCTYPE/i.test(xml)) throw new InputError(`${path} has a DOCTYPE, which no Toolkit file has.`);
   const validity = XMLValidator.validate(xml);
-  if (validity !== true) throw new InputError(`${path} is cut off or not XML (line ${validity.err.line}): ${validity.err.msg.slice(0, 120)}`);
+  if (validity !== true)
+    throw new InputError(
+      `${path} is cut off or not XML (line ${validity.err.line}): ${validity.err.msg.slice(0, 120)}`,
+    );
   let document: unknown;
   try {
     document = new XMLParser({ removeNSPrefix: true, parseTagValue: false, htmlEntities: true }).parse(xml);
@@ -154,7 +166,8 @@ function readLens(parent: Element, matrixName: string, radialName: string, size:
   const matrix = parent.columns(matrixName, 3, 3);
   if (!matrix) return null;
   const [[fx], [, fy], [cx, cy]] = matrix;
-  if (!(fx > 0 && fy > 0)) parent.fail(`has a focal length of ${Math.min(fx, fy)} in its ${matrixName}, which no lens has.`);
+  if (!(fx > 0 && fy > 0))
+    parent.fail(`has a focal length of ${Math.min(fx, fy)} in its ${matrixName}, which no lens has.`);
   const [k1, k2] = parent.columns(radialName, 1, 2)?.[0] ?? [0, 0];
   return { ...size, fx, fy, cx, cy, k1, k2 };
 }
@@ -164,6 +177,7 @@ function readRigid(parent: Element, name: string): Rigid | null {
   if (!columns) return null;
   const [x, y, z, translation] = columns.map((column) => column.slice(0, 3) as Vec3);
   const rotation = fromColumns(x, y, z);
-  if (!isRotation(rotation, 1e-3)) parent.fail(`has a ${name} that is scaled or mirrored, not a rotation and a translation.`);
+  if (!isRotation(rotation, 1e-3))
+    parent.fail(`has a ${name} that is scaled or mirrored, not a rotation and a translation.`);
   return { rotation: nearestRotation(rotation), translation };
 }

@@ -16,15 +16,19 @@ export function colorPixelsOf({ depthLens, color }: SensorModel, depth: Float32A
   const rays = rayTable(depthLens);
   const cellSize = Math.max(1, color.lens.fx / depthLens.fx);
   const columns = Math.ceil(color.lens.width / cellSize) + 1;
-  const nearest = new Float32Array(columns * (Math.ceil(color.lens.height / cellSize) + 1)).fill(Number.POSITIVE_INFINITY);
-  const cellOf = (i: number): number => Math.round(pixels[2 * i + 1] / cellSize) * columns + Math.round(pixels[2 * i] / cellSize);
+  const nearest = new Float32Array(columns * (Math.ceil(color.lens.height / cellSize) + 1)).fill(
+    Number.POSITIVE_INFINITY,
+  );
+  const cellOf = (i: number): number =>
+    Math.round(pixels[2 * i + 1] / cellSize) * columns + Math.round(pixels[2 * i] / cellSize);
   const point: Vec3 = [0, 0, 0];
   const pixel: Vec2 = [0, 0];
   for (let i = 0; i < depth.length; i++) {
     const z = depth[i];
     if (!(z > 0)) continue;
     transformInto(color.colorFromDepth, rays[2 * i] * z, rays[2 * i + 1] * z, z, point);
-    if (!projectInto(color.lens, point[0], point[1], point[2], pixel) || !isInImage(color.lens, pixel[0], pixel[1])) continue;
+    if (!projectInto(color.lens, point[0], point[1], point[2], pixel) || !isInImage(color.lens, pixel[0], pixel[1]))
+      continue;
     pixels[2 * i] = pixel[0];
     pixels[2 * i + 1] = pixel[1];
     const cell = cellOf(i);

@@ -19,7 +19,8 @@ export function toLuma(image: Image): Image {
   if (image.channels === 1) return image;
   const data = new Uint8Array(image.width * image.height);
   const rgb = image.data;
-  for (let i = 0; i < data.length; i++) data[i] = (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2] + 128) >> 8;
+  for (let i = 0; i < data.length; i++)
+    data[i] = (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2] + 128) >> 8;
   return { ...image, channels: 1, data };
 }
 
@@ -34,7 +35,10 @@ export function crop(image: Image, { x, y, width, height }: Region): Image {
 }
 
 /** Swaps left and right in place, in an image with one value per pixel. */
-export function mirrorRows<T extends Uint8Array | Uint16Array | Uint32Array | Float32Array>(values: T, width: number): T {
+export function mirrorRows<T extends Uint8Array | Uint16Array | Uint32Array | Float32Array>(
+  values: T,
+  width: number,
+): T {
   for (let start = 0; start < values.length; start += width) values.subarray(start, start + width).reverse();
   return values;
 }

@@ -1,5 +1,5 @@
-import type { SensorModel } from './sensor.js';
 import type { Vec3 } from '../math/vec3.js';
+import type { SensorModel } from './sensor.js';
 
 /** One sensor's still view of the room, on its depth image's grid. */
 export interface Scan {

@@ -81,6 +81,8 @@ export interface GameDefinition<State = object, K extends Kinds = Kinds> {
 }
 
 /** Declares a game's logic, which runs once, on the master. */
-export function defineGame<State extends object, K extends Kinds>(definition: GameDefinition<State, K>): GameDefinition<State, K> {
+export function defineGame<State extends object, K extends Kinds>(
+  definition: GameDefinition<State, K>,
+): GameDefinition<State, K> {
   return definition;
 }

@@ -5,7 +5,17 @@ import { distance, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
 import { Coverage } from '../room/coverage.js';
 import type { Room } from '../room/room.js';
-import type { Entity, Game, GameDefinition, GameRoom, Hit, Kinds, Placement, Player, SpawnOptions } from './definition.js';
+import type {
+  Entity,
+  Game,
+  GameDefinition,
+  GameRoom,
+  Hit,
+  Kinds,
+  Placement,
+  Player,
+  SpawnOptions,
+} from './definition.js';
 import type { EntityState } from './state.js';
 
 export const TICKS_PER_SECOND = 60;
@@ -51,7 +61,10 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     const spots = new SpotFinder(room, new Coverage(room, rig));
     this.random = seededRandom(seed);
     this.state = copy(definition.state);
-    this.room = { surfaces: room.surfaces, findSpot: (query = {}) => spots.find(query, [...this.entities.values()], this.random) };
+    this.room = {
+      surfaces: room.surfaces,
+      findSpot: (query = {}) => spots.find(query, [...this.entities.values()], this.random),
+    };
     definition.start?.(this);
   }
 
@@ -64,10 +77,16 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     return Math.floor(this.ticks / interval + 1e-9) > Math.floor((this.ticks - 1) / interval + 1e-9);
   }
 
-  spawn<Kind extends keyof K>(kind: Kind, at: Placement, options: SpawnOptions<K[Kind]> = {}): Entity<Kind & string, K[Kind]> {
+  spawn<Kind extends keyof K>(
+    kind: Kind,
+    at: Placement,
+    options: SpawnOptions<K[Kind]> = {},
+  ): Entity<Kind & string, K[Kind]> {
     const name = String(kind) as Kind & string;
-    if (!Object.hasOwn(this.definition.kinds, name)) throw new Error(`Cannot spawn "${name}": it is not in the game's kinds.`);
-    if (!at?.position?.every(Number.isFinite)) throw new Error(`Cannot spawn "${name}" without a position. Did findSpot return null?`);
+    if (!Object.hasOwn(this.definition.kinds, name))
+      throw new Error(`Cannot spawn "${name}": it is not in the game's kinds.`);
+    if (!at?.position?.every(Number.isFinite))
+      throw new Error(`Cannot spawn "${name}" without a position. Did findSpot return null?`);
     const game = this;
     const entity: Entity<Kind & string, K[Kind]> & LiveEntity = {
       id: this.nextId++,
@@ -91,7 +110,10 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   all<Kind extends keyof K>(kind: Kind): Entity<Kind & string, K[Kind]>[] {
-    return [...this.entities.values()].filter((entity) => entity.kind === kind) as Entity[] as Entity<Kind & string, K[Kind]>[];
+    return [...this.entities.values()].filter((entity) => entity.kind === kind) as Entity[] as Entity<
+      Kind & string,
+      K[Kind]
+    >[];
   }
 
   step(): void {
@@ -109,7 +131,9 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   hit(hit: Hit, secondsAgo = 0): boolean {
     const ticksAgo = Math.min(this.history.length - 1, Math.max(0, Math.round(secondsAgo * TICKS_PER_SECOND)));
     const gap = (target: Target): number => distance(target.position, hit.position) - target.radius;
-    const struck = (this.history[ticksAgo] ?? []).filter((target) => this.entities.has(target.id) && gap(target) <= HIT_MARGIN_M[hit.by]);
+    const struck = (this.history[ticksAgo] ?? []).filter(
+      (target) => this.entities.has(target.id) && gap(target) <= HIT_MARGIN_M[hit.by],
+    );
     const nearest = maxBy(struck, (target) => -gap(target));
     const entity = nearest && this.entities.get(nearest.id);
     if (entity) this.definition.onHit?.[entity.kind]?.(this, entity as Entity as Entity<string, K[string]>, hit);

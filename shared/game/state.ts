@@ -78,7 +78,9 @@ export class DeltaEncoder {
     // Comparing JSON also catches data that a game changed in place.
     const stateJson = JSON.stringify(state);
     const current = new Map(entities.map((entity) => [entity.id, JSON.stringify(entity)]));
-    const changed = [...current].filter(([id, json]) => this.entities.get(id) !== json).map(([, json]) => JSON.parse(json));
+    const changed = [...current]
+      .filter(([id, json]) => this.entities.get(id) !== json)
+      .map(([, json]) => JSON.parse(json));
     const removed = [...this.entities.keys()].filter((id) => !current.has(id));
     const newState = stateJson === this.state ? null : JSON.parse(stateJson);
     if (!newState && epoch === this.epoch && changed.length + removed.length === 0) return null;

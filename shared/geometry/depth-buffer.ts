@@ -60,7 +60,11 @@ export class DepthBuffer {
 
   private rasterise(corners: Vec3[]): void {
     const { width, height, fx, fy, cx, cy } = this.pinhole;
-    const [[u0, v0, w0], [u1, v1, w1], [u2, v2, w2]] = corners.map(([x, y, z]) => [(fx * x) / z + cx, (fy * y) / z + cy, 1 / z]);
+    const [[u0, v0, w0], [u1, v1, w1], [u2, v2, w2]] = corners.map(([x, y, z]) => [
+      (fx * x) / z + cx,
+      (fy * y) / z + cy,
+      1 / z,
+    ]);
     const area = (u1 - u0) * (v2 - v0) - (u2 - u0) * (v1 - v0);
     if (area === 0) return;
     const left = Math.max(0, Math.ceil(Math.min(u0, u1, u2)));

@@ -37,7 +37,12 @@ export function withoutDepthEdges(lens: Lens, depth: Float32Array): Float32Array
  * Every `stride`th pixel of a depth image (metres) as a point in the sensor's frame. Its normal faces the sensor and
  * comes from the principal components of a 5x5 lattice of neighbours, `spread` pixels apart.
  */
-export function depthToCloud(lens: Lens, depth: Float32Array, stride: number, spread = 2): PointCloud & { pixels: Uint32Array } {
+export function depthToCloud(
+  lens: Lens,
+  depth: Float32Array,
+  stride: number,
+  spread = 2,
+): PointCloud & { pixels: Uint32Array } {
   const { width, height } = lens;
   const MIN_NEIGHBOURS = 10;
   const rays = rayTable(lens);

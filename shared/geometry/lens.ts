@@ -44,7 +44,8 @@ export function unproject(lens: Lens, u: number, v: number): Vec3 | null {
   for (let iteration = 0; iteration < 30; iteration++) {
     const r2 = distorted2 * factor * factor;
     const miss = factor * (1 + r2 * (lens.k1 + r2 * lens.k2)) - 1;
-    if (Math.abs(miss) < 1e-12) return r2 < turningRadiusSquared(lens) && factor > 0 ? [a * factor, b * factor, 1] : null;
+    if (Math.abs(miss) < 1e-12)
+      return r2 < turningRadiusSquared(lens) && factor > 0 ? [a * factor, b * factor, 1] : null;
     factor -= miss / (1 + r2 * (3 * lens.k1 + 5 * r2 * lens.k2));
   }
   return null;

@@ -18,7 +18,9 @@ export function heightAbove({ normal, offset }: Plane, point: Vec3): number {
 
 /** The same plane, with its normal on the side of `direction`. */
 export function facing<P extends Plane>(plane: P, direction: Vec3): P {
-  return dot(plane.normal, direction) >= 0 ? plane : { ...plane, normal: scale(plane.normal, -1), offset: -plane.offset };
+  return dot(plane.normal, direction) >= 0
+    ? plane
+    : { ...plane, normal: scale(plane.normal, -1), offset: -plane.offset };
 }
 
 /** Principal component analysis of points that arrive one at a time. */

@@ -70,7 +70,8 @@ export class SpotFinder {
       const position = surfaceToWorld(surface, uv);
       if (height && (position[1] < height[0] || position[1] > height[1])) continue;
       if (!this.coverage.isLit(position, surface.normal) || clearance(surface.outline, uv) < radius) continue;
-      if (reachable && !(this.coverage.isReachable(position) && this.coverage.isSensed(position, surface.normal))) continue;
+      if (reachable && !(this.coverage.isReachable(position) && this.coverage.isSensed(position, surface.normal)))
+        continue;
       if (obstacles.some((other) => distance(other.position, position) < other.radius + radius)) continue;
       const rim = RIM.map(([x, y]) => surfaceToWorld(surface, [uv[0] + radius * x, uv[1] + radius * y]));
       if (rim.every((point) => this.coverage.isLit(point, surface.normal))) return spotOn(surface, position, radius);

@@ -28,7 +28,8 @@ export class NormalEquations {
       this.gradient[row] += block.gradient[i];
       for (let j = i; j < block.size; j++) {
         const col = unknowns[j];
-        if (col >= 0) this.hessian[Math.min(row, col) * this.size + Math.max(row, col)] += block.hessian[i * block.size + j];
+        if (col >= 0)
+          this.hessian[Math.min(row, col) * this.size + Math.max(row, col)] += block.hessian[i * block.size + j];
       }
     });
   }

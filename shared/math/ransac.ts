@@ -50,7 +50,11 @@ export function ransac<Model>(estimator: Estimator<Model>, options: RansacOption
   return best && { model: best.model, inliers: best.inliers };
 }
 
-function score<Model>(estimator: Estimator<Model>, model: Model, threshold: number): { cost: number; inliers: number[] } {
+function score<Model>(
+  estimator: Estimator<Model>,
+  model: Model,
+  threshold: number,
+): { cost: number; inliers: number[] } {
   const inliers: number[] = [];
   let cost = 0;
   for (let i = 0; i < estimator.count; i++) {

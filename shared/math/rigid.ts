@@ -14,7 +14,13 @@ export function transform({ rotation, translation }: Rigid, point: Vec3): Vec3 {
 }
 
 /** The allocation-free `transform`, for per-pixel loops. */
-export function transformInto({ rotation: r, translation: t }: Rigid, x: number, y: number, z: number, out: Vec3): void {
+export function transformInto(
+  { rotation: r, translation: t }: Rigid,
+  x: number,
+  y: number,
+  z: number,
+  out: Vec3,
+): void {
   out[0] = r[0] * x + r[1] * y + r[2] * z + t[0];
   out[1] = r[3] * x + r[4] * y + r[5] * z + t[1];
   out[2] = r[6] * x + r[7] * y + r[8] * z + t[2];

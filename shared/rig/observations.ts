@@ -1,4 +1,3 @@
-import type { Region } from '../devices/image.js';
 import type { Lens } from '../geometry/lens.js';
 import type { Rigid } from '../math/rigid.js';
 
@@ -11,6 +10,8 @@ export interface Correspondences {
   normals: Float32Array;
   /** The projector's column and row. */
   pixels: Float32Array;
+  /** From 0 to 1: how clearly the stripes stood out there. */
+  confidences: Float32Array;
   /** The index of the depth pixel. */
   sources: Uint32Array;
 }
@@ -21,14 +22,6 @@ export interface View extends Correspondences {
   projector: string;
   /** The share of the region in which both a pattern and its inverse saturated the camera. */
   clippedShare: number;
-}
-
-/** The raw evidence for a view: one image file per pattern, of `region` in the colour camera's image. */
-export interface SightingFiles {
-  region: Region;
-  /** Whether the files show left and right swapped. */
-  mirrored: boolean;
-  files: Uint8Array[];
 }
 
 export const FIT_FAILURES = ['flat-scene', 'mirrored', 'no-fit'] as const;

@@ -16,7 +16,9 @@ export const vec3Schema = z.tuple([real, real, real]);
 export const imageSideSchema = z.int().min(2).max(MAX_IMAGE_SIDE);
 
 export const rigidSchema: z.ZodType<Rigid> = z.object({
-  rotation: z.tuple([real, real, real, real, real, real, real, real, real]).refine((m) => isRotation(m), 'not a rotation'),
+  rotation: z
+    .tuple([real, real, real, real, real, real, real, real, real])
+    .refine((m) => isRotation(m), 'not a rotation'),
   translation: vec3Schema,
 });
 
@@ -65,3 +67,8 @@ export const regionSchema: z.ZodType<Region> = z.object({
   width: imageSideSchema,
   height: imageSideSchema,
 });
+
+/** Like `z.instanceof`, but it keeps the array's ordinary type. */
+export function arraySchema<T extends ArrayBufferView>(type: { new (length: number): T; name: string }): z.ZodType<T> {
+  return z.custom<T>((value) => value instanceof type, `expected a ${type.name}`);
+}

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema, vec2Schema, vec3Schema } from '../rig/schema.js';
+import { arraySchema, nameSchema, vec2Schema, vec3Schema } from '../rig/schema.js';
 import { ORIENTATIONS, type Room, SURFACE_LABELS } from './room.js';
 
 const surfaceSchema = z.object({
@@ -15,10 +15,10 @@ const surfaceSchema = z.object({
 
 const meshSchema = z
   .object({
-    positions: z.instanceof(Float32Array),
-    indices: z.instanceof(Uint32Array),
-    colors: z.instanceof(Uint8Array),
-    surfaceOfTriangle: z.instanceof(Int32Array),
+    positions: arraySchema<Float32Array>(Float32Array),
+    indices: arraySchema<Uint32Array>(Uint32Array),
+    colors: arraySchema<Uint8Array>(Uint8Array),
+    surfaceOfTriangle: arraySchema<Int32Array>(Int32Array),
   })
   .refine(
     ({ positions, indices, colors, surfaceOfTriangle }) =>

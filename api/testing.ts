@@ -1,0 +1,1 @@
+export { type TestGame, type TestOptions, testGame } from '../shared/game/testing.js';

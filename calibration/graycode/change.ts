@@ -1,0 +1,44 @@
+import type { Image, Region } from '../../shared/devices/image.js';
+
+const BLOCK = 16;
+const SAMPLE_STEP = 4;
+const CHANGED_LEVELS = 9;
+const CHANGED_SAMPLES_IN_BLOCK = 7;
+const MIN_BLOCKS = 4;
+
+export interface Change {
+  /** The share of the image that changed. */
+  share: number;
+  /** Encloses the change, with a margin. */
+  region: Region;
+}
+
+/** Where two grey images differ by more than noise; null if they do not. */
+export function findChange(before: Image, after: Image): Change | null {
+  const { width, height } = before;
+  const lefts: number[] = [];
+  const tops: number[] = [];
+  for (let top = 0; top + BLOCK <= height; top += BLOCK) {
+    for (let left = 0; left + BLOCK <= width; left += BLOCK) {
+      let changed = 0;
+      for (let y = top; y < top + BLOCK; y += SAMPLE_STEP) {
+        for (let i = y * width + left; i < y * width + left + BLOCK; i += SAMPLE_STEP) {
+          if (Math.abs(before.data[i] - after.data[i]) >= CHANGED_LEVELS) changed++;
+        }
+      }
+      if (changed < CHANGED_SAMPLES_IN_BLOCK) continue;
+      lefts.push(left);
+      tops.push(top);
+    }
+  }
+  if (lefts.length < MIN_BLOCKS) return null;
+  const span = (starts: number[], size: number): [start: number, length: number] => {
+    const start = Math.max(0, starts.reduce((a, b) => Math.min(a, b)) - 2 * BLOCK);
+    return [start, Math.min(size, starts.reduce((a, b) => Math.max(a, b)) + 3 * BLOCK) - start];
+  };
+  const [[x, regionWidth], [y, regionHeight]] = [span(lefts, width), span(tops, height)];
+  return {
+    share: (lefts.length * BLOCK * BLOCK) / (width * height),
+    region: { x, y, width: regionWidth, height: regionHeight },
+  };
+}

@@ -1,0 +1,46 @@
+import { systemClock } from '../../shared/devices/clock.js';
+import { Feed } from '../../shared/protocol/feed.js';
+import type { Stage } from '../../shared/protocol/messages.js';
+import { Uplink, type UplinkOptions } from '../../shared/protocol/uplink.js';
+import { StageScene } from './renderer/stage-scene.js';
+
+export interface LiveStageOptions extends Pick<UplinkOptions, 'hello' | 'onMessage' | 'onChange'> {
+  /** Called whenever the room, the rig or the experience is replaced. The scene before it is then disposed. */
+  onScene(scene: StageScene | null): void;
+}
+
+export const socketUrl = (path: string): string => `${location.origin.replace(/^http/, 'ws')}${path}`;
+
+/** Follows the server that the page came from, and keeps a scene of its stage. */
+export class LiveStage {
+  readonly feed = new Feed();
+  readonly uplink: Uplink;
+  scene: StageScene | null = null;
+
+  constructor(private readonly options: LiveStageOptions) {
+    this.uplink = new Uplink({
+      ...options,
+      feed: this.feed,
+      clock: systemClock,
+      connect: () => new WebSocket(socketUrl('/ws')),
+      onMessage: (message) => {
+        if (message.type === 'stage') void this.load(message.stage);
+        options.onMessage?.(message);
+      },
+    });
+  }
+
+  /** Brings the scene to a moment of the master's time. */
+  advance(masterTime = this.uplink.masterTime()): void {
+    this.scene?.update(this.feed.game, this.feed.players, masterTime);
+  }
+
+  private async load(stage: Stage | null): Promise<void> {
+    const scene = stage && (await StageScene.load(stage));
+    if (stage !== this.feed.stage) return scene?.dispose();
+    const replaced = this.scene;
+    this.scene = scene;
+    this.options.onScene(scene);
+    replaced?.dispose();
+  }
+}

@@ -1,0 +1,32 @@
+import { Matrix4, PerspectiveCamera } from 'three';
+import type { Lens } from '../../../shared/geometry/lens.js';
+import type { Rigid } from '../../../shared/math/rigid.js';
+
+export const NEAR_M = 0.1;
+export const FAR_M = 40;
+
+export function rigidToMatrix({ rotation: r, translation: t }: Rigid): Matrix4 {
+  return new Matrix4(r[0], r[1], r[2], t[0], r[3], r[4], r[5], t[1], r[6], r[7], r[8], t[2], 0, 0, 0, 1);
+}
+
+/** The one place where a lens becomes a three camera. Distortion is not a camera's business, so give it a pinhole. */
+export function lensCamera({ width, height, fx, fy, cx, cy }: Lens, worldFromDevice: Rigid): PerspectiveCamera {
+  const camera = new PerspectiveCamera();
+  // Devices look along +Z with +Y down; three's cameras along -Z with +Y up.
+  rigidToMatrix(worldFromDevice)
+    .multiply(new Matrix4().makeScale(1, -1, -1))
+    .decompose(camera.position, camera.quaternion, camera.scale);
+  camera.updateMatrixWorld();
+  const left = (-(cx + 0.5) / fx) * NEAR_M;
+  const top = ((cy + 0.5) / fy) * NEAR_M;
+  camera.projectionMatrix.makePerspective(
+    left,
+    left + (width / fx) * NEAR_M,
+    top,
+    top - (height / fy) * NEAR_M,
+    NEAR_M,
+    FAR_M,
+  );
+  camera.projectionMatrixInverse.copy(camera.projectionMatrix).invert();
+  return camera;
+}

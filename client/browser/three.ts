@@ -1,0 +1,2 @@
+// What an experience's view gets when it imports "three".
+export * from 'three';

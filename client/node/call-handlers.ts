@@ -1,0 +1,71 @@
+import type { Remote } from 'comlink';
+import { disturbedPairs } from '../../calibration/graycode/consistency.js';
+import type { Projector } from '../../shared/devices/projector.js';
+import type { CallHandlers } from '../../shared/protocol/calls.js';
+import type { SensorHost } from './sensor-host.js';
+import type { UnitWork } from './unit-worker.js';
+
+export interface UnitParts {
+  name: string;
+  sensors: ReadonlyMap<string, SensorHost>;
+  projectors: ReadonlyMap<string, Projector>;
+  work: Remote<UnitWork>;
+  masterNow(): number;
+  /** Master time minus local time. */
+  clockOffset(): number;
+}
+
+function named<T>(devices: ReadonlyMap<string, T>, name: string): T {
+  const device = devices.get(name);
+  if (!device) throw new Error(`This unit has no device named ${name}.`);
+  return device;
+}
+
+/** A unit's part in a calibration or a scan. */
+export function callHandlers({
+  name: unit,
+  sensors,
+  projectors,
+  work,
+  masterNow,
+  clockOffset,
+}: UnitParts): CallHandlers {
+  return {
+    async show({ projector, pattern }) {
+      await named(projectors, projector).show(pattern);
+      return masterNow();
+    },
+    scan: ({ sensor }) => named(sensors, sensor).scan(),
+    async remember({ sensor }) {
+      await named(sensors, sensor).stripes.remember();
+      return null;
+    },
+    async watch({ sensor, until }) {
+      const change = await named(sensors, sensor).stripes.watch(until - clockOffset());
+      return change && { ...change, time: change.time + clockOffset() };
+    },
+    async grab({ sensor, index, notBefore, region }) {
+      await named(sensors, sensor).stripes.grab(index, notBefore - clockOffset(), region);
+      return null;
+    },
+    verify: async ({ sensor }) =>
+      disturbedPairs(named(sensors, sensor).stripes.sighting.frames.map(({ data }) => data)),
+    async decode({ sensor, projector }) {
+      const { region, frames } = named(sensors, sensor).stripes.finish(projector.name);
+      return work.buildView(
+        sensor,
+        { ...projector, unit },
+        region,
+        frames.map(({ data }) => data),
+      );
+    },
+    fetchFrame: async ({ sensor, projector, index }) => named(sensors, sensor).stripes.keptFrame(projector, index),
+    fitProjector: ({ view, projector }) => work.fitProjector(view, projector),
+    registerPair: ({ first, second, matches }) => work.registerPair(first, second, matches),
+    async resume() {
+      for (const host of sensors.values()) host.endCapture();
+      await Promise.all([...projectors.values()].map((projector) => projector.show(null)));
+      return null;
+    },
+  };
+}

@@ -1,0 +1,122 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { WebSocketServer } from 'ws';
+import type { Clock } from '../../../shared/devices/clock.js';
+import type { Pattern, ProjectorInfo } from '../../../shared/devices/projector.js';
+import { serveDownlink } from '../../../shared/protocol/downlink.js';
+import type { Feed } from '../../../shared/protocol/feed.js';
+import { originRefusal } from '../../../shared/protocol/origin.js';
+import { send, type Wire } from '../../../shared/protocol/wire.js';
+
+const HOST = '127.0.0.1';
+const PAGE_TIMEOUT_MS = 20_000;
+/** Black, because it is on the wall, and it keeps asking until the master is back. */
+const WAITING_PAGE = '<!doctype html><meta http-equiv="refresh" content="2"><body style="background:#000;cursor:none">';
+
+export interface PageSource {
+  masterUrl: URL;
+  feed: Feed;
+  clock: Pick<Clock, 'now'>;
+}
+
+interface Page extends ProjectorInfo {
+  wire: Wire;
+}
+
+/** The only peer of a unit's projector pages. It fetches their files from the master, and passes on its feed. */
+export class PageServer {
+  private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: 64 * 1024 });
+  private readonly pages = new Map<string, Page>();
+  private readonly events = new EventTarget();
+  private nextPatternId = 0;
+
+  private constructor(
+    private readonly server: Server,
+    private readonly source: PageSource,
+  ) {
+    server.on('request', (request, response) => void this.relay(request, response));
+    server.on('upgrade', (request, socket, head) => {
+      if (originRefusal(request.headers, HOST)) socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+      else this.sockets.handleUpgrade(request, socket, head, (wire) => this.accept(wire));
+    });
+  }
+
+  static async start(source: PageSource): Promise<PageServer> {
+    const server = createServer().listen(0, HOST);
+    await once(server, 'listening');
+    return new PageServer(server, source);
+  }
+
+  urlOf(projector: string): string {
+    return `http://${HOST}:${(this.server.address() as AddressInfo).port}/app/projector.html?${new URLSearchParams({ projector })}`;
+  }
+
+  /** The size of a projector's page in physical pixels, once it is open. */
+  async sizeOf(projector: string): Promise<ProjectorInfo> {
+    const { width, height } = await this.pageOf(projector);
+    return { width, height };
+  }
+
+  /** Resolves once the page has put the pattern on its screen. */
+  async show(projector: string, pattern: Pattern | null): Promise<void> {
+    const id = this.nextPatternId++;
+    send((await this.pageOf(projector)).wire, { type: 'pattern', id, pattern });
+    await this.awaitEvent(`shown ${id}`, `The page of projector ${projector} did not draw a pattern.`);
+  }
+
+  close(): void {
+    for (const wire of this.sockets.clients) wire.terminate();
+    this.server.close();
+    this.server.closeAllConnections();
+  }
+
+  private async pageOf(projector: string): Promise<Page> {
+    if (!this.pages.has(projector))
+      await this.awaitEvent(
+        `opened ${projector}`,
+        `The page of projector ${projector} is not open. Is the master running?`,
+      );
+    return this.pages.get(projector) as Page;
+  }
+
+  private async awaitEvent(name: string, complaint: string): Promise<void> {
+    await once(this.events, name, { signal: AbortSignal.timeout(PAGE_TIMEOUT_MS) }).catch(() => {
+      throw new Error(complaint);
+    });
+  }
+
+  private accept(wire: Wire): void {
+    serveDownlink(wire, {
+      ...this.source,
+      admit: (hello) => {
+        if (hello.role !== 'page') throw new Error('Only projector pages connect to a unit.');
+        const { projector, width, height } = hello;
+        this.pages.set(projector, { wire, width, height });
+        wire.addEventListener('close', () => this.pages.get(projector)?.wire === wire && this.pages.delete(projector));
+        this.events.dispatchEvent(new Event(`opened ${projector}`));
+        return (message) => message.type === 'shown' && this.events.dispatchEvent(new Event(`shown ${message.id}`));
+      },
+    });
+  }
+
+  private async relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const refusal = originRefusal(request.headers, HOST);
+    const path = URL.canParse(request.url ?? '', this.source.masterUrl.href)
+      ? new URL(request.url ?? '', this.source.masterUrl).pathname
+      : '';
+    if (refusal || request.method !== 'GET' || !/^\/(app|experience)\//.test(path)) {
+      response.writeHead(refusal ? 403 : 404).end(refusal ?? 'Not found.');
+      return;
+    }
+    try {
+      const answer = await fetch(new URL(path, this.source.masterUrl), { redirect: 'error' });
+      const body = Buffer.from(await answer.arrayBuffer());
+      response
+        .writeHead(answer.status, { 'content-type': answer.headers.get('content-type') ?? 'text/plain' })
+        .end(body);
+    } catch {
+      response.writeHead(502, { 'content-type': 'text/html' }).end(WAITING_PAGE);
+    }
+  }
+}

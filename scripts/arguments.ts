@@ -1,0 +1,27 @@
+import { InvalidArgumentError } from 'commander';
+
+export function integer(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (!/^\d+$/.test(text) || Number(text) < min || Number(text) > max)
+      throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+    return Number(text);
+  };
+}
+
+export function seconds(max: number): (text: string) => number {
+  return (text) => {
+    if (!/^(\d+\.?\d*|\.\d+)$/.test(text) || Number(text) > max)
+      throw new InvalidArgumentError(`Give seconds from 0 to ${max}, with a decimal point if need be.`);
+    return Number(text);
+  };
+}
+
+/** Takes http and ws addresses alike, with or without the scheme. */
+export function httpUrl(text: string): URL {
+  const address = /^\w+:\/\//.test(text) ? text.replace(/^ws/, 'http') : `http://${text}`;
+  if (!/^https?:/.test(address) || !URL.canParse(address))
+    throw new InvalidArgumentError('Give an address such as http://127.0.0.1:7420.');
+  return new URL('/', address);
+}
+
+export const collect = (value: string, earlier: string[]): string[] => [...earlier, value];

@@ -1,0 +1,104 @@
+import { type ChildProcess, fork, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Master } from '../../server/master.js';
+import { builtPath } from '../../server/package-paths.js';
+import { serveMaster } from '../../server/serve-master.js';
+import { Site } from '../../server/site/site.js';
+import { systemClock as clock } from '../../shared/devices/clock.js';
+import { RefusedError } from '../../shared/errors.js';
+import { install, type SensorKind } from '../../simulator/installation.js';
+import { Simulation } from '../../simulator/world/simulation.js';
+import { closeOnExit, createLog } from '../service.js';
+import { describeReport, say, withProgress } from '../terminal.js';
+
+export interface DemoOptions {
+  units: number;
+  room: string;
+  sensor: SensorKind;
+  seed: number;
+  experience: string;
+  port: number;
+  site?: string;
+  open: boolean;
+}
+
+const WATCH_INTERVAL_MS = 100;
+
+export async function demo({ port, seed, experience, ...options }: DemoOptions): Promise<void> {
+  const installation = install({ ...options, seed });
+  const simulation = new Simulation(installation, clock);
+  const folder = options.site ?? mkdtempSync(join(tmpdir(), 'roomlight-demo-'));
+  const children: ChildProcess[] = [];
+  process.on('exit', () => {
+    for (const child of children) child.kill('SIGKILL');
+    if (!options.site) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
+  let isStopping = false;
+  closeOnExit(async () => {
+    isStopping = true;
+    const running = children.filter((child) => child.exitCode === null && child.signalCode === null);
+    await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+  });
+
+  const sockets = { '/simulator': simulation.accept.bind(simulation) };
+  const log = createLog('master', 'warn');
+  const { master, url } = await serveMaster({
+    site: new Site(folder),
+    experience,
+    seed,
+    clock,
+    log,
+    host: '127.0.0.1',
+    port,
+    sockets,
+    homePage: 'demo.html',
+  });
+  master.expect(installation.units.map(({ name }) => name));
+  say(`Roomlight is at ${url.origin}. Ctrl-C stops it.`);
+  if (options.open) openBrowser(url);
+
+  say(
+    `Starting ${installation.units.length} simulated ${installation.units.length === 1 ? 'unit' : 'units'} in the ${installation.room.name}`,
+  );
+  installation.units.forEach(({ name }, i) => {
+    const device = `sim:ws://${url.host}/simulator#${i + 1}`;
+    const flags = ['unit', '--master', url.href, '--name', name, '--sensor', device, '--display', device];
+    children.push(fork(builtPath('scripts/roomlight.js'), flags, { env: { ROOMLIGHT_LOG: 'error', ...process.env } }));
+  });
+  setInterval(() => movePlayer(master, simulation), WATCH_INTERVAL_MS);
+
+  try {
+    while (!master.status.units.every(({ connected }) => connected)) {
+      if (children.some((child) => child.exitCode !== null))
+        throw new Error('A simulated unit stopped before it joined.');
+      await clock.sleep(WATCH_INTERVAL_MS / 1000);
+    }
+    const report = await withProgress(master.calibrate(), async () => master.status.progress);
+    say(describeReport(report));
+    if (report.verdict === 'fail') throw new RefusedError('The calibration failed, so there is nothing to play.');
+    say(`Playing ${master.experience.name} at ${url.origin}`);
+  } catch (error) {
+    // Ctrl-C also reaches the units, and their going is then no failure.
+    await clock.sleep(WATCH_INTERVAL_MS / 1000);
+    if (!isStopping) throw error;
+  }
+}
+
+/** As in a real room, the player keeps out while it calibrates and while the sensors learn it empty. */
+function movePlayer({ status }: Master, simulation: Simulation): void {
+  if (status.mode !== 'playing') simulation.leave();
+  else if (status.units.every(({ tracking }) => tracking)) simulation.enter({ strolls: true });
+}
+
+function openBrowser({ href }: URL): void {
+  const openers: Record<string, string> = { darwin: 'open', win32: 'explorer' };
+  const hasDesktop = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+  const command = openers[process.platform] ?? (hasDesktop && 'xdg-open');
+  if (command)
+    spawn(command, [href], { stdio: 'ignore', detached: true })
+      .on('error', () => {})
+      .unref();
+}

@@ -1,0 +1,80 @@
+import { join, resolve } from 'node:path';
+import type { Stills } from '../../client/browser/pages/still.js';
+import { launchHeadless } from '../../client/node/pages/chromium.js';
+import { buildExperience, type Experience, loadGame } from '../../server/game/experience.js';
+import { staticFile } from '../../server/http/static-files.js';
+import { startWebServer } from '../../server/http/web-server.js';
+import { writeFilesAtomically } from '../../server/site/atomic.js';
+import { Site } from '../../server/site/site.js';
+import { InputError, messageOf } from '../../shared/errors.js';
+import { GameRuntime } from '../../shared/game/runtime.js';
+import { serveDownlink } from '../../shared/protocol/downlink.js';
+import { Feed } from '../../shared/protocol/feed.js';
+import { type OutputOptions, printResult, say } from '../terminal.js';
+
+export interface RenderOptions extends OutputOptions {
+  site: string;
+  at: number;
+  out: string;
+  seed: number;
+}
+
+/** A name stays as it is, except for what a file system would read as more than text. */
+const asFileName = (name: string): string =>
+  name.replace(/[\\/:*?"<>|%\p{Cc}]/gu, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+
+export async function render(nameOrPath: string, options: RenderOptions): Promise<void> {
+  const site = new Site(options.site);
+  const [rig, room, experience] = [
+    await site.requireRig(),
+    await site.requireRoom(),
+    await buildExperience(nameOrPath),
+  ];
+  const feed = new Feed();
+  feed.apply({ type: 'stage', stage: { rig, room, experience: { name: experience.name, path: experience.path } } });
+  try {
+    const game = new GameRuntime(await loadGame(experience), { room, rig, seed: options.seed });
+    while (game.time <= options.at) game.step();
+    feed.apply({ type: 'snapshot', revision: 1, epoch: 0, state: game.state, entities: game.entityStates() });
+  } catch (error) {
+    throw new InputError(`${experience.name} stopped: ${messageOf(error)}`);
+  }
+
+  const { projectors, viewer } = await drawStills(feed, experience, options.at);
+  const pictures = [
+    ...rig.projectors.map(({ name }, i) => [`projector-${asFileName(name)}.png`, projectors[i]]),
+    ['viewer.png', viewer],
+  ];
+  const files = Object.fromEntries(
+    pictures.map(([name, dataUrl]) => [join(resolve(options.out), name), Buffer.from(dataUrl.split(',')[1], 'base64')]),
+  );
+  await writeFilesAtomically(files);
+  printResult(
+    options,
+    { files: Object.keys(files), entities: [...feed.game.entities.values()] },
+    Object.keys(files).join('\n'),
+  );
+}
+
+async function drawStills(feed: Feed, experience: Experience, time: number): Promise<Stills> {
+  const browser = await launchHeadless();
+  const server = await startWebServer({
+    host: '127.0.0.1',
+    port: 0,
+    respond: ({ path }) => staticFile(path, experience),
+    sockets: { '/ws': (wire) => serveDownlink(wire, { feed, clock: { now: () => time }, admit: () => () => {} }) },
+  });
+  try {
+    const page = await browser.newPage();
+    page.on('console', (message) => message.type() === 'error' && say(message.text()));
+    await page.goto(new URL('/app/still.html', server.url).href);
+    return await page
+      .evaluate((at) => window.drawStills(at), time)
+      .catch((error: unknown) => {
+        throw new InputError(`The view of ${experience.name} could not be drawn: ${messageOf(error).split('\n')[0]}`);
+      });
+  } finally {
+    server.close();
+    await browser.close();
+  }
+}

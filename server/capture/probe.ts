@@ -1,0 +1,47 @@
+import { grayCodePattern } from '../../calibration/graycode/patterns.js';
+import type { Clock } from '../../shared/devices/clock.js';
+import type { Region } from '../../shared/devices/image.js';
+import type { Pattern } from '../../shared/devices/projector.js';
+import { type LiveProjector, type LiveSensor, show } from './live-devices.js';
+
+/** A sensor that sees a projector: where in its image, and how long after a picture leaves the computer. */
+export interface Witness {
+  sensor: LiveSensor;
+  region: Region;
+  delay: number;
+}
+
+const LONGEST_DELAY = 2;
+/** Room for sensors that are slower than the first to answer. */
+const SLOWER_SENSOR_SECONDS = 0.2;
+/** Stripes narrow enough to leave exposure and bounced light alone when inverted, and wide enough to see from afar. */
+const PROBE_PAIR = 4;
+
+/** Finds which sensors see a projector, and measures its delay to each. All projectors must be showing black. */
+export async function probe(projector: LiveProjector, sensors: LiveSensor[], clock: Clock): Promise<Witness[]> {
+  const flash = async (pattern: Pattern, patience: number): Promise<Promise<Witness | null>[]> => {
+    await Promise.all(sensors.map(({ link, name }) => link.call('remember', { sensor: name })));
+    const shownAt = await show(projector, pattern);
+    return sensors.map(async (sensor) => {
+      const change = await sensor.link.call('watch', { sensor: sensor.name, until: shownAt + patience });
+      return change && { sensor, region: change.region, delay: Math.max(0, change.time - shownAt) };
+    });
+  };
+
+  // The first flash only tells how long to wait: any light, even bounced, counts.
+  const sightings = await flash(grayCodePattern(projector, 2 * PROBE_PAIR), LONGEST_DELAY);
+  const first = await Promise.any(sightings.map(async (sighting) => (await sighting) ?? Promise.reject())).catch(
+    () => null,
+  );
+  if (!first) {
+    await Promise.all(sightings);
+    return [];
+  }
+  await clock.sleep(SLOWER_SENSOR_SECONDS + first.delay / 2);
+  const seen = await Promise.all(
+    await flash(grayCodePattern(projector, 2 * PROBE_PAIR + 1), 1.5 * first.delay + SLOWER_SENSOR_SECONDS),
+  );
+  const witnesses = seen.filter((witness) => witness !== null);
+  // Light without stripes is a blown-out picture. Capturing it lets the report say so.
+  return witnesses.length > 0 ? witnesses : [first];
+}

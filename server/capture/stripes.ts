@@ -1,0 +1,48 @@
+import { BLACK_PATTERN, grayCodePattern, patternCount } from '../../calibration/graycode/patterns.js';
+import type { Clock } from '../../shared/devices/clock.js';
+import { type LiveProjector, show } from './live-devices.js';
+import type { Witness } from './probe.js';
+
+/** On top of the measured delay, for jitter and for a frame exposed across the change. */
+const MARGIN_SECONDS = 0.02;
+const MAX_REPEATS = 4;
+const PATIENCE_PER_REPEAT = 0.6;
+const PAUSE_BEFORE_REPEAT = 0.4;
+
+/**
+ * Shows a projector's Gray codes while its witnesses keep a frame of each, and repeats the pairs that a late frame or a
+ * passer-by spoilt. Returns whether they were all clean in the end.
+ */
+export async function captureStripes(
+  projector: LiveProjector,
+  witnesses: Witness[],
+  clock: Clock,
+  onPattern: (share: number) => void,
+): Promise<boolean> {
+  const pairCount = patternCount(projector) / 2;
+  let pairs = Array.from({ length: pairCount }, (_, pair) => pair);
+  for (let repeat = 0; repeat <= MAX_REPEATS && pairs.length > 0; repeat++) {
+    await clock.sleep(repeat * PAUSE_BEFORE_REPEAT);
+    for (const index of pairs.flatMap((pair) => [2 * pair, 2 * pair + 1])) {
+      const shownAt = await show(projector, grayCodePattern(projector, index));
+      await Promise.all(
+        witnesses.map(({ sensor, region, delay }) => {
+          const notBefore = shownAt + (delay + MARGIN_SECONDS) * (1 + repeat * PATIENCE_PER_REPEAT);
+          return sensor.link.call('grab', { sensor: sensor.name, index, notBefore, region });
+        }),
+      );
+      if (repeat === 0) onPattern((index + 1) / (2 * pairCount));
+    }
+    const disturbed = await Promise.all(
+      witnesses.map(({ sensor }) => sensor.link.call('verify', { sensor: sensor.name })),
+    );
+    pairs = [...new Set(disturbed.flat())].filter((pair) => pair < pairCount).sort((a, b) => a - b);
+  }
+  return pairs.length === 0;
+}
+
+/** Shows black, and waits until every witness sees it. */
+export async function darken(projector: LiveProjector, witnesses: Witness[], clock: Clock): Promise<void> {
+  const shownAt = await show(projector, BLACK_PATTERN);
+  await clock.sleep(shownAt + 1.5 * Math.max(0, ...witnesses.map(({ delay }) => delay)) + MARGIN_SECONDS - clock.now());
+}

@@ -1,0 +1,196 @@
+import type { Logger } from 'pino';
+import type { Clock } from '../shared/devices/clock.js';
+import { InputError, messageOf, RefusedError } from '../shared/errors.js';
+import { serveDownlink } from '../shared/protocol/downlink.js';
+import { Feed } from '../shared/protocol/feed.js';
+import type { Hello, Observation, Status, Upstream } from '../shared/protocol/messages.js';
+import type { Wire } from '../shared/protocol/wire.js';
+import type { CalibrationReport } from '../shared/rig/report.js';
+import type { Rig } from '../shared/rig/rig.js';
+import type { Room } from '../shared/room/room.js';
+import { resume } from './capture/live-devices.js';
+import { buildExperience, type Experience } from './game/experience.js';
+import { GameHost } from './game/game-host.js';
+import type { Site } from './site/site.js';
+import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
+import { Tracker } from './tracking/tracker.js';
+import { Units } from './units/units.js';
+
+export interface MasterOptions {
+  site: Site;
+  /** Plays whenever there is a room. */
+  experience: string;
+  seed: number;
+  clock: Clock;
+  log: Logger;
+}
+
+const STATUS_INTERVAL_MS = 250;
+
+/** Runs one room: its units, its calibration and its game. */
+export class Master {
+  readonly feed = new Feed();
+  private readonly units: Units;
+  private readonly tracker = new Tracker();
+  private readonly statusTimer: NodeJS.Timeout;
+  private game: GameHost | null = null;
+  private job: 'calibrating' | 'scanning' | null = null;
+  private notes: Pick<Status, 'progress' | 'calibration' | 'error'> = {
+    progress: null,
+    calibration: null,
+    error: null,
+  };
+
+  private constructor(
+    private readonly options: MasterOptions,
+    public experience: Experience,
+    private rig: Rig | null,
+    private room: Room | null,
+  ) {
+    this.units = new Units(options.clock);
+    this.expect([...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map(({ unit }) => unit));
+    this.statusTimer = setInterval(() => {
+      this.units.dropSilent();
+      this.publishStatus();
+    }, STATUS_INTERVAL_MS);
+  }
+
+  static async start(options: MasterOptions): Promise<Master> {
+    const master = new Master(
+      options,
+      await buildExperience(options.experience),
+      await options.site.readRig(),
+      await options.site.readRoom(),
+    );
+    await master.restartGame();
+    return master;
+  }
+
+  get status(): Status {
+    return {
+      mode: this.job ?? (this.game?.ticks ? 'playing' : 'idle'),
+      tick: this.game?.ticks ?? 0,
+      units: this.units.status,
+      experience: this.experience.name,
+      ...this.notes,
+    };
+  }
+
+  /** Lists units, in this order, even before they join. */
+  expect(names: string[]): void {
+    this.units.expect(names);
+  }
+
+  accept(wire: Wire): void {
+    serveDownlink(wire, { feed: this.feed, clock: this.options.clock, admit: (hello) => this.admit(hello, wire) });
+  }
+
+  /** A failed calibration is a report too, and leaves the rig as it was. */
+  calibrate(): Promise<CalibrationReport> {
+    return this.runJob('calibrating', async (context) => {
+      const { report, result } = await calibrateSite(context);
+      if (result) ({ rig: this.rig, room: this.room } = result);
+      const errors = report.projectors.flatMap(({ medianMm }) => medianMm ?? []);
+      this.notes.calibration = { verdict: report.verdict, medianMm: errors.length > 0 ? Math.max(...errors) : null };
+      this.notes.error = report.problems.find(({ severity }) => severity === 'fail')?.message ?? null;
+      return report;
+    });
+  }
+
+  scan(): Promise<void> {
+    return this.runJob('scanning', async (context) => {
+      this.room = await rescanSite(context);
+    });
+  }
+
+  async play(nameOrPath: string): Promise<void> {
+    const experience = await buildExperience(nameOrPath);
+    if (this.job) throw new RefusedError(`The master is ${this.job}. Try again when it has finished.`);
+    if (!this.room) throw new RefusedError('There is no room to play in yet. Calibrate first.');
+    this.experience = experience;
+    this.notes.error = null;
+    await this.restartGame();
+    if (this.notes.error) throw new InputError(this.notes.error);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.statusTimer);
+    this.room = null;
+    await this.stopGame();
+  }
+
+  private admit(hello: Hello, wire: Wire): (message: Upstream) => void {
+    if (hello.role === 'page') throw new Error('A projector page connects to its unit, not to the master.');
+    if (hello.role === 'viewer') return () => {};
+    const unit = this.units.join(hello, wire);
+    this.options.log.info(`Unit ${unit.name} joined.`);
+    wire.addEventListener('close', () => {
+      unit.disconnect();
+      this.options.log.info(`Unit ${unit.name} left.`);
+    });
+    return (message) => {
+      unit.receive(message);
+      if (message.type === 'observation') this.observe(message);
+    };
+  }
+
+  private observe(observation: Observation): void {
+    for (const hit of this.tracker.add(observation)) this.game?.input({ type: 'hit', hit, time: observation.time });
+    const { players } = this.tracker;
+    if (players.length + this.feed.players.length === 0) return;
+    // Heads go straight to the pages, without waiting for a tick.
+    this.feed.apply({ type: 'players', players });
+    this.game?.input({ type: 'players', players });
+  }
+
+  /** Pauses the game for a job, and brings back whatever there is to play afterwards. */
+  private async runJob<T>(job: 'calibrating' | 'scanning', work: (context: JobContext) => Promise<T>): Promise<T> {
+    if (this.job) throw new RefusedError(`The master is already ${this.job}.`);
+    this.job = job;
+    this.notes.error = null;
+    const { site, clock } = this.options;
+    const units = this.units.connected;
+    const onProgress = (message: string, fraction: number): void => {
+      this.notes.progress = { message, fraction };
+      this.publishStatus();
+    };
+    try {
+      await this.stopGame();
+      return await work({ site, units, rig: this.rig, clock, onProgress });
+    } catch (error) {
+      this.notes.error = messageOf(error);
+      throw error;
+    } finally {
+      await this.restartGame();
+      await resume(units);
+      this.job = this.notes.progress = null;
+      this.publishStatus();
+    }
+  }
+
+  private async restartGame(): Promise<void> {
+    const stopped = this.stopGame();
+    const { rig, room, experience, feed } = this;
+    if (!room) return stopped;
+    feed.apply({ type: 'stage', stage: { rig, room, experience: { name: experience.name, path: experience.path } } });
+    const game = new GameHost(experience, { room, rig, seed: this.options.seed }, feed, (reason) => {
+      this.options.log.error(reason);
+      this.notes.error = reason;
+      if (this.game === game) void this.stopGame();
+    });
+    this.game = game;
+    await Promise.all([stopped, game.started]);
+  }
+
+  private async stopGame(): Promise<void> {
+    const { game } = this;
+    this.game = null;
+    const stopped = game?.stop();
+    if (game) this.feed.apply({ type: 'snapshot', revision: 0, epoch: 0, state: {}, entities: [] });
+    await stopped;
+  }
+
+  private publishStatus(): void {
+    this.feed.apply({ type: 'status', status: this.status });
+  }
+}

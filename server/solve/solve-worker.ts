@@ -1,0 +1,12 @@
+// Solving takes seconds, and the master must keep answering meanwhile.
+import { parentPort } from 'node:worker_threads';
+import { expose } from 'comlink';
+import { type ThreadPort, threadEndpoint } from '../../shared/protocol/thread-endpoint.js';
+import { buildRoom } from '../scene/build-room.js';
+import { solveSite } from './solve-site.js';
+
+const solver = { solveSite, buildRoom };
+
+export type Solver = typeof solver;
+
+expose(solver, threadEndpoint(parentPort as ThreadPort));

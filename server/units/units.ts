@@ -1,0 +1,63 @@
+import type { Clock } from '../../shared/devices/clock.js';
+import type { Status, UnitHello } from '../../shared/protocol/messages.js';
+import type { Wire } from '../../shared/protocol/wire.js';
+import { MAX_DEVICES } from '../../shared/rig/schema.js';
+import { UnitLink } from './unit-link.js';
+
+/** A unit pings twice a second, but building its first frames can keep it busy for a while. */
+const SILENT_SECONDS = { replaceable: 2, gone: 30 };
+const TRACKING_SECONDS = 1;
+
+/** Every unit that has joined or is expected to, in the order in which each became known. A dropped connection is not a departure. */
+export class Units {
+  /** Null for a unit that is expected but has not joined. */
+  private readonly byName = new Map<string, UnitLink | null>();
+
+  constructor(private readonly clock: Clock) {}
+
+  get connected(): UnitLink[] {
+    return this.joined.filter(({ connected }) => connected);
+  }
+
+  private get joined(): UnitLink[] {
+    return [...this.byName.values()].filter((unit) => unit !== null);
+  }
+
+  expect(names: string[]): void {
+    for (const name of names) this.byName.set(name, this.byName.get(name) ?? null);
+  }
+
+  join(hello: UnitHello, wire: Wire): UnitLink {
+    const earlier = this.byName.get(hello.name);
+    if (earlier?.connected && this.clock.now() - earlier.lastHeard < SILENT_SECONDS.replaceable) {
+      throw new Error(`A unit named ${hello.name} is already connected. Give each its own --name.`);
+    }
+    const others = this.joined.filter((unit) => unit !== earlier);
+    for (const kind of ['sensors', 'projectors'] as const) {
+      const names = [hello, ...others.map((unit) => unit.hello)].flatMap((unit) => unit[kind].map(({ name }) => name));
+      if (new Set(names).size < names.length)
+        throw new Error(`Two ${kind} would share a name. Give this unit another --name.`);
+      if (names.length > MAX_DEVICES || others.length >= MAX_DEVICES)
+        throw new Error(`A room holds at most ${MAX_DEVICES} units and ${kind}.`);
+    }
+    earlier?.disconnect();
+    const link = new UnitLink(hello, wire, this.clock);
+    this.byName.set(hello.name, link);
+    return link;
+  }
+
+  dropSilent(): void {
+    for (const unit of this.connected) if (this.clock.now() - unit.lastHeard > SILENT_SECONDS.gone) unit.disconnect();
+  }
+
+  get status(): Status['units'] {
+    return [...this.byName].map(([name, unit]) => {
+      const connected = unit?.connected ?? false;
+      return {
+        name,
+        connected,
+        tracking: connected && this.clock.now() - (unit?.lastObservation ?? 0) < TRACKING_SECONDS,
+      };
+    });
+  }
+}

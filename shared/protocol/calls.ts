@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { FIT_FAILURES } from '../rig/observations.js';
+import {
+  arraySchema,
+  imageSideSchema,
+  lensSchema,
+  nameSchema,
+  regionSchema,
+  rigidSchema,
+  vec3Schema,
+} from '../rig/schema.js';
+
+const floats = arraySchema<Float32Array>(Float32Array);
+const bytes = arraySchema<Uint8Array>(Uint8Array);
+const nothing = z.null();
+
+export const patternSchema = z.array(z.object({ color: vec3Schema, columns: bytes, rows: bytes })).max(16);
+export const projectorSchema = z.object({ name: nameSchema, width: imageSideSchema, height: imageSideSchema });
+
+const scanSchema = z.object({ depth: floats, noise: floats, color: bytes.nullable(), gravity: vec3Schema.nullable() });
+const depthImageSchema = z.object({ lens: lensSchema, depth: floats });
+const correspondenceFields = {
+  points: floats,
+  normals: floats,
+  pixels: floats,
+  confidences: floats,
+  sources: arraySchema<Uint32Array>(Uint32Array),
+};
+const viewSchema = z
+  .object({ ...correspondenceFields, sensor: nameSchema, projector: nameSchema, clippedShare: z.number() })
+  .refine(({ points, normals, pixels, confidences, sources: { length } }) => {
+    return (
+      points.length === 3 * length &&
+      normals.length === 3 * length &&
+      pixels.length === 2 * length &&
+      confidences.length === length
+    );
+  }, 'its arrays differ in length');
+
+const forSensor = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape & { sensor: typeof nameSchema }> =>
+  z.object({ ...shape, sensor: nameSchema });
+
+/** What the master asks of a unit. Every time is the master's. */
+export const CALLS = {
+  /** Returns the time at which the picture left the computer. */
+  show: { input: z.object({ projector: nameSchema, pattern: patternSchema.nullable() }), output: z.number() },
+  /** Averages the still room. The sensor then stays in capture until `resume`. */
+  scan: { input: forSensor({}), output: scanSchema },
+  /** Remembers the present picture, for `watch`. */
+  remember: { input: forSensor({}), output: nothing },
+  /** Waits until the picture has changed and settled. Null if it has not by `until`. */
+  watch: {
+    input: forSensor({ until: z.number() }),
+    output: z.object({ time: z.number(), share: z.number(), region: regionSchema }).nullable(),
+  },
+  /** Keeps a region of the first frame from `notBefore` on, as frame `index` of the sighting in progress. */
+  grab: {
+    input: forSensor({ index: z.int().min(0).max(255), notBefore: z.number(), region: regionSchema }),
+    output: nothing,
+  },
+  /** The pairs of the sighting in progress that must be shown again. */
+  verify: { input: forSensor({}), output: z.array(z.int().min(0)) },
+  /** Ends the sighting in progress. Its raw frames stay with the unit, for `fetchFrame`. */
+  decode: { input: forSensor({ projector: projectorSchema }), output: viewSchema },
+  /** One raw frame as a PNG. */
+  fetchFrame: { input: forSensor({ projector: nameSchema, index: z.int().min(0) }), output: bytes },
+  fitProjector: {
+    input: z.object({ view: viewSchema, projector: projectorSchema }),
+    output: z.union([
+      z.object({ lens: lensSchema, projectorFromPoints: rigidSchema }),
+      z.object({ failure: z.enum(FIT_FAILURES) }),
+    ]),
+  },
+  registerPair: {
+    input: z.object({
+      first: depthImageSchema,
+      second: depthImageSchema,
+      matches: z.object({ first: z.array(vec3Schema), second: z.array(vec3Schema) }),
+    }),
+    output: z.object({ firstFromSecond: rigidSchema, inliers: z.int().min(0) }).nullable(),
+  },
+  /** Ends a capture: the projectors return to the game, and the sensors to watching players. */
+  resume: { input: nothing, output: nothing },
+};
+
+export type CallName = keyof typeof CALLS;
+export type CallInput<Name extends CallName> = z.infer<(typeof CALLS)[Name]['input']>;
+export type CallOutput<Name extends CallName> = z.infer<(typeof CALLS)[Name]['output']>;
+export type CallHandlers = { [Name in CallName]: (input: CallInput<Name>) => Promise<CallOutput<Name>> };
+export const CALL_NAMES = Object.keys(CALLS) as [CallName, ...CallName[]];

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { nameSchema, rigSchema, sensorModelSchema, vec3Schema } from '../rig/schema.js';
+import { roomSchema } from '../room/schema.js';
+import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
+
+export const PROTOCOL_VERSION = 1;
+const MAX_DEVICES_PER_UNIT = 8;
+
+const message = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<Shape & { type: z.ZodLiteral<Type> }> => z.object({ ...shape, type: z.literal(type) });
+
+const plainData = z.custom<object>((value) => typeof value === 'object' && value !== null, 'expected an object');
+const entity = z.object({
+  id: z.int(),
+  kind: z.string(),
+  position: vec3Schema,
+  quaternion: z.tuple([z.number(), z.number(), z.number(), z.number()]),
+  radius: z.number(),
+  data: plainData,
+  bornAt: z.number(),
+  lifetime: z.number().nullable(),
+  hittable: z.boolean(),
+});
+
+const status = z.object({
+  mode: z.enum(['idle', 'calibrating', 'scanning', 'playing']),
+  tick: z.int(),
+  units: z.array(z.object({ name: nameSchema, connected: z.boolean(), tracking: z.boolean() })),
+  experience: z.string().nullable(),
+  progress: z.object({ message: z.string(), fraction: z.number() }).nullable(),
+  calibration: z.object({ verdict: z.enum(['pass', 'warn', 'fail']), medianMm: z.number().nullable() }).nullable(),
+  /** Why the last calibration, scan or game stopped, if it failed. */
+  error: z.string().nullable(),
+});
+
+/** What there is to draw: a room, a rig, and the view of the running experience. */
+const stage = z.object({
+  rig: rigSchema.nullable(),
+  room: roomSchema,
+  /** `path` is the URL folder of its view.js and its assets, and is new for every start. */
+  experience: z.object({ name: z.string(), path: z.string().regex(/^\/experience\/[\w-]+\/$/) }).nullable(),
+});
+
+/** What the master tells every follower, and units pass on to their pages. */
+const feed = [
+  message('stage', { stage: stage.nullable() }),
+  message('snapshot', { revision: z.int(), epoch: z.number(), state: plainData, entities: z.array(entity) }),
+  message('delta', {
+    revision: z.int(),
+    epoch: z.number(),
+    state: plainData.nullable(),
+    changed: z.array(entity),
+    removed: z.array(z.int()),
+  }),
+  message('players', { players: z.array(z.object({ id: z.int(), head: vec3Schema })) }),
+  message('status', { status }),
+] as const;
+
+const stream = z.enum(['depth', 'color', 'luma', 'infrared']);
+const sensorInfo = z.object({
+  product: z.string().max(200),
+  model: sensorModelSchema,
+  streams: z.array(stream).max(8),
+  exclusive: z.array(z.tuple([stream, stream])).max(16),
+  latency: z.number().min(0).max(2),
+});
+
+const version = z.literal(PROTOCOL_VERSION);
+
+/** The first message on every connection. */
+export const helloSchema = z.discriminatedUnion('role', [
+  message('hello', {
+    version,
+    role: z.literal('unit'),
+    name: nameSchema,
+    sensors: z.array(z.object({ name: nameSchema, info: sensorInfo })).max(MAX_DEVICES_PER_UNIT),
+    projectors: z.array(projectorSchema).max(MAX_DEVICES_PER_UNIT),
+  }),
+  message('hello', { version, role: z.literal('viewer') }),
+  /** A projector's page, to its unit. The size is in physical pixels. */
+  message('hello', { version, role: z.literal('page'), projector: nameSchema, width: z.int(), height: z.int() }),
+]);
+
+/** Towards the master. */
+export const upstreamSchema = z.discriminatedUnion('type', [
+  message('ping', { sent: z.number() }),
+  /** A delta was missed, so a snapshot is needed. */
+  message('resync', {}),
+  message('result', { id: z.int(), value: z.unknown() }),
+  message('failure', { id: z.int(), reason: z.string().max(2000) }),
+  message('observation', {
+    sensor: nameSchema,
+    /** When the light reached the sensor. */
+    time: z.number(),
+    heads: z.array(vec3Schema).max(32),
+    hits: z.array(z.object({ by: z.enum(['touch', 'stomp', 'shot']), position: vec3Schema })).max(64),
+  }),
+  message('shown', { id: z.int() }),
+]);
+
+/** Away from the master. */
+export const downstreamSchema = z.discriminatedUnion('type', [
+  ...feed,
+  message('pong', { sent: z.number(), time: z.number() }),
+  message('call', { id: z.int(), name: z.enum(CALL_NAMES), input: z.unknown() }),
+  message('pattern', { id: z.int(), pattern: patternSchema.nullable() }),
+]);
+
+export type Hello = z.infer<typeof helloSchema>;
+export type UnitHello = Extract<Hello, { role: 'unit' }>;
+export type Upstream = z.infer<typeof upstreamSchema>;
+export type Downstream = z.infer<typeof downstreamSchema>;
+export type FeedMessage = z.infer<(typeof feed)[number]>;
+export type Observation = Extract<Upstream, { type: 'observation' }>;
+export type Status = z.infer<typeof status>;
+export type Stage = z.infer<typeof stage>;

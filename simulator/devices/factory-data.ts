@@ -1,0 +1,48 @@
+import type { SensorInfo, SensorModel } from '../../shared/devices/sensor.js';
+import type { TrueSensor } from '../installation.js';
+import type { Optics } from '../optics/optics.js';
+import { intoDevice, minus } from '../vectors.js';
+
+/** What a sensor says about itself, which is not quite the truth. */
+export function factoryData(sensor: TrueSensor): SensorInfo {
+  const { kind, depth, color, statedFocal, latency } = sensor;
+  const [x, y, z] = [color.stance.right, color.stance.down, color.stance.forward].map((axis) =>
+    intoDevice(depth.stance, axis),
+  );
+  const translation = intoDevice(color.stance, minus(depth.stance.origin, color.stance.origin));
+  const isV1 = kind === 'kinect-v1';
+  return {
+    product: isV1 ? 'Simulated Kinect v1' : 'Simulated Kinect v2',
+    model: {
+      depthLens: statedLens(depth, statedFocal.depth),
+      color: {
+        lens: statedLens(color, statedFocal.color),
+        colorFromDepth: { rotation: [...x, ...y, ...z], translation },
+      },
+    },
+    streams: ['depth', 'color', 'luma', 'infrared'],
+    exclusive: isV1
+      ? [
+          ['color', 'infrared'],
+          ['luma', 'infrared'],
+        ]
+      : [],
+    latency,
+  };
+}
+
+function statedLens(
+  { width, height, focalX, focalY, centreX, centreY, radial }: Optics,
+  error: number,
+): SensorModel['depthLens'] {
+  return {
+    width,
+    height,
+    fx: focalX * error,
+    fy: focalY * error,
+    cx: centreX,
+    cy: centreY,
+    k1: radial[0],
+    k2: radial[1],
+  };
+}

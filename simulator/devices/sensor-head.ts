@@ -1,0 +1,82 @@
+import { type Image, mirrorRows } from '../../shared/devices/image.js';
+import type { SensorFrame, Stream } from '../../shared/devices/sensor.js';
+import type { Installation, TrueSensor } from '../installation.js';
+import { ColorCamera } from '../optics/color-camera.js';
+import { DepthCamera } from '../optics/depth-camera.js';
+import { Figures } from '../optics/figures.js';
+import { DEGREE, intoDevice, unit } from '../vectors.js';
+import type { World } from '../world/world.js';
+
+export const FRAME_PERIOD = 1 / 30;
+const ACCELEROMETER_ERROR = 0.7 * DEGREE;
+
+/** The cameras of one sensor in one installation. They are built when first needed, which takes a moment. */
+export class SensorHead {
+  private readonly sensor: TrueSensor;
+  private depthCamera: DepthCamera | undefined;
+  private colorCamera: ColorCamera | undefined;
+  private colorFigures: Figures | undefined;
+
+  constructor(
+    readonly installation: Installation,
+    unitIndex: number,
+  ) {
+    this.sensor = installation.units[unitIndex].sensor;
+  }
+
+  get depth(): DepthCamera {
+    this.depthCamera ??= new DepthCamera(this.sensor, this.installation.room.solids);
+    return this.depthCamera;
+  }
+
+  get color(): ColorCamera {
+    this.colorCamera ??= new ColorCamera(this.installation, this.sensor);
+    return this.colorCamera;
+  }
+
+  /** The frame that arrives at `time`. Each image is drawn when it is first read, so a frame that is only glanced at is free. */
+  frame(world: World, time: number, streams: Stream[]): SensorFrame {
+    const { latency, repeats, mirrored, kind, depth } = this.sensor;
+    const people = world.peopleAt(time - latency);
+    const bodies = people.map(({ body }) => body);
+    const colorPeriod = repeats * FRAME_PERIOD;
+    const photographedAt = (repeats > 1 ? Math.floor(time / colorPeriod) * colorPeriod : time) - latency;
+    const patterns = world.patternsAt(photographedAt).map((pattern) => pattern ?? []);
+
+    const seePeople = once(() => this.depth.see(bodies));
+    const onDepthGrid = (draw: () => Uint16Array) => (): Uint16Array => {
+      seePeople();
+      return mirrored === 'both' ? mirrorRows(draw(), depth.width) : draw();
+    };
+    const photograph = (channels: 1 | 3) => (): Image => {
+      if (bodies.length > 0) this.colorFigures ??= new Figures(this.sensor.color);
+      this.colorFigures?.draw(bodies);
+      const image = this.color.photograph(patterns, channels, photographedAt, this.colorFigures?.pixels);
+      if (mirrored !== 'none') mirrorRows(image.data, image.width * channels);
+      return image;
+    };
+    const images = {
+      depth: ['depthMm', onDepthGrid(() => this.depth.depthMm())],
+      infrared: [
+        'infrared',
+        onDepthGrid(() => this.depth.infrared(people.flatMap(({ spot }) => (spot ? [spot] : [])))),
+      ],
+      color: ['color', photograph(3)],
+      luma: ['luma', photograph(1)],
+    } as const;
+
+    const frame: SensorFrame = { time };
+    for (const stream of streams)
+      Object.defineProperty(frame, images[stream][0], { enumerable: true, get: once<unknown>(images[stream][1]) });
+    if (kind === 'kinect-v1') frame.gravity = intoDevice(depth.stance, unit([ACCELEROMETER_ERROR, -1, 0]));
+    return frame;
+  }
+}
+
+function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}

@@ -1,0 +1,59 @@
+import type { Clock } from '../../shared/devices/clock.js';
+import {
+  checkStreams,
+  type Sensor,
+  type SensorFrame,
+  type SensorInfo,
+  type Stream,
+} from '../../shared/devices/sensor.js';
+import type { World } from '../world/world.js';
+import { factoryData } from './factory-data.js';
+import { FRAME_PERIOD, SensorHead } from './sensor-head.js';
+
+/** A Kinect in the simulated room, at 30 frames a second. */
+export class SimulatedSensor implements Sensor {
+  readonly info: SensorInfo;
+  private head: SensorHead;
+  private streams: Stream[] = [];
+  private lastFrame = Number.NEGATIVE_INFINITY;
+  /** Real sensors do not tick together. */
+  private readonly phase: number;
+
+  constructor(
+    private readonly world: World,
+    private readonly unit: number,
+    private readonly clock: Clock,
+  ) {
+    const { sensor } = world.installation.units[unit];
+    this.info = factoryData(sensor);
+    this.head = new SensorHead(world.installation, unit);
+    this.phase = (sensor.seed % 1000) / 1000;
+  }
+
+  async start(streams: Stream[]): Promise<void> {
+    checkStreams(this.info, streams);
+    this.streams = streams;
+    // Casting the rays now keeps that pause out of the first frame.
+    for (const stream of streams) void this.currentHead()[stream === 'color' || stream === 'luma' ? 'color' : 'depth'];
+  }
+
+  async read(): Promise<SensorFrame> {
+    if (this.streams.length === 0) throw new Error('The sensor is not started.');
+    const index = Math.max(this.lastFrame + 1, Math.floor(this.clock.now() / FRAME_PERIOD - this.phase));
+    this.lastFrame = index;
+    const time = (index + this.phase) * FRAME_PERIOD;
+    do await this.clock.sleep(time - this.clock.now());
+    while (this.clock.now() < time);
+    return this.currentHead().frame(this.world, time, this.streams);
+  }
+
+  async close(): Promise<void> {
+    this.streams = [];
+  }
+
+  private currentHead(): SensorHead {
+    if (this.head.installation !== this.world.installation)
+      this.head = new SensorHead(this.world.installation, this.unit);
+    return this.head;
+  }
+}

@@ -1,0 +1,167 @@
+import { InputError } from '../shared/errors.js';
+import { Dice } from './dice.js';
+import type { Optics } from './optics/optics.js';
+import { roomNamed } from './scene/rooms.js';
+import type { Mount, RoomLayout } from './scene/solids.js';
+import { aim, DEGREE, intoRoom, plus, type Stance, type Vector } from './vectors.js';
+
+export const SENSOR_KINDS = ['kinect-v2', 'kinect-v1'] as const;
+export type SensorKind = (typeof SENSOR_KINDS)[number];
+/** How far the sensors are from their factory calibration. */
+export type ErrorGrade = 'nominal' | 'field';
+
+export interface TrueSensor {
+  kind: SensorKind;
+  depth: Optics;
+  color: Optics;
+  /** The focal lengths that the driver reports, over the true ones. */
+  statedFocal: { depth: number; color: number };
+  /** reading = scale × true + offset + a smooth ripple over the image. */
+  bias: { offset: number; scale: number; ripple: number };
+  latency: number;
+  /** Above 1, auto-exposure blows the picture out. */
+  exposure: number;
+  /** Faults of a driver: swapping left and right, and delivering each colour frame this many times. */
+  mirrored: 'none' | 'color' | 'both';
+  repeats: number;
+  seed: number;
+}
+
+export interface TrueProjector {
+  optics: Optics;
+  /** Light on a wall 3 m away at full white, in each channel. */
+  brightness: Vector;
+  /** Black as a share of white. */
+  blackLevel: number;
+  gamma: number;
+  /** The standard deviation of defocus, in pixels. */
+  blur: number;
+  delay: number;
+}
+
+export interface TrueUnit {
+  name: string;
+  sensor: TrueSensor;
+  projector: TrueProjector;
+}
+
+/** A whole simulated room as plain data. Tests change it to reproduce faults. */
+export interface Installation {
+  room: RoomLayout;
+  units: TrueUnit[];
+  /** Room light, in the units of a projector's brightness. */
+  ambient: number;
+}
+
+export interface InstallationOptions {
+  room?: string | RoomLayout;
+  units?: number;
+  sensor?: SensorKind;
+  errors?: ErrorGrade;
+  seed?: number;
+}
+
+export function install({
+  room = 'living-room',
+  units = 3,
+  sensor = 'kinect-v2',
+  errors = 'nominal',
+  seed = 1,
+}: InstallationOptions = {}): Installation {
+  const layout = typeof room === 'string' ? roomNamed(room) : room;
+  if (!Number.isInteger(units) || units < 1 || units > layout.mounts.length) {
+    throw new InputError(`The simulated ${layout.name} takes 1 to ${layout.mounts.length} units, not ${units}.`);
+  }
+  const dice = new Dice(seed);
+  return {
+    room: layout,
+    ambient: 0.12,
+    units: layout.mounts.slice(0, units).map((planned, i) => {
+      const mount: Mount = {
+        position: plus(planned.position, [dice.within(0.05), 0, dice.within(0.05)]),
+        yaw: planned.yaw + dice.within(2 * DEGREE),
+        pitch: planned.pitch + dice.within(DEGREE),
+      };
+      return {
+        name: `unit-${i + 1}`,
+        projector: hangProjector(mount, dice),
+        sensor: hangSensor(mount, sensor, errors, dice),
+      };
+    }),
+  };
+}
+
+/** A short-throw projector, upside down, whose lens shift throws the picture below its axis. */
+function hangProjector({ position, yaw, pitch }: Mount, dice: Dice): TrueProjector {
+  const focal = dice.between(740, 800);
+  const stance = aim(position, yaw, pitch, dice.within(DEGREE));
+  const centre = { centreX: 639.5 + dice.within(12), centreY: -dice.between(54, 90) };
+  return {
+    optics: {
+      width: 1280,
+      height: 720,
+      focalX: focal,
+      focalY: focal,
+      ...centre,
+      radial: [dice.within(0.006), dice.within(0.001), dice.within(0.0001)],
+      stance,
+    },
+    brightness: [dice.between(0.9, 1.05), dice.between(0.95, 1.1), dice.between(0.9, 1.1)],
+    blackLevel: dice.between(0.002, 0.008),
+    gamma: dice.between(2.1, 2.3),
+    blur: dice.between(0.4, 0.8),
+    delay: dice.between(0.017, 0.05),
+  };
+}
+
+/** The sensor hangs under its projector, aimed at the middle of the picture. */
+function hangSensor({ position, yaw, pitch }: Mount, kind: SensorKind, errors: ErrorGrade, dice: Dice): TrueSensor {
+  const base = aim(position, yaw, 0);
+  const stance = aim(
+    plus(position, intoRoom(base, [0.05, 0.11, 0.04])),
+    yaw + dice.within(DEGREE),
+    pitch + 26 * DEGREE,
+    dice.within(DEGREE),
+  );
+  const lens = (width: number, height: number, focal: number, radial: Vector, at: Stance): Optics => {
+    return {
+      width,
+      height,
+      focalX: focal,
+      focalY: focal,
+      centreX: width / 2 + dice.within(width / 100),
+      centreY: height / 2 + dice.within(height / 100),
+      radial,
+      stance: at,
+    };
+  };
+  const beside = (metres: number): Stance => ({ ...stance, origin: plus(stance.origin, stance.right, metres) });
+  const lenses =
+    kind === 'kinect-v2'
+      ? {
+          depth: lens(512, 424, 366 + dice.within(2), [0.055, -0.16, 0], stance),
+          color: lens(1920, 1080, 1062 + dice.within(3), [0.015, -0.003, 0], beside(0.052)),
+        }
+      : {
+          depth: lens(640, 480, 578 + dice.within(6), [0, 0, 0], stance),
+          color: lens(640, 480, 525 + dice.within(4), [0, 0, 0], beside(0.025)),
+        };
+  const isField = errors === 'field';
+  // The factory registers colour to depth, so both lenses err together, apart from a small remainder.
+  const focalError = isField ? 0.005 * dice.sign() : 0;
+  return {
+    kind,
+    ...lenses,
+    statedFocal: { depth: 1 + focalError, color: 1 + focalError + (isField ? dice.within(0.0005) : 0) },
+    bias: {
+      offset: (isField ? 0.015 : 0.002) * dice.sign(),
+      scale: 1 + (isField ? 0.005 * dice.sign() : 0),
+      ripple: 0.0015,
+    },
+    latency: dice.between(0.05, 0.07),
+    exposure: 1,
+    mirrored: 'none',
+    repeats: 1,
+    seed: dice.below(2 ** 30),
+  };
+}

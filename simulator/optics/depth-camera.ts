@@ -1,0 +1,212 @@
+import { Dice } from '../dice.js';
+import type { SensorKind, TrueSensor } from '../installation.js';
+import type { Body } from '../people/body.js';
+import type { Material, Solid } from '../scene/solids.js';
+import { inner, minus, type Vector } from '../vectors.js';
+import { Figures } from './figures.js';
+import { Imager } from './optics.js';
+import { NOTHING, Sight } from './sight.js';
+
+/** Axial noise in metres: Fankhauser et al. 2015 for v2; Nguyen, Izadi and Lovell 2012 for v1. */
+const AXIAL_NOISE: Record<SensorKind, (depth: number, angle: number) => number> = {
+  'kinect-v2': (z, angle) =>
+    (1.5 - 0.5 * z + 0.3 * z * z + (0.1 * z * Math.sqrt(z) * angle * angle) / (Math.PI / 2 - angle) ** 2) / 1000,
+  'kinect-v1': (z) => 0.0012 + 0.0019 * (z - 0.4) ** 2,
+};
+const RANGE_M = { min: 0.5, max: 8 };
+const MAX_ANGLE = 1.43;
+const DARKEST_INFRARED = 0.06;
+const EDGE_STEP_M = 0.08;
+/** Kinect v1 measures disparity in eighths of a pixel over a 75 mm baseline. */
+const DISPARITY_STEPS_TIMES_METRES = 8 * 580 * 0.075;
+const CLOTHES: Material = { albedo: [0.4, 0.4, 0.4], infrared: 0.5 };
+const INFRARED_AT_ONE_METRE = 30_000;
+const INFRARED_NOISE = 60;
+const SPOT = { peak: 40_000, sigmaPixels: 1.3 };
+const NOISE_SIZE = 1 << 18;
+
+/** A sensor's depth and infrared images, with noise, bias, flying pixels and holes. */
+export class DepthCamera {
+  readonly sight: Sight;
+  private readonly figures: Figures;
+  private readonly dice: Dice;
+  /** What the still room reads without noise; 0 in holes. */
+  private readonly readings: Float32Array;
+  private readonly sigmas: Float32Array;
+  private readonly ripple: Float32Array;
+  private readonly brightness: Float32Array;
+  private readonly speckle: Float32Array;
+  /** Pairs of neighbouring pixels across a depth edge. */
+  private readonly edges: [number, number][] = [];
+  private readonly whiteNoise: Float32Array;
+  private readonly patchyNoise: Float32Array;
+
+  constructor(
+    private readonly sensor: TrueSensor,
+    solids: Solid[],
+  ) {
+    const { width, height } = sensor.depth;
+    const count = width * height;
+    const dice = new Dice(sensor.seed);
+    this.dice = dice;
+    this.sight = new Sight(sensor.depth, solids);
+    this.figures = new Figures(sensor.depth);
+    this.ripple = makeRipple(width, height, sensor.bias.ripple, dice);
+    this.speckle = Float32Array.from({ length: count }, () =>
+      sensor.kind === 'kinect-v2' ? 1 : dice.next() < 0.11 ? 4 : 0.6,
+    );
+    this.whiteNoise = Float32Array.from({ length: NOISE_SIZE + count }, () => dice.normal());
+    this.patchyNoise = correlate(this.whiteNoise, width);
+    this.readings = new Float32Array(count);
+    this.sigmas = new Float32Array(count);
+    this.brightness = new Float32Array(count);
+    const { depths } = this.sight;
+    for (let pixel = 0; pixel < count; pixel++) {
+      if (this.sight.solids[pixel] === NOTHING) continue;
+      const { material } = solids[this.sight.solids[pixel]];
+      const facing = this.sight.facingAt(pixel);
+      this.readings[pixel] = this.readingOf(pixel, depths[pixel], facing, material);
+      this.sigmas[pixel] = this.sigmaOf(depths[pixel], facing, material);
+      this.brightness[pixel] = this.brightnessOf(pixel, depths[pixel], facing, material);
+      for (const other of [pixel + 1, pixel + width]) {
+        if (
+          other < count &&
+          other % width >= pixel % width &&
+          Math.abs(depths[other] - depths[pixel]) > EDGE_STEP_M + 0.03 * depths[pixel]
+        )
+          this.edges.push([pixel, other]);
+      }
+    }
+  }
+
+  /** What a pixel of the still room reads once noise is averaged out. */
+  steadyReading(pixel: number): number {
+    return this.readings[pixel];
+  }
+
+  /** Puts people in front of the camera, for the images that follow. */
+  see(bodies: Body[]): void {
+    this.figures.draw(bodies, this.sight.depths);
+  }
+
+  depthMm(): Uint16Array {
+    const { readings, sigmas, patchyNoise, figures, dice } = this;
+    const { width } = this.sensor.depth;
+    const image = new Uint16Array(readings.length);
+    const first = dice.below(NOISE_SIZE);
+    for (let pixel = 0; pixel < image.length; pixel++) {
+      if (readings[pixel] > 0)
+        image[pixel] = 1000 * (readings[pixel] + sigmas[pixel] * patchyNoise[first + pixel]) + 0.5;
+    }
+    for (const [pixel, other] of this.edges) this.disturbEdge(image, dice.next() < 0.5 ? pixel : other, pixel, other);
+    for (const pixel of figures.pixels) {
+      const reading = this.readingOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES);
+      image[pixel] =
+        reading &&
+        1000 * (reading + this.sigmaOf(reading, figures.facings[pixel], CLOTHES) * patchyNoise[first + pixel]) + 0.5;
+    }
+    for (const pixel of figures.pixels) {
+      const outside =
+        figures.depths[pixel - 1] === 0
+          ? pixel - 1
+          : figures.depths[pixel + 1] === 0
+            ? pixel + 1
+            : figures.depths[pixel - width] === 0
+              ? pixel - width
+              : -1;
+      if (outside >= 0) this.disturbEdge(image, outside, pixel, outside);
+    }
+    if (this.sensor.kind === 'kinect-v1') {
+      const steps = 1000 * DISPARITY_STEPS_TIMES_METRES;
+      for (let pixel = 0; pixel < image.length; pixel++)
+        if (image[pixel] > 0) image[pixel] = steps / Math.round(steps / image[pixel]) + 0.5;
+    }
+    return image;
+  }
+
+  infrared(spots: Vector[]): Uint16Array {
+    const { brightness, whiteNoise, figures } = this;
+    const image = new Uint16Array(brightness.length);
+    const first = this.dice.below(NOISE_SIZE);
+    const expose = (level: number, pixel: number): number =>
+      Math.min(65535, Math.max(0, level + (INFRARED_NOISE + 0.01 * level) * whiteNoise[first + pixel]));
+    for (let pixel = 0; pixel < image.length; pixel++) image[pixel] = expose(brightness[pixel], pixel);
+    for (const pixel of figures.pixels)
+      image[pixel] = expose(this.brightnessOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES), pixel);
+    for (const spot of spots) this.drawSpot(image, spot);
+    return image;
+  }
+
+  private readingOf(pixel: number, depth: number, facing: number, { infrared, glossy }: Material): number {
+    const returnsLight = facing > Math.cos(MAX_ANGLE) && (glossy ? facing > 0.97 : infrared > DARKEST_INFRARED);
+    const { offset, scale } = this.sensor.bias;
+    return returnsLight && depth > RANGE_M.min && depth < RANGE_M.max ? scale * depth + offset + this.ripple[pixel] : 0;
+  }
+
+  private sigmaOf(depth: number, facing: number, { infrared }: Material): number {
+    return (
+      AXIAL_NOISE[this.sensor.kind](depth, Math.min(MAX_ANGLE, Math.acos(Math.min(1, facing)))) *
+      Math.sqrt(Math.max(1, 0.4 / infrared))
+    );
+  }
+
+  private brightnessOf(pixel: number, depth: number, facing: number, { infrared, glossy }: Material): number {
+    const glint = glossy && facing > 0.998 ? 40 : 0;
+    return (INFRARED_AT_ONE_METRE * this.speckle[pixel] * (infrared * facing + glint)) / (depth * depth);
+  }
+
+  /** Time of flight mixes the two sides of an edge into a flying pixel. Structured light picks either side, or neither. */
+  private disturbEdge(image: Uint16Array, target: number, a: number, b: number): void {
+    const chance = this.dice.next();
+    if (image[a] === 0 || image[b] === 0) return;
+    if (chance < 0.25) image[target] = 0;
+    else if (this.sensor.kind === 'kinect-v1') image[target] = chance < 0.6 ? image[a] : image[b];
+    else if (chance < 0.65) image[target] = image[a] + this.dice.next() * (image[b] - image[a]);
+  }
+
+  private drawSpot(image: Uint16Array, spot: Vector): void {
+    const { width, height, stance } = this.sensor.depth;
+    const centre = new Imager(this.sensor.depth).pixelOf(spot);
+    if (!centre) return;
+    const depth = inner(minus(spot, stance.origin), stance.forward);
+    const REACH = 4;
+    for (let row = Math.max(0, Math.round(centre[1]) - REACH); row <= Math.min(height - 1, centre[1] + REACH); row++) {
+      for (
+        let column = Math.max(0, Math.round(centre[0]) - REACH);
+        column <= Math.min(width - 1, centre[0] + REACH);
+        column++
+      ) {
+        const pixel = row * width + column;
+        if (this.figures.depths[pixel] > 0 || Math.abs(this.sight.depths[pixel] - depth) > 0.15) continue;
+        const falloff = Math.exp(-((column - centre[0]) ** 2 + (row - centre[1]) ** 2) / (2 * SPOT.sigmaPixels ** 2));
+        image[pixel] = Math.min(65535, image[pixel] + SPOT.peak * falloff);
+      }
+    }
+  }
+}
+
+/** Smooth waves across the image, whose peak is `amplitude`. */
+function makeRipple(width: number, height: number, amplitude: number, dice: Dice): Float32Array {
+  const waves = [0, 1].map(() => ({
+    x: dice.within(14) / width,
+    y: dice.within(14) / height,
+    phase: dice.within(Math.PI),
+  }));
+  return Float32Array.from({ length: width * height }, (_, pixel) => {
+    return waves.reduce(
+      (total, { x, y, phase }) =>
+        total + (amplitude / 2) * Math.sin(x * (pixel % width) + y * Math.floor(pixel / width) + phase),
+      0,
+    );
+  });
+}
+
+/** Noise of unit variance that neighbouring pixels partly share. */
+function correlate(white: Float32Array, width: number): Float32Array {
+  const taps = [0, 1, 2, width, width + 1, width + 2, 2 * width, 2 * width + 1, 2 * width + 2];
+  return white.map((_, i) => {
+    let shared = 0;
+    for (const tap of taps) shared += white[(i + tap) % white.length];
+    return 0.8 * white[(i + 7919) % white.length] + (0.6 * shared) / Math.sqrt(taps.length);
+  });
+}

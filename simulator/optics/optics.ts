@@ -1,0 +1,80 @@
+import { intoDevice, intoRoom, minus, type Stance, type Vector } from '../vectors.js';
+
+/** A true lens where it truly is. */
+export interface Optics {
+  width: number;
+  height: number;
+  focalX: number;
+  focalY: number;
+  centreX: number;
+  centreY: number;
+  /** Of r², r⁴ and r⁶. The product's model stops at r⁴. */
+  radial: Vector;
+  stance: Stance;
+}
+
+/** Where the polynomial is no longer trusted: a little beyond the corner of any simulated image. */
+const maxRadius2 = ({ width, height, focalX, focalY, centreX, centreY }: Optics): number =>
+  1.25 * ((Math.max(centreX, width - centreX) / focalX) ** 2 + (Math.max(centreY, height - centreY) / focalY) ** 2);
+
+/** Maps between pixels and directions in the device's own axes, without allocating. */
+export class Imager {
+  /** The result of the last call. */
+  x = 0;
+  y = 0;
+  private readonly limit2: number;
+
+  constructor(readonly optics: Optics) {
+    this.limit2 = maxRadius2(optics);
+  }
+
+  /** Sets x and y to the direction, one metre ahead, of a pixel. False in a corner that no ray reaches. */
+  toDirection(column: number, row: number): boolean {
+    const { focalX, focalY, centreX, centreY } = this.optics;
+    const x = (column - centreX) / focalX;
+    const y = (row - centreY) / focalY;
+    const seen2 = x * x + y * y;
+    let bulge = 1;
+    for (let step = 0; step < 40; step++) {
+      const next = this.bulgeAt(seen2 / (bulge * bulge));
+      const settled = Math.abs(next - bulge) < 1e-7;
+      bulge = next;
+      if (!settled) continue;
+      this.x = x / bulge;
+      this.y = y / bulge;
+      return bulge > 0.5;
+    }
+    return false;
+  }
+
+  /** Sets x and y to the pixel of a point. False when it is not in front of the lens. */
+  toPixel(right: number, down: number, ahead: number): boolean {
+    const { focalX, focalY, centreX, centreY } = this.optics;
+    const x = right / ahead;
+    const y = down / ahead;
+    const radius2 = x * x + y * y;
+    const bulge = this.bulgeAt(radius2);
+    this.x = centreX + focalX * x * bulge;
+    this.y = centreY + focalY * y * bulge;
+    return ahead > 0 && radius2 < this.limit2;
+  }
+
+  get isInImage(): boolean {
+    return this.x > -0.5 && this.y > -0.5 && this.x < this.optics.width - 0.5 && this.y < this.optics.height - 0.5;
+  }
+
+  /** The direction in the room of a pixel, one metre long along the optical axis. */
+  rayOf(column: number, row: number): Vector | null {
+    return this.toDirection(column, row) ? intoRoom(this.optics.stance, [this.x, this.y, 1]) : null;
+  }
+
+  pixelOf(point: Vector): [column: number, row: number] | null {
+    const { stance } = this.optics;
+    return this.toPixel(...intoDevice(stance, minus(point, stance.origin))) && this.isInImage ? [this.x, this.y] : null;
+  }
+
+  private bulgeAt(radius2: number): number {
+    const { radial } = this.optics;
+    return 1 + radius2 * (radial[0] + radius2 * (radial[1] + radius2 * radial[2]));
+  }
+}

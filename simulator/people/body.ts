@@ -1,0 +1,127 @@
+import { between, heading, inner, limit, minus, norm, outer, plus, times, unit, type Vector } from '../vectors.js';
+
+export type BodyPart = 'skin' | 'shirt' | 'trousers' | 'shoe';
+
+export interface Capsule {
+  from: Vector;
+  to: Vector;
+  radius: number;
+  part: BodyPart;
+}
+
+/** A person at one instant. */
+export interface Body {
+  /** The centre of the head. */
+  head: Vector;
+  /** Where they look. */
+  gaze: Vector;
+  capsules: Capsule[];
+}
+
+export interface Posture {
+  /** On the floor, between the feet. */
+  position: Vector;
+  yaw: number;
+  /** Radians through the walking cycle, and how fully they stride (0 to 1). */
+  gait: number;
+  stride: number;
+  lean: number;
+  /** How far the hips have sunk. */
+  crouch: number;
+  /** Moves the right palm's centre towards `point` by `share`, flat against a surface with that normal. */
+  hand?: { point: Vector; normal: Vector; share: number };
+  /** Moves the right sole towards `point` by `share`. */
+  foot?: { point: Vector; share: number };
+  gaze?: Vector;
+}
+
+export const HIP_HEIGHT = 0.92;
+export const TORSO_LENGTH = 0.5;
+export const PALM_RADIUS = 0.014;
+export const SHOULDER_HALF_WIDTH = 0.19;
+const SHOE_RADIUS = 0.042;
+const UP: Vector = [0, 1, 0];
+
+export function poseBody(posture: Posture): Body {
+  const { position, yaw, gait, stride, lean, crouch } = posture;
+  const ahead = heading(yaw);
+  const right = heading(yaw - Math.PI / 2);
+  const hips = plus(position, UP, HIP_HEIGHT - crouch - 0.025 * stride * Math.sin(gait) ** 2);
+  const spine = plus(times(UP, Math.cos(lean)), ahead, Math.sin(lean));
+  const neck = plus(hips, spine, TORSO_LENGTH);
+  const head = plus(neck, unit(plus(spine, UP)), 0.21);
+  const capsules: Capsule[] = [
+    { from: plus(head, UP, -0.015), to: plus(head, UP, 0.015), radius: 0.095, part: 'skin' },
+    { from: neck, to: head, radius: 0.048, part: 'skin' },
+    { from: plus(hips, right, -0.06), to: plus(hips, right, 0.06), radius: 0.115, part: 'trousers' },
+  ];
+  for (const side of [-1, 1]) {
+    const swing = side * stride * Math.sin(gait);
+    const shoulder = plus(neck, right, side * SHOULDER_HALF_WIDTH);
+    const restingPalm = plus(
+      plus(plus(shoulder, UP, -0.62 + 0.4 * crouch), right, side * 0.07),
+      ahead,
+      0.06 - 0.2 * swing,
+    );
+    const lift = 0.07 * stride * Math.max(0, side * Math.cos(gait));
+    const restingSole = plus(plus(plus(position, right, side * 0.1), ahead, 0.3 * swing), UP, lift);
+    const sole = side > 0 && posture.foot ? between(restingSole, posture.foot.point, posture.foot.share) : restingSole;
+    capsules.push(
+      {
+        from: plus(plus(hips, spine, 0.1), right, side * 0.045),
+        to: plus(plus(neck, spine, -0.07), right, side * 0.075),
+        radius: 0.11,
+        part: 'shirt',
+      },
+      ...arm(shoulder, restingPalm, times(right, -side), side > 0 ? posture.hand : undefined),
+      ...leg(plus(hips, right, side * 0.09), sole, ahead),
+    );
+  }
+  return { head, gaze: posture.gaze ?? plus(head, plus(ahead, UP, -0.35), 3), capsules };
+}
+
+function arm(shoulder: Vector, restingPalm: Vector, inwards: Vector, reach: Posture['hand']): Capsule[] {
+  const palm = reach ? between(restingPalm, reach.point, reach.share) : restingPalm;
+  const back = unit(reach ? between(times(inwards, -1), reach.normal, reach.share) : times(inwards, -1));
+  const outwards = plus(minus(palm, shoulder), UP, 0.3 * (reach?.share ?? 0) * (1 - Math.abs(back[1])));
+  const fingers = unit(plus(outwards, back, -inner(outwards, back)));
+  const wrist = plus(plus(palm, fingers, -0.085), back, 0.022);
+  const elbow = bend(shoulder, wrist, 0.29, plus(plus(back, inwards, -0.7), UP, -0.5));
+  const across = outer(fingers, back);
+  const hand = [-0.028, 0, 0.028].map((offset): Capsule => {
+    const middle = plus(palm, across, offset);
+    return { from: plus(middle, fingers, -0.06), to: plus(middle, fingers, 0.07), radius: PALM_RADIUS, part: 'skin' };
+  });
+  return [
+    { from: shoulder, to: elbow, radius: 0.048, part: 'shirt' },
+    { from: elbow, to: wrist, radius: 0.033, part: 'skin' },
+    ...hand,
+  ];
+}
+
+function leg(hip: Vector, sole: Vector, ahead: Vector): Capsule[] {
+  const middle = plus(sole, UP, SHOE_RADIUS);
+  const ankle = plus(plus(middle, ahead, -0.06), UP, 0.07);
+  const knee = bend(hip, ankle, 0.41, ahead);
+  return [
+    { from: hip, to: knee, radius: 0.075, part: 'trousers' },
+    { from: knee, to: ankle, radius: 0.052, part: 'trousers' },
+    { from: plus(middle, ahead, -0.08), to: plus(middle, ahead, 0.09), radius: SHOE_RADIUS, part: 'shoe' },
+  ];
+}
+
+/** The joint between two bones of equal length, bent towards `pole`. Out of reach, they stretch. */
+function bend(from: Vector, to: Vector, bone: number, pole: Vector): Vector {
+  const span = minus(to, from);
+  const sideways = plus(pole, span, -inner(pole, span) / inner(span, span));
+  const offset = Math.sqrt(limit(bone ** 2 - inner(span, span) / 4, 0, 1));
+  return plus(between(from, to, 0.5), sideways, offset / (norm(sideways) || 1));
+}
+
+/** How far a point is from a capsule's surface. */
+export function gapToCapsule({ from, to, radius }: Capsule, point: Vector): number {
+  const axis = minus(to, from);
+  return (
+    norm(minus(point, plus(from, axis, limit(inner(minus(point, from), axis) / inner(axis, axis), 0, 1)))) - radius
+  );
+}

@@ -1,0 +1,124 @@
+import { between, limit, minus, norm, plus, unit, type Vector } from '../vectors.js';
+import { HIP_HEIGHT, PALM_RADIUS, type Posture, SHOULDER_HALF_WIDTH, TORSO_LENGTH } from './body.js';
+
+/** A stretch of movement. `at` takes the seconds since it began. */
+export interface Motion {
+  duration: number;
+  at(time: number): Posture;
+  /** The moment at which a hand or a foot lands, or the gun fires. */
+  contactAt?: number;
+  /** Where the gun's infrared spot is, while it shines. */
+  spotAt?(time: number): Vector | null;
+}
+
+const WALKING_SPEED = 1.4;
+const STEP_LENGTH_M = 0.62;
+const ARM_REACH_M = 0.5;
+const MAX_LEAN = 1;
+const UP: Vector = [0, 1, 0];
+
+const ease = (share: number): number => limit(share, 0, 1) ** 2 * (3 - 2 * limit(share, 0, 1));
+/** Rises over `rise` seconds from `start`, holds for `hold`, and falls again. */
+const pulse = (time: number, start: number, rise: number, hold: number): number =>
+  ease((time - start) / rise) - ease((time - start - rise - hold) / rise);
+
+export const standing = (position: Vector, yaw: number): Posture => ({
+  position,
+  yaw,
+  gait: 0,
+  stride: 0,
+  lean: 0,
+  crouch: 0,
+});
+
+export function yawTowards(from: Vector, to: Vector): number {
+  return Math.atan2(from[0] - to[0], from[2] - to[2]);
+}
+
+function turned(from: number, to: number, share: number): number {
+  return from + Math.atan2(Math.sin(to - from), Math.cos(to - from)) * ease(share);
+}
+
+export function walk(route: Vector[], startYaw: number, endYaw: number): Motion {
+  const legs = route.slice(1).map((corner, i) => norm(minus(corner, route[i])));
+  const total = legs.reduce((sum, leg) => sum + leg, 0);
+  const pointAt = (distance: number): Vector => {
+    let left = limit(distance, 0, total);
+    for (const [i, leg] of legs.entries()) {
+      if (left <= leg && leg > 0) return between(route[i], route[i + 1], left / leg);
+      left -= leg;
+    }
+    return route[route.length - 1];
+  };
+  const TURN_TIME = 0.3;
+  const duration = total / WALKING_SPEED + TURN_TIME;
+  return {
+    duration,
+    at(time) {
+      const distance = (total * time) / duration;
+      const course = total > 0.2 ? yawTowards(pointAt(distance - 0.25), pointAt(distance + 0.25)) : endYaw;
+      const yaw = turned(turned(startYaw, course, time / TURN_TIME), endYaw, 1 - (duration - time) / TURN_TIME);
+      const stride = Math.min(1, total) * ease(time / 0.2) * ease((duration - time) / 0.2);
+      return { ...standing(pointAt(distance), yaw), gait: (Math.PI * distance) / STEP_LENGTH_M, stride };
+    },
+  };
+}
+
+/** How far a person bends to bring their shoulder within reach of a height. */
+function stoopFor(height: number): { lean: number; crouch: number } {
+  const drop = limit(HIP_HEIGHT + TORSO_LENGTH - (height + 0.3), 0, 0.8);
+  const lean = Math.min(MAX_LEAN, Math.acos(1 - Math.min(1, drop / 2 / TORSO_LENGTH)));
+  return { lean, crouch: drop - TORSO_LENGTH * (1 - Math.cos(lean)) };
+}
+
+/** How far from a point, along the floor, a person stands to touch it. */
+export function touchingDistance(height: number): number {
+  return Math.hypot(ARM_REACH_M + TORSO_LENGTH * Math.sin(stoopFor(height).lean), SHOULDER_HALF_WIDTH);
+}
+
+/** Presses a palm on a surface, or holds it `gap` metres off. The last stretch comes in along the normal. */
+export function touch(stance: Posture, point: Vector, normal: Vector, gap = 0): Motion {
+  const { lean, crouch } = stoopFor(point[1]);
+  return {
+    duration: 1.5,
+    contactAt: 0.55,
+    at(time) {
+      const share = pulse(time, 0, 0.4, 0.7);
+      const height = PALM_RADIUS + gap + 0.15 * (1 - pulse(time, 0.35, 0.2, 0.4));
+      return {
+        ...stance,
+        lean: lean * share,
+        crouch: crouch * share,
+        hand: { point: plus(point, normal, height), normal, share },
+        gaze: point,
+      };
+    },
+  };
+}
+
+export const STOMPING_DISTANCE_M = 0.5;
+
+export function stomp(stance: Posture, point: Vector): Motion {
+  return {
+    duration: 1.4,
+    contactAt: 0.5,
+    at(time) {
+      const share = pulse(time, 0, 0.35, 0.7);
+      const height = 0.25 * (1 - pulse(time, 0.38, 0.12, 0.45));
+      return { ...stance, crouch: 0.1 * share, foot: { point: plus(point, UP, height), share }, gaze: point };
+    },
+  };
+}
+
+const FLASH = { start: 0.35, duration: 0.14 };
+
+export function shoot(stance: Posture, point: Vector): Motion {
+  const shoulder = plus(stance.position, UP, HIP_HEIGHT + TORSO_LENGTH);
+  const muzzle = plus(shoulder, unit(minus(point, shoulder)), 0.55);
+  return {
+    duration: 0.9,
+    contactAt: FLASH.start,
+    at: (time) => ({ ...stance, hand: { point: muzzle, normal: UP, share: pulse(time, 0, 0.3, 0.3) }, gaze: point }),
+    spotAt: (time) => (time >= FLASH.start && time < FLASH.start + FLASH.duration ? point : null),
+  };
+}

@@ -1,0 +1,170 @@
+import type { Installation } from '../installation.js';
+import { Imager } from '../optics/optics.js';
+import { castRay } from '../scene/solids.js';
+import { between, inner, minus, norm, plus, unit, type Vector } from '../vectors.js';
+import { type Body, gapToCapsule, type Posture, poseBody } from './body.js';
+import { FloorPlan } from './floor-plan.js';
+import {
+  type Motion,
+  STOMPING_DISTANCE_M,
+  shoot,
+  standing,
+  stomp,
+  touch,
+  touchingDistance,
+  walk,
+  yawTowards,
+} from './gestures.js';
+
+/** `touch` becomes a stomp on the floor. `gap` holds the palm off the surface. */
+export type Action =
+  { do: 'walk' | 'shoot'; point: Vector } | { do: 'touch'; point: Vector; normal: Vector; gap?: number };
+
+export interface PersonState {
+  body: Body;
+  /** The gun's infrared spot. */
+  spot: Vector | null;
+}
+
+const FLOOR_LEVEL_M = 0.05;
+const MAX_TOUCH_HEIGHT_M = 2;
+const STANCE_TOLERANCE_M = 0.15;
+const EYE_HEIGHT_M = 1.55;
+/** How far out of their way a person goes so that a sensor can see what they do. */
+const DETOUR_FOR_SENSOR_M = 10;
+
+/** Someone who walks, touches, stomps and shoots. Their movement is a pure function of time, once planned. */
+export class Person {
+  private readonly plan: FloorPlan;
+  private timeline: { start: number; motion: Motion }[] = [];
+  private resting: Posture;
+
+  constructor(
+    private readonly installation: Installation,
+    position: Vector,
+  ) {
+    this.plan = new FloorPlan(installation.room);
+    this.resting = standing(this.plan.nearest(position), 0);
+  }
+
+  get places(): Vector[] {
+    return this.plan.places;
+  }
+
+  /** When everything planned so far is over. */
+  get freeAt(): number {
+    const last = this.timeline.at(-1);
+    return last ? last.start + last.motion.duration : Number.NEGATIVE_INFINITY;
+  }
+
+  stateAt(time: number): PersonState {
+    const entry = this.timeline.findLast(({ start }) => start <= time) ?? this.timeline[0];
+    if (!entry) return { body: poseBody(this.resting), spot: null };
+    const elapsed = Math.max(0, Math.min(time - entry.start, entry.motion.duration));
+    return { body: poseBody(entry.motion.at(elapsed)), spot: entry.motion.spotAt?.(elapsed) ?? null };
+  }
+
+  /** Stops a walk in its tracks, and drops what was planned after the present gesture. */
+  interrupt(time: number): void {
+    const current = this.timeline.findLast(({ start }) => start <= time);
+    if (!current || time >= this.freeAt) return;
+    const { position, yaw } = current.motion.at(Math.min(time - current.start, current.motion.duration));
+    this.resting = standing(position, yaw);
+    this.timeline = current.motion.contactAt === undefined ? [] : [current];
+  }
+
+  /** Plans an action after those already planned. Returns the time of its contact, or null when it cannot be done. */
+  act(action: Action, now: number): number | null {
+    const motions = this.motionsFor(action);
+    if (!motions) return null;
+    let start = Math.max(now, this.freeAt);
+    this.timeline = this.timeline.filter((entry) => entry.start + entry.motion.duration >= now);
+    for (const motion of motions) {
+      this.timeline.push({ start, motion });
+      start += motion.duration;
+    }
+    const { start: lastStart, motion: last } = this.timeline[this.timeline.length - 1];
+    const { position, yaw } = last.at(last.duration);
+    this.resting = standing(position, yaw);
+    return lastStart + (last.contactAt ?? last.duration);
+  }
+
+  private motionsFor(action: Action): Motion[] | null {
+    const { point } = action;
+    const { position, yaw } = this.resting;
+    if (action.do === 'walk') {
+      const route = this.plan.route(position, this.plan.nearest(point));
+      return route && [walk(route, yaw, yawTowards(route[route.length - 2], point))];
+    }
+    if (action.do !== 'touch')
+      return this.approach(
+        point,
+        (place) => this.sees(place, point),
+        (stance) => shoot(stance, point),
+      );
+    if (point[1] > MAX_TOUCH_HEIGHT_M) return null;
+    const isStomp = point[1] < FLOOR_LEVEL_M && action.normal[1] > 0.9;
+    const distance = isStomp ? STOMPING_DISTANCE_M : touchingDistance(point[1]);
+    const suits = (place: Vector): boolean => {
+      const away = minus(place, [point[0], 0, point[2]]);
+      return (
+        Math.abs(norm(away) - distance) < STANCE_TOLERANCE_M &&
+        (action.normal[1] > 0.7 || inner(unit(away), action.normal) > 0.5) &&
+        this.sees(place, point)
+      );
+    };
+    return this.approach(point, suits, (stance) =>
+      isStomp ? stomp(stance, point) : touch(stance, point, action.normal, action.gap),
+    );
+  }
+
+  /** Walks to the nearest suitable place from which the person does not hide the target from every sensor. */
+  private approach(
+    target: Vector,
+    suits: (place: Vector) => boolean,
+    gesture: (stance: Posture) => Motion,
+  ): Motion[] | null {
+    const { position, yaw } = this.resting;
+    const byDistance = [position, ...this.plan.places].sort(
+      (a, b) => norm(minus(a, position)) - norm(minus(b, position)),
+    );
+    const sensors = this.installation.units
+      .map(({ sensor }) => sensor.depth)
+      .filter((optics) => new Imager(optics).pixelOf(target) && this.isOpen(optics.stance.origin, target));
+    let best: { place: Vector; motion: Motion; cost: number } | null = null;
+    for (const place of byDistance) {
+      const distance = norm(minus(place, position));
+      if (best && best.cost <= distance) break;
+      if (!suits(place)) continue;
+      const motion = gesture(standing(place, yawTowards(place, target)));
+      const body = poseBody(motion.at(motion.contactAt ?? 0));
+      const isHidden = sensors.length > 0 && sensors.every(({ stance }) => hides(body, stance.origin, target));
+      const cost = distance + (isHidden ? DETOUR_FOR_SENSOR_M : 0);
+      if (!best || cost < best.cost) best = { place, motion, cost };
+    }
+    const route = best && this.plan.route(position, best.place);
+    return best && route && [walk(route, yaw, yawTowards(best.place, target)), best.motion];
+  }
+
+  private sees(place: Vector, target: Vector): boolean {
+    return this.isOpen(plus(place, [0, EYE_HEIGHT_M, 0]), target);
+  }
+
+  private isOpen(from: Vector, to: Vector): boolean {
+    const path = minus(to, from);
+    return (
+      (castRay(this.installation.room.solids, from, unit(path))?.distance ?? Number.POSITIVE_INFINITY) >
+      norm(path) - 0.03
+    );
+  }
+}
+
+/** Whether a body stands in the line from a sensor to a point, apart from the hand or foot at the point itself. */
+function hides({ capsules }: Body, sensor: Vector, point: Vector): boolean {
+  const length = norm(minus(sensor, point));
+  for (let along = 0.2; along < Math.min(length, 2.5); along += 0.06) {
+    const sample = between(point, sensor, along / length);
+    if (capsules.some((capsule) => gapToCapsule(capsule, sample) < 0.07)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,114 @@
+// The demo page. It only watches, and moves the simulated player; every hit still has to be found by the sensors.
+import { WebGLRenderer } from 'three';
+import { LiveStage, socketUrl } from '../../client/browser/live-stage.js';
+import { PROTOCOL_VERSION } from '../../shared/protocol/messages.js';
+import type { Action } from '../people/person.js';
+import { type Notice, pack, unpack } from '../world/messages.js';
+import { World } from '../world/world.js';
+import { nextMove } from './autoplay.js';
+import { controls, listUnits, showStatus } from './panels.js';
+import { RoomView } from './room-view.js';
+import { Viewpoint } from './viewpoint.js';
+
+const CLICK_SLOP_PIXELS = 5;
+const AUTOPLAY_INTERVAL_MS = 400;
+/** Without a GPU the page shares its cores with the units, so it draws less and rests between frames. */
+const SOFTWARE = { detail: 0.5, restMs: 250 };
+
+const canvas = document.getElementById('room') as HTMLCanvasElement;
+const isSoftware = usesSoftwareGl();
+const detail = Number(new URLSearchParams(location.search).get('detail')) || (isSoftware ? SOFTWARE.detail : 1);
+const renderer = new WebGLRenderer({ canvas, antialias: detail >= 1 });
+const viewpoint = new Viewpoint(canvas);
+let world: World | null = null;
+let view: RoomView | null = null;
+let thumbnails: HTMLElement[] = [];
+let simulator = connectToSimulator();
+
+const live: LiveStage = new LiveStage({
+  hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'viewer' }),
+  onScene: showStage,
+  onMessage: ({ type }) => type !== 'players' && showStatus(live.feed, true),
+  onChange: (connected) => showStatus(live.feed, connected),
+});
+
+function usesSoftwareGl(): boolean {
+  const gl = document.createElement('canvas').getContext('webgl2');
+  const info = gl?.getExtension('WEBGL_debug_renderer_info');
+  return /swiftshader|llvmpipe|software|basic render/i.test(info ? gl?.getParameter(info.UNMASKED_RENDERER_WEBGL) : '');
+}
+
+function showStage(): void {
+  for (const picture of view?.pictures ?? []) picture.setStage(live.scene);
+}
+
+function connectToSimulator(): WebSocket {
+  const socket = Object.assign(new WebSocket(socketUrl('/simulator')), { binaryType: 'arraybuffer' as const });
+  socket.addEventListener('message', ({ data }) => {
+    const notice = unpack(data) as Notice;
+    if (notice.type === 'installation') world = new World(notice.installation);
+    else if (notice.type !== 'shown') world?.apply(notice);
+  });
+  socket.addEventListener('close', () => setTimeout(() => (simulator = connectToSimulator()), 1000));
+  return socket;
+}
+
+function ask(action: Action, urgent: boolean): void {
+  if (simulator.readyState === WebSocket.OPEN) simulator.send(pack({ type: 'act', action, urgent }));
+}
+
+let pressedAt = { x: 0, y: 0 };
+canvas.addEventListener('pointerdown', ({ x, y }) => {
+  pressedAt = { x, y };
+});
+canvas.addEventListener('pointerup', ({ x, y }) => {
+  const hit =
+    world &&
+    Math.hypot(x - pressedAt.x, y - pressedAt.y) < CLICK_SLOP_PIXELS &&
+    viewpoint.pick(world.installation.room, x, y);
+  if (!hit) return;
+  controls.autoplay.checked = false;
+  ask(
+    controls.click.value === 'shoot'
+      ? { do: 'shoot', point: hit.point }
+      : { do: 'touch', point: hit.point, normal: hit.normal },
+    true,
+  );
+});
+
+setInterval(() => {
+  const [player] = world?.peopleAt(Number.POSITIVE_INFINITY) ?? [];
+  if (!controls.autoplay.checked || !world || !player || !live.scene) return;
+  const move = nextMove(world.installation, live.scene, live.feed.game, live.uplink.masterTime(), player.body.head);
+  if (move) ask(move, false);
+}, AUTOPLAY_INTERVAL_MS);
+
+function draw(current: World, seconds: number): void {
+  if (view?.installation !== current.installation) {
+    view?.dispose();
+    view = new RoomView(renderer, current.installation, detail);
+    thumbnails = listUnits(current.installation.units.map(({ name }) => name));
+    showStage();
+  }
+  const pixelRatio = isSoftware ? 1 : Math.min(2, devicePixelRatio);
+  if (canvas.width !== Math.floor(innerWidth * pixelRatio) || canvas.height !== Math.floor(innerHeight * pixelRatio)) {
+    renderer.setDrawingBufferSize(innerWidth, innerHeight, pixelRatio);
+  }
+  const body = controls.view.value === 'player' ? (current.peopleAt(Number.POSITIVE_INFINITY)[0]?.body ?? null) : null;
+  viewpoint.update(body, controls.autoplay.checked, seconds);
+  live.advance();
+  view.draw(current, viewpoint.camera, !body);
+  for (const [unit, picture] of view.pictures.entries())
+    picture.drawThumbnail(thumbnails[unit].getBoundingClientRect());
+}
+
+for (let last = 0; ; ) {
+  const now = await new Promise<number>(requestAnimationFrame);
+  if (world) draw(world, (now - last) / 1000);
+  last = now;
+  if (!isSoftware) continue;
+  // Reading a pixel waits for the frame, so the rest that follows is a real one.
+  const gl = renderer.getContext();
+  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+  await new Promise((resolve) => setTimeout(resolve, SOFTWARE.restMs));
+}

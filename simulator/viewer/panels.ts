@@ -1,0 +1,57 @@
+import type { Feed } from '../../shared/protocol/feed.js';
+import type { Status } from '../../shared/protocol/messages.js';
+
+const element = <E extends HTMLElement>(id: string): E => document.getElementById(id) as E;
+
+function make(tag: string, text: string): HTMLElement {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+function describe(status: Status | null): [headline: string, detail: string] {
+  if (!status) return ['The demo has stopped', 'This page will carry on when it is started again.'];
+  if (status.progress)
+    return [status.progress.message, 'Each projector shows Gray codes while every sensor watches. Nobody helps.'];
+  if (status.error) return ['Something went wrong', status.error];
+  if (status.mode !== 'playing')
+    return ['Starting the units', 'Each is a process of its own, with a simulated projector and depth camera.'];
+  const accuracy =
+    status.calibration?.medianMm == null
+      ? ''
+      : `Calibrated to ${status.calibration.medianMm.toFixed(1)} mm (simulated). `;
+  return [`Playing ${status.experience}`, `${accuracy}Click a target: the player goes for it, and the sensors decide.`];
+}
+
+/** The page's text: what the master is doing, and the numbers in the game's state. */
+export function showStatus({ status, game }: Feed, connected: boolean): void {
+  [element('headline').textContent, element('detail').textContent] = describe(connected ? status : null);
+  Object.assign(element<HTMLProgressElement>('progress'), {
+    hidden: !status?.progress,
+    value: status?.progress?.fraction ?? 0,
+  });
+  const numbers = Object.entries(game.state).filter(([, value]) => typeof value === 'number');
+  element('state').replaceChildren(
+    ...numbers.slice(0, 3).map(([name, value]) => {
+      const pair = document.createElement('div');
+      pair.append(make('dt', name), make('dd', String(Math.round(value))));
+      return pair;
+    }),
+  );
+  for (const item of element('units').children)
+    item.classList.toggle(
+      'away',
+      status?.units.some(({ name, connected: isThere }) => name === item.textContent && !isThere) ?? false,
+    );
+}
+
+/** Returns the box that each unit's thumbnail goes in. */
+export function listUnits(names: string[]): HTMLElement[] {
+  const items = names.map((name) => make('li', name));
+  element('units').replaceChildren(...items);
+  return items;
+}
+
+export const controls = element<HTMLFormElement>('controls').elements as HTMLFormControlsCollection & {
+  view: RadioNodeList;
+  click: RadioNodeList;
+  autoplay: HTMLInputElement;
+};
