@@ -3,17 +3,18 @@ import type { Clock } from '../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../shared/errors.js';
 import { serveDownlink } from '../shared/protocol/downlink.js';
 import { Feed } from '../shared/protocol/feed.js';
-import type { Hello, Observation, Status, Upstream } from '../shared/protocol/messages.js';
+import type { Hello, Status, Upstream } from '../shared/protocol/messages.js';
 import type { Wire } from '../shared/protocol/wire.js';
 import type { CalibrationReport } from '../shared/rig/report.js';
 import type { Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
 import { resume } from './capture/live-devices.js';
 import { buildExperience, type Experience } from './game/experience.js';
-import { GameHost } from './game/game-host.js';
+import { Playing } from './game/playing.js';
+import { venueOf } from './game/venue.js';
 import type { Site } from './site/site.js';
 import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
-import { Tracker } from './tracking/tracker.js';
+
 import { Units } from './units/units.js';
 
 export interface MasterOptions {
@@ -31,9 +32,9 @@ const STATUS_INTERVAL_MS = 250;
 export class Master {
   readonly feed = new Feed();
   private readonly units: Units;
-  private readonly tracker = new Tracker();
+  private readonly playing: Playing;
   private readonly statusTimer: NodeJS.Timeout;
-  private game: GameHost | null = null;
+
   private job: 'calibrating' | 'scanning' | null = null;
   private notes: Pick<Status, 'progress' | 'calibration' | 'error'> = {
     progress: null,
@@ -44,10 +45,14 @@ export class Master {
   private constructor(
     private readonly options: MasterOptions,
     public experience: Experience,
-    private rig: Rig | null,
-    private room: Room | null,
+    public rig: Rig | null,
+    public room: Room | null,
   ) {
     this.units = new Units(options.clock);
+    this.playing = new Playing(this.feed, (reason) => {
+      options.log.error(reason);
+      this.notes.error = reason;
+    });
     this.expect([...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map(({ unit }) => unit));
     this.statusTimer = setInterval(() => {
       this.units.dropSilent();
@@ -66,10 +71,14 @@ export class Master {
     return master;
   }
 
+  get site(): Site {
+    return this.options.site;
+  }
+
   get status(): Status {
     return {
-      mode: this.job ?? (this.game?.ticks ? 'playing' : 'idle'),
-      tick: this.game?.ticks ?? 0,
+      mode: this.job ?? (this.playing.ticks > 0 ? 'playing' : 'idle'),
+      tick: this.playing.ticks,
       units: this.units.status,
       experience: this.experience.name,
       ...this.notes,
@@ -103,6 +112,15 @@ export class Master {
     });
   }
 
+  /** Saves a change to the room or the rig, and restarts the game with it. */
+  change(edit: (now: { rig: Rig | null; room: Room | null }) => { rig?: Rig; room?: Room }): Promise<void> {
+    return this.runJob('scanning', async () => {
+      const changed = edit({ rig: this.rig, room: this.room });
+      await this.site.save(changed);
+      Object.assign(this, changed);
+    });
+  }
+
   async play(nameOrPath: string): Promise<void> {
     const experience = await buildExperience(nameOrPath);
     if (this.job) throw new RefusedError(`The master is ${this.job}. Try again when it has finished.`);
@@ -116,31 +134,23 @@ export class Master {
   async close(): Promise<void> {
     clearInterval(this.statusTimer);
     this.room = null;
-    await this.stopGame();
+    await this.playing.stop();
   }
 
   private admit(hello: Hello, wire: Wire): (message: Upstream) => void {
     if (hello.role === 'page') throw new Error('A projector page connects to its unit, not to the master.');
-    if (hello.role === 'viewer') return () => {};
+    if (hello.role === 'viewer') return this.playing.admit(hello, wire);
     const unit = this.units.join(hello, wire);
     this.options.log.info(`Unit ${unit.name} joined.`);
     wire.addEventListener('close', () => {
       unit.disconnect();
       this.options.log.info(`Unit ${unit.name} left.`);
     });
+    const play = this.playing.admit(hello, wire);
     return (message) => {
       unit.receive(message);
-      if (message.type === 'observation') this.observe(message);
+      play(message);
     };
-  }
-
-  private observe(observation: Observation): void {
-    for (const hit of this.tracker.add(observation)) this.game?.input({ type: 'hit', hit, time: observation.time });
-    const { players } = this.tracker;
-    if (players.length + this.feed.players.length === 0) return;
-    // Heads go straight to the pages, without waiting for a tick.
-    this.feed.apply({ type: 'players', players });
-    this.game?.input({ type: 'players', players });
   }
 
   /** Pauses the game for a job, and brings back whatever there is to play afterwards. */
@@ -155,8 +165,8 @@ export class Master {
       this.publishStatus();
     };
     try {
-      await this.stopGame();
-      return await work({ site, units, rig: this.rig, clock, onProgress });
+      await this.playing.stop();
+      return await work({ site, units, rig: this.rig, room: this.room, clock, onProgress });
     } catch (error) {
       this.notes.error = messageOf(error);
       throw error;
@@ -169,25 +179,8 @@ export class Master {
   }
 
   private async restartGame(): Promise<void> {
-    const stopped = this.stopGame();
-    const { rig, room, experience, feed } = this;
-    if (!room) return stopped;
-    feed.apply({ type: 'stage', stage: { rig, room, experience: { name: experience.name, path: experience.path } } });
-    const game = new GameHost(experience, { room, rig, seed: this.options.seed }, feed, (reason) => {
-      this.options.log.error(reason);
-      this.notes.error = reason;
-      if (this.game === game) void this.stopGame();
-    });
-    this.game = game;
-    await Promise.all([stopped, game.started]);
-  }
-
-  private async stopGame(): Promise<void> {
-    const { game } = this;
-    this.game = null;
-    const stopped = game?.stop();
-    if (game) this.feed.apply({ type: 'snapshot', revision: 0, epoch: 0, state: {}, entities: [] });
-    await stopped;
+    const { rig, room, experience, site } = this;
+    if (room) await this.playing.start(experience, { ...(await venueOf(site, room, rig)), seed: this.options.seed });
   }
 
   private publishStatus(): void {

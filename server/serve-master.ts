@@ -1,6 +1,6 @@
-import { respond } from './http/routes.js';
 import { startWebServer, type WebServerOptions } from './http/web-server.js';
 import { Master, type MasterOptions } from './master.js';
+import { respond } from './routes/respond.js';
 
 export interface ServeOptions extends MasterOptions, Omit<WebServerOptions, 'respond'> {
   /** The built page to show at `/`. */

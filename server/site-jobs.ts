@@ -14,6 +14,7 @@ export interface JobContext {
   site: Site;
   units: UnitLink[];
   rig: Rig | null;
+  room: Room | null;
   clock: Clock;
   onProgress(message: string, fraction: number): void;
 }
@@ -21,7 +22,7 @@ export interface JobContext {
 const CAPTURE_SHARE = 0.85;
 
 /** Captures, solves and saves. The capture is saved before it is solved; the rig and the room only if they are good. */
-export async function calibrateSite({ site, units, rig, clock, onProgress }: JobContext): Promise<SolvedSite> {
+export async function calibrateSite({ site, units, rig, room, clock, onProgress }: JobContext): Promise<SolvedSite> {
   for (const kind of ['sensors', 'projectors'] as const) {
     if (!units.some(({ hello }) => hello[kind].length > 0))
       throw new RefusedError(`No connected unit has ${kind}. Start one with "roomlight unit".`);
@@ -36,7 +37,7 @@ export async function calibrateSite({ site, units, rig, clock, onProgress }: Job
   );
   onProgress('Solving lenses and positions, and building the room', CAPTURE_SHARE);
   const solved = await withSolver((solver) =>
-    solver.solveSite({ ...capture, earlier: rig }, proxy(stagesOnUnits(units))),
+    solver.solveSite({ ...capture, earlier: rig, earlierRoom: room }, proxy(stagesOnUnits(units))),
   );
   if (solved.result) {
     await site.save(solved.result);
@@ -46,7 +47,7 @@ export async function calibrateSite({ site, units, rig, clock, onProgress }: Job
 }
 
 /** Builds the room again with the rig as it is. */
-export async function rescanSite({ site, units, rig, onProgress }: JobContext): Promise<Room> {
+export async function rescanSite({ site, units, rig, room: earlier, onProgress }: JobContext): Promise<Room> {
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
   const absent = rig.sensors.filter(
     ({ name }) => !units.some(({ hello }) => hello.sensors.some((sensor) => sensor.name === name)),
@@ -58,7 +59,7 @@ export async function rescanSite({ site, units, rig, onProgress }: JobContext): 
   onProgress('Scanning the room', 0);
   const scans = new Map((await scanWithAll(units)).map(({ name, scan }) => [name, scan]));
   onProgress('Building the room', 0.5);
-  const room = await withSolver((solver) => solver.buildRoom(rig, scans));
+  const room = await withSolver((solver) => solver.buildRoom(rig, scans, earlier));
   await site.save({ room });
   return room;
 }

@@ -6,7 +6,7 @@ import type { Evidence, OverlapEvidence } from './adjust.js';
 /** A projector's image is judged, and held out, in a grid of blocks. */
 export const BLOCK_COLUMNS = 8;
 export const BLOCK_ROWS = 6;
-const POINTS_PER_BLOCK = 60;
+const POINTS_PER_BLOCK = 30;
 const MIN_POINTS_IN_BLOCK = 10;
 /** Errors of depth and lens are smooth, so a whole block is worth only a few independent measurements. */
 const WORTH_PER_BLOCK = 2;

@@ -38,18 +38,19 @@ export function decodeGrayCodes(frames: Uint8Array[], projector: ProjectorInfo):
 
   // A block at a time, so that each frame is read in order and the contrasts stay in cache.
   const BLOCK = 512;
-  const contrasts = new Float32Array(BLOCK * pairs);
+  const clipped = CLIPPED_LEVEL;
+  const contrasts = new Int16Array(BLOCK * pairs);
   for (let start = 0; start < pixelCount; start += BLOCK) {
     const count = Math.min(BLOCK, pixelCount - start);
     for (let pair = 0; pair < pairs; pair++) {
       const pattern = frames[2 * pair];
       const inverse = frames[2 * pair + 1];
-      const ratio = ratios[pair];
+      const ratio = Math.round(256 * ratios[pair]) | 0;
       for (let i = 0; i < count; i++) {
         const a = pattern[start + i];
         const b = inverse[start + i];
         // A clipped level says nothing about exposure.
-        contrasts[i * pairs + pair] = a >= CLIPPED_LEVEL || b >= CLIPPED_LEVEL ? a - b : a - ratio * b;
+        contrasts[i * pairs + pair] = a >= clipped || b >= clipped ? a - b : a - ((ratio * b + 128) >> 8);
       }
     }
     for (let i = 0; i < count; i++) {
@@ -74,8 +75,8 @@ export function decodeGrayCodes(frames: Uint8Array[], projector: ProjectorInfo):
 }
 
 /** One coordinate from its contrasts, widest stripes first; NaN when the bits do not make sense together. */
-function decodeAxis(contrasts: Float32Array, at: number, bits: number, strongest: number): number {
-  const trusted = Math.max(NOISE_FLOOR, TRUSTED_SHARE * strongest);
+function decodeAxis(contrasts: Int16Array, at: number, bits: number, strongest: number): number {
+  const trusted = Math.max(NOISE_FLOOR, Math.ceil(TRUSTED_SHARE * strongest)) | 0;
   let position = 0;
   let strongBits = 0;
   for (let k = 0; k < bits; k++) {

@@ -3,7 +3,7 @@ import { clamp, quantile } from '../../shared/math/statistics.js';
 const SAMPLES = 20_000;
 const MIN_UNLIT_SAMPLES = 200;
 const USABLE_LEVELS = { low: 24, high: 235 };
-export const CLIPPED_LEVEL = 250;
+export const CLIPPED_LEVEL = 248;
 /** Pairs from here on in an axis have narrow stripes, so they leave both exposure and bounced light unchanged. */
 export const FIRST_BALANCED_PAIR = 3;
 const UNLIT_CONTRAST = 8;

@@ -2,6 +2,8 @@ import type { Pattern, ProjectorInfo, Rgb } from '../../shared/devices/projector
 
 export const WHITE: Rgb = [255, 255, 255];
 export const BLACK_PATTERN: Pattern = [];
+/** Stripes narrow enough to leave exposure and bounced light alone when inverted, and wide enough to see from afar. */
+export const PROBE_PAIR = 4;
 
 export const bitsFor = (pixels: number): number => Math.ceil(Math.log2(pixels));
 export const grayCodeOf = (position: number): number => position ^ (position >> 1);

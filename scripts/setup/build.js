@@ -1,10 +1,22 @@
 // Plain JavaScript, because it runs before anything is compiled.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { build } from 'esbuild';
 import { BUILD_STAMP, ROOT, sourceFingerprint } from './fingerprint.js';
+
+const PAGE_FOLDERS = ['client/browser/pages', 'simulator/viewer'];
+
+/**
+ * A page is an HTML file, with the script and the style sheet of the same name if it has them.
+ * @param {string} folder
+ */
+function pagesIn(folder) {
+  const files = readdirSync(join(ROOT, folder)).map((file) => parse(file));
+  const pages = files.filter(({ name }) => files.some(({ base }) => base === `${name}.html`));
+  return pages.map(({ base, name }) => ({ in: `${folder}/${base}`, out: name }));
+}
 
 const fingerprint = sourceFingerprint();
 rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
@@ -19,14 +31,7 @@ await build({
   entryPoints: [
     { in: 'client/browser/three.ts', out: 'three' },
     { in: 'api/view.ts', out: 'view' },
-    { in: 'client/browser/pages/projector.ts', out: 'projector' },
-    { in: 'client/browser/pages/projector.html', out: 'projector' },
-    { in: 'client/browser/pages/home.html', out: 'home' },
-    { in: 'client/browser/pages/still.ts', out: 'still' },
-    { in: 'client/browser/pages/still.html', out: 'still' },
-    { in: 'simulator/viewer/demo.ts', out: 'demo' },
-    { in: 'simulator/viewer/demo.html', out: 'demo' },
-    { in: 'simulator/viewer/demo.css', out: 'demo' },
+    ...PAGE_FOLDERS.flatMap(pagesIn),
   ],
   loader: { '.html': 'copy' },
   outdir: 'dist/app',

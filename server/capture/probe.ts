@@ -1,4 +1,4 @@
-import { grayCodePattern } from '../../calibration/graycode/patterns.js';
+import { grayCodePattern, PROBE_PAIR } from '../../calibration/graycode/patterns.js';
 import type { Clock } from '../../shared/devices/clock.js';
 import type { Region } from '../../shared/devices/image.js';
 import type { Pattern } from '../../shared/devices/projector.js';
@@ -14,17 +14,17 @@ export interface Witness {
 const LONGEST_DELAY = 2;
 /** Room for sensors that are slower than the first to answer. */
 const SLOWER_SENSOR_SECONDS = 0.2;
-/** Stripes narrow enough to leave exposure and bounced light alone when inverted, and wide enough to see from afar. */
-const PROBE_PAIR = 4;
 
 /** Finds which sensors see a projector, and measures its delay to each. All projectors must be showing black. */
 export async function probe(projector: LiveProjector, sensors: LiveSensor[], clock: Clock): Promise<Witness[]> {
   const flash = async (pattern: Pattern, patience: number): Promise<Promise<Witness | null>[]> => {
     await Promise.all(sensors.map(({ link, name }) => link.call('remember', { sensor: name })));
+    // Measured from before the request, so that a slow answer cannot make the delay look short.
+    const askedAt = clock.now();
     const shownAt = await show(projector, pattern);
     return sensors.map(async (sensor) => {
       const change = await sensor.link.call('watch', { sensor: sensor.name, until: shownAt + patience });
-      return change && { sensor, region: change.region, delay: Math.max(0, change.time - shownAt) };
+      return change && { sensor, region: change.region, delay: Math.max(0, change.time - askedAt) };
     });
   };
 

@@ -4,7 +4,7 @@ import { type LiveProjector, show } from './live-devices.js';
 import type { Witness } from './probe.js';
 
 /** On top of the measured delay, for jitter and for a frame exposed across the change. */
-const MARGIN_SECONDS = 0.02;
+const MARGIN_SECONDS = 0.01;
 const MAX_REPEATS = 4;
 const PATIENCE_PER_REPEAT = 0.6;
 const PAUSE_BEFORE_REPEAT = 0.4;

@@ -7,7 +7,7 @@ import { findSurfaces } from './surfaces.js';
 import type { ScansBySensor } from './world-frame.js';
 
 /** Fuses every sensor's scan into one model, and finds its surfaces. The rig must be in the room's world. */
-export async function buildRoom(rig: Rig, scans: ScansBySensor): Promise<Room> {
+export async function buildRoom(rig: Rig, scans: ScansBySensor, _earlier: Room | null = null): Promise<Room> {
   const field = new DistanceField();
   for (const sensor of rig.sensors) {
     const scan = scans.get(sensor.name);

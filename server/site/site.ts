@@ -5,13 +5,12 @@ import { InputError } from '../../shared/errors.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
-import { roomSchema } from '../../shared/room/schema.js';
 import { currentFolder, replaceFolder, scratchPathBeside, writeFilesAtomically } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
+import { ROOM_FORMAT } from './room-format.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
 
 const RIG_FORMAT: StoredFormat<Rig> = { name: 'roomlight-rig', version: 1, schema: rigSchema };
-const ROOM_FORMAT: StoredFormat<Room> = { name: 'roomlight-room', version: 1, schema: roomSchema };
 
 /** The folder that holds one room's capture, rig and room model. */
 export class Site {

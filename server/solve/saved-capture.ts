@@ -53,10 +53,11 @@ export async function solveSavedCapture(
   onProgress: (message: string) => void = () => {},
 ): Promise<CalibrationReport> {
   const earlier = await site.readRig();
+  const earlierRoom = await site.readRoom();
   const capture = await openCapture(path);
   const views = await decodeCapture(capture, onProgress);
   onProgress('Solving');
-  const { report, result } = await solveSite({ devices: capture, views, earlier });
+  const { report, result } = await solveSite({ devices: capture, views, earlier, earlierRoom });
   if (!result) return report;
   await site.recordCapture(async (writer) => {
     for (const sighting of capture.sightings) await writer.addCopies(sighting);

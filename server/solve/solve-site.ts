@@ -15,6 +15,7 @@ export interface SolveInput {
   problems?: Problem[];
   /** The site's present rig, whose world and lenses carry over. */
   earlier: Rig | null;
+  earlierRoom?: Room | null;
 }
 
 export interface SolvedSite {
@@ -25,7 +26,7 @@ export interface SolvedSite {
 
 /** From views to rig and room. A live room and a saved capture both go through here. */
 export async function solveSite(
-  { devices, views, problems = [], earlier }: SolveInput,
+  { devices, views, problems = [], earlier, earlierRoom = null }: SolveInput,
   stages?: UnitStages,
 ): Promise<SolvedSite> {
   const knownLenses = new Map(earlier?.projectors.map(({ name, lens }) => [name, lens]));
@@ -35,5 +36,5 @@ export async function solveSite(
   if (!solved) return { report, result: null };
   const scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
   const rig = placeInWorld(solved, scans, earlier);
-  return { report, result: { rig, room: await buildRoom(rig, scans) } };
+  return { report, result: { rig, room: await buildRoom(rig, scans, earlierRoom) } };
 }

@@ -1,7 +1,6 @@
-import type { Spot, SpotQuery } from '../mapping/spots.js';
+import type { GameRoom } from '../mapping/game-room.js';
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec3 } from '../math/vec3.js';
-import type { Surface } from '../room/room.js';
 
 /** Each kind of entity, with the data that a new one starts with. */
 export type Kinds = Record<string, object>;
@@ -42,12 +41,6 @@ export interface Placement {
 export interface SpawnOptions<Data> {
   lifetime?: number;
   data?: Partial<Data>;
-}
-
-export interface GameRoom {
-  readonly surfaces: readonly Surface[];
-  /** A random lit place that is clear of every entity, or null when the room has none. */
-  findSpot(query?: SpotQuery): Spot | null;
 }
 
 /** What a game's logic works with. */

@@ -1,21 +1,10 @@
-import { DEFAULT_RADIUS_M, SpotFinder } from '../mapping/spots.js';
+import { type GameRoom, gameRoom, type Venue } from '../mapping/game-room.js';
+import { DEFAULT_RADIUS_M } from '../mapping/spots.js';
 import { type Random, seededRandom } from '../math/random.js';
 import { maxBy } from '../math/statistics.js';
 import { distance, type Vec3 } from '../math/vec3.js';
-import type { Rig } from '../rig/rig.js';
-import { Coverage } from '../room/coverage.js';
-import type { Room } from '../room/room.js';
-import type {
-  Entity,
-  Game,
-  GameDefinition,
-  GameRoom,
-  Hit,
-  Kinds,
-  Placement,
-  Player,
-  SpawnOptions,
-} from './definition.js';
+
+import type { Entity, Game, GameDefinition, Hit, Kinds, Placement, Player, SpawnOptions } from './definition.js';
 import type { EntityState } from './state.js';
 
 export const TICKS_PER_SECOND = 60;
@@ -23,9 +12,7 @@ export const TICKS_PER_SECOND = 60;
 const HIT_MARGIN_M: Record<Hit['by'], number> = { touch: 0.05, stomp: 0.1, shot: 0.02 };
 const HISTORY_TICKS = 30;
 
-export interface GameSetting {
-  room: Room;
-  rig: Rig | null;
+export interface GameSetting extends Venue {
   seed: number;
 }
 
@@ -56,15 +43,15 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
 
   constructor(
     private readonly definition: GameDefinition<State, K>,
-    { room, rig, seed }: GameSetting,
+    { seed, ...venue }: GameSetting,
   ) {
-    const spots = new SpotFinder(room, new Coverage(room, rig));
     this.random = seededRandom(seed);
     this.state = copy(definition.state);
-    this.room = {
-      surfaces: room.surfaces,
-      findSpot: (query = {}) => spots.find(query, [...this.entities.values()], this.random),
-    };
+    this.room = gameRoom(venue, {
+      obstacles: () => [...this.entities.values()],
+      players: () => this.players,
+      random: this.random,
+    });
     definition.start?.(this);
   }
 

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Clock } from '../../shared/devices/clock.js';
 import {
   checkStreams,
@@ -44,6 +45,8 @@ export class SimulatedSensor implements Sensor {
     const time = (index + this.phase) * FRAME_PERIOD;
     do await this.clock.sleep(time - this.clock.now());
     while (this.clock.now() < time);
+    // News of the world that is already in a socket belongs in this frame.
+    await setImmediate();
     return this.currentHead().frame(this.world, time, this.streams);
   }
 

@@ -2,9 +2,10 @@ import type { Image } from '../../shared/devices/image.js';
 import type { Pattern } from '../../shared/devices/projector.js';
 import { Dice } from '../dice.js';
 import type { Installation, TrueSensor } from '../installation.js';
+import { limit } from '../vectors.js';
 import { Beam } from './beam.js';
-import { BOUNCE_CELL, LightMap } from './light-map.js';
-import { NOTHING, Sight } from './sight.js';
+import { BOUNCE_CELL, LIGHT_STEPS, LightMap } from './light-map.js';
+import { Sight } from './sight.js';
 
 const LUMA = [0.299, 0.587, 0.114];
 const CHANNELS = [
@@ -13,11 +14,14 @@ const CHANNELS = [
   [0, 0, 1],
 ];
 const TONE_STEPS = 4095;
+/** Leaves room at both ends for the noise. */
+const NOISE_REACH = 3;
 const TONE_CURVE = Uint8Array.from({ length: TONE_STEPS + 1 }, (_, step) =>
-  Math.round(255 * (step / TONE_STEPS) ** (1 / 2.2)),
+  Math.round(limit(255 * (step / TONE_STEPS) ** (1 / 2.2), NOISE_REACH, 255 - NOISE_REACH)),
 );
 /** Auto-exposure steers the mean towards mid-grey, as far as its gain allows, and takes its time. */
 const EXPOSURE = { target: 0.18, maxGain: 4, settlingTime: 0.4 };
+const GAIN_BITS = 10;
 const NOISE_LEVELS = 1.5;
 const NOISE_SIZE = 1 << 16;
 
@@ -28,9 +32,9 @@ export class ColorCamera {
   private readonly solids: Uint16Array;
   private readonly lightMaps: LightMap[];
   /** Room light and every projector's black. */
-  private readonly steadyLight: Float32Array;
-  private readonly light: Float32Array;
-  private readonly bounced: Float32Array;
+  private readonly steadyLight: Int32Array;
+  private readonly light: Int32Array;
+  private readonly bounced: Int32Array;
   private readonly noise: Int8Array;
   private readonly dice: Dice;
   private exposure: { gain: number; wanted: number; time: number } | null = null;
@@ -48,20 +52,23 @@ export class ColorCamera {
       beamsByProjector.set(projector, beam);
       return new LightMap(sight, beam);
     });
-    this.steadyLight = new Float32Array(width * height);
+    this.steadyLight = new Int32Array(width * height);
     for (let i = 0; i < width * height; i++)
-      this.steadyLight[i] = ambient * (0.8 + 0.25 * sight.normals[3 * i + 1] + 0.1 * sight.normals[3 * i]);
+      this.steadyLight[i] =
+        LIGHT_STEPS * ambient * (0.8 + 0.25 * sight.normals[3 * i + 1] + 0.1 * sight.normals[3 * i]);
     for (const map of this.lightMaps) map.addBlack(LUMA, this.steadyLight);
-    this.light = new Float32Array(width * height);
-    this.bounced = new Float32Array(Math.ceil(width / BOUNCE_CELL) * Math.ceil(height / BOUNCE_CELL));
+    this.light = new Int32Array(width * height);
+    this.bounced = new Int32Array(Math.ceil(width / BOUNCE_CELL) * Math.ceil(height / BOUNCE_CELL));
     this.dice = new Dice(sensor.seed + 1);
-    this.noise = Int8Array.from({ length: NOISE_SIZE + width }, () => Math.round(NOISE_LEVELS * this.dice.normal()));
+    this.noise = Int8Array.from({ length: NOISE_SIZE + width }, () =>
+      Math.round(limit(NOISE_LEVELS * this.dice.normal(), -NOISE_REACH, NOISE_REACH)),
+    );
   }
 
   /** `patterns` is what each unit's projector shows. `figures` are the pixels that a person covers. */
   photograph(patterns: Pattern[], channels: 1 | 3, time: number, figures: Iterable<number> = []): Image {
     const { width, height } = this.sensor.color;
-    const data = new Uint8ClampedArray(width * height * channels);
+    const data = new Uint8Array(width * height * channels);
     const covered = [...figures];
     let gain = 0;
     (channels === 1 ? [LUMA] : CHANNELS).forEach((weights, channel) => {
@@ -69,48 +76,62 @@ export class ColorCamera {
       this.bounced.fill(0);
       for (const [i, map] of this.lightMaps.entries()) map.addPattern(patterns[i], weights, this.light, this.bounced);
       // A person is a dim shape that hides the stripes.
-      for (const pixel of covered) this.light[pixel] = 0.3 * this.installation.ambient;
-      const albedos = new Float32Array(NOTHING + 1);
-      albedos.set(
+      for (const pixel of covered) this.light[pixel] = 0.3 * LIGHT_STEPS * this.installation.ambient;
+      const albedos = new Float32Array(
         this.installation.room.solids.map(({ material }) =>
           weights.reduce((total, weight, k) => total + weight * material.albedo[k], 0),
         ),
       );
       gain ||= this.expose(albedos, time);
-      this.develop(albedos, gain * TONE_STEPS, data, channel, channels);
+      this.develop(albedos, (gain * TONE_STEPS) / LIGHT_STEPS, data, channel, channels);
     });
-    return { width, height, channels, data: new Uint8Array(data.buffer) };
+    return { width, height, channels, data };
   }
 
   private expose(albedos: Float32Array, time: number): number {
     const STEP = 997;
     let total = 0;
-    for (let i = 0; i < this.light.length; i += STEP) total += albedos[this.solids[i]] * this.light[i];
+    for (let i = 0; i < this.light.length; i += STEP) total += (albedos[this.solids[i]] ?? 0) * this.light[i];
     const wanted =
-      this.sensor.exposure * Math.min(EXPOSURE.maxGain, (EXPOSURE.target * this.light.length) / (total * STEP));
+      this.sensor.exposure *
+      Math.min(EXPOSURE.maxGain, (EXPOSURE.target * LIGHT_STEPS * this.light.length) / (total * STEP));
     const before = this.exposure ?? { gain: wanted, wanted, time };
+    // Frames are drawn on demand, so an earlier one may come after a later one.
+    if (time < before.time) return before.gain;
     const progress = 1 - Math.exp((before.time - time) / EXPOSURE.settlingTime);
     this.exposure = { gain: before.gain * (Math.sqrt(before.wanted * wanted) / before.gain) ** progress, wanted, time };
     return this.exposure.gain;
   }
 
-  private develop(
-    albedos: Float32Array,
-    gain: number,
-    data: Uint8ClampedArray,
-    channel: number,
-    channels: number,
-  ): void {
-    const { light, bounced, solids, noise } = this;
+  private develop(albedos: Float32Array, gain: number, data: Uint8Array, channel: number, channels: number): void {
     const { width, height } = this.sensor.color;
     const cellColumns = Math.ceil(width / BOUNCE_CELL);
-    for (let row = 0, i = 0; row < height; row++) {
-      const firstCell = Math.floor(row / BOUNCE_CELL) * cellColumns;
-      const firstNoise = this.dice.below(NOISE_SIZE);
-      for (let column = 0; column < width; column++, i++) {
-        const step = (gain * albedos[solids[i]] * (light[i] + bounced[firstCell + ((column / BOUNCE_CELL) | 0)])) | 0;
-        data[i * channels + channel] = TONE_CURVE[Math.min(step, TONE_STEPS)] + noise[firstNoise + column];
-      }
+    const gains = Int32Array.from(albedos, (albedo) => gain * albedo * (1 << GAIN_BITS));
+    const line = new Uint8Array(width);
+    for (let row = 0; row < height; row++) {
+      const [light, solids] = [this.light.subarray(row * width), this.solids.subarray(row * width)];
+      const bounced = this.bounced.subarray(Math.floor(row / BOUNCE_CELL) * cellColumns);
+      developLine(line, gains, solids, light, bounced, this.noise.subarray(this.dice.below(NOISE_SIZE)));
+      if (channels === 1) data.set(line, row * width);
+      else
+        for (let column = 0; column < width; column++) data[(row * width + column) * channels + channel] = line[column];
     }
+  }
+}
+
+function developLine(
+  line: Uint8Array,
+  gains: Int32Array,
+  solids: Uint16Array,
+  light: Int32Array,
+  bounced: Int32Array,
+  noise: Int8Array,
+): void {
+  const [tones, cellSize, white] = [TONE_CURVE, BOUNCE_CELL, TONE_STEPS];
+  for (let start = 0, cell = 0; start < line.length; start += cellSize, cell++) {
+    const bounce = bounced[cell];
+    const end = Math.min(line.length, start + cellSize);
+    for (let i = start; i < end; i++)
+      line[i] = tones[Math.min(white, Math.imul(gains[solids[i]], light[i] + bounce) >>> GAIN_BITS)] + noise[i];
   }
 }

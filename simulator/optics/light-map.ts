@@ -1,4 +1,4 @@
-import type { Pattern } from '../../shared/devices/projector.js';
+import type { Pattern, PatternLayer } from '../../shared/devices/projector.js';
 import { type Beam, bounceOnto } from './beam.js';
 import type { Sight } from './sight.js';
 import { blurredProfile, profileIndex } from './stripe-profile.js';
@@ -7,13 +7,17 @@ import { blurredProfile, profileIndex } from './stripe-profile.js';
 const CAMERA_BLUR = 0.55;
 /** Bounced light is smooth, so it is kept for cells of this many camera pixels a side. */
 export const BOUNCE_CELL = 16;
+/** Light is summed in whole numbers, which is several times faster. This many make one unit. */
+export const LIGHT_STEPS = 4096;
+const SHARE_BITS = 10;
+const MAX_STRENGTH = 12;
 
 /** How one projector lights each pixel of one camera: directly, and off other surfaces. */
 export class LightMap {
-  private readonly pixels: Uint32Array;
-  private readonly strengths: Float32Array;
-  private readonly columnIndices: Uint32Array;
-  private readonly rowIndices: Uint32Array;
+  private readonly pixels: Int32Array;
+  private readonly strengths: Uint16Array;
+  private readonly columnIndices: Int32Array;
+  private readonly rowIndices: Int32Array;
   /** For each cell, the light from each patch. */
   private readonly bounces: Float32Array;
 
@@ -23,10 +27,10 @@ export class LightMap {
   ) {
     const { width, height, focalX } = sight.optics;
     const { optics, blur } = beam.projector;
-    const pixels = new Uint32Array(width * height);
-    const strengths = new Float32Array(width * height);
-    const columnIndices = new Uint32Array(width * height);
-    const rowIndices = new Uint32Array(width * height);
+    const pixels = new Int32Array(width * height);
+    const strengths = new Uint16Array(width * height);
+    const columnIndices = new Int32Array(width * height);
+    const rowIndices = new Int32Array(width * height);
     let count = 0;
     for (let pixel = 0; pixel < width * height; pixel++) {
       const strength = beam.strengthAt(sight, pixel);
@@ -41,7 +45,7 @@ export class LightMap {
       const footprint2 = (((depths[pixel] * optics.focalY) / (3 * focalX)) ** 2 * strength) / Math.max(0.05, facing);
       const sigma = Math.sqrt(blur * blur + CAMERA_BLUR ** 2 * footprint2);
       pixels[count] = pixel;
-      strengths[count] = strength;
+      strengths[count] = Math.min(MAX_STRENGTH, strength) * (1 << SHARE_BITS);
       columnIndices[count] = profileIndex(optics.width, beam.imager.x, sigma);
       rowIndices[count++] = profileIndex(optics.height, beam.imager.y, sigma);
     }
@@ -64,14 +68,15 @@ export class LightMap {
   }
 
   /** Adds the light that even black gives. `weights` picks or mixes the colour channels. */
-  addBlack(weights: readonly number[], direct: Float32Array): void {
+  addBlack(weights: readonly number[], direct: Int32Array): void {
     const { brightness, blackLevel } = this.beam.projector;
     const level = blackLevel * weights.reduce((total, weight, channel) => total + weight * brightness[channel], 0);
-    for (let k = 0; k < this.pixels.length; k++) direct[this.pixels[k]] += level * this.strengths[k];
+    for (let k = 0; k < this.pixels.length; k++)
+      direct[this.pixels[k]] += (LIGHT_STEPS * level * this.strengths[k]) >> SHARE_BITS;
   }
 
-  addPattern(pattern: Pattern, weights: readonly number[], direct: Float32Array, bounced: Float32Array): void {
-    const { pixels, strengths, columnIndices, rowIndices, bounces } = this;
+  addPattern(pattern: Pattern, weights: readonly number[], direct: Int32Array, bounced: Int32Array): void {
+    const { bounces } = this;
     const { brightness, gamma, blackLevel } = this.beam.projector;
     for (const layer of pattern) {
       const level =
@@ -80,16 +85,31 @@ export class LightMap {
           (total, weight, channel) => total + weight * brightness[channel] * (layer.color[channel] / 255) ** gamma,
           0,
         );
-      const columns = blurredProfile(layer.columns);
-      const rows = blurredProfile(layer.rows);
-      for (let k = 0; k < pixels.length; k++)
-        direct[pixels[k]] += level * strengths[k] * columns[columnIndices[k]] * rows[rowIndices[k]];
+      this.addLayer(layer, LIGHT_STEPS * level, direct);
       const shares = this.beam.patchShares(layer);
       for (let cell = 0, at = 0; cell < bounced.length; cell++) {
         let total = 0;
         for (let patch = 0; patch < shares.length; patch++) total += shares[patch] * bounces[at++];
-        bounced[cell] += level * total;
+        bounced[cell] += LIGHT_STEPS * level * total;
       }
     }
+  }
+
+  private addLayer({ columns, rows }: PatternLayer, level: number, direct: Int32Array): void {
+    const { pixels, strengths, columnIndices, rowIndices } = this;
+    const isUniform = (mask: Uint8Array): boolean => !mask.includes(0);
+    if (isUniform(columns) || isUniform(rows)) {
+      // Stripes vary along one axis only, which halves the look-ups.
+      const [profile, indices] = isUniform(rows)
+        ? [blurredProfile(columns, level), columnIndices]
+        : [blurredProfile(rows, level), rowIndices];
+      for (let k = 0; k < pixels.length; k++)
+        direct[pixels[k]] += Math.imul(strengths[k], profile[indices[k]]) >> SHARE_BITS;
+      return;
+    }
+    const [across, down] = [blurredProfile(columns, level), blurredProfile(rows, 1 << SHARE_BITS)];
+    for (let k = 0; k < pixels.length; k++)
+      direct[pixels[k]] +=
+        Math.imul(strengths[k], Math.imul(across[columnIndices[k]], down[rowIndices[k]]) >> SHARE_BITS) >> SHARE_BITS;
   }
 }

@@ -10,14 +10,14 @@ export function profileIndex(length: number, position: number, sigma: number): n
   return level * length * STEPS + Math.floor((position + 0.5) * STEPS);
 }
 
-/** One axis of a pattern as a camera sees it, at each blur. Two box filters stand in for a Gaussian. */
-export function blurredProfile(mask: Uint8Array): Float32Array {
+/** One axis of a pattern as a camera sees it, at each blur, from 0 to `peak`. Two box filters stand in for a Gaussian. */
+export function blurredProfile(mask: Uint8Array, peak: number): Int32Array {
   const size = mask.length * STEPS;
-  const table = new Float32Array(SIGMAS.length * size);
-  if (mask.every((set) => set === mask[0])) return table.fill(mask[0]);
-  const sharp = new Float32Array(size);
-  for (let i = 0; i < size; i++) sharp[i] = mask[Math.floor(i / STEPS)];
-  const halfBlurred = new Float32Array(size);
+  const table = new Int32Array(SIGMAS.length * size);
+  if (mask.every((set) => set === mask[0])) return table.fill(peak * mask[0]);
+  const sharp = new Int32Array(size);
+  for (let i = 0; i < size; i++) sharp[i] = peak * mask[Math.floor(i / STEPS)];
+  const halfBlurred = new Int32Array(size);
   SIGMAS.forEach((sigma, level) => {
     const radius = Math.round((Math.sqrt(6) * sigma * STEPS) / 2);
     boxFilter(sharp, radius, halfBlurred);
@@ -26,11 +26,11 @@ export function blurredProfile(mask: Uint8Array): Float32Array {
   return table;
 }
 
-function boxFilter(values: Float32Array, radius: number, out: Float32Array): void {
+function boxFilter(values: Int32Array, radius: number, out: Int32Array): void {
   let total = 0;
   for (let i = -radius; i < values.length; i++) {
     if (i + radius < values.length) total += values[i + radius];
     if (i - radius > 0) total -= values[i - radius - 1];
-    if (i >= 0) out[i] = total / (2 * radius + 1);
+    if (i >= 0) out[i] = total / (2 * radius + 1) + 0.5;
   }
 }

@@ -11,7 +11,7 @@ const ALBEDOS: Record<BodyPart, Vector> = {
   shoe: [0.8, 0.8, 0.8],
 };
 /** People would be silhouettes in a room this dim. */
-const FILL_LIGHT = 4;
+const FILL_LIGHT = 7;
 const TEMPLATE = new CapsuleGeometry(1, 2, 5, 12);
 const AXIS = new Vector3(0, 1, 0);
 

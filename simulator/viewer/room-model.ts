@@ -6,8 +6,8 @@ import { plus, type Vector } from '../vectors.js';
 const VERTEX_SPACING_M = 0.07;
 const OCCLUSION_STEPS_M = [0.04, 0.1, 0.2, 0.36];
 /** Dusk: cool from above, with a warm side. */
-const SKY: Vector = [0.05, 0.062, 0.095];
-const WARM_SIDE: Vector = [0.045, 0.028, 0.008];
+const SKY: Vector = [0.022, 0.028, 0.05];
+const WARM_SIDE: Vector = [0.024, 0.015, 0.005];
 
 const segments = (length: number): number => Math.ceil(length / VERTEX_SPACING_M);
 

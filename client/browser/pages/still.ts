@@ -3,6 +3,7 @@ import {
   Box3,
   BufferAttribute,
   Color,
+  MathUtils,
   Mesh,
   PerspectiveCamera,
   Scene,
@@ -106,6 +107,10 @@ function drawViewer(stage: StageScene, light: ProjectedLight, litPoints: Vector3
   const middle = new Box3().setFromPoints(litPoints).getCenter(new Vector3());
   const isSurrounded = Math.hypot(middle.x - stage.eye.x, middle.z - stage.eye.z) < 1.5;
   camera.lookAt(isSurrounded ? new Box3().setFromPoints(sampleLitPoints(stage.reaches[0])).getCenter(middle) : middle);
+  const ahead = camera.getWorldDirection(new Vector3());
+  const widest = litPoints.reduce((angle, point) => Math.max(angle, point.clone().sub(stage.eye).angleTo(ahead)), 0);
+  camera.fov = MathUtils.clamp(2 * MathUtils.radToDeg(widest), 30, camera.fov);
+  camera.updateProjectionMatrix();
   renderer.setSize(VIEWER_SIZE.width, VIEWER_SIZE.height, false);
   light.castShadows(renderer, room);
   renderer.setClearColor('#0b0e14', 1);

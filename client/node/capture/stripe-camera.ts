@@ -3,8 +3,9 @@ import { type Change, findChange } from '../../../calibration/graycode/change.js
 import { crop, type Image, type Region, toLuma } from '../../../shared/devices/image.js';
 import type { Sensor, SensorFrame } from '../../../shared/devices/sensor.js';
 
-/** A change has settled when the next frame adds less than this to it. */
-const SETTLED_GROWTH = 1.1;
+/** A change has settled when it is this share of its final extent. */
+const SETTLED_SHARE = 0.8;
+const BURST_SECONDS = 0.16;
 
 export interface RawSighting {
   region: Region;
@@ -14,6 +15,7 @@ export interface RawSighting {
 /** One sensor's colour camera during a capture. Times are on the sensor's clock. */
 export class StripeCamera {
   private remembered: Image | null = null;
+  private grabbed: { index: number; region: Region; frame: SensorFrame } | null = null;
   private inProgress: RawSighting | null = null;
   private readonly kept = new Map<string, Promise<Uint8Array>[]>();
 
@@ -28,28 +30,26 @@ export class StripeCamera {
   /** The first frame in which the picture has changed fully. */
   async watch(until: number): Promise<(Change & { time: number }) | null> {
     const before = this.remembered;
-    let seen: (Change & { time: number }) | null = null;
     while (before && before === this.remembered) {
-      const frame = await this.sensor.read();
-      const change = findChange(before, this.lumaOf(frame));
-      if (seen && change && change.share < SETTLED_GROWTH * seen.share) return seen;
-      seen = change && { ...change, time: frame.time };
-      if (!seen && frame.time > until) break;
+      // Looking at a frame can take longer than a frame lasts, so they are gathered first.
+      const frames = await this.readBurst();
+      const changeIn = (frame: SensorFrame): Change | null => findChange(before, this.lumaOf(frame));
+      if (changeIn(frames[frames.length - 1])) return firstSettled([...frames, await this.sensor.read()], changeIn);
+      if (frames[frames.length - 1].time > until) break;
     }
     return null;
   }
 
+  /** Returns as soon as the frame has arrived. It is cropped while the next pattern is on its way. */
   async grab(index: number, notBefore: number, region: Region): Promise<void> {
+    this.keepGrabbed();
     let frame = await this.sensor.read();
     while (frame.time < notBefore) frame = await this.sensor.read();
-    const image = this.lumaOf(frame);
-    if (region.x + region.width > image.width || region.y + region.height > image.height)
-      throw new Error('The region is outside the colour image.');
-    this.inProgress ??= { region, frames: [] };
-    this.inProgress.frames[index] = crop(image, region);
+    this.grabbed = { index, region, frame };
   }
 
   get sighting(): RawSighting {
+    this.keepGrabbed();
     if (!this.inProgress) throw new Error('No frames have been grabbed.');
     return this.inProgress;
   }
@@ -75,9 +75,42 @@ export class StripeCamera {
     );
   }
 
+  private async readBurst(): Promise<SensorFrame[]> {
+    const frames = [await this.sensor.read()];
+    while (frames[frames.length - 1].time < frames[0].time + BURST_SECONDS) frames.push(await this.sensor.read());
+    return frames;
+  }
+
+  private keepGrabbed(): void {
+    if (!this.grabbed) return;
+    const { index, region, frame } = this.grabbed;
+    this.grabbed = null;
+    const image = this.lumaOf(frame);
+    if (region.x + region.width > image.width || region.y + region.height > image.height)
+      throw new Error('The region is outside the colour image.');
+    this.inProgress ??= { region, frames: [] };
+    this.inProgress.frames[index] = crop(image, region);
+  }
+
   private lumaOf(frame: SensorFrame): Image {
     const image = frame.luma ?? frame.color;
     if (!image) throw new Error(`${this.sensor.info.product} gave no colour image, and calibration needs one.`);
     return toLuma(image);
   }
+}
+
+/** Bisects frames of which the last shows the whole change. */
+function firstSettled(
+  frames: SensorFrame[],
+  changeIn: (frame: SensorFrame) => Change | null,
+): (Change & { time: number }) | null {
+  const whole = changeIn(frames[frames.length - 1]);
+  if (!whole) return null;
+  let [unsettled, settled] = [-1, frames.length - 1];
+  while (settled - unsettled > 1) {
+    const middle = (unsettled + settled) >> 1;
+    if ((changeIn(frames[middle])?.share ?? 0) >= SETTLED_SHARE * whole.share) settled = middle;
+    else unsettled = middle;
+  }
+  return { ...whole, time: frames[settled].time };
 }

@@ -23,5 +23,3 @@ export function httpUrl(text: string): URL {
     throw new InvalidArgumentError('Give an address such as http://127.0.0.1:7420.');
   return new URL('/', address);
 }
-
-export const collect = (value: string, earlier: string[]): string[] => [...earlier, value];

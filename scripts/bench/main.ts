@@ -1,0 +1,30 @@
+// npm run bench -- [ROW...] [--json]
+import { readdirSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { printResult, say, table } from '../terminal.js';
+import type { Figure, Row } from './support/measure.js';
+
+const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+const rows = readdirSync(new URL('./rows', import.meta.url)).flatMap((file) => file.match(/^([\w-]+)\.js$/)?.[1] ?? []);
+const unknown = positionals.find((name) => !rows.includes(name));
+if (unknown) {
+  say(`There is no benchmark "${unknown}". Choose from: ${rows.join(', ')}.`);
+  process.exit(2);
+}
+
+const figures: (Figure & { row: string })[] = [];
+for (const row of positionals.length > 0 ? positionals : rows) {
+  say(`Running ${row}`);
+  const { run }: { run: Row } = await import(`./rows/${row}.js`);
+  figures.push(...(await run()).map((figure) => ({ row, ...figure })));
+}
+const format = ({ value, unit = '' }: Figure): string =>
+  `${typeof value === 'number' ? Number(value.toPrecision(3)) : value} ${unit}`;
+printResult(
+  values,
+  { figures },
+  table([
+    ['Row', 'Figure', 'Value', 'Note'],
+    ...figures.map((figure) => [figure.row, figure.name, format(figure), figure.note ?? '']),
+  ]),
+);

@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { seconds } from './arguments.js';
+import { json, seed, site } from './options.js';
+
+export function addContentCommands(program: Command): void {
+  program
+    .command('render <name-or-path>')
+    .description('play for a while, then write each projector’s frame and the player’s view as PNGs')
+    .addOption(site())
+    .option('--at <seconds>', 'the moment to draw, up to an hour in', seconds(3600), 5)
+    .requiredOption('--out <dir>', 'the folder to write to')
+    .addOption(seed())
+    .addOption(json())
+    .action(async (name, options) => (await import('../commands/render.js')).render(name, options));
+}

@@ -1,0 +1,44 @@
+import { type Command, Option } from 'commander';
+import { integer } from './arguments.js';
+import { experience, json, master, port, seed, site } from './options.js';
+
+export function addRunningCommands(program: Command): void {
+  program
+    .command('demo')
+    .description('calibrate a simulated room, then play in it')
+    .option('--units <n>', 'how many projector and sensor units, 1 to 6', integer(1, 6), 3)
+    .option('--room <name>', 'the simulated room', 'living-room')
+    .addOption(
+      new Option('--sensor <kind>', 'the simulated sensor').choices(['kinect-v2', 'kinect-v1']).default('kinect-v2'),
+    )
+    .addOption(seed())
+    .addOption(experience())
+    .addOption(port())
+    .option('--site <dir>', 'keep the capture, rig and room in this folder')
+    .option('--no-open', 'do not open a browser')
+    .action(async (options) => (await import('../commands/demo.js')).demo(options));
+
+  program
+    .command('master')
+    .description('run the master of a real room')
+    .addOption(site())
+    .option('--host <host>', 'the address to listen on', '127.0.0.1')
+    .addOption(port())
+    .addOption(experience())
+    .action(async (options) => (await import('../commands/master.js')).master(options));
+
+  const remote = (usage: string, summary: string): Command =>
+    program.command(usage).description(summary).addOption(master()).addOption(json());
+  remote('status', 'show what a master is doing').action(async (options) =>
+    (await import('../commands/remote.js')).status(options),
+  );
+  remote('calibrate', 'calibrate a master’s room').action(async (options) =>
+    (await import('../commands/remote.js')).calibrate(options),
+  );
+  remote('scan', 'rebuild the room after furniture has moved').action(async (options) =>
+    (await import('../commands/remote.js')).scan(options),
+  );
+  remote('play <name-or-path>', 'start an experience').action(async (name, options) =>
+    (await import('../commands/remote.js')).play(name, options),
+  );
+}

@@ -1,0 +1,26 @@
+import { readFile } from 'node:fs/promises';
+import { escapeHtml } from '../../shared/html.js';
+import { htmlReply, type Reply, staticFile } from '../http/static-files.js';
+import type { WebRequest } from '../http/web-server.js';
+import type { Master } from '../master.js';
+import { builtPath } from '../package-paths.js';
+import { CONTENT_ROUTES } from './content.js';
+import { PLAYER_ROUTES } from './players.js';
+import { ROOM_ROUTES } from './room.js';
+import { RUNNING_ROUTES } from './running.js';
+
+const ROUTES = new Map(Object.entries({ ...RUNNING_ROUTES, ...ROOM_ROUTES, ...CONTENT_ROUTES, ...PLAYER_ROUTES }));
+
+/** The master's HTTP API and pages. `homePage` is the built page at `/`. */
+export async function respond(
+  master: Master,
+  homePage: string,
+  { method, path, body }: WebRequest,
+): Promise<Reply | null> {
+  const route = ROUTES.get(`${method} ${path}`);
+  if (route) return route(master, body);
+  if (method !== 'GET') return null;
+  if (path !== '/') return staticFile(path, master.experience);
+  const units = master.status.units.map(({ name }) => `<li>${escapeHtml(name)}</li>`).join('');
+  return htmlReply((await readFile(builtPath(`app/${homePage}`), 'utf8')).replace('<!-- units -->', () => units));
+}
