@@ -15,5 +15,10 @@ export async function buildRoom(rig: Rig, scans: ScansBySensor, _earlier: Room |
   }
   const dense = extractSurface(field);
   const found = findSurfaces({ points: dense.positions, normals: dense.normals });
-  return { surfaces: found.map(({ surface }) => surface), mesh: await lightMesh(dense, found) };
+  return {
+    surfaces: found.map(({ surface }) => surface),
+    mesh: await lightMesh(dense, found),
+    plan: { rooms: [], openings: [] },
+    tags: [],
+  };
 }

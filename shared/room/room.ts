@@ -12,6 +12,8 @@ export type Orientation = (typeof ORIENTATIONS)[number];
 export interface Surface extends Plane {
   id: string;
   label: SurfaceLabel;
+  /** What the label was before a tag changed it. */
+  foundLabel?: SurfaceLabel;
   orientation: Orientation;
   areaM2: number;
   /** The first axis of the surface's own coordinates. The second is normal × uAxis, which is up on a wall. */
@@ -27,12 +29,56 @@ export interface RoomMesh extends TriangleMesh {
   surfaceOfTriangle: Int32Array;
 }
 
+/** One walled space of the floor plan. */
+export interface PlanRoom {
+  id: string;
+  /** In world (x, z). Pillars are holes. */
+  outline: Outline;
+  /** World y. The floor of an imported room need not be at 0. */
+  floorY: number;
+  ceilingY: number;
+}
+
+export const OPENING_KINDS = ['door', 'window'] as const;
+export const OPENING_SOURCES = ['gap', 'label', 'tag'] as const;
+
+/** A door or a window: an upright rectangle in a wall. */
+export interface Opening {
+  kind: (typeof OPENING_KINDS)[number];
+  centre: Vec3;
+  /** Level, and pointing into the room. */
+  normal: Vec3;
+  width: number;
+  height: number;
+  /** A gap in a scanned wall, a label in an imported file, or an installer's tag. */
+  source: (typeof OPENING_SOURCES)[number];
+}
+
+export interface FloorPlan {
+  rooms: PlanRoom[];
+  openings: Opening[];
+}
+
+/** A named upright box in the world, which stays where it is when the room is scanned again. */
+export interface Tag {
+  /** `fragile`, `keep-out`, `door`, `window`, or the installer's own word. Several tags may share a name. */
+  name: string;
+  centre: Vec3;
+  size: Vec3;
+  /** The turn about +Y. */
+  yaw: number;
+  /** Relabels every surface that is mostly in the box. */
+  label?: SurfaceLabel;
+}
+
 export interface Room {
   surfaces: Surface[];
   mesh: RoomMesh;
+  plan: FloorPlan;
+  tags: Tag[];
 }
 
-type SurfaceFrame = Pick<Surface, 'normal' | 'offset' | 'uAxis'>;
+export type SurfaceFrame = Pick<Surface, 'normal' | 'offset' | 'uAxis'>;
 
 export function vAxisOf({ normal, uAxis }: SurfaceFrame): Vec3 {
   return cross(normal, uAxis);

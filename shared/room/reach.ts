@@ -1,0 +1,49 @@
+import type { Raster } from '../geometry/raster.js';
+import type { Vec3 } from '../math/vec3.js';
+import { FloorMap, floorYOf } from './floor-map.js';
+import type { Room } from './room.js';
+import { KEEP_OUT, tagsAt } from './tags.js';
+
+const MAX_HEIGHT_M = 1.9;
+/** From the middle of a player who leans forward. */
+const ARM_M = 0.85;
+const HALF_BODY_M = 0.12;
+/** A smaller island of free floor is a nook behind furniture. */
+const MIN_STANDING_AREA_M2 = 0.3;
+
+/** What a player can touch without climbing on anything. */
+export class Reach {
+  private readonly map: FloorMap;
+  private readonly standing: Raster;
+  private readonly floorY: number;
+
+  constructor(private readonly room: Room) {
+    this.map = new FloorMap(room);
+    this.floorY = floorYOf(room);
+    this.standing = this.map.raster.blank();
+    const { cells, cellM } = this.standing;
+    const step = Math.max(cellM, HALF_BODY_M);
+    for (let i = 0; i < cells.length; i++) {
+      const [x, z] = this.standing.centreOf(i);
+      cells[i] = Number([0, -step, step].every((by) => this.map.isFree(x + by, z) && this.map.isFree(x, z + by)));
+    }
+    for (const island of this.standing.islands())
+      if (island.length * cellM ** 2 < MIN_STANDING_AREA_M2) for (const i of island) cells[i] = 0;
+  }
+
+  includes(point: Vec3, [normalX, , normalZ]: Vec3 = [0, 1, 0]): boolean {
+    const [x, y, z] = point;
+    if (y - this.floorY > MAX_HEIGHT_M || tagsAt(this.room, point).includes(KEEP_OUT)) return false;
+    const { cellM } = this.standing;
+    // With no floor seen, height is all that is known.
+    if (this.room.plan.rooms.length === 0 || this.standing.at(x, z)) return true;
+    const isUpright = Math.hypot(normalX, normalZ) > 0.5;
+    for (let dz = -ARM_M; dz <= ARM_M; dz += cellM) {
+      for (let dx = -ARM_M; dx <= ARM_M; dx += cellM) {
+        const isInFront = !isUpright || dx * normalX + dz * normalZ > 0;
+        if (isInFront && dx * dx + dz * dz <= ARM_M ** 2 && this.standing.at(x + dx, z + dz)) return true;
+      }
+    }
+    return false;
+  }
+}
