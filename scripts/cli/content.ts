@@ -4,6 +4,15 @@ import { json, seed, site } from './options.js';
 
 export function addContentCommands(program: Command): void {
   program
+    .command('place <layout.json>')
+    .description('lay items out in the room')
+    .addOption(site())
+    .addOption(seed())
+    .option('--save', 'store the layout with the site, for games to use')
+    .addOption(json())
+    .action(async (path, options) => (await import('../commands/place.js')).place(path, options));
+
+  program
     .command('render <name-or-path>')
     .description('play for a while, then write each projector’s frame and the player’s view as PNGs')
     .addOption(site())

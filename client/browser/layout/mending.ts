@@ -1,0 +1,86 @@
+import { Vector3 } from 'three';
+import type { PlacedItem } from '../../../shared/mapping/layout/layout.js';
+import type { Vec3 } from '../../../shared/math/vec3.js';
+import type { LayoutScene } from './layout-scene.js';
+
+export interface Move {
+  index: number;
+  point: Vec3;
+  yaw?: number;
+  isDragging: boolean;
+}
+
+export interface Mendable {
+  items(): PlacedItem[];
+  chosen(): number;
+  choose(index: number): void;
+  move(move: Move): void;
+}
+
+const NUDGE_M = 0.05;
+const TURN = Math.PI / 12;
+/** Less than this is a click. */
+const DRAG_PX = 4;
+const ARROWS: Record<string, [right: number, up: number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+
+/** A point of the box that lies on what carries it. */
+function anchorOf({ position, size, on }: PlacedItem): Vector3 {
+  return new Vector3(...(position ?? [])).add(new Vector3(0, on === 'wall' ? 0 : -size[1] / 2, 0));
+}
+
+/** Turns drags and keys into moves. */
+export function listenForMending(canvas: HTMLCanvasElement, scene: LayoutScene, layout: Mendable): void {
+  let drag: { index: number; item: PlacedItem; grip: Vector3; start: PointerEvent; last: Vec3 | null } | null = null;
+
+  const begin = (event: PointerEvent): void => {
+    const hit = event.button === 0 && !drag ? scene.boxAt(event) : null;
+    if (!hit) return;
+    drag = { index: hit.index, item: layout.items()[hit.index], grip: hit.point, start: event, last: null };
+    scene.controls.enabled = false;
+    canvas.setPointerCapture(event.pointerId);
+    layout.choose(hit.index);
+  };
+  // In the capture phase, so that the room does not start to turn.
+  canvas.addEventListener('pointerdown', begin, { capture: true });
+
+  canvas.addEventListener('pointermove', (event) => {
+    canvas.style.cursor = drag ? 'grabbing' : scene.boxAt(event) ? 'grab' : '';
+    if (!drag || event.pointerId !== drag.start.pointerId) return;
+    const { index, item, grip, start } = drag;
+    if (!drag.last && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_PX) return;
+    // What stands on the floor slides with the grip. The rest jumps to the wall or the desk under the pointer.
+    const slides = item.on === 'floor' || item.on === 'against-wall';
+    const point = (slides ? null : scene.roomAt(event)) ?? scene.levelAt(event, grip.y)?.sub(grip).add(anchorOf(item));
+    if (!point) return;
+    drag.last = point.toArray();
+    layout.move({ index, point: drag.last, isDragging: true });
+  });
+
+  canvas.addEventListener('lostpointercapture', () => {
+    if (drag?.last) layout.move({ index: drag.index, point: drag.last, isDragging: false });
+    drag = null;
+    scene.controls.enabled = true;
+  });
+
+  addEventListener('keydown', (event) => {
+    const index = layout.chosen();
+    const item = layout.items()[index];
+    const isTurn = event.key.toLowerCase() === 'r';
+    const isElsewhere = event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement;
+    if (!item?.position || isElsewhere || !(isTurn || event.key in ARROWS)) return;
+    event.preventDefault();
+    const [right, up] = ARROWS[event.key] ?? [0, 0];
+    const away = item.on === 'wall' ? new Vector3(0, 1, 0) : new Vector3(0, 1, 0).cross(scene.right);
+    const point = anchorOf(item)
+      .addScaledVector(scene.right, NUDGE_M * right)
+      .addScaledVector(away, NUDGE_M * up);
+    const yaw =
+      2 * Math.atan2(item.quaternion[1], item.quaternion[3]) + (isTurn ? TURN : 0) * (event.shiftKey ? -1 : 1);
+    layout.move({ index, point: point.toArray(), yaw, isDragging: false });
+  });
+}

@@ -1,0 +1,114 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { launchHeadless } from '../../client/node/pages/chromium.js';
+import { Site } from '../../server/site/site.js';
+import { sampleRoom } from '../../shared/room/samples.js';
+import { scratchFolders, until } from '../support/cli.js';
+import { startMaster } from '../support/live-room.js';
+
+const scratch = scratchFolders();
+const NAME = '<b>chest</b>';
+let browser: Browser;
+beforeAll(async () => {
+  browser = await launchHeadless();
+});
+afterAll(() => browser.close());
+
+async function siteWithRoom() {
+  const site = new Site(scratch());
+  await site.save({ room: sampleRoom('living-room') });
+  return site;
+}
+
+const call = (url, path, body) =>
+  fetch(new URL(`/api/layout${path}`, url), body && { method: 'POST', body: JSON.stringify(body) });
+const itemsAt = async (url) => (await (await call(url, '')).json()).items;
+const looksOf = (master) => [...master.feed.game.entities.values()].map(({ data }) => data.look);
+
+it('drags a red box to a valid place, confirms, and finds the layout after a restart', async () => {
+  const site = await siteWithRoom();
+  const file = join(scratch(), 'layout.json');
+  const items = [
+    { name: NAME, on: 'floor', size: [0.6, 0.6, 0.4], need: 'reach' },
+    { name: 'map', on: 'wall', size: [0.6, 0.4, 0.03] },
+  ];
+  writeFileSync(file, JSON.stringify({ items }));
+  const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error));
+  const prompt = (text) => page.locator('#prompt', { hasText: text }).waitFor();
+
+  const first = await startMaster(site.folder);
+  let mended: { position: number[] }[];
+  try {
+    await page.goto(new URL('/app/layout.html', first.url).href);
+    await prompt('Open a layout file');
+    await page.setInputFiles('#file', file);
+    await prompt('Every item is valid');
+    // The placer would not choose the coffee table, so the test puts the chest into it.
+    await call(first.url, '/move', { index: 0, point: [-1.1, 0, 0.25] });
+    await page.reload();
+    await prompt('1 item is not valid');
+    expect(await page.locator('#items .invalid').textContent()).toContain(`${NAME}It `);
+    expect((await call(first.url, '/confirm', {})).status).toBe(409);
+    await page.click('#confirm');
+    await page.click('text=Keep mending');
+    expect(existsSync(site.path('confirmed-layout.json'))).toBe(false);
+
+    await page.click('#project');
+    await until(() => looksOf(first.master).join() === 'invalid,see');
+    const { x, y, width, height } = await until(() => page.locator('#labels .invalid').boundingBox());
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2 + 115, y + height / 2 + 25, { steps: 6 });
+    await page.mouse.up();
+    await prompt('Every item is valid');
+    await until(() => looksOf(first.master).join() === 'reach,see');
+
+    await page.click('#confirm');
+    await prompt('This layout is stored');
+    expect(first.master.status.experience).toBe('whack-a-mole');
+    mended = await itemsAt(first.url);
+    expect(mended[0].position[0]).toBeGreaterThan(-0.5);
+  } finally {
+    await first.close();
+  }
+
+  const second = await startMaster(site.folder, { experience: 'layout-preview' });
+  try {
+    expect(await itemsAt(second.url)).toEqual(mended);
+    expect([...second.master.feed.game.entities.values()].map(({ position }) => position)).toEqual(
+      mended.map(({ position }) => position),
+    );
+    await page.goto(new URL('/app/layout.html', second.url).href);
+    await prompt('This layout is stored');
+    expect(await page.locator('#items .reach').textContent()).toBe(NAME);
+    expect(errors).toEqual([]);
+  } finally {
+    await second.close();
+  }
+});
+
+it('saves what a game’s thread arranges, for the next master', async () => {
+  const site = await siteWithRoom();
+  const experience = scratch();
+  writeFileSync(
+    join(experience, 'game.ts'),
+    `export default { state: { before: -1 }, kinds: {}, start(game) {
+      const garden = game.room.arrangement('garden');
+      game.state.before = garden.things.length;
+      garden.add('flower', [0.5 * garden.things.length, 0, 0]);
+    } };`,
+  );
+  for (const before of [0, 1]) {
+    const served = await startMaster(site.folder, { experience });
+    try {
+      expect(served.master.feed.game.state).toEqual({ before });
+      await until(() => existsSync(site.path('arrangements.json')));
+    } finally {
+      await served.close();
+    }
+  }
+});
