@@ -1,13 +1,47 @@
+import { extname } from 'node:path';
+import type { ImportOptions } from '../../server/import/conventions.js';
+import { readRoomFile } from '../../server/import/read-room.js';
 import { Site } from '../../server/site/site.js';
 import { importRig } from '../../server/toolkit/exchange.js';
-import { type OutputOptions, printResult } from '../terminal.js';
+import { type Room, SURFACE_LABELS } from '../../shared/room/room.js';
+import { sampleRoom } from '../../shared/room/samples.js';
+import { withTags } from '../../shared/room/tags.js';
+import { printResult, say } from '../terminal.js';
+import type { RoomOptions } from './room.js';
 
-export async function importFile(file: string, options: OutputOptions & { site: string }): Promise<void> {
+export async function importFile(file: string, options: RoomOptions & ImportOptions): Promise<void> {
+  if (extname(file).toLowerCase() !== '.xml') return saveRoom(await readRoomFile(file, options), options);
   const rig = await importRig(file, new Site(options.site));
   const [sensors, projectors] = [rig.sensors, rig.projectors].map((devices) => devices.map(({ name }) => name));
   printResult(
     options,
     { sensors, projectors },
     `Imported a rig. Sensors: ${sensors.join(', ')}. Projectors: ${projectors.join(', ')}.`,
+  );
+}
+
+export function importSample(name: string, options: RoomOptions): Promise<void> {
+  return saveRoom(sampleRoom(name), options);
+}
+
+async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
+  const site = new Site(options.site);
+  const [rig, earlier] = [await site.readRig(), await site.readRoom()];
+  const room = withTags(imported, earlier?.tags ?? []);
+  await site.save({ room });
+  const { surfaces, plan, tags, mesh } = room;
+  if (rig) say('The site keeps its rig, which is only right if the room is in the same coordinates.');
+  if (tags.length > 0) say('The site keeps its tags, where they were.');
+  if (!surfaces.some(({ label }) => label === 'floor'))
+    say('No floor was found. If the room lies on its side, see --up.');
+  const kinds = [...surfaces.map(({ label }) => label), ...plan.openings.map(({ kind }) => kind)];
+  const counts = [...SURFACE_LABELS, 'door', 'window']
+    .map((kind) => [kind, kinds.filter((each) => each === kind).length])
+    .filter(([, count]) => count !== 0);
+  const triangles = mesh.surfaceOfTriangle.length;
+  printResult(
+    options,
+    { surfaces, plan, tags, triangles },
+    `Imported a room of ${triangles} triangles. Found: ${counts.map((pair) => pair.join(' ')).join(', ')}.`,
   );
 }

@@ -1,24 +1,57 @@
+import { UP } from '../../shared/math/vec3.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
-import { DistanceField } from './fusion.js';
+import { carryOver } from './carry-over.js';
+import { completeFloor, completeWall } from './complete.js';
+import { type ScansBySensor, viewsOf } from './depth-view.js';
+import { findFloor } from './find-floor.js';
+import { findRooms } from './floor-plan.js';
+import { DistanceField, VOXEL_M } from './fusion.js';
 import { lightMesh } from './light-mesh.js';
+import { findOpenings } from './openings.js';
+import { findPlanes } from './planes.js';
 import { extractSurface } from './surface-nets.js';
-import { findSurfaces } from './surfaces.js';
-import type { ScansBySensor } from './world-frame.js';
+import { findSurfaces, MIN_SURFACE_M2 } from './surfaces.js';
+import { gatherSurfels, type Surfels } from './surfels.js';
+import { wallsOf } from './walls.js';
 
-/** Fuses every sensor's scan into one model, and finds its surfaces. The rig must be in the room's world. */
-export async function buildRoom(rig: Rig, scans: ScansBySensor, _earlier: Room | null = null): Promise<Room> {
+/** Fuses every sensor's scan into one model, and finds its surfaces and its plan. The rig's +Y must be up. */
+export async function buildRoom(rig: Rig, scans: ScansBySensor, earlier: Room | null = null): Promise<Room> {
+  const views = viewsOf(rig, scans);
+  let { surfels, field, planes } = fuse(gatherSurfels(views, VOXEL_M));
+  const { seenBy } = surfels;
+  const floor = findFloor(surfels, planes, UP, (point) => views[seenBy[point]].worldFromSensor.translation);
+  if (seenBy.some((_, point) => floor.isReflection(point)))
+    ({ surfels, field, planes } = fuse(except(surfels, floor.isReflection)));
+
+  const { surfaces, levels } = findSurfaces(surfels, planes, floor.height);
+  const walls = wallsOf(surfaces);
+  const rooms = findRooms(surfels, walls, levels);
+  const openings = walls.flatMap((wall) => findOpenings(surfels, wall, floor.height, views));
+
+  for (const wall of walls) completeWall(field, surfels, wall, floor.height, views);
+  const ground = surfaces.find(({ label }) => label === 'floor');
+  if (ground) for (const room of rooms) completeFloor(field, surfels, ground, room);
+  const mesh = await lightMesh(extractSurface(field), surfaces, walls, rooms, floor.height);
+  return carryOver({ surfaces, mesh, plan: { rooms, openings }, tags: [] }, earlier);
+}
+
+function fuse(surfels: Surfels): { surfels: Surfels; field: DistanceField; planes: ReturnType<typeof findPlanes> } {
   const field = new DistanceField();
-  for (const sensor of rig.sensors) {
-    const scan = scans.get(sensor.name);
-    if (scan) field.integrate(sensor, scan);
-  }
-  const dense = extractSurface(field);
-  const found = findSurfaces({ points: dense.positions, normals: dense.normals });
+  field.integrate(surfels);
+  field.settle(surfels);
+  return { surfels, field, planes: findPlanes(surfels, MIN_SURFACE_M2) };
+}
+
+function except(surfels: Surfels, isDropped: (point: number) => boolean): Surfels {
+  const isKept = surfels.seenBy.map((_, point) => Number(!isDropped(point)));
+  const ofTriple = (_: number, i: number): boolean => isKept[Math.floor(i / 3)] > 0;
   return {
-    surfaces: found.map(({ surface }) => surface),
-    mesh: await lightMesh(dense, found),
-    plan: { rooms: [], openings: [] },
-    tags: [],
+    spacing: surfels.spacing,
+    points: surfels.points.filter(ofTriple),
+    normals: surfels.normals.filter(ofTriple),
+    colors: surfels.colors.filter(ofTriple),
+    weights: surfels.weights.filter((_, i) => isKept[i]),
+    seenBy: surfels.seenBy.filter((_, i) => isKept[i]),
   };
 }

@@ -1,96 +1,119 @@
-import type { Scan } from '../../shared/devices/scan.js';
-import { depthToCloud, withoutDepthEdges } from '../../shared/geometry/depth-image.js';
-import { isInImage, projectInto } from '../../shared/geometry/lens.js';
-import { invert, rotateVectors, transformInto, transformPoints } from '../../shared/math/rigid.js';
-import type { Vec2, Vec3 } from '../../shared/math/vec3.js';
-import { correctDepth, type RigSensor } from '../../shared/rig/rig.js';
+import type { PointCloud } from '../../shared/geometry/depth-image.js';
+import { CellTable, withRoomFor } from './cell-table.js';
+import type { Surfels } from './surfels.js';
 
 export const VOXEL_M = 0.025;
 export const BLOCK_SIDE = 8;
-/** Per voxel: the weight, then weighted sums of distance, normal (3) and colour (3), then the colour's weight. */
-export const VOXEL_FIELDS = 9;
-const TRUNCATION_M = 2.4 * VOXEL_M;
-const MAX_RANGE_M = 10;
-const MIN_NOISE_M = 0.002;
+export const BLOCK_VOXELS = BLOCK_SIDE ** 3;
+/** Per voxel: the weight, the weighted distance, the nearest surfel's closeness, and its index. */
+export const VOXEL_FIELDS = 4;
+/** Each surfel reaches this many voxels along each axis, so sheets up to two voxels apart become one. */
+const REACH = 4;
+/** Beyond this, more readings no longer make a surfel more trustworthy than its neighbours. */
+const FULL_WEIGHT = 200;
 
-export interface Block {
-  /** In voxels. */
-  corner: Vec3;
-  voxels: Float32Array;
+/**
+ * A sparse truncated signed distance field, positive in the open air. Each voxel holds the weighted mean of its distances
+ * to the tangent planes of nearby surfels (Kolluri 2005), which unlike distance along a ray is right up to an edge.
+ */
+export class DistanceField {
+  readonly blocks = new CellTable();
+  voxels = new Float32Array(0);
+  /** Of all surfels so far. */
+  points = new Float32Array(0);
+  colors = new Uint8Array(0);
+
+  integrate({ points, normals, weights, colors }: Pick<Surfels, 'points' | 'normals' | 'weights' | 'colors'>): void {
+    const first = this.points.length / 3;
+    this.points = joined(new Float32Array(this.points.length + points.length), this.points, points);
+    this.colors = joined(new Uint8Array(this.colors.length + colors.length), this.colors, colors);
+    // For each axis and step: the kernel, the distance along the normal, the side of a block's border, the place in the block.
+    const kernel = new Float64Array(3 * REACH);
+    const along = new Float64Array(3 * REACH);
+    const side = new Int32Array(3 * REACH);
+    const place = new Int32Array(3 * REACH);
+    const low = new Int32Array(3);
+    const starts = new Int32Array(8);
+    for (let i = 0; i < weights.length; i++) {
+      for (let axis = 0; axis < 3; axis++) {
+        const position = points[3 * i + axis] / VOXEL_M;
+        const base = Math.floor(position) - 1;
+        low[axis] = base >> 3;
+        for (let k = 0, at = axis * REACH; k < REACH; k++, at++) {
+          const gap = base + k - position;
+          const falloff = 1.001 - (gap * gap) / 4;
+          kernel[at] = falloff * falloff * falloff * falloff;
+          along[at] = gap * VOXEL_M * normals[3 * i + axis];
+          side[at] = (((base + k) >> 3) - low[axis]) << axis;
+          place[at] = (((base + k) & 7) << (3 * axis)) * VOXEL_FIELDS;
+        }
+      }
+      const crossed = side[REACH - 1] | side[2 * REACH - 1] | side[3 * REACH - 1];
+      for (let corner = 0; corner < 8; corner++)
+        if ((corner & crossed) === corner)
+          starts[corner] = this.startOfBlock(
+            low[0] + (corner & 1),
+            low[1] + ((corner >> 1) & 1),
+            low[2] + (corner >> 2),
+          );
+
+      const { voxels } = this;
+      const weight = weights[i] / (1 + weights[i] / FULL_WEIGHT);
+      for (let z = 2 * REACH; z < 3 * REACH; z++) {
+        for (let y = REACH; y < 2 * REACH; y++) {
+          const rowKernel = kernel[y] * kernel[z];
+          const rowAlong = along[y] + along[z];
+          const rowSide = side[y] | side[z];
+          const rowPlace = place[y] + place[z];
+          for (let x = 0; x < REACH; x++) {
+            const at = starts[rowSide | side[x]] + rowPlace + place[x];
+            const closeness = rowKernel * kernel[x];
+            voxels[at] += weight * closeness;
+            voxels[at + 1] += weight * closeness * (rowAlong + along[x]);
+            if (closeness > voxels[at + 2]) {
+              voxels[at + 2] = closeness;
+              voxels[at + 3] = first + i;
+            }
+          }
+        }
+      }
+    }
+  }
+
+  /** Moves integrated points along their normals onto the fused surface, so that sensors which disagree give one sheet. */
+  settle({ points, normals }: PointCloud): void {
+    const { voxels, blocks } = this;
+    for (let i = 0; i < points.length; i += 3) {
+      const x = points[i] / VOXEL_M;
+      const y = points[i + 1] / VOXEL_M;
+      const z = points[i + 2] / VOXEL_M;
+      let distance = 0;
+      for (let corner = 0; corner < 8; corner++) {
+        const cx = Math.floor(x) + (corner & 1);
+        const cy = Math.floor(y) + ((corner >> 1) & 1);
+        const cz = Math.floor(z) + (corner >> 2);
+        const voxel = (cx & 7) | ((cy & 7) << 3) | ((cz & 7) << 6);
+        const at = (blocks.find(cx >> 3, cy >> 3, cz >> 3) * BLOCK_VOXELS + voxel) * VOXEL_FIELDS;
+        const share = (1 - Math.abs(x - cx)) * (1 - Math.abs(y - cy)) * (1 - Math.abs(z - cz));
+        distance += (share * voxels[at + 1]) / voxels[at];
+      }
+      for (let axis = 0; axis < 3; axis++) points[i + axis] -= (distance || 0) * normals[i + axis];
+    }
+  }
+
+  private startOfBlock(x: number, y: number, z: number): number {
+    const start = this.blocks.add(x, y, z) * BLOCK_VOXELS * VOXEL_FIELDS;
+    if (start >= this.voxels.length) this.voxels = withRoomFor(this.voxels, start + BLOCK_VOXELS * VOXEL_FIELDS);
+    return start;
+  }
 }
 
-export const blockKey = (x: number, y: number, z: number): number => ((x + 512) * 1024 + (y + 512)) * 1024 + (z + 512);
-
-/** A sparse truncated signed distance field (Curless and Levoy 1996), positive in the open air. */
-export class DistanceField {
-  readonly blocks = new Map<number, Block>();
-
-  integrate(sensor: RigSensor, scan: Scan): void {
-    const { depthLens } = sensor.model;
-    const depth = withoutDepthEdges(depthLens, correctDepth(sensor.depthBias, scan.depth)).map((z) =>
-      z < MAX_RANGE_M ? z : 0,
-    );
-    const cloud = depthToCloud(depthLens, depth, 1);
-    const points = transformPoints(sensor.worldFromSensor, cloud.points);
-    const normals = rotateVectors(sensor.worldFromSensor.rotation, cloud.normals);
-    const indexOfPixel = new Int32Array(depth.length).fill(-1);
-    cloud.pixels.forEach((pixel, i) => {
-      indexOfPixel[pixel] = i;
-    });
-
-    const sensorFromWorld = invert(sensor.worldFromSensor);
-    const local: Vec3 = [0, 0, 0];
-    const pixel: Vec2 = [0, 0];
-    for (const { corner, voxels } of this.blocksAround(points, normals)) {
-      for (let voxel = 0; voxel < BLOCK_SIDE ** 3; voxel++) {
-        const x = (corner[0] + (voxel & 7)) * VOXEL_M;
-        const y = (corner[1] + ((voxel >> 3) & 7)) * VOXEL_M;
-        const z = (corner[2] + (voxel >> 6)) * VOXEL_M;
-        transformInto(sensorFromWorld, x, y, z, local);
-        if (!projectInto(depthLens, local[0], local[1], local[2], pixel) || !isInImage(depthLens, pixel[0], pixel[1]))
-          continue;
-        const source = Math.round(pixel[1]) * depthLens.width + Math.round(pixel[0]);
-        const i = 3 * indexOfPixel[source];
-        if (i < 0 || Math.abs(local[2] - depth[source]) > 2.5 * TRUNCATION_M) continue;
-        // Distance to the tangent plane, which unlike distance along the ray is right on slanted surfaces too.
-        const distance =
-          (x - points[i]) * normals[i] + (y - points[i + 1]) * normals[i + 1] + (z - points[i + 2]) * normals[i + 2];
-        if (distance < -TRUNCATION_M / 1.5) continue;
-        const weight =
-          (MIN_NOISE_M / Math.max(MIN_NOISE_M, scan.noise[source])) ** 2 / (1 + 4 * (distance / TRUNCATION_M) ** 2);
-        const at = voxel * VOXEL_FIELDS;
-        voxels[at] += weight;
-        voxels[at + 1] += weight * Math.min(distance, TRUNCATION_M);
-        for (let axis = 0; axis < 3; axis++) voxels[at + 2 + axis] += weight * normals[i + axis];
-        if (!scan.color || scan.color[3 * source] + scan.color[3 * source + 1] + scan.color[3 * source + 2] === 0)
-          continue;
-        for (let channel = 0; channel < 3; channel++)
-          voxels[at + 5 + channel] += weight * scan.color[3 * source + channel];
-        voxels[at + 8] += weight;
-      }
-    }
-  }
-
-  private blocksAround(points: Float32Array, normals: Float32Array): Set<Block> {
-    const touched = new Set<Block>();
-    const blockAt = (i: number, side: number): number =>
-      Math.floor((points[i] + side * TRUNCATION_M * normals[i]) / (VOXEL_M * BLOCK_SIDE));
-    for (let i = 0; i < points.length; i += 3) {
-      for (let side = -1; side <= 1; side += 2) {
-        const x = blockAt(i, side);
-        const y = blockAt(i + 1, side);
-        const z = blockAt(i + 2, side);
-        let block = this.blocks.get(blockKey(x, y, z));
-        if (!block) {
-          block = {
-            corner: [x * BLOCK_SIDE, y * BLOCK_SIDE, z * BLOCK_SIDE],
-            voxels: new Float32Array(BLOCK_SIDE ** 3 * VOXEL_FIELDS),
-          };
-          this.blocks.set(blockKey(x, y, z), block);
-        }
-        touched.add(block);
-      }
-    }
-    return touched;
-  }
+function joined<A extends Float32Array | Uint8Array>(
+  target: A,
+  first: ArrayLike<number>,
+  second: ArrayLike<number>,
+): A {
+  target.set(first);
+  target.set(second, first.length);
+  return target;
 }

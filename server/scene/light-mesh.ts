@@ -1,57 +1,70 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
-import { heightAbove } from '../../shared/geometry/plane.js';
-import { addScaled, pointAt } from '../../shared/math/vec3.js';
-import type { RoomMesh } from '../../shared/room/room.js';
-import type { DenseMesh } from './surface-nets.js';
-import type { SurfaceWithPoints } from './surfaces.js';
+import { boundsOf } from '../../shared/geometry/polygon.js';
+import { rectangle } from '../../shared/room/outlines.js';
+import { type PlanRoom, type RoomMesh, type Surface, worldToSurface } from '../../shared/room/room.js';
+import { Flattener, type Zone } from './flatten.js';
+import { rectangleOf } from './openings.js';
+import type { ColoredMesh } from './surface-nets.js';
+import type { Wall } from './walls.js';
 
-const MAX_ERROR_M = 0.006;
-const COLOR_WEIGHT = 0.02;
-/** Makes the border between two surfaces expensive to move. */
-const BORDER_WEIGHT = 0.05;
+const MAX_ERROR_M = 0.005;
+/** The error in metres that a change from black to white in one channel is worth. */
+const COLOR_WEIGHT = 0.1;
+/** A mesh this small is left as its author made it. */
+const LIGHT_ENOUGH_TRIANGLES = 5000;
+const MAX_TRIANGLES = 150_000;
 
-/** A mesh light enough to draw every frame, whose surfaces lie exactly in their planes. */
-export async function lightMesh(dense: DenseMesh, surfaces: SurfaceWithPoints[]): Promise<RoomMesh> {
+/** A mesh light enough to draw every frame, whose surfaces lie exactly in their planes and meet in sharp edges. */
+export async function lightMesh(
+  dense: ColoredMesh,
+  surfaces: Surface[],
+  walls: Wall[],
+  rooms: PlanRoom[],
+  floorY: number,
+): Promise<RoomMesh> {
   await MeshoptSimplifier.ready;
-  const positions = dense.positions.slice();
-  const surfaceOfVertex = new Int32Array(positions.length / 3).fill(-1);
-  surfaces.forEach(({ surface, members }, index) => {
-    for (const vertex of members) {
-      const point = pointAt(positions, vertex);
-      positions.set(addScaled(point, surface.normal, -heightAbove(surface, point)), 3 * vertex);
-      surfaceOfVertex[vertex] = index;
-    }
-  });
-  const attributes = Float32Array.from({ length: 4 * surfaceOfVertex.length }, (_, i) => {
-    return i % 4 === 3 ? Math.sign(surfaceOfVertex[i >> 2] + 1) : dense.colors[3 * (i >> 2) + (i % 4)] / 255;
-  });
-  const weights = [COLOR_WEIGHT, COLOR_WEIGHT, COLOR_WEIGHT, BORDER_WEIGHT];
-  const [kept] =
-    dense.indices.length === 0
-      ? [dense.indices]
-      : MeshoptSimplifier.simplifyWithAttributes(
-          dense.indices,
-          positions,
-          3,
-          attributes,
-          4,
-          weights,
-          null,
-          0,
-          MAX_ERROR_M,
-          ['ErrorAbsolute'],
-        );
+  const flattener = new Flattener(surfaces.map((surface) => zoneOf(surface, walls, rooms, floorY)));
+  const mesh = { ...dense, positions: dense.positions.slice() };
+  const surfaceOfTriangle = flattener.flatten(mesh);
+  if (mesh.indices.length <= 3 * LIGHT_ENOUGH_TRIANGLES) return { ...mesh, surfaceOfTriangle };
+  let light = simplified(mesh, 0, MAX_ERROR_M);
+  if (light.indices.length > 3 * MAX_TRIANGLES) light = simplified(light, MAX_TRIANGLES, 100 * MAX_ERROR_M);
+  return { ...light, surfaceOfTriangle: flattener.flatten(light) };
+}
 
-  const vertices = [...new Set(kept)];
-  const newIndexOf = new Map(vertices.map((vertex, index) => [vertex, index]));
-  const surfaceOfTriangle = Int32Array.from({ length: kept.length / 3 }, (_, triangle) => {
-    const [a, b, c] = pointAt(kept, triangle).map((vertex) => surfaceOfVertex[vertex]);
-    return a === b || a === c ? a : b === c ? b : -1;
-  });
+function zoneOf(surface: Surface, walls: Wall[], rooms: PlanRoom[], floorY: number): Zone {
+  const wall = walls.find((each) => each.surface === surface);
+  if (wall)
+    return { surface, outline: [rectangle(boundsOf([rectangle(rectangleOf(wall, floorY)), ...surface.outline]))] };
+  if (surface.label !== 'floor') return { surface, outline: surface.outline };
+  const plan = rooms
+    .flatMap(({ outline }) => outline)
+    .map((ring) => ring.map(([x, z]) => worldToSurface(surface, [x, floorY, z])));
+  return { surface, outline: [rectangle(boundsOf([...plan, ...surface.outline]))] };
+}
+
+function simplified({ positions, indices, colors }: ColoredMesh, triangles: number, errorM: number): ColoredMesh {
+  const shades = new Float32Array(colors).map((value) => value / 255);
+  const weights = [COLOR_WEIGHT, COLOR_WEIGHT, COLOR_WEIGHT];
+  const [kept] = MeshoptSimplifier.simplifyWithAttributes(
+    indices,
+    positions,
+    3,
+    shades,
+    3,
+    weights,
+    null,
+    3 * triangles,
+    errorM,
+    ['ErrorAbsolute'],
+  );
+  const newIndexOf = new Int32Array(positions.length / 3).fill(-1);
+  const vertices: number[] = [];
+  for (const vertex of kept) if (newIndexOf[vertex] < 0) newIndexOf[vertex] = vertices.push(vertex) - 1;
+  const source = (i: number): number => 3 * vertices[Math.floor(i / 3)] + (i % 3);
   return {
-    positions: Float32Array.from(vertices.flatMap((vertex) => pointAt(positions, vertex))),
-    colors: Uint8Array.from(vertices.flatMap((vertex) => pointAt(dense.colors, vertex))),
-    indices: kept.map((vertex) => newIndexOf.get(vertex) ?? 0),
-    surfaceOfTriangle,
+    positions: new Float32Array(3 * vertices.length).map((_, i) => positions[source(i)]),
+    colors: new Uint8Array(3 * vertices.length).map((_, i) => colors[source(i)]),
+    indices: kept.map((vertex) => newIndexOf[vertex]),
   };
 }

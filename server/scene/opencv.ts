@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import type { Vec2 } from '../../shared/math/vec3.js';
+import type { Outline } from '../../shared/geometry/polygon.js';
+import type { Raster } from '../../shared/geometry/raster.js';
 
 interface Owned {
   delete(): void;
@@ -63,18 +64,23 @@ function withOpenCv<T>(work: (cv: OpenCv, own: <O extends Owned>(object: O) => O
   }
 }
 
-export interface Mask {
-  width: number;
-  height: number;
-  cells: Uint8Array;
+/** Fills the gaps in a mask that are narrower than `closing` cells. */
+export function closeGaps(raster: Raster, closing: number): void {
+  withOpenCv((cv, own) => {
+    const image = own(new cv.Mat(raster.height, raster.width, cv.CV_8UC1));
+    image.data.set(raster.cells);
+    cv.morphologyEx(image, image, cv.MORPH_CLOSE, own(cv.Mat.ones(closing, closing, cv.CV_8UC1)));
+    raster.cells.set(image.data);
+  });
 }
 
-/** Each connected region of a mask as its outer ring and then its holes, in cells. Gaps narrower than `closing` are filled first. */
-export function traceRegions({ width, height, cells }: Mask, closing: number, tolerance: number): Vec2[][][] {
+/** Each connected region of a mask as its outer ring and then its holes, after `closeGaps`. `tolerance` is in cells. */
+export function traceRegions(raster: Raster, closing: number, tolerance: number): Outline[] {
+  const { width, height, cells } = raster;
+  closeGaps(raster, closing);
   return withOpenCv((cv, own) => {
     const image = own(new cv.Mat(height, width, cv.CV_8UC1));
     image.data.set(cells);
-    cv.morphologyEx(image, image, cv.MORPH_CLOSE, own(cv.Mat.ones(closing, closing, cv.CV_8UC1)));
     const contours = own(new cv.MatVector());
     const hierarchy = own(new cv.Mat());
     cv.findContours(image, contours, hierarchy, cv.RETR_CCOMP, cv.CHAIN_APPROX_SIMPLE);
@@ -83,7 +89,9 @@ export function traceRegions({ width, height, cells }: Mask, closing: number, to
       cv.approxPolyDP(own(contours.get(i)), simplified, tolerance, true);
       const flat = simplified.data32S;
       return {
-        points: Array.from({ length: flat.length / 2 }, (__, k): Vec2 => [flat[2 * k], flat[2 * k + 1]]),
+        points: Array.from({ length: flat.length / 2 }, (__, k) =>
+          raster.centreOf(flat[2 * k + 1] * width + flat[2 * k]),
+        ),
         parent: hierarchy.data32S[4 * i + 3],
       };
     });

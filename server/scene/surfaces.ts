@@ -1,106 +1,114 @@
-import type { PointCloud } from '../../shared/geometry/depth-image.js';
-import { facing, fitPlane, type Plane } from '../../shared/geometry/plane.js';
 import { boundsOf, clearance, type Outline, signedArea } from '../../shared/geometry/polygon.js';
-import { radians, sum } from '../../shared/math/statistics.js';
-import { addScaled, cross, normalize, pointAt, UP, type Vec2, type Vec3 } from '../../shared/math/vec3.js';
-import {
-  type Orientation,
-  type Surface,
-  type SurfaceLabel,
-  surfaceToWorld,
-  worldToSurface,
-} from '../../shared/room/room.js';
-import { VOXEL_M } from './fusion.js';
+import { Raster } from '../../shared/geometry/raster.js';
+import { sum } from '../../shared/math/statistics.js';
+import type { Vec3 } from '../../shared/math/vec3.js';
+import { areaOfPiece } from '../../shared/room/outlines.js';
+import type { Surface, SurfaceLabel } from '../../shared/room/room.js';
+import { frameOf, orientationOf } from '../../shared/room/surface-frame.js';
+import { along, areaWhere, FlatView, isWithin } from './flat-view.js';
 import { traceRegions } from './opencv.js';
-import { type FoundPlane, findPlanes } from './planes.js';
+import type { FoundPlane } from './planes.js';
+import { findShell, type Levels } from './shell.js';
+import type { EvenCloud } from './surfels.js';
 
-export interface SurfaceWithPoints {
-  surface: Surface;
-  members: number[];
-}
-
-const MIN_AREA_M2 = 0.06;
-const LEVEL_SINE = Math.sin(radians(10));
-const FLOOR_BAND_M = 0.06;
-const MIN_WALL = { areaM2: 1, height: 0.8, top: 1.2 };
-const SEAT_HEIGHT_M = { min: 0.3, max: 0.55 };
+export const MIN_SURFACE_M2 = 0.06;
+/** Smaller holes are drop-outs, sockets or picture frames. On a level surface they may be things that stand on it. */
+const MIN_HOLE_M2 = { wall: 0.15, other: 0.012 };
+const TRIM_M = 0.04;
+const SEAT_HEIGHT_M = { min: 0.28, max: 0.58 };
 const MAX_TABLE_HEIGHT_M = 1.2;
-const MIN_CEILING_HEIGHT_M = 1.9;
+const MIN_TOP = { width: 0.26, areaM2: 0.1 };
+const MIN_BED_M2 = 1.5;
 
-/** The labelled flat surfaces among points that are one voxel apart, in a world with its floor at y = 0. */
-export function findSurfaces(cloud: PointCloud): SurfaceWithPoints[] {
-  const found = findPlanes(cloud, MIN_AREA_M2 / VOXEL_M ** 2).flatMap((plane) => surfacesOn(plane, cloud));
-  found.sort((a, b) => b.surface.areaM2 - a.surface.areaM2);
-  const counts = new Map<SurfaceLabel, number>();
-  for (const { surface } of found) {
-    counts.set(surface.label, (counts.get(surface.label) ?? 0) + 1);
-    surface.id = `${surface.label}-${counts.get(surface.label)}`;
+/** The labelled, outlined surfaces on a cloud's planes, the largest first and as yet without ids. +Y must be up. */
+export function findSurfaces(
+  cloud: EvenCloud,
+  planes: FoundPlane[],
+  floorY: number,
+): { surfaces: Surface[]; levels: Levels } {
+  const { shell, rest, levels } = findShell(cloud, planes, floorY);
+  const isTaken = new Uint8Array(cloud.points.length / 3);
+  const isShell = new Uint8Array(isTaken.length);
+  for (const { members } of [...shell, ...rest]) for (const point of members) isTaken[point] = 1;
+  for (const { members } of shell) for (const point of members) isShell[point] = 1;
+  const surfaces = [
+    ...shell.map((plane) => outlined(cloud, withTrim(cloud, plane, isTaken), plane.label)),
+    ...rest.map((plane) => {
+      const surface = outlined(cloud, plane, 'other');
+      return { ...surface, label: furnitureLabel(cloud, surface, plane.centre[1] - floorY, isShell) };
+    }),
+  ];
+  return {
+    surfaces: surfaces.filter(({ areaM2 }) => areaM2 >= MIN_SURFACE_M2).sort((a, b) => b.areaM2 - a.areaM2),
+    levels,
+  };
+}
+
+/** Adds the stray points that lie close on a plane: the edges of posters, skirting and rugs. */
+function withTrim({ points, normals }: EvenCloud, plane: FoundPlane, isTaken: Uint8Array): FoundPlane {
+  const view = new FlatView(frameOf(plane), points);
+  const bounds = view.boundsOf(plane.members);
+  const members = plane.members.slice();
+  for (let point = 0; point < isTaken.length; point++) {
+    if (isTaken[point] || Math.abs(view.height(point)) > TRIM_M || along(plane.normal, normals, point) < 0.2) continue;
+    if (isWithin(bounds, view.u(point), view.v(point), TRIM_M)) members.push(point);
   }
-  return found;
+  return { ...plane, members };
 }
 
-/** A wall or a floor is one surface however furniture cuts it up. Other planes fall into their connected pieces. */
-function surfacesOn(plane: FoundPlane, cloud: PointCloud): SurfaceWithPoints[] {
-  const frame = frameOf(plane);
-  const uvs = plane.members.map((i) => worldToSurface(frame, pointAt(cloud.points, i)));
-  const pieces = trace(uvs).filter((piece) => areaOf(piece) >= MIN_AREA_M2);
-  const isShell = pieces.some((piece) =>
-    ['floor', 'wall', 'ceiling'].includes(labelOf(plane.normal, plane.centre[1], piece, areaOf(piece))),
-  );
-  return (isShell ? [pieces] : pieces.map((piece) => [piece])).flatMap((group) => {
-    const outline = group.flat();
-    const members = plane.members.filter((_, k) => clearance(outline, uvs[k]) > -2 * VOXEL_M);
-    const fitted = fitPlane(cloud.points, members);
-    if (!fitted) return [];
-    const { normal, offset, uAxis } = frameOf(facing(fitted, plane.normal));
-    const areaM2 = sum(group.map(areaOf));
-    const label = labelOf(normal, fitted.centre[1], outline, areaM2);
-    const own = { normal, offset, uAxis };
-    const reframed = outline.map((ring) => ring.map((uv) => worldToSurface(own, surfaceToWorld(frame, uv))));
-    return [
-      { surface: { id: '', label, orientation: orientationOf(normal), ...own, areaM2, outline: reframed }, members },
-    ];
-  });
+function outlined({ points, spacing }: EvenCloud, plane: FoundPlane, label: SurfaceLabel): Surface {
+  const orientation = orientationOf(plane.normal);
+  const frame = frameOf(plane, orientation === 'horizontal' ? principalAxis(points, plane.members) : undefined);
+  const view = new FlatView(frame, points);
+  const raster = new Raster(view.boundsOf(plane.members), spacing, 4);
+  for (const point of plane.members) raster.mark(view.u(point), view.v(point));
+  const minHoleM2 = MIN_HOLE_M2[label === 'wall' || label === 'ceiling' ? 'wall' : 'other'];
+  const pieces = traceRegions(raster, 3, 0.8)
+    .map(([outer, ...holes]): Outline => [outer, ...holes.filter((hole) => Math.abs(signedArea(hole)) >= minHoleM2)])
+    .filter((piece) => areaOfPiece(piece) >= MIN_SURFACE_M2 / 2);
+  return { id: '', label, orientation, ...frame, areaM2: sum(pieces.map(areaOfPiece)), outline: pieces.flat() };
 }
 
-function frameOf({ normal, offset }: Plane): Plane & { uAxis: Vec3 } {
-  const uAxis = normalize(
-    orientationOf(normal) === 'horizontal' ? addScaled([1, 0, 0], normal, -normal[0]) : cross(UP, normal),
-  );
-  return { normal, offset, uAxis };
-}
-
-function trace(uvs: Vec2[]): Outline[] {
-  const MARGIN_CELLS = 3;
-  const { min, max } = boundsOf([uvs]);
-  const origin = min.map((value) => value - MARGIN_CELLS * VOXEL_M);
-  const [width, height] = max.map((value, axis) => Math.ceil((value - origin[axis]) / VOXEL_M) + MARGIN_CELLS);
-  const cells = new Uint8Array(width * height);
-  for (const [u, v] of uvs)
-    cells[Math.round((v - origin[1]) / VOXEL_M) * width + Math.round((u - origin[0]) / VOXEL_M)] = 1;
-  return traceRegions({ width, height, cells }, 3, 1).map((region) =>
-    region.map((ring) => ring.map(([x, y]): Vec2 => [origin[0] + x * VOXEL_M, origin[1] + y * VOXEL_M])),
-  );
-}
-
-function areaOf([outer, ...holes]: Outline): number {
-  return Math.abs(signedArea(outer)) - sum(holes.map((hole) => Math.abs(signedArea(hole))));
-}
-
-function orientationOf(normal: Vec3): Orientation {
-  if (Math.abs(normal[1]) < LEVEL_SINE) return 'vertical';
-  return Math.hypot(normal[0], normal[2]) < LEVEL_SINE ? 'horizontal' : 'other';
-}
-
-function labelOf(normal: Vec3, height: number, outline: Outline, areaM2: number): SurfaceLabel {
-  const orientation = orientationOf(normal);
-  if (orientation === 'vertical') {
-    const { min, max } = boundsOf(outline);
-    return areaM2 >= MIN_WALL.areaM2 && max[1] - min[1] >= MIN_WALL.height && max[1] >= MIN_WALL.top ? 'wall' : 'other';
+/** The long side of the smallest level rectangle around the points. Unlike their covariance, it suits squares and L shapes too. */
+function principalAxis(points: Float32Array, members: number[]): Vec3 {
+  const stride = Math.ceil(members.length / 3000);
+  const some = members.filter((_, i) => i % stride === 0);
+  const measure = (angle: number): { angle: number; areaM2: number } => {
+    const frame = frameOf({ normal: [0, 1, 0], offset: 0 }, [Math.cos(angle), 0, Math.sin(angle)]);
+    const { min, max } = new FlatView(frame, points).boundsOf(some);
+    const [length, width] = [max[0] - min[0], max[1] - min[1]];
+    return { angle: length >= width ? angle : angle - Math.PI / 2, areaM2: length * width };
+  };
+  let best = measure(0);
+  for (const step of [Math.PI / 24, Math.PI / 288]) {
+    const around = best.angle;
+    for (let k = -6; k <= 6; k++) {
+      const tried = measure(around + k * step);
+      if (tried.areaM2 < best.areaM2) best = tried;
+    }
   }
-  if (orientation === 'other') return 'other';
-  if (normal[1] < 0) return height >= MIN_CEILING_HEIGHT_M ? 'ceiling' : 'other';
-  if (Math.abs(height) < FLOOR_BAND_M) return 'floor';
+  const sign = Math.cos(best.angle + 0.1) < 0 ? -1 : 1;
+  return [sign * Math.cos(best.angle), 0, sign * Math.sin(best.angle)];
+}
+
+/** A coffee table is as low as a seat, but has no backrest and nothing under its rim. */
+function furnitureLabel(cloud: EvenCloud, surface: Surface, height: number, isShell: Uint8Array): SurfaceLabel {
+  const { orientation, normal, outline, areaM2 } = surface;
+  const bounds = boundsOf(outline);
+  const isTop = orientation === 'horizontal' && normal[1] > 0 && areaM2 >= MIN_TOP.areaM2;
+  if (!isTop || bounds.max[1] - bounds.min[1] < MIN_TOP.width) return 'other';
   if (height < SEAT_HEIGHT_M.min || height > MAX_TABLE_HEIGHT_M) return 'other';
-  return height < SEAT_HEIGHT_M.max ? 'seat' : 'table';
+  if (height > SEAT_HEIGHT_M.max) return 'table';
+  const view = new FlatView(surface, cloud.points);
+  const besideRim = (low: number, high: number, reach: number): number =>
+    areaWhere(cloud, (point) => {
+      if (isShell[point] || view.height(point) < low || view.height(point) > high) return false;
+      const [u, v] = [view.u(point), view.v(point)];
+      const inside = isWithin(bounds, u, v, reach) ? clearance(outline, [u, v]) : -reach;
+      return inside > -reach && inside < 0.04;
+    });
+  const side = Math.sqrt(areaM2);
+  const hasBackrest = besideRim(0.1, 0.35, 0.2) > 0.15 * side;
+  const isSolid = besideRim(-0.22, -0.1, 0.06) > 0.08 * side;
+  return hasBackrest || isSolid || areaM2 >= MIN_BED_M2 ? 'seat' : 'table';
 }

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { InputError } from '../../shared/errors.js';
+import { type Rigid, transform, transformPoints } from '../../shared/math/rigid.js';
+import { fromRotationVector } from '../../shared/math/rotation.js';
+import { cross, length, normalize, scale, UP, type Vec3 } from '../../shared/math/vec3.js';
+import { moveRig, type Rig } from '../../shared/rig/rig.js';
+import { nameSchema, vec3Schema } from '../../shared/rig/schema.js';
+import type { Room, Surface, Tag } from '../../shared/room/room.js';
+import { MAX_TAGS, tagSchema } from '../../shared/room/schema.js';
+import { boxAroundSurface, checkTag, withTags } from '../../shared/room/tags.js';
+import { findFloor } from './find-floor.js';
+import { findPlanes } from './planes.js';
+import { roomFromMesh } from './room-from-mesh.js';
+import { sampleMesh } from './sample-mesh.js';
+import { MIN_SURFACE_M2 } from './surfaces.js';
+
+/** A tag has a `surface`, or a `centre` and a `size`. */
+export const tagRequestSchema = tagSchema
+  .partial({ centre: true, size: true })
+  .extend({ surface: nameSchema.optional() });
+/** The id of the surface that is really the floor, or the direction that is really up. */
+export const levelRequestSchema = z.object({ floor: nameSchema.optional(), up: vec3Schema.optional() });
+
+export function addTag(room: Room, { surface, centre, size, ...rest }: z.infer<typeof tagRequestSchema>): Room {
+  let tag: Tag;
+  if (surface && !centre && !size) tag = { ...rest, ...boxAroundSurface(surfaceNamed(room, surface)) };
+  else if (!surface && centre && size) tag = { ...rest, centre, size };
+  else throw new InputError('A tag needs either a surface, or a centre and a size.');
+  if (room.tags.length >= MAX_TAGS) throw new InputError(`A room may have at most ${MAX_TAGS} tags.`);
+  checkTag(room, tag);
+  return withTags(room, [...room.tags, tag]);
+}
+
+/** Removes every tag of a name. */
+export function removeTags(room: Room, name: string): Room {
+  const kept = room.tags.filter((tag) => tag.name !== name);
+  if (kept.length === room.tags.length) throw new InputError(`The room has no tag "${name}".`);
+  return withTags(room, kept);
+}
+
+/** Turns the rig and the room together until the installer's up is +Y and the floor is at 0, and labels the room afresh. */
+export async function relevel(
+  rig: Rig | null,
+  room: Room,
+  request: z.infer<typeof levelRequestSchema>,
+): Promise<{ rig?: Rig; room: Room }> {
+  const floor = request.floor ? surfaceNamed(room, request.floor) : undefined;
+  const given = floor?.normal ?? request.up;
+  if (!given || (floor && request.up) || !(length(given) > 0))
+    throw new InputError('Give either the surface that is the floor, or a direction that is up.');
+  const up = normalize(given);
+  const axis = cross(up, UP);
+  const turn = scale(length(axis) > 1e-9 ? normalize(axis) : [1, 0, 0], Math.atan2(length(axis), up[1]));
+  const newFromOld: Rigid = {
+    rotation: fromRotationVector(turn),
+    translation: [0, -(floor?.offset ?? floorAlong(room, up)), 0],
+  };
+  const mesh = { ...room.mesh, positions: transformPoints(newFromOld, room.mesh.positions) };
+  const tags = room.tags.map((tag) => ({ ...tag, centre: transform(newFromOld, tag.centre) }));
+  return { ...(rig && { rig: moveRig(rig, newFromOld) }), room: withTags(await roomFromMesh(mesh), tags) };
+}
+
+function floorAlong({ mesh }: Room, up: Vec3): number {
+  const cloud = sampleMesh(mesh);
+  return findFloor(cloud, findPlanes(cloud, MIN_SURFACE_M2), up).height;
+}
+
+function surfaceNamed({ surfaces }: Room, id: string): Surface {
+  const surface = surfaces.find((each) => each.id === id);
+  if (!surface) throw new InputError(`The room has no surface "${id}". "roomlight room" lists them.`);
+  return surface;
+}

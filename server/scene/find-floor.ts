@@ -1,0 +1,57 @@
+import { maxBy, quantile, radians, sum } from '../../shared/math/statistics.js';
+import { cross, dot, perpendicular, type Vec3 } from '../../shared/math/vec3.js';
+import { along, areaWhere, FlatView, isWithin } from './flat-view.js';
+import type { FoundPlane } from './planes.js';
+import type { EvenCloud } from './surfels.js';
+
+export interface Floor {
+  /** Along `up`. */
+  height: number;
+  /** False when no floor was seen, and the lowest points stand in for it. */
+  isSeen: boolean;
+  /** Whether a point is a mirror image under the floor. */
+  isReflection(point: number): boolean;
+}
+
+const LEVEL_COSINE = Math.cos(radians(8));
+const SAME_LEVEL_M = 0.05;
+const BELOW_M = 0.12;
+const MIN_FLOOR_M2 = 0.15;
+const MAX_CANDIDATES = 12;
+/** A floor has at most this share of the room under it. A mesh does not say what is a reflection, so it gets more. */
+const MAX_SHARE_BELOW = { sensed: 0.015, mesh: 0.06 };
+
+/**
+ * The lowest real level plane. What lies under a plane counts against it, unless the sensor saw it through that plane,
+ * as it sees a reflection. `eyeOf` gives the sensor's position for a point.
+ */
+export function findFloor(cloud: EvenCloud, planes: FoundPlane[], up: Vec3, eyeOf?: (point: number) => Vec3): Floor {
+  const { points, normals } = cloud;
+  const level = planes.filter(({ normal, areaM2 }) => dot(normal, up) > LEVEL_COSINE && areaM2 >= MIN_FLOOR_M2);
+  const allowedM2 = (points.length / 3) * cloud.spacing ** 2 * MAX_SHARE_BELOW[eyeOf ? 'sensed' : 'mesh'];
+  const candidates = level.slice(0, MAX_CANDIDATES).flatMap((plane) => {
+    const height = dot(plane.centre, up);
+    const uAxis = perpendicular(up);
+    const vAxis = cross(up, uAxis);
+    const view = new FlatView({ normal: up, offset: height, uAxis }, points);
+    const extent = view.boundsOf(plane.members);
+    const isReflection = (point: number): boolean => {
+      if (!eyeOf || view.height(point) > -BELOW_M) return false;
+      const eye = eyeOf(point);
+      const above = dot(eye, up) - height;
+      const share = above / (above - view.height(point));
+      const u = dot(eye, uAxis) * (1 - share) + view.u(point) * share;
+      const v = dot(eye, vAxis) * (1 - share) + view.v(point) * share;
+      return above > 0 && isWithin(extent, u, v, -SAME_LEVEL_M);
+    };
+    const isUnder = (point: number): boolean =>
+      view.height(point) < -BELOW_M && along(up, normals, point) > -0.5 && !isReflection(point);
+    if (areaWhere(cloud, isUnder) > allowedM2) return [];
+    const sameLevel = level.filter(({ centre }) => Math.abs(dot(centre, up) - height) < SAME_LEVEL_M);
+    return [{ height, isSeen: true, isReflection, areaM2: sum(sameLevel.map(({ areaM2 }) => areaM2)) }];
+  });
+  const floor = maxBy(candidates, ({ areaM2 }) => areaM2);
+  if (floor) return floor;
+  const heights = Float32Array.from({ length: points.length / 3 }, (_, point) => along(up, points, point));
+  return { height: quantile(heights, 0.002) || 0, isSeen: false, isReflection: () => false };
+}

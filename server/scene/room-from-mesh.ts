@@ -1,0 +1,25 @@
+import { UP } from '../../shared/math/vec3.js';
+import type { Room } from '../../shared/room/room.js';
+import { numbered } from '../../shared/room/surface-frame.js';
+import { findFloor } from './find-floor.js';
+import { findRooms } from './floor-plan.js';
+import { lightMesh } from './light-mesh.js';
+import { findOpenings } from './openings.js';
+import { findPlanes } from './planes.js';
+import { sampleMesh } from './sample-mesh.js';
+import type { ColoredMesh } from './surface-nets.js';
+import { findSurfaces, MIN_SURFACE_M2 } from './surfaces.js';
+import { wallsOf } from './walls.js';
+
+/** Finds the surfaces and the plan of a bare mesh, in metres with +Y up, by the same steps as for a scan. */
+export async function roomFromMesh(bare: ColoredMesh): Promise<Room> {
+  const cloud = sampleMesh(bare);
+  const planes = findPlanes(cloud, Math.max(MIN_SURFACE_M2, 40 * cloud.spacing ** 2));
+  const floorY = findFloor(cloud, planes, UP).height;
+  const { surfaces, levels } = findSurfaces(cloud, planes, floorY);
+  const walls = wallsOf(surfaces);
+  const rooms = findRooms(cloud, walls, levels);
+  const openings = walls.flatMap((wall) => findOpenings(cloud, wall, floorY, []));
+  const mesh = await lightMesh(bare, surfaces, walls, rooms, floorY);
+  return { surfaces: numbered(surfaces), mesh, plan: { rooms, openings }, tags: [] };
+}
