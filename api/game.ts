@@ -1,12 +1,16 @@
+export type { Button, Controller } from '../shared/game/controller.js';
 export {
+  type BodyContact,
   defineGame,
   type Entity,
   type Game,
   type GameDefinition,
   type Hit,
+  type PhysicalBody,
   type Placement,
   type Player,
   type SpawnOptions,
+  type Touch,
 } from '../shared/game/definition.js';
 export type { Quaternion } from '../shared/math/rotation.js';
 export type { Vec3 } from '../shared/math/vec3.js';

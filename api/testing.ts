@@ -1,1 +1,6 @@
+import { preparePhysics } from '../shared/game/physics.js';
+
 export { type TestGame, type TestOptions, testGame } from '../shared/game/testing.js';
+
+// Loading the engine here is what lets testGame return at once.
+await preparePhysics();

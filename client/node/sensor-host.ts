@@ -4,10 +4,10 @@ import type { Clock } from '../../shared/devices/clock.js';
 import type { Scan } from '../../shared/devices/scan.js';
 import type { Sensor } from '../../shared/devices/sensor.js';
 import { messageOf } from '../../shared/errors.js';
+import type { Percepts } from '../../shared/protocol/observation.js';
 import type { RigSensor } from '../../shared/rig/rig.js';
 import { scanRoom } from './capture/scan.js';
 import { StripeCamera } from './capture/stripe-camera.js';
-import type { Percepts } from './perception/perception.js';
 import type { UnitWork } from './unit-worker.js';
 
 export interface SensorHostOptions {
@@ -17,6 +17,7 @@ export interface SensorHostOptions {
   work: Remote<UnitWork>;
   clock: Clock;
   log: Logger;
+  wantsParticles?(): boolean;
   /** `time` is when the light reached the sensor, on `clock`. */
   onPercepts(time: number, percepts: Percepts): void;
 }
@@ -81,18 +82,19 @@ export class SensorHost {
   }
 
   private async watchPlayers(job: number, calibration: RigSensor): Promise<void> {
-    const { name, sensor, work, clock, log, onPercepts } = this.options;
+    const { name, sensor, work, clock, log, onPercepts, wantsParticles } = this.options;
     while (job === this.job) {
       try {
         await sensor.start(sensor.info.streams.includes('infrared') ? ['depth', 'infrared'] : ['depth']);
         await work.startPerception(calibration);
         while (job === this.job) {
-          const { time, depthMm, infrared } = await sensor.read();
+          const { time, depthMm, infrared, skeletons } = await sensor.read();
           if (!depthMm) continue;
           const buffers = [depthMm, infrared].flatMap((image) =>
             image && image.byteLength === image.buffer.byteLength ? [image.buffer as ArrayBuffer] : [],
           );
-          const percepts = await work.observe(name, transfer({ time, depthMm, infrared }, buffers));
+          const frame = transfer({ time, depthMm, infrared, skeletons }, buffers);
+          const percepts = await work.observe(name, frame, wantsParticles?.() ?? false);
           if (percepts) onPercepts(time - sensor.info.latency, percepts);
         }
       } catch (error) {

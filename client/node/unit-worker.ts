@@ -6,10 +6,11 @@ import { buildView } from '../../calibration/graycode/build-view.js';
 import { fitProjector } from '../../calibration/projector/fit-projector.js';
 import { registerPair } from '../../calibration/registration/register-pair.js';
 import type { Region } from '../../shared/devices/image.js';
+import type { Percepts } from '../../shared/protocol/observation.js';
 import { type ThreadPort, threadEndpoint } from '../../shared/protocol/thread-endpoint.js';
 import type { View } from '../../shared/rig/observations.js';
 import type { RigSensor } from '../../shared/rig/rig.js';
-import { Perception, type PerceptionFrame, type Percepts } from './perception/perception.js';
+import { Perception, type PerceptionFrame } from './perception/perception.js';
 
 const scanned = new Map<string, CapturedSensor>();
 const perceptions = new Map<string, Perception>();
@@ -29,8 +30,8 @@ const work = {
     scanned.delete(sensor.name);
     perceptions.set(sensor.name, new Perception(sensor));
   },
-  observe(name: string, frame: PerceptionFrame): Percepts | null {
-    return perceptions.get(name)?.observe(frame) ?? null;
+  observe(name: string, frame: PerceptionFrame, wantsParticles: boolean): Percepts | null {
+    return perceptions.get(name)?.observe(frame, wantsParticles) ?? null;
   },
 };
 

@@ -37,7 +37,7 @@ export interface Unit {
   close(): Promise<void>;
 }
 
-/** Heads that wait in a socket are worthless when they arrive. Hits are always sent. */
+/** Heads that wait in a socket are worthless when they arrive. Shots, landings and liftings are always sent. */
 const MAX_BACKLOG_BYTES = 4096;
 
 /** A unit's only sensor or projector bears the unit's name; several are numbered. */
@@ -63,14 +63,22 @@ export async function startUnit({ masterUrl, name, clock, log, ...devices }: Uni
   const listed = devices.sensors.map((sensor, i) => ({ name: deviceName(name, i, devices.sensors.length), sensor }));
   const sensors = new Map(
     listed.map((each) => {
+      let sentDown = '';
       const host = new SensorHost({
         ...each,
         unit: name,
         work,
         clock,
         log,
+        wantsParticles: () => feed.sensing?.particles ?? false,
         onPercepts(time, percepts) {
-          if (percepts.hits.length === 0 && (uplink?.backlogBytes ?? 0) > MAX_BACKLOG_BYTES) return;
+          const down = percepts.contacts.map(({ id }) => id).join();
+          const isEvent = percepts.shots.length > 0 || down !== sentDown;
+          if ((uplink?.backlogBytes ?? 0) > MAX_BACKLOG_BYTES) {
+            if (!isEvent) return;
+            percepts.particles = undefined;
+          }
+          sentDown = down;
           uplink?.send({ type: 'observation', sensor: each.name, time: time + clockOffset(), ...percepts });
         },
       });

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../shared/errors.js';
-import type { Hit, Player } from '../../shared/game/definition.js';
+import type { ControllerReading } from '../../shared/game/controller.js';
+import type { Hit, Player, Touch } from '../../shared/game/definition.js';
 import type { GameSetting } from '../../shared/game/runtime.js';
 import type { Delta } from '../../shared/game/state.js';
 import type { Feed } from '../../shared/protocol/feed.js';
@@ -12,17 +13,24 @@ export interface GameStart {
   setting: GameSetting;
 }
 
-/** A hit's `time` is when the sensor saw it. */
-export type GameInput = { type: 'players'; players: Player[] } | { type: 'hit'; hit: Hit; time: number };
+/** `time` is when the sensor saw it. */
+export type GameInput =
+  | { type: 'players'; players: Player[] }
+  | { type: 'shot'; shot: Hit; time: number }
+  | { type: 'touch'; touch: Touch; time: number }
+  | { type: 'particles'; sensor: string; particles: Float32Array }
+  | { type: 'controller'; id: number; reading: ControllerReading | null };
 
 export interface GameUpdate {
   ticks: number;
+  wantsParticles: boolean;
   delta: Delta | null;
 }
 
 /** One run of a game on its own thread, published to a feed. */
 export class GameHost {
   ticks = 0;
+  wantsParticles = false;
   /** Settles with the first tick. */
   readonly started: Promise<void>;
   private readonly worker: Worker;
@@ -31,8 +39,9 @@ export class GameHost {
     this.worker = new Worker(builtPath('server/game/game-worker.js'), {
       workerData: { experience: { name, gameCode }, setting } satisfies GameStart,
     });
-    this.worker.on('message', ({ ticks, delta }: GameUpdate) => {
+    this.worker.on('message', ({ ticks, wantsParticles, delta }: GameUpdate) => {
       this.ticks = ticks;
+      this.wantsParticles = wantsParticles;
       if (!delta) return;
       const { revision, epoch, state, changed } = delta;
       feed.apply(

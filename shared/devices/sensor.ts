@@ -23,6 +23,17 @@ export interface SensorInfo {
   latency: number;
 }
 
+export const JOINT_COUNT = 25;
+export const HEAD_JOINT = 3;
+
+/** A body that the sensor itself tracks, with the Kinect v2's 25 joints in the order of its SDK. */
+export interface SensedSkeleton {
+  /** xyz for each joint, in the sensor's frame. */
+  positions: Float32Array;
+  /** For each joint: 0 lost, 0.5 inferred, 1 tracked. */
+  confidences: Float32Array;
+}
+
 /** Nothing in a frame is mirrored, and its buffers belong to the reader. */
 export interface SensorFrame {
   /** When the driver received it, on the clock that the driver was given. */
@@ -35,6 +46,8 @@ export interface SensorFrame {
   infrared?: Uint16Array;
   /** The direction of down in the sensor's frame, from an accelerometer. */
   gravity?: Vec3;
+  /** Comes with depth, from sensors that track bodies. */
+  skeletons?: SensedSkeleton[];
 }
 
 export interface Sensor {

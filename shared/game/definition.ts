@@ -1,6 +1,7 @@
 import type { GameRoom } from '../mapping/game-room.js';
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec3 } from '../math/vec3.js';
+import type { Controller } from './controller.js';
 
 /** Each kind of entity, with the data that a new one starts with. */
 export type Kinds = Record<string, object>;
@@ -10,6 +11,8 @@ export interface Entity<Kind extends string = string, Data = object> {
   readonly kind: Kind;
   position: Vec3;
   quaternion: Quaternion;
+  /** In m/s. Physics reads and writes it, and it moves no other entity. */
+  velocity: Vec3;
   /** How near a hit must land, and how much room it keeps from new spots. */
   radius: number;
   /** Plain data, which the view sees too. */
@@ -23,13 +26,59 @@ export interface Entity<Kind extends string = string, Data = object> {
 export type EntityOf<K extends Kinds, Kind extends keyof K> = Entity<Kind & string, K[Kind]>;
 
 export interface Hit {
+  /** Any foot that lands on the floor is a stomp; `speed` tells a stamp from a step. */
   by: 'touch' | 'stomp' | 'shot';
   position: Vec3;
+  /** The id of the player who most likely did it, or null when none is tracked there. */
+  player?: number | null;
+  /** The id of the room's surface under it, or null off the flat ones. */
+  surface?: string | null;
+  /** In m/s, at which a hand or a foot landed. */
+  speed?: number;
+}
+
+/** One step in the life of a hand or a foot on a surface. */
+export interface Touch extends Hit {
+  /** The same from down to up. */
+  id: number;
+  phase: 'down' | 'move' | 'up';
+  by: 'touch' | 'stomp';
+  /** Out of the surface. */
+  normal: Vec3;
+  /** In m/s: of landing when down, and of sliding when it moves. */
+  speed: number;
 }
 
 export interface Player {
   id: number;
   head: Vec3;
+  /** Of the head, in m/s. */
+  velocity?: Vec3;
+}
+
+/** Where a player's body meets an entity. */
+export interface BodyContact {
+  position: Vec3;
+  /** Of that part of the body, in m/s. */
+  velocity: Vec3;
+  /** The nearest player's id, or null when none is tracked. */
+  player: number | null;
+}
+
+/** How a kind behaves under physics. It is a ball of the entity's radius, centred on its position, unless it has a `size`. */
+export interface PhysicalBody {
+  /** A box's width, height and depth. */
+  size?: Vec3;
+  /** In kg; 0.3 unless given. */
+  mass?: number;
+  /** 0.8 unless given. */
+  friction?: number;
+  /** From 0 to 1; 0.3 unless given. */
+  bounce?: number;
+  /** The share of its speed that it loses in a second; 0.3 unless given. */
+  drag?: number;
+  /** 1 falls as usual, and 0 floats. */
+  gravity?: number;
 }
 
 export interface Placement {
@@ -40,6 +89,7 @@ export interface Placement {
 
 export interface SpawnOptions<Data> {
   lifetime?: number;
+  velocity?: Vec3;
   data?: Partial<Data>;
 }
 
@@ -52,12 +102,18 @@ export interface Game<State, K extends Kinds> {
   readonly dt: number;
   readonly room: GameRoom;
   readonly players: readonly Player[];
+  /** The hands and feet that are down now. */
+  readonly touches: readonly Touch[];
+  readonly controllers: readonly Controller[];
   /** Seeded, so that a game replays. */
   random(): number;
   /** True on the first tick, and then once per interval. */
   every(seconds: number): boolean;
   spawn<Kind extends keyof K>(kind: Kind, at: Placement, options?: SpawnOptions<K[Kind]>): EntityOf<K, Kind>;
   remove(entity: Entity): void;
+  /** Fixes an entity to the body that it touches, until it is released or the body is gone. False if it touches none. */
+  stick(entity: Entity): boolean;
+  release(entity: Entity): void;
   all<Kind extends keyof K>(kind: Kind): EntityOf<K, Kind>[];
 }
 
@@ -71,6 +127,14 @@ export interface GameDefinition<State = object, K extends Kinds = Kinds> {
   tick?(game: Game<State, K>): void;
   /** A touch, stomp or shot goes to the nearest entity under it whose kind has a handler. */
   onHit?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, hit: Hit) => void };
+  /** Every landing, slide and lifting of a hand or foot, on an entity or not. */
+  onTouch?(game: Game<State, K>, touch: Touch): void;
+  /** Every shot, on an entity or not. */
+  onShot?(game: Game<State, K>, shot: Hit): void;
+  /** Runs when any part of a player's body comes within an entity's radius. */
+  onBody?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, contact: BodyContact) => void };
+  /** The kinds that fall, roll and bounce in the room, and that players push and drag. */
+  physics?: { [Kind in keyof K]?: PhysicalBody };
 }
 
 /** Declares a game's logic, which runs once, on the master. */

@@ -3,14 +3,31 @@ import { DEFAULT_RADIUS_M } from '../mapping/spots.js';
 import { type Random, seededRandom } from '../math/random.js';
 import { maxBy } from '../math/statistics.js';
 import { distance, type Vec3 } from '../math/vec3.js';
-
-import type { Entity, Game, GameDefinition, Hit, Kinds, Placement, Player, SpawnOptions } from './definition.js';
+import { type ControllerReading, LiveController } from './controller.js';
+import type {
+  Entity,
+  Game,
+  GameDefinition,
+  Hit,
+  Kinds,
+  PhysicalBody,
+  Placement,
+  Player,
+  SpawnOptions,
+  Touch,
+} from './definition.js';
+import { ParticleCloud } from './particles.js';
+import { Physics } from './physics.js';
 import type { EntityState } from './state.js';
+import { Sticking } from './sticking.js';
+import { surfaceUnder } from './surface-under.js';
 
 export const TICKS_PER_SECOND = 60;
 /** A palm or a foot is wide, so its centre may land beside what it covers. */
 const HIT_MARGIN_M: Record<Hit['by'], number> = { touch: 0.05, stomp: 0.1, shot: 0.02 };
-const HISTORY_TICKS = 30;
+const HISTORY_TICKS = 60;
+/** A body must have left an entity for this long before it can meet it again. */
+const BODY_PARTED_SECONDS = 0.2;
 
 export interface GameSetting extends Venue {
   seed: number;
@@ -18,6 +35,7 @@ export interface GameSetting extends Venue {
 
 interface LiveEntity extends Entity {
   bornAt: number;
+  bodyMetAt: number;
 }
 
 interface Target {
@@ -35,7 +53,13 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   readonly random: Random;
   state: State;
   players: readonly Player[] = [];
+  touches: readonly Touch[] = [];
+  controllers: readonly LiveController[] = [];
   ticks = 0;
+  readonly particles = new ParticleCloud();
+  private readonly sticking = new Sticking(this.particles);
+  private readonly physics: Physics | null;
+  private readonly surfaces: Venue['room']['surfaces'];
   private readonly entities = new Map<number, LiveEntity>();
   /** What could be hit on each recent tick, newest first. */
   private readonly history: Target[][] = [];
@@ -52,11 +76,17 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       players: () => this.players,
       random: this.random,
     });
+    this.surfaces = venue.room.surfaces;
+    this.physics = definition.physics ? new Physics(venue.room.mesh, this.dt) : null;
     definition.start?.(this);
   }
 
   get time(): number {
     return this.ticks / TICKS_PER_SECOND;
+  }
+
+  get wantsParticles(): boolean {
+    return Boolean(this.definition.physics ?? this.definition.onBody);
   }
 
   every(seconds: number): boolean {
@@ -80,10 +110,12 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       kind: name,
       position: [...at.position],
       quaternion: at.quaternion ? [...at.quaternion] : [0, 0, 0, 1],
+      velocity: options.velocity ? [...options.velocity] : [0, 0, 0],
       radius: at.radius ?? DEFAULT_RADIUS_M,
       data: copy({ ...this.definition.kinds[kind], ...options.data }),
       lifetime: options.lifetime ?? null,
       bornAt: this.time,
+      bodyMetAt: Number.NEGATIVE_INFINITY,
       get age(): number {
         return game.time - this.bornAt;
       },
@@ -94,6 +126,17 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
 
   remove(entity: Entity): void {
     this.entities.delete(entity.id);
+    this.sticking.release(entity);
+  }
+
+  stick(entity: Entity): boolean {
+    if (!this.wantsParticles)
+      throw new Error('Bodies are sensed only in a game that has onBody or physics, so nothing can stick.');
+    return this.sticking.stick(entity, this.time);
+  }
+
+  release(entity: Entity): void {
+    this.sticking.release(entity);
   }
 
   all<Kind extends keyof K>(kind: Kind): Entity<Kind & string, K[Kind]>[] {
@@ -108,6 +151,8 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       if (entity.lifetime !== null && entity.age >= entity.lifetime - 1e-9) this.remove(entity);
     }
     this.definition.tick?.(this);
+    for (const controller of this.controllers) controller.endTick();
+    if (this.wantsParticles) this.meetBodies();
     const targets = [...this.entities.values()].filter(({ kind }) => this.isHittable(kind));
     this.history.unshift(targets.map(({ id, position, radius }) => ({ id, position: [...position], radius })));
     this.history.length = Math.min(this.history.length, HISTORY_TICKS);
@@ -115,7 +160,9 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   /** Judges a hit against what was displayed `secondsAgo`, when the sensor saw it. Returns whether it hit anything. */
-  hit(hit: Hit, secondsAgo = 0): boolean {
+  hit(sensed: Hit, secondsAgo = 0): boolean {
+    const hit = this.onSurface(sensed);
+    if (hit.by === 'shot') this.definition.onShot?.(this, hit);
     const ticksAgo = Math.min(this.history.length - 1, Math.max(0, Math.round(secondsAgo * TICKS_PER_SECOND)));
     const gap = (target: Target): number => distance(target.position, hit.position) - target.radius;
     const struck = (this.history[ticksAgo] ?? []).filter(
@@ -127,10 +174,67 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     return entity !== undefined;
   }
 
+  /** Takes one step of a touch. Returns whether its landing hit anything. */
+  touch(sensed: Touch, secondsAgo = 0): boolean {
+    const touch = this.onSurface(sensed);
+    this.touches = [...this.touches.filter(({ id }) => id !== touch.id), ...(touch.phase === 'up' ? [] : [touch])];
+    this.definition.onTouch?.(this, touch);
+    return touch.phase === 'down' && this.hit(touch, secondsAgo);
+  }
+
+  /** A null reading unplugs the controller. */
+  control(id: number, reading: ControllerReading | null): void {
+    const controller = this.controllers.find((each) => each.id === id) ?? new LiveController(id);
+    if (reading) controller.read(reading);
+    const others = this.controllers.filter((each) => each !== controller);
+    this.controllers = reading ? [...others, controller].sort((a, b) => a.id - b.id) : others;
+  }
+
   entityStates(): EntityState[] {
-    return [...this.entities.values()].map(({ id, kind, position, quaternion, radius, data, bornAt, lifetime }) => {
-      return { id, kind, position, quaternion, radius, data, bornAt, lifetime, hittable: this.isHittable(kind) };
-    });
+    return [...this.entities.values()].map(
+      ({ id, kind, position, quaternion, velocity, radius, data, bornAt, lifetime }) => {
+        return {
+          id,
+          kind,
+          position,
+          quaternion,
+          velocity,
+          radius,
+          data,
+          bornAt,
+          lifetime,
+          hittable: this.isHittable(kind),
+        };
+      },
+    );
+  }
+
+  private onSurface<T extends Hit>(hit: T): T {
+    return { ...hit, surface: hit.surface ?? surfaceUnder(this.surfaces, hit.position) };
+  }
+
+  private meetBodies(): void {
+    const { definition, time } = this;
+    const free = new Map<Entity, PhysicalBody>();
+    for (const entity of this.entities.values()) {
+      const body = definition.physics?.[entity.kind];
+      if (body && !this.sticking.has(entity)) free.set(entity, body);
+    }
+    this.physics?.step(free, this.particles, time);
+    this.sticking.step(time);
+    for (const entity of this.entities.values()) {
+      const handler = definition.onBody?.[entity.kind];
+      // Physics keeps a ball just clear of the body that it meets.
+      const particle =
+        handler && this.particles.nearest(entity.position, entity.radius + (free.has(entity) ? 0.02 : 0), time);
+      if (!particle) continue;
+      const isNew = time - entity.bodyMetAt > BODY_PARTED_SECONDS;
+      entity.bodyMetAt = time;
+      const { position, velocity } = particle;
+      const player =
+        maxBy(this.players, ({ head }) => -Math.hypot(head[0] - position[0], head[2] - position[2]))?.id ?? null;
+      if (isNew) handler(this, entity as Entity as Entity<string, K[string]>, { position, velocity, player });
+    }
   }
 
   private isHittable(kind: string): boolean {

@@ -7,6 +7,7 @@ export interface EntityState {
   kind: string;
   position: Vec3;
   quaternion: Quaternion;
+  velocity: Vec3;
   radius: number;
   data: object;
   /** In game time. */

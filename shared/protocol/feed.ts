@@ -1,6 +1,5 @@
-import type { Player } from '../game/definition.js';
 import { GameReplica } from '../game/state.js';
-import type { Downstream, FeedMessage, Stage, Status } from './messages.js';
+import type { Downstream, FeedMessage, Sensing, Stage, Status, TrackedPlayer } from './messages.js';
 import { encode, send, sendBytes, type Wire } from './wire.js';
 
 const MAX_BACKLOG_BYTES = 512 * 1024;
@@ -13,7 +12,8 @@ export function isFeedMessage(message: Downstream): message is FeedMessage {
 export class Feed {
   stage: Stage | null = null;
   readonly game = new GameReplica();
-  players: Player[] = [];
+  players: TrackedPlayer[] = [];
+  sensing: Sensing | null = null;
   status: Status | null = null;
   /** For each follower, whether it has missed something. */
   private readonly followers = new Map<Wire, boolean>();
@@ -24,6 +24,7 @@ export class Feed {
     if (message.type === 'snapshot') this.game.reset(message);
     if (message.type === 'stage') this.stage = message.stage;
     if (message.type === 'players') this.players = message.players;
+    if (message.type === 'sensing') this.sensing = message.sensing;
     if (message.type === 'status') this.status = message.status;
     if (this.followers.size > 0) this.broadcast(message);
     return true;
@@ -39,6 +40,7 @@ export class Feed {
   catchUp(wire: Wire): void {
     if (this.game.hasSnapshot) send(wire, { type: 'snapshot', ...this.game.snapshot() });
     send(wire, { type: 'players', players: this.players });
+    if (this.sensing) send(wire, { type: 'sensing', sensing: this.sensing });
     if (this.status) send(wire, { type: 'status', status: this.status });
   }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { nameSchema, rigSchema, sensorModelSchema, vec3Schema } from '../rig/schema.js';
 import { roomSchema } from '../room/schema.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
+import { deadAreaSchema, jointsSchema, perceptsSchema } from './observation.js';
 
 export const PROTOCOL_VERSION = 1;
 const MAX_DEVICES_PER_UNIT = 8;
@@ -17,6 +18,7 @@ const entity = z.object({
   kind: z.string(),
   position: vec3Schema,
   quaternion: z.tuple([z.number(), z.number(), z.number(), z.number()]),
+  velocity: vec3Schema.default([0, 0, 0]),
   radius: z.number(),
   data: plainData,
   bornAt: z.number(),
@@ -43,6 +45,30 @@ const stage = z.object({
   experience: z.object({ name: z.string(), path: z.string().regex(/^\/experience\/[\w-]+\/$/) }).nullable(),
 });
 
+const player = z.object({
+  id: z.int(),
+  head: vec3Schema,
+  velocity: vec3Schema.optional(),
+  joints: jointsSchema.optional(),
+});
+
+const sensing = z.object({
+  /** Whether the game wants proxy particles, which cost the units most of their work. */
+  particles: z.boolean(),
+  sensors: z.array(
+    z.object({
+      name: nameSchema,
+      /** From light reaching the sensor to its observation reaching the master. */
+      delay: z.number(),
+      disturbed: z.boolean(),
+      /** Where it cannot sense a touch. */
+      deadAreas: z.array(deadAreaSchema),
+    }),
+  ),
+  /** Pairs of disturbed sensors that look at the same space. */
+  interference: z.array(z.tuple([nameSchema, nameSchema])),
+});
+
 /** What the master tells every follower, and units pass on to their pages. */
 const feed = [
   message('stage', { stage: stage.nullable() }),
@@ -54,7 +80,8 @@ const feed = [
     changed: z.array(entity),
     removed: z.array(z.int()),
   }),
-  message('players', { players: z.array(z.object({ id: z.int(), head: vec3Schema })) }),
+  message('players', { players: z.array(player) }),
+  message('sensing', { sensing }),
   message('status', { status }),
 ] as const;
 
@@ -94,8 +121,15 @@ export const upstreamSchema = z.discriminatedUnion('type', [
     sensor: nameSchema,
     /** When the light reached the sensor. */
     time: z.number(),
-    heads: z.array(vec3Schema).max(32),
-    hits: z.array(z.object({ by: z.enum(['touch', 'stomp', 'shot']), position: vec3Schema })).max(64),
+    ...perceptsSchema.shape,
+  }),
+  message('controller', {
+    /** The page's own number for it. */
+    slot: z.int().min(0).max(15),
+    /** Null when it is unplugged. */
+    reading: z
+      .object({ axes: z.array(z.number().min(-1).max(1)).max(4), buttons: z.array(z.number().min(0).max(1)).max(17) })
+      .nullable(),
   }),
   message('shown', { id: z.int() }),
 ]);
@@ -114,5 +148,7 @@ export type Upstream = z.infer<typeof upstreamSchema>;
 export type Downstream = z.infer<typeof downstreamSchema>;
 export type FeedMessage = z.infer<(typeof feed)[number]>;
 export type Observation = Extract<Upstream, { type: 'observation' }>;
+export type Sensing = z.infer<typeof sensing>;
+export type TrackedPlayer = z.infer<typeof player>;
 export type Status = z.infer<typeof status>;
 export type Stage = z.infer<typeof stage>;

@@ -2,10 +2,11 @@ import { type Image, mirrorRows } from '../../shared/devices/image.js';
 import type { SensorFrame, Stream } from '../../shared/devices/sensor.js';
 import type { Installation, TrueSensor } from '../installation.js';
 import { ColorCamera } from '../optics/color-camera.js';
-import { DepthCamera } from '../optics/depth-camera.js';
+import { type Clash, DepthCamera } from '../optics/depth-camera.js';
 import { Figures } from '../optics/figures.js';
+import { Imager } from '../optics/optics.js';
 import { DEGREE, intoDevice, unit } from '../vectors.js';
-import type { World } from '../world/world.js';
+import type { Conditions, World } from '../world/world.js';
 
 export const FRAME_PERIOD = 1 / 30;
 const ACCELEROMETER_ERROR = 0.7 * DEGREE;
@@ -15,6 +16,7 @@ export class SensorHead {
   private readonly sensor: TrueSensor;
   private depthCamera: DepthCamera | undefined;
   private colorCamera: ColorCamera | undefined;
+  private overlap: Uint32Array | undefined;
   private colorFigures: Figures | undefined;
 
   constructor(
@@ -43,6 +45,9 @@ export class SensorHead {
     const photographedAt = (repeats > 1 ? Math.floor(time / colorPeriod) * colorPeriod : time) - latency;
     const patterns = world.patternsAt(photographedAt).map((pattern) => pattern ?? []);
 
+    const { drift, interference } = world.conditions;
+    const driftMm = drift ? drift.mmPerSecond * Math.max(0, time - drift.since) : 0;
+
     const seePeople = once(() => this.depth.see(bodies));
     const onDepthGrid = (draw: () => Uint16Array) => (): Uint16Array => {
       seePeople();
@@ -56,7 +61,7 @@ export class SensorHead {
       return image;
     };
     const images = {
-      depth: ['depthMm', onDepthGrid(() => this.depth.depthMm())],
+      depth: ['depthMm', onDepthGrid(() => this.depth.depthMm(driftMm, this.clash(interference, time)))],
       infrared: [
         'infrared',
         onDepthGrid(() => this.depth.infrared(people.flatMap(({ spot }) => (spot ? [spot] : [])))),
@@ -70,6 +75,23 @@ export class SensorHead {
       Object.defineProperty(frame, images[stream][0], { enumerable: true, get: once<unknown>(images[stream][1]) });
     if (kind === 'kinect-v1') frame.gravity = intoDevice(depth.stance, unit([ACCELEROMETER_ERROR, -1, 0]));
     return frame;
+  }
+
+  private clash(interference: Conditions['interference'], time: number): Clash | undefined {
+    if (!interference) return undefined;
+    const { sight } = this.depth;
+    const others = this.installation.units
+      .filter(({ sensor }) => sensor !== this.sensor)
+      .map(({ sensor }) => new Imager(sensor.depth));
+    this.overlap ??= Uint32Array.from(sight.depths.keys()).filter((pixel) =>
+      others.some((imager) => imager.pixelOf(sight.pointAt(pixel))),
+    );
+    const swell = Math.sin((2 * Math.PI * time) / interference.period);
+    return {
+      pixels: this.overlap,
+      biasMm: Math.round(interference.biasMm * swell),
+      holeShare: interference.holeShare * swell ** 2,
+    };
   }
 }
 

@@ -4,6 +4,7 @@ import type { Body } from '../people/body.js';
 import type { Material, Solid } from '../scene/solids.js';
 import { inner, minus, type Vector } from '../vectors.js';
 import { Figures } from './figures.js';
+import { NOISE_SIZE, NoisyStill } from './noisy-still.js';
 import { Imager } from './optics.js';
 import { NOTHING, Sight } from './sight.js';
 
@@ -23,7 +24,15 @@ const CLOTHES: Material = { albedo: [0.4, 0.4, 0.4], infrared: 0.5 };
 const INFRARED_AT_ONE_METRE = 30_000;
 const INFRARED_NOISE = 60;
 const SPOT = { peak: 40_000, sigmaPixels: 1.3 };
-const NOISE_SIZE = 1 << 18;
+
+const exposed = (level: number, noise: number): number =>
+  Math.min(65535, Math.max(0, level + (INFRARED_NOISE + 0.01 * level) * noise));
+
+export interface Clash {
+  pixels: Uint32Array;
+  biasMm: number;
+  holeShare: number;
+}
 
 /** A sensor's depth and infrared images, with noise, bias, flying pixels and holes. */
 export class DepthCamera {
@@ -40,6 +49,8 @@ export class DepthCamera {
   private readonly edges: [number, number][] = [];
   private readonly whiteNoise: Float32Array;
   private readonly patchyNoise: Float32Array;
+  private readonly stillDepths: NoisyStill;
+  private readonly stillInfrared: NoisyStill;
 
   constructor(
     private readonly sensor: TrueSensor,
@@ -60,6 +71,18 @@ export class DepthCamera {
     this.readings = new Float32Array(count);
     this.sigmas = new Float32Array(count);
     this.brightness = new Float32Array(count);
+    this.stillDepths = new NoisyStill(width, height, dice, (row, first, image, shiftMm) => {
+      const { readings, sigmas, patchyNoise } = this;
+      for (let pixel = row * width; pixel < (row + 1) * width; pixel++) {
+        const reading = readings[pixel];
+        image[pixel] =
+          reading && this.quantise(1000 * (reading + sigmas[pixel] * patchyNoise[first + pixel]) + shiftMm);
+      }
+    });
+    this.stillInfrared = new NoisyStill(width, height, dice, (row, first, image) => {
+      for (let pixel = row * width; pixel < (row + 1) * width; pixel++)
+        image[pixel] = exposed(this.brightness[pixel], this.whiteNoise[first + pixel]);
+    });
     const { depths } = this.sight;
     for (let pixel = 0; pixel < count; pixel++) {
       if (this.sight.solids[pixel] === NOTHING) continue;
@@ -89,21 +112,17 @@ export class DepthCamera {
     this.figures.draw(bodies, this.sight.depths);
   }
 
-  depthMm(): Uint16Array {
-    const { readings, sigmas, patchyNoise, figures, dice } = this;
+  /** `shiftMm` is a drift of every reading. `clash` is another sensor's light in the pixels that both look at. */
+  depthMm(shiftMm = 0, clash?: Clash): Uint16Array {
+    const { patchyNoise, figures, dice, edges } = this;
     const { width } = this.sensor.depth;
-    const image = new Uint16Array(readings.length);
+    const image = this.stillDepths.next(shiftMm);
     const first = dice.below(NOISE_SIZE);
-    for (let pixel = 0; pixel < image.length; pixel++) {
-      if (readings[pixel] > 0)
-        image[pixel] = 1000 * (readings[pixel] + sigmas[pixel] * patchyNoise[first + pixel]) + 0.5;
-    }
-    for (const [pixel, other] of this.edges) this.disturbEdge(image, dice.next() < 0.5 ? pixel : other, pixel, other);
+    for (const [pixel, other] of edges) this.disturbEdge(image, dice.next() < 0.5 ? pixel : other, pixel, other);
     for (const pixel of figures.pixels) {
       const reading = this.readingOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES);
-      image[pixel] =
-        reading &&
-        1000 * (reading + this.sigmaOf(reading, figures.facings[pixel], CLOTHES) * patchyNoise[first + pixel]) + 0.5;
+      const sigma = this.sigmaOf(reading, figures.facings[pixel], CLOTHES);
+      image[pixel] = reading && this.quantise(1000 * (reading + sigma * patchyNoise[first + pixel]) + shiftMm);
     }
     for (const pixel of figures.pixels) {
       const outside =
@@ -116,25 +135,32 @@ export class DepthCamera {
               : -1;
       if (outside >= 0) this.disturbEdge(image, outside, pixel, outside);
     }
-    if (this.sensor.kind === 'kinect-v1') {
-      const steps = 1000 * DISPARITY_STEPS_TIMES_METRES;
-      for (let pixel = 0; pixel < image.length; pixel++)
-        if (image[pixel] > 0) image[pixel] = steps / Math.round(steps / image[pixel]) + 0.5;
-    }
+    if (clash) this.interfere(image, clash);
     return image;
   }
 
   infrared(spots: Vector[]): Uint16Array {
-    const { brightness, whiteNoise, figures } = this;
-    const image = new Uint16Array(brightness.length);
+    const { figures } = this;
+    const image = this.stillInfrared.next();
     const first = this.dice.below(NOISE_SIZE);
-    const expose = (level: number, pixel: number): number =>
-      Math.min(65535, Math.max(0, level + (INFRARED_NOISE + 0.01 * level) * whiteNoise[first + pixel]));
-    for (let pixel = 0; pixel < image.length; pixel++) image[pixel] = expose(brightness[pixel], pixel);
+    const expose = (level: number, pixel: number): number => exposed(level, this.whiteNoise[first + pixel]);
     for (const pixel of figures.pixels)
       image[pixel] = expose(this.brightnessOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES), pixel);
     for (const spot of spots) this.drawSpot(image, spot);
     return image;
+  }
+
+  private quantise(mm: number): number {
+    const steps = 1000 * DISPARITY_STEPS_TIMES_METRES;
+    return (this.sensor.kind === 'kinect-v1' ? steps / Math.round(steps / mm) : mm) + 0.5;
+  }
+
+  private interfere(image: Uint16Array, { pixels, biasMm, holeShare }: Clash): void {
+    const first = this.dice.below(NOISE_SIZE);
+    // The logistic curve is close to the normal distribution's, so this share of the patchy noise is above the level.
+    const level = Math.log(1 / holeShare - 1) / 1.7;
+    for (const pixel of pixels)
+      image[pixel] = image[pixel] === 0 || this.patchyNoise[first + pixel] > level ? 0 : image[pixel] + biasMm;
   }
 
   private readingOf(pixel: number, depth: number, facing: number, { infrared, glossy }: Material): number {

@@ -1,5 +1,5 @@
 import type { Body, Capsule } from '../people/body.js';
-import { inner, intoDevice, minus } from '../vectors.js';
+import { inner, intoDevice, minus, outer, unit } from '../vectors.js';
 import { Imager, type Optics } from './optics.js';
 
 /** People as one camera sees them: for each pixel that they cover, how far and how squarely. */
@@ -37,11 +37,13 @@ export class Figures {
     const [a, b] = [from, to].map((end) => intoDevice(stance, minus(end, stance.origin)));
     const nearest = Math.min(a[2], b[2]) - radius;
     if (nearest < 0.1) return;
+    const isPinhole = this.optics.radial.every((term) => term === 0);
     // A pinhole's bounds, widened for distortion and for the stretching of spheres off the axis.
     const span = (axis: 0 | 1, focal: number, centre: number, size: number): number[] => {
       const slopes = [a, b].map((end) => end[axis] / end[2]);
       const reach = (slope: number): number =>
-        (radius / nearest) * Math.hypot(1, slope) + 0.05 * Math.abs(slope) ** 3 + 0.03 * Math.abs(slope);
+        (radius / nearest) * Math.hypot(1, slope) +
+        (isPinhole ? 0 : 0.05 * Math.abs(slope) ** 3 + 0.03 * Math.abs(slope));
       const low = Math.min(...slopes.map((slope) => slope - reach(slope)));
       const high = Math.max(...slopes.map((slope) => slope + reach(slope)));
       return [Math.max(0, Math.floor(centre + focal * low)), Math.min(size - 1, Math.ceil(centre + focal * high))];
@@ -50,19 +52,26 @@ export class Figures {
     const [top, bottom] = span(1, focalY, centreY, height);
     const [ax, ay, az] = a;
     const [sx, sy, sz] = minus(b, a);
+    const start2 = inner(a, a);
     const spine2 = sx * sx + sy * sy + sz * sz;
+    const slab = unit(outer(a, b));
+    const slabReach2 = (radius / nearest) ** 2;
     const startAlong = inner(a, [sx, sy, sz]);
     for (let row = top; row <= bottom; row++) {
       for (let pixel = row * width + left; pixel <= row * width + right; pixel++) {
+        if (this.depths[pixel] > 0 && this.depths[pixel] < nearest) continue;
         const x = this.directions[2 * pixel];
         const y = this.directions[2 * pixel + 1];
+        // Most of the bounds lie clear of the slab that holds the capsule, which is cheap to test.
+        const aside = x * slab[0] + y * slab[1] + slab[2];
         const ray2 = x * x + y * y + 1;
+        if (aside * aside > ray2 * slabReach2) continue;
         const raySpine = x * sx + y * sy + sz;
         const rayStart = x * ax + y * ay + az;
         // Where the ray enters the infinite cylinder picks the sphere of the capsule that it enters.
         const quadratic = ray2 * spine2 - raySpine * raySpine;
         const linear = rayStart * spine2 - raySpine * startAlong;
-        const constant = (ax * ax + ay * ay + az * az - radius * radius) * spine2 - startAlong * startAlong;
+        const constant = (start2 - radius * radius) * spine2 - startAlong * startAlong;
         const discriminant = linear * linear - quadratic * constant;
         if (!(discriminant > 0)) continue;
         const entry = (linear - Math.sqrt(discriminant)) / quadratic;

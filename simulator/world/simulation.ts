@@ -5,7 +5,7 @@ import { Dice } from '../dice.js';
 import type { Installation } from '../installation.js';
 import { type Action, Person } from '../people/person.js';
 import { type Notice, pack, type Request, requestSchema, unpack } from './messages.js';
-import { World, type WorldAccess, type WorldEvent } from './world.js';
+import { type Conditions, World, type WorldAccess, type WorldEvent } from './world.js';
 
 const POSES_PER_SECOND = 60;
 const STROLL_AFTER_SECONDS = 8;
@@ -59,6 +59,10 @@ export class Simulation implements WorldAccess {
     this.publish({ type: 'installation', time: this.clock.now(), installation });
   }
 
+  setConditions(conditions: Conditions): void {
+    this.publish({ type: 'conditions', time: this.clock.now(), conditions });
+  }
+
   async showPattern(unit: number, pattern: Pattern | null): Promise<void> {
     this.publish({ type: 'pattern', time: this.clock.now(), unit, pattern });
   }
@@ -67,6 +71,7 @@ export class Simulation implements WorldAccess {
     const time = this.clock.now();
     const send = (notice: Notice): void => socket.send(pack(notice));
     send({ type: 'installation', time, installation: this.world.installation });
+    send({ type: 'conditions', time, conditions: this.world.conditions });
     for (const [unit, pattern] of this.world.patternsAt(Number.POSITIVE_INFINITY).entries())
       send({ type: 'pattern', time, unit, pattern });
     this.sockets.add(socket);

@@ -2,10 +2,21 @@ import type { Pattern } from '../../shared/devices/projector.js';
 import type { Installation } from '../installation.js';
 import type { PersonState } from '../people/person.js';
 
+/** How the sensors behave beyond their noise. */
+export interface Conditions {
+  /** Warm-up: every reading moves at this rate from `since` on. */
+  drift?: { mmPerSecond: number; since: number };
+  /** Where two sensors look at the same surface, a bias and holes that swell and fade. */
+  interference?: { biasMm: number; holeShare: number; period: number };
+  /** Whether the sensors track skeletons, as a Kinect v2 under its own SDK does. */
+  joints?: boolean;
+}
+
 /** Something that happened in the room. `time` is on the simulator's clock. */
 export type WorldEvent = { time: number } & (
   | { type: 'pattern'; unit: number; pattern: Pattern | null }
   | { type: 'people'; people: PersonState[] }
+  | { type: 'conditions'; conditions: Conditions }
   | { type: 'installation'; installation: Installation }
 );
 
@@ -31,6 +42,7 @@ class History<T> {
 
 /** The physical state that all simulated devices share. Each process keeps a copy, fed by the same events. */
 export class World {
+  conditions: Conditions = {};
   private readonly patterns: History<Pattern | null>[];
   private readonly people = new History<PersonState[]>([]);
 
@@ -42,6 +54,7 @@ export class World {
     if (event.type === 'pattern')
       this.patterns[event.unit].add(event.time + this.installation.units[event.unit].projector.delay, event.pattern);
     else if (event.type === 'people') this.people.add(event.time, event.people);
+    else if (event.type === 'conditions') this.conditions = event.conditions;
     else this.installation = event.installation;
   }
 

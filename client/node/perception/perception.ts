@@ -1,153 +1,136 @@
-import type { Hit } from '../../../shared/game/definition.js';
-import { rayTable, unproject } from '../../../shared/geometry/lens.js';
-import { transform } from '../../../shared/math/rigid.js';
-import { maxBy, sum } from '../../../shared/math/statistics.js';
-import { centroid, distance, type Vec3 } from '../../../shared/math/vec3.js';
+import { HEAD_JOINT, type SensedSkeleton } from '../../../shared/devices/sensor.js';
+import { transform, transformPoints } from '../../../shared/math/rigid.js';
+import { distance, pointAt } from '../../../shared/math/vec3.js';
+import { MOST, type Percepts, type Sighting } from '../../../shared/protocol/observation.js';
 import type { RigSensor } from '../../../shared/rig/rig.js';
-import { Background } from './background.js';
-import { takeBlobs } from './blobs.js';
+import { Background, FURNITURE_SECONDS } from './background.js';
+import { ContactFollower } from './contact-follower.js';
+import { PressFinder } from './contacts.js';
+import { deadAreasOf } from './dead-areas.js';
+import { type EmptyRoom, emptyRoomOf } from './empty-room.js';
+import { type Blob, Foreground } from './foreground.js';
+import { GunWatcher } from './gun.js';
+import { findPeople, MIN_BODY_AREA_M2 } from './heads.js';
+import { ProxyParticles } from './proxy-particles.js';
+import { SensorView } from './sensor-view.js';
 
 export interface PerceptionFrame {
   time: number;
   depthMm: Uint16Array;
   infrared?: Uint16Array;
+  skeletons?: SensedSkeleton[];
 }
 
-/** In the room's world. */
-export interface Percepts {
-  heads: Vec3[];
-  /** Those that began in this frame. */
-  hits: Hit[];
-}
+const LEARNING_FRAMES = 16;
+/** How long something must keep perfectly still to become part of the room. One that runs off the image may have a head. */
+const PATIENCE_SECONDS = { person: 1800, cut: 120 };
+/** A pressed hand is too flat to be in its body's blob, so the room is left alone this far around one. */
+const BODY_MARGIN_M = 0.2;
+const SAME_HEAD_M = 0.35;
+const SURVEY_SECONDS = 30;
 
-const SAME_BODY_STEP_MM = 90;
-const MIN_BODY_AREA_M2 = 0.06;
-const HEAD = { minHeight: 0.7, radius: 0.1, borderPixels: 4 };
-/** A palm on a surface is about 3 cm thick, and the side of a shoe is as low. */
-const CONTACT = { maxHeightM: 0.045, minAreaM2: 0.0012, floorLevelM: 0.08 };
-const SPOT = { minLevel: 12_000, minPixels: 3, maxPixels: 150 };
-/** A contact or a spot goes on, rather than begins, if one was this near this recently. */
-const CONTINUES = { distance: 0.15, seconds: 0.15 };
-
-/** Finds heads, touches, stomps and shots in one sensor's depth and infrared. */
+/** Finds players, touches, stomps and shots in one sensor's depth and infrared. */
 export class Perception {
-  private readonly background: Background;
-  private readonly rays: Float32Array;
-  private readonly marks: Uint8Array;
-  private ongoing: { hit: Hit; time: number }[] = [];
+  private readonly view: SensorView;
+  private readonly follower = new ContactFollower();
+  private readonly patience: Uint16Array;
+  private learning: Uint16Array[] = [];
+  private room: { background: Background; presses: PressFinder } | undefined;
+  private gun: GunWatcher | undefined;
+  private particles: ProxyParticles | undefined;
+  private now: Foreground;
+  private before: Foreground;
+  private surveyedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly sensor: RigSensor) {
-    const lens = sensor.model.depthLens;
-    this.background = new Background(lens);
-    this.rays = rayTable(lens);
-    this.marks = new Uint8Array(lens.width * lens.height);
+  /** Without `emptyRoom`, it learns the room from its first frames. */
+  constructor(sensor: RigSensor, emptyRoom?: EmptyRoom) {
+    this.view = new SensorView(sensor);
+    this.now = new Foreground(this.view);
+    this.before = new Foreground(this.view);
+    this.patience = new Uint16Array(this.view.columns * this.view.rows);
+    if (emptyRoom) this.settle(emptyRoom);
   }
 
-  /** Null while the empty room is still being learnt. */
-  observe({ time, depthMm, infrared }: PerceptionFrame): Percepts | null {
-    if (!this.background.isLearnt) {
-      this.background.learn(depthMm, infrared);
+  /** Null while the empty room is still being learnt. Frames may come at any rate. */
+  observe({ time, depthMm, infrared, skeletons = [] }: PerceptionFrame, wantsParticles = false): Percepts | null {
+    if (!this.room) {
+      if (this.learning.push(depthMm) === LEARNING_FRAMES) this.settle(emptyRoomOf(this.learning));
       return null;
     }
-    const foreground = this.group(
-      this.foregroundOf(depthMm),
-      (a, b) => Math.abs(depthMm[a] - depthMm[b]) < SAME_BODY_STEP_MM,
-    );
-    const bodies = foreground.filter((blob) => this.areaOf(blob, depthMm) >= MIN_BODY_AREA_M2);
-    const limbs = foreground.filter((blob) => this.areaOf(blob, depthMm) >= 4 * CONTACT.minAreaM2);
-    const present = [...this.contactsOf(limbs.flat(), depthMm), ...(infrared ? this.spotsOf(infrared, depthMm) : [])];
+    const { view } = this;
+    const { background, presses } = this.room;
+    [this.now, this.before] = [this.before, this.now];
+    this.now.find(depthMm, time, background);
+    const people = findPeople(view, this.now);
+    const contacts = this.follower.update(presses.find(depthMm, this.now), time, this.before);
+    if (infrared) this.gun ??= new GunWatcher(view, background, infrared);
+    const shots = (infrared && this.gun?.shots(infrared, depthMm, time)) ?? [];
+    this.spareBodies(new Set(people.flatMap(({ sighting, blob }) => (sighting.isWhole ? [blob] : []))));
+    background.follow(depthMm, time, this.patience);
 
-    this.ongoing = this.ongoing.filter((earlier) => time - earlier.time < CONTINUES.seconds);
-    const hits = present.filter(
-      ({ by, position }) =>
-        !this.ongoing.some(({ hit }) => hit.by === by && distance(hit.position, position) < CONTINUES.distance),
-    );
-    this.ongoing.push(...present.map((hit) => ({ hit, time })));
-    return { heads: bodies.flatMap((body) => this.headOf(body, depthMm)), hits };
-  }
-
-  private foregroundOf(depthMm: Uint16Array): number[] {
-    const { nearerThanMm } = this.background;
-    const pixels: number[] = [];
-    for (let i = 0; i < depthMm.length; i++)
-      if (depthMm[i] > 0 && depthMm[i] < nearerThanMm[i] && !Number.isNaN(this.rays[2 * i])) pixels.push(i);
-    return pixels;
-  }
-
-  /** The top of a body, unless the image cuts it off. */
-  private headOf(body: number[], depthMm: Uint16Array): Vec3[] {
-    const { width, height } = this.sensor.model.depthLens;
-    const points = body.map((pixel) => this.worldPoint(pixel, depthMm[pixel]));
-    const top = maxBy(points.keys(), (k) => points[k][1]) ?? 0;
-    const [column, row] = [body[top] % width, Math.floor(body[top] / width)];
-    if (points[top][1] < HEAD.minHeight || Math.min(column, row, width - column, height - row) < HEAD.borderPixels)
-      return [];
-    const crown = centroid(points.filter((point) => distance(point, points[top]) < HEAD.radius));
-    return [[crown[0], points[top][1] - HEAD.radius, crown[2]]];
-  }
-
-  private contactsOf(pixels: number[], depthMm: Uint16Array): Hit[] {
-    const { depthMm: roomMm, heightPerDepth } = this.background;
-    const low = pixels.filter(
-      (i) => heightPerDepth[i] > 0 && ((roomMm[i] - depthMm[i]) / 1000) * heightPerDepth[i] < CONTACT.maxHeightM,
-    );
-    return this.group(low)
-      .filter((blob) => blob.length >= 8 && this.areaOf(blob, depthMm) >= CONTACT.minAreaM2)
-      .map((blob) => {
-        const position = centroid(blob.map((pixel) => this.worldPoint(pixel, (depthMm[pixel] + roomMm[pixel]) / 2)));
-        return { by: position[1] < CONTACT.floorLevelM ? 'stomp' : 'touch', position };
-      });
-  }
-
-  private spotsOf(infrared: Uint16Array, depthMm: Uint16Array): Hit[] {
-    const { infrared: usual, depthMm: roomMm, nearerThanMm } = this.background;
-    const { depthLens } = this.sensor.model;
-    const bright: number[] = [];
-    // People are nearer than the room and so brighter, but a spot lies on the room itself.
-    for (let i = 0; i < infrared.length; i++) {
-      if (infrared[i] - usual[i] > SPOT.minLevel && roomMm[i] > 0 && depthMm[i] >= nearerThanMm[i]) bright.push(i);
+    const sightings = people.map(({ sighting }) => sighting);
+    const percepts: Percepts = {
+      people: this.withJoints(sightings, skeletons).slice(0, MOST.people),
+      contacts: contacts.slice(0, MOST.contacts),
+      shots: shots.slice(0, MOST.shots),
+      disturbedShare: background.disturbedShare,
+    };
+    this.particles = wantsParticles ? (this.particles ?? new ProxyParticles(view)) : undefined;
+    if (this.particles) percepts.particles = this.particles.update(this.before, this.now);
+    if (time > this.surveyedAt + SURVEY_SECONDS) {
+      this.surveyedAt = time;
+      percepts.deadAreas = deadAreasOf(view, background);
     }
-    return this.group(bright)
-      .filter(({ length }) => length >= SPOT.minPixels && length <= SPOT.maxPixels)
-      .flatMap((blob): Hit[] => {
-        const mean = (valueAt: (pixel: number) => number): number =>
-          sum(blob.map((i) => valueAt(i) * (infrared[i] - usual[i]))) / sum(blob.map((i) => infrared[i] - usual[i]));
-        const ray = unproject(
-          depthLens,
-          mean((i) => i % depthLens.width),
-          mean((i) => Math.floor(i / depthLens.width)),
-        );
-        return ray
-          ? [
-              {
-                by: 'shot',
-                position: this.alongRay(
-                  ray[0],
-                  ray[1],
-                  mean((i) => roomMm[i]),
-                ),
-              },
-            ]
-          : [];
+    return percepts;
+  }
+
+  private settle(emptyRoom: EmptyRoom): void {
+    const background = new Background(this.view, emptyRoom);
+    this.room = { background, presses: new PressFinder(this.view, background) };
+    this.learning = [];
+  }
+
+  /** A head that the sensor itself tracks replaces the one found in depth. */
+  private withJoints(sightings: Sighting[], skeletons: SensedSkeleton[]): Sighting[] {
+    const { worldFromSensor } = this.view.sensor;
+    const jointed = skeletons
+      .filter(({ positions, confidences }) => confidences[HEAD_JOINT] === 1 && positions.every(Number.isFinite))
+      .map(({ positions, confidences }): Sighting => {
+        const head = transform(worldFromSensor, pointAt(positions, HEAD_JOINT));
+        const hand = sightings.find((each) => distance(each.head, head) < SAME_HEAD_M)?.hand ?? null;
+        return {
+          head,
+          hand,
+          isWhole: true,
+          joints: { positions: transformPoints(worldFromSensor, positions), confidences },
+        };
       });
+    return [
+      ...jointed,
+      ...sightings.filter(({ head }) => jointed.every((each) => distance(each.head, head) >= SAME_HEAD_M)),
+    ];
   }
 
-  private group(pixels: number[], belongTogether?: (a: number, b: number) => boolean): number[][] {
-    for (const pixel of pixels) this.marks[pixel] = 1;
-    return takeBlobs(this.marks, pixels, this.sensor.model.depthLens.width, belongTogether);
-  }
-
-  private areaOf(blob: number[], depthMm: Uint16Array): number {
-    return blob.length * (depthMm[blob[0]] / 1000 / this.sensor.model.depthLens.fx) ** 2;
-  }
-
-  private worldPoint(pixel: number, mm: number): Vec3 {
-    return this.alongRay(this.rays[2 * pixel], this.rays[2 * pixel + 1], mm);
-  }
-
-  private alongRay(x: number, y: number, mm: number): Vec3 {
-    const { depthBias, worldFromSensor } = this.sensor;
-    const z = (depthBias.scale * mm) / 1000 + depthBias.offset;
-    return transform(worldFromSensor, [x * z, y * z, z]);
+  /** Marks the boxes around bodies, in which the background must wait before it changes. */
+  private spareBodies(withHeads: Set<Blob>): void {
+    const { columns, rows } = this.view;
+    const secondsFor = (blob: Blob): number => {
+      if (withHeads.has(blob)) return PATIENCE_SECONDS.person;
+      return blob.isCut && blob.areaM2 >= MIN_BODY_AREA_M2 ? PATIENCE_SECONDS.cut : FURNITURE_SECONDS;
+    };
+    this.patience.fill(0);
+    for (const blob of this.now.blobs.toSorted((a, b) => secondsFor(a) - secondsFor(b))) {
+      const margin = Math.ceil(BODY_MARGIN_M / this.view.cellSize(this.now.depthMm[blob.cells[0]]));
+      let [left, right, top, bottom] = [columns, 0, rows, 0];
+      for (const cell of blob.cells) {
+        left = Math.min(left, cell % columns);
+        right = Math.max(right, cell % columns);
+        top = Math.min(top, Math.floor(cell / columns));
+        bottom = Math.max(bottom, Math.floor(cell / columns));
+      }
+      const [from, to] = [Math.max(0, left - margin), Math.min(columns, right + margin + 1)];
+      for (let row = Math.max(0, top - margin); row < Math.min(rows, bottom + margin + 1); row++)
+        this.patience.fill(secondsFor(blob), row * columns + from, row * columns + to);
+    }
   }
 }

@@ -1,0 +1,162 @@
+import { median, quantile } from '../../../shared/math/statistics.js';
+import { add, addScaled, centroid, dot, length, normalize, subtract, type Vec3 } from '../../../shared/math/vec3.js';
+import type { Background } from './background.js';
+import { takeBlobs } from './blobs.js';
+import type { Foreground } from './foreground.js';
+import { LIMB_HEIGHT_MM, limbEnds, MAX_GAP_ALONG_RAY_MM } from './limb-ends.js';
+import type { SensorView } from './sensor-view.js';
+
+/** A hand or a foot that lies on a surface in one frame. */
+export interface Press {
+  by: 'touch' | 'stomp';
+  position: Vec3;
+  normal: Vec3;
+  /** How high its lower parts are. */
+  lowM: number;
+  /** Whether it is plain enough to begin a contact, and not only to continue one. */
+  isFirm: boolean;
+}
+
+const SEARCH_RADIUS_M = 0.2;
+/** The back of a pressed hand is about 3 cm high, and a shoe about 9 cm. */
+const SHAPES = {
+  touch: { topMm: 52, lowMm: 40, areaM2: 0.0022 },
+  stomp: { topMm: 100, lowMm: 62, areaM2: 0.004 },
+};
+const MIN_HEIGHT_MM = 9;
+const MIN_PIXELS = 8;
+const MAX_AREA_M2 = 0.07;
+const LOW_QUANTILE = 0.15;
+const FLOOR_LEVEL_M = 0.06;
+const RING_SAMPLES = 32;
+const MAX_SURFACE_SHIFT_MM = 45;
+
+/**
+ * Finds presses by their height over the modelled surface (Wilson 2010). A palm is barely above the noise, so it is
+ * looked for only at the end of a limb, which keeps noise and interference from ever becoming a touch (Xiao et al. 2016).
+ */
+export class PressFinder {
+  private readonly heightsMm: Float32Array;
+  private readonly gapsMm: Float32Array;
+  private readonly visits: Uint32Array;
+  private readonly marks: Uint8Array;
+  private visit = 0;
+
+  constructor(
+    private readonly view: SensorView,
+    private readonly background: Background,
+  ) {
+    const pixels = background.depthMm.length;
+    this.heightsMm = new Float32Array(pixels);
+    this.gapsMm = new Float32Array(pixels);
+    this.visits = new Uint32Array(pixels);
+    this.marks = new Uint8Array(pixels);
+  }
+
+  find(image: Uint16Array, foreground: Foreground): Press[] {
+    this.visit++;
+    return limbEnds(this.view, this.background, image, foreground, this.marks).flatMap((cells) => {
+      const seeds = cells.map((cell) => this.view.pixelOf(cell));
+      const { depthMm: roomMm } = this.background;
+      const level = median(seeds.map((pixel) => this.view.pointAt(pixel, roomMm[pixel])[1]));
+      const by = level < FLOOR_LEVEL_M ? 'stomp' : 'touch';
+      const low = this.grow(image, seeds).filter((pixel) => this.heightsMm[pixel] < SHAPES[by].topMm);
+      for (const pixel of low) this.marks[pixel] = 1;
+      return takeBlobs(this.marks, low, this.view.lens.width).flatMap((patch) => this.judge(patch, by) ?? []);
+    });
+  }
+
+  /** The pixels joined to the seeds that lie measurably above the surface, and not far above it. */
+  private grow(image: Uint16Array, seeds: number[]): number[] {
+    const { width, height, fx } = this.view.lens;
+    const reach = (1000 * SEARCH_RADIUS_M * fx) / image[seeds[0]];
+    const box = { left: width, right: 0, top: height, bottom: 0 };
+    for (const pixel of seeds) {
+      box.left = Math.max(1, Math.min(box.left, (pixel % width) - reach));
+      box.right = Math.min(width - 2, Math.max(box.right, (pixel % width) + reach));
+      box.top = Math.max(1, Math.min(box.top, pixel / width - reach));
+      box.bottom = Math.min(height - 2, Math.max(box.bottom, pixel / width + reach));
+    }
+    const shiftMm = this.surfaceShift(image, box);
+    const grown: number[] = [];
+    const consider = (pixel: number): void => {
+      if (this.visits[pixel] === this.visit) return;
+      this.visits[pixel] = this.visit;
+      const [column, row] = [pixel % width, Math.floor(pixel / width)];
+      if (column < box.left || column > box.right || row < box.top || row > box.bottom) return;
+      if (this.measure(image, pixel, shiftMm)) grown.push(pixel);
+    };
+    seeds.forEach(consider);
+    for (const pixel of grown) {
+      consider(pixel - 1);
+      consider(pixel + 1);
+      consider(pixel - width);
+      consider(pixel + width);
+    }
+    return grown;
+  }
+
+  /** How much nearer the bare surface around a limb reads than the model says, as it does under drift and interference. */
+  private surfaceShift(image: Uint16Array, box: Record<'left' | 'right' | 'top' | 'bottom', number>): number {
+    const shifts: number[] = [];
+    for (let k = 0; k < RING_SAMPLES; k++) {
+      const angle = (2 * Math.PI * k) / RING_SAMPLES;
+      const column = Math.round((box.left + box.right + (box.right - box.left) * Math.cos(angle)) / 2);
+      const row = Math.round((box.top + box.bottom + (box.bottom - box.top) * Math.sin(angle)) / 2);
+      const pixel = row * this.view.lens.width + column;
+      const shift = this.background.depthMm[pixel] - image[pixel];
+      if (image[pixel] > 0 && Math.abs(shift) < MAX_SURFACE_SHIFT_MM) shifts.push(shift);
+    }
+    return shifts.length >= RING_SAMPLES / 4 ? median(shifts) : 0;
+  }
+
+  /** Averages a pixel's gap with those neighbours that agree with it. A flying pixel finds too few. */
+  private measure(image: Uint16Array, pixel: number, shiftMm: number): boolean {
+    const { depthMm: roomMm, sigmaMm } = this.background;
+    const { width } = this.view.lens;
+    if (image[pixel] === 0 || roomMm[pixel] === 0) return false;
+    const own = roomMm[pixel] - image[pixel];
+    const tolerance = 18 + 2.5 * sigmaMm[pixel];
+    let total = 0;
+    let count = 0;
+    for (let middle = pixel - width; middle <= pixel + width; middle += width) {
+      for (let other = middle - 1; other <= middle + 1; other++) {
+        const gap = roomMm[other] - image[other];
+        if (Math.abs(gap - own) > tolerance) continue;
+        total += gap;
+        count++;
+      }
+    }
+    const gap = total / count - shiftMm;
+    const height = gap * this.background.heightPerDepth(pixel);
+    this.gapsMm[pixel] = gap;
+    this.heightsMm[pixel] = height;
+    const isAboveNoise = height > MIN_HEIGHT_MM && gap > 1.3 * sigmaMm[pixel];
+    return count >= 4 && isAboveNoise && height < LIMB_HEIGHT_MM && gap < MAX_GAP_ALONG_RAY_MM;
+  }
+
+  private judge(patch: number[], by: Press['by']): Press | null {
+    if (patch.length < MIN_PIXELS) return null;
+    const { view, background, heightsMm, gapsMm } = this;
+    const shape = SHAPES[by];
+    const heights = patch.map((pixel) => heightsMm[pixel]);
+    const lowMm = quantile(heights, LOW_QUANTILE);
+    const slant = median(patch.map((pixel) => background.heightPerDepth(pixel)));
+    const areaM2 = (patch.length * (background.depthMm[patch[0]] / 1000 / view.lens.fx) ** 2) / Math.max(0.4, slant);
+    const significance = median(patch.map((pixel) => gapsMm[pixel] / background.sigmaMm[pixel]));
+    if (areaM2 < shape.areaM2 / 2 || areaM2 > MAX_AREA_M2 || lowMm > 1.2 * shape.lowMm || significance < 1.8)
+      return null;
+
+    const normals = patch.filter((_, k) => k % 4 === 0).map((pixel) => background.normalAt(pixel));
+    const summed = normals.reduce(add);
+    if (length(summed) < normals.length / 2) return null;
+    const normal = normalize(summed);
+    const seen = centroid(patch.map((pixel) => view.pointAt(pixel, background.depthMm[pixel] - gapsMm[pixel])));
+    const behind = centroid(patch.map((pixel) => view.pointAt(pixel, background.depthMm[pixel])));
+    // A shoe is round, so its middle lies behind the side that is seen.
+    const middle =
+      by === 'stomp' ? addScaled(seen, normalize(subtract(seen, view.origin)), median(heights) / 2000) : seen;
+    const position = addScaled(middle, normal, -dot(subtract(middle, behind), normal));
+    return { by, position, normal, lowM: lowMm / 1000, isFirm: areaM2 >= shape.areaM2 && lowMm <= shape.lowMm };
+  }
+}

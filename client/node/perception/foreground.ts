@@ -1,0 +1,107 @@
+import type { Vec3 } from '../../../shared/math/vec3.js';
+import type { Background } from './background.js';
+import { takeBlobs } from './blobs.js';
+import type { SensorView } from './sensor-view.js';
+
+/** A connected piece of something that is not the room. */
+export interface Blob {
+  cells: number[];
+  /** As the sensor sees it. */
+  areaM2: number;
+  /** Whether it runs off the image. */
+  isCut: boolean;
+}
+
+const MIN_BLOB = { cells: 6, areaM2: 0.004 };
+/** Noise and interference hug the room's surfaces. Part of a real thing stands clear of them. */
+const STANDS_CLEAR = { mm: 50, cells: 4 };
+const BORDER_CELLS = 2;
+
+/** The largest step in depth between neighbouring cells of one body. */
+export const sameBodyStepMm = (mm: number): number => 50 + 0.015 * mm;
+
+/** What stands in front of the room in one frame, on the grid of cells. */
+export class Foreground {
+  time = Number.NaN;
+  blobs: Blob[] = [];
+  /** The cells of all blobs, row by row. */
+  cells: number[] = [];
+  /** 0 outside the blobs. */
+  readonly depthMm: Uint16Array;
+  /** World xyz for each cell of a blob. */
+  readonly points: Float32Array;
+  /** How many cells lie between a cell and its body's outline. */
+  readonly inset: Float32Array;
+  private readonly marks: Uint8Array;
+
+  constructor(private readonly view: SensorView) {
+    const count = view.columns * view.rows;
+    this.depthMm = new Uint16Array(count);
+    this.points = new Float32Array(3 * count);
+    this.inset = new Float32Array(count);
+    this.marks = new Uint8Array(count);
+  }
+
+  find(image: Uint16Array, time: number, { nearerThanMm }: Background): void {
+    const { view, depthMm, marks, points } = this;
+    const { columns, rows, stride, lens } = view;
+    this.time = time;
+    depthMm.fill(0);
+    const nearer: number[] = [];
+    // The outermost cells stay empty, so that every other cell has all its neighbours.
+    for (let row = 1; row < rows - 1; row++) {
+      let pixel = stride * (row * lens.width + 1);
+      for (let cell = row * columns + 1, end = cell + columns - 2; cell < end; cell++, pixel += stride) {
+        const mm = image[pixel];
+        if (mm >= nearerThanMm[pixel] || mm === 0) continue;
+        depthMm[cell] = mm;
+        marks[cell] = 1;
+        nearer.push(cell);
+      }
+    }
+    const isJoined = (a: number, b: number): boolean => Math.abs(depthMm[a] - depthMm[b]) < sameBodyStepMm(depthMm[a]);
+    this.blobs = [];
+    for (const cells of takeBlobs(marks, nearer, columns, isJoined)) {
+      let areaM2 = 0;
+      let clear = 0;
+      let isCut = false;
+      const point: Vec3 = [0, 0, 0];
+      for (const cell of cells.length < MIN_BLOB.cells ? [] : cells) {
+        const pixel = view.pixelOf(cell);
+        areaM2 += view.cellSize(depthMm[cell]) ** 2;
+        if (nearerThanMm[pixel] - depthMm[cell] > STANDS_CLEAR.mm) clear++;
+        isCut ||= this.isAtBorder(cell);
+        view.pointAt(pixel, depthMm[cell], point);
+        for (let axis = 0; axis < 3; axis++) points[3 * cell + axis] = point[axis];
+      }
+      if (areaM2 >= MIN_BLOB.areaM2 && clear >= STANDS_CLEAR.cells) this.blobs.push({ cells, areaM2, isCut });
+      else for (const cell of cells) depthMm[cell] = 0;
+    }
+    this.cells = nearer.filter((cell) => depthMm[cell] > 0);
+    this.measureInsets();
+  }
+
+  isAtBorder(cell: number): boolean {
+    const { columns, rows } = this.view;
+    const column = cell % columns;
+    const row = (cell - column) / columns;
+    return Math.min(column, row, columns - 1 - column, rows - 1 - row) <= BORDER_CELLS;
+  }
+
+  /** A chamfer distance transform in two sweeps. A step in depth is an outline too. */
+  private measureInsets(): void {
+    const { cells, depthMm, inset } = this;
+    const { columns } = this.view;
+    const via = (cell: number, other: number, length: number): number =>
+      Math.abs(depthMm[other] - depthMm[cell]) < 2 * sameBodyStepMm(depthMm[cell]) ? inset[other] + length : length / 2;
+    const nearest = (cell: number, sign: number): number =>
+      Math.min(
+        via(cell, cell + sign, 1),
+        via(cell, cell + sign * columns, 1),
+        via(cell, cell + sign * columns - 1, Math.SQRT2),
+        via(cell, cell + sign * columns + 1, Math.SQRT2),
+      );
+    for (const cell of cells) inset[cell] = nearest(cell, -1);
+    for (let k = cells.length - 1; k >= 0; k--) inset[cells[k]] = Math.min(inset[cells[k]], nearest(cells[k], 1));
+  }
+}

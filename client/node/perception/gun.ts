@@ -1,0 +1,133 @@
+import { unproject } from '../../../shared/geometry/lens.js';
+import { maxBy, median } from '../../../shared/math/statistics.js';
+import { distance, type Vec3 } from '../../../shared/math/vec3.js';
+import type { Background } from './background.js';
+import { takeBlobs } from './blobs.js';
+import type { SensorView } from './sensor-view.js';
+
+/** Bright pixels are noisier, and glints flicker, so they must rise further. */
+const RISE = { level: 5000, shareOfUsual: 0.4 };
+const SPOT = { minPixels: 2, maxWidthM: 0.12, minFill: 0.45, maxElongation: 4 };
+/** More bright pixels than this are sunlight or another sensor's flash. */
+const MAX_BRIGHT_SHARE = 0.02;
+/** While the trigger is held, the spot may sweep this fast and drop out this long. */
+const HELD = { metres: 0.1, metresPerSecond: 6, seconds: 0.09, longestFrame: 0.25 };
+/** No hand repeats its aim this exactly, so what does is a blinking lamp. */
+const BLINKER = { metres: 0.004, flashes: 3, forgottenAfter: 60, remembered: 200 };
+const ROW_CYCLE = 16;
+const ADAPTATION_PER_VISIT = 0.1;
+
+interface Flash {
+  position: Vec3;
+  time: number;
+}
+
+/** Finds the gun's spot in infrared, and reports it once for each pull of the trigger. */
+export class GunWatcher {
+  private readonly usual: Float32Array;
+  private readonly brighterThan: Uint16Array;
+  private readonly marks: Uint8Array;
+  private shining: Flash[] = [];
+  private onsets: Flash[] = [];
+  private previousTime = Number.NEGATIVE_INFINITY;
+  private cycle = 0;
+
+  constructor(
+    private readonly view: SensorView,
+    private readonly background: Background,
+    first: Uint16Array,
+  ) {
+    this.usual = Float32Array.from(first);
+    this.brighterThan = first.map(thresholdOver);
+    this.marks = new Uint8Array(first.length);
+  }
+
+  shots(infrared: Uint16Array, depthMm: Uint16Array, time: number): Vec3[] {
+    const spots = this.spots(infrared, depthMm);
+    this.adapt(infrared, depthMm);
+    const recent = this.shining.filter(
+      (flash) => time - flash.time < (flash.time === this.previousTime ? HELD.longestFrame : HELD.seconds),
+    );
+    const fresh = spots.filter((spot) => {
+      const last = maxBy(recent, ({ position }) => -distance(position, spot));
+      if (!last || distance(last.position, spot) > HELD.metres + HELD.metresPerSecond * (time - last.time)) return true;
+      recent.splice(recent.indexOf(last), 1);
+      return false;
+    });
+    this.shining = [...recent, ...spots.map((position) => ({ position, time }))];
+    this.previousTime = time;
+
+    const earlier = this.onsets
+      .filter((flash) => time - flash.time < BLINKER.forgottenAfter)
+      .slice(-BLINKER.remembered);
+    this.onsets = [...earlier, ...fresh.map((position) => ({ position, time }))];
+    return fresh.filter(
+      (spot) => earlier.filter(({ position }) => distance(position, spot) < BLINKER.metres).length < BLINKER.flashes,
+    );
+  }
+
+  private spots(infrared: Uint16Array, depthMm: Uint16Array): Vec3[] {
+    const { brighterThan, marks } = this;
+    const { nearerThanMm } = this.background;
+    const bright: number[] = [];
+    for (let pixel = 0; pixel < infrared.length; pixel++) {
+      // A spot lies on the room. It may blind the depth under it, but what is nearer is a body or something worn.
+      if (infrared[pixel] > brighterThan[pixel] && (depthMm[pixel] === 0 || depthMm[pixel] >= nearerThanMm[pixel]))
+        bright.push(pixel);
+    }
+    if (bright.length > MAX_BRIGHT_SHARE * infrared.length) return [];
+    for (const pixel of bright) marks[pixel] = 1;
+    return takeBlobs(marks, bright, this.view.lens.width).flatMap((blob) => {
+      const spot = blob.length >= SPOT.minPixels ? this.locate(blob, infrared, depthMm) : null;
+      return spot ? [spot] : [];
+    });
+  }
+
+  /** The centre of a blob's light, on the room. Null unless it is small, round and clear of bodies. */
+  private locate(blob: number[], infrared: Uint16Array, depthMm: Uint16Array): Vec3 | null {
+    const { lens } = this.view;
+    const { depthMm: roomMm, nearerThanMm } = this.background;
+    const extent = (values: number[]): number => Math.max(...values) - Math.min(...values) + 1;
+    const wide = extent(blob.map((pixel) => pixel % lens.width));
+    const tall = extent(blob.map((pixel) => Math.floor(pixel / lens.width)));
+    const depths = blob.map((pixel) => roomMm[pixel]).filter((mm) => mm > 0);
+    const mm = median(depths);
+    const isOnBody = (pixel: number): boolean => depthMm[pixel] > 0 && depthMm[pixel] < nearerThanMm[pixel];
+    const besideBody = blob.filter((pixel) => [-1, 1, -lens.width, lens.width].some((step) => isOnBody(pixel + step)));
+    if (
+      2 * depths.length < blob.length ||
+      2 * besideBody.length > blob.length ||
+      (Math.min(wide, tall) * mm) / 1000 / lens.fx > SPOT.maxWidthM ||
+      Math.max(wide, tall) > SPOT.maxElongation * Math.min(wide, tall) ||
+      blob.length < SPOT.minFill * wide * tall
+    )
+      return null;
+    let [column, row, total] = [0, 0, 0];
+    for (const pixel of blob) {
+      const light = infrared[pixel] - this.usual[pixel];
+      column += light * (pixel % lens.width);
+      row += light * Math.floor(pixel / lens.width);
+      total += light;
+    }
+    const ray = unproject(lens, column / total, row / total);
+    return ray && this.view.alongRay(ray[0], ray[1], mm);
+  }
+
+  /** Lamps, sunlight and moved furniture become usual within seconds. */
+  private adapt(infrared: Uint16Array, depthMm: Uint16Array): void {
+    const { width, height } = this.view.lens;
+    const { usual, brighterThan } = this;
+    const { nearerThanMm } = this.background;
+    for (let row = this.cycle++ % ROW_CYCLE; row < height; row += ROW_CYCLE) {
+      for (let pixel = row * width; pixel < (row + 1) * width; pixel++) {
+        if (depthMm[pixel] > 0 && depthMm[pixel] < nearerThanMm[pixel]) continue;
+        usual[pixel] += ADAPTATION_PER_VISIT * (infrared[pixel] - usual[pixel]);
+        brighterThan[pixel] = thresholdOver(usual[pixel]);
+      }
+    }
+  }
+}
+
+function thresholdOver(usual: number): number {
+  return Math.min(0xffff, usual * (1 + RISE.shareOfUsual) + RISE.level);
+}

@@ -1,0 +1,89 @@
+import { maxBy } from '../../../shared/math/statistics.js';
+import { addScaled, centroid, distance, normalize, pointAt, subtract, type Vec3 } from '../../../shared/math/vec3.js';
+import type { Sighting } from '../../../shared/protocol/observation.js';
+import type { Blob, Foreground } from './foreground.js';
+import type { SensorView } from './sensor-view.js';
+
+export const MIN_BODY_AREA_M2 = 0.05;
+/** A head is thicker than this radius and an arm is thinner, so a raised hand is never taken for the head. */
+const CORE_RADIUS_M = 0.055;
+const MIN_HEAD_HEIGHT_M = 0.6;
+const PLAN_CELL_M = 0.08;
+/** Within this distance along the floor, only the highest thing can be a head. */
+const PERSONAL_SPACE_M = 0.32;
+/** The centre lies two thirds of a radius behind the mean of the half that is seen. */
+const HEAD = { reach: 0.135, behindFace: 0.06, maxWidth: 0.33, minAreaM2: 0.012 };
+const ARM = { minReach: 0.42, maxReach: 1, maxDrop: 0.65 };
+const MIN_PARTIAL_AREA_M2 = 0.12;
+
+const apartOnFloor = (a: Vec3, b: Vec3): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[2] - b[2]) ** 2);
+
+interface Peak {
+  top: Vec3;
+  blob: Blob;
+}
+
+/** People, from depth alone: the thick parts of the foreground that are the highest thing around. */
+export function findPeople(view: SensorView, foreground: Foreground): { sighting: Sighting; blob: Blob }[] {
+  const columns = highestCores(view, foreground);
+  return columns
+    .filter(
+      ({ top }) => !columns.some((other) => other.top[1] > top[1] && apartOnFloor(other.top, top) < PERSONAL_SPACE_M),
+    )
+    .flatMap((peak) => {
+      const sighting = examine(view, foreground, peak);
+      return sighting ? [{ sighting, blob: peak.blob }] : [];
+    });
+}
+
+/** The highest thick point over each square of the floor. */
+function highestCores(view: SensorView, { blobs, depthMm, inset, points }: Foreground): Peak[] {
+  const highest = new Map<number, Peak>();
+  for (const blob of blobs) {
+    if (blob.areaM2 < HEAD.minAreaM2) continue;
+    for (const cell of blob.cells) {
+      const y = points[3 * cell + 1];
+      if (y < MIN_HEAD_HEIGHT_M || inset[cell] * view.cellSize(depthMm[cell]) < CORE_RADIUS_M) continue;
+      const square = Math.floor(points[3 * cell] / PLAN_CELL_M) * 4096 + Math.floor(points[3 * cell + 2] / PLAN_CELL_M);
+      if (y > (highest.get(square)?.top[1] ?? 0)) highest.set(square, { top: pointAt(points, cell), blob });
+    }
+  }
+  return [...highest.values()];
+}
+
+function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak): Sighting | null {
+  const { points, depthMm, inset } = foreground;
+  const sizeOf = (cell: number): number => view.cellSize(depthMm[cell]);
+  const around: number[] = [];
+  let bodyAreaM2 = 0;
+  let hand: Vec3 | null = null;
+  let handReach = ARM.minReach;
+  for (const cell of foreground.cells) {
+    const drop = top[1] - points[3 * cell + 1];
+    const apart = Math.sqrt((points[3 * cell] - top[0]) ** 2 + (points[3 * cell + 2] - top[2]) ** 2);
+    if (apart > ARM.maxReach) continue;
+    if (apart < 2 * PERSONAL_SPACE_M) bodyAreaM2 += sizeOf(cell) ** 2;
+    if (apart < PERSONAL_SPACE_M && drop < 0.25) around.push(cell);
+    if (apart > handReach && drop < ARM.maxDrop && inset[cell] > 1) [hand, handReach] = [pointAt(points, cell), apart];
+  }
+  if (bodyAreaM2 < MIN_BODY_AREA_M2) return null;
+
+  const away = normalize(subtract(top, view.origin));
+  let head = addScaled(top, away, HEAD.behindFace);
+  let skull: number[] = [];
+  for (let iteration = 0; iteration < 3; iteration++) {
+    skull = around.filter((cell) => distance(pointAt(points, cell), head) < HEAD.reach);
+    if (skull.length === 0) return null;
+    head = addScaled(centroid(skull.map((cell) => pointAt(points, cell))), away, HEAD.behindFace);
+  }
+
+  // Shoulders and furniture go on sideways at the level of their top, and a head does not.
+  const level = around
+    .filter((cell) => inset[cell] * sizeOf(cell) > CORE_RADIUS_M && points[3 * cell + 1] > top[1] - 0.07)
+    .map((cell) => pointAt(points, cell));
+  const end = maxBy(level, (point) => apartOnFloor(point, top)) ?? top;
+  const width = Math.max(0, ...level.map((point) => apartOnFloor(point, end))) + 2 * CORE_RADIUS_M;
+  const isCut = skull.some((cell) => foreground.isAtBorder(cell));
+  if (!isCut && width < HEAD.maxWidth) return { head, isWhole: true, hand };
+  return blob.isCut && blob.areaM2 > MIN_PARTIAL_AREA_M2 ? { head, isWhole: false, hand: null } : null;
+}

@@ -1,0 +1,84 @@
+import type { Touch } from '../../shared/game/definition.js';
+import { maxBy } from '../../shared/math/statistics.js';
+import { distance, type Vec3 } from '../../shared/math/vec3.js';
+import type { Contact } from '../../shared/protocol/observation.js';
+
+/** Two sensors see different sides of a shoe, and feet stand 20 cm apart. */
+const SAME_CONTACT_M = 0.15;
+/** A slower sensor may first report a short tap after a faster one has seen it end. */
+const LATE_REPORT_SECONDS = 0.1;
+const FORGOTTEN_SECONDS = 1;
+const MIN_MOVE_M = 0.015;
+
+interface Merged {
+  touch: Touch;
+  movedAt: number;
+  /** Each sensor's id for it. The first sensor gives its position. */
+  witnesses: Map<string, number>;
+  endedAt: number | null;
+}
+
+/** Turns the contacts that each sensor reports into one down, some moves and one up for each real one. */
+export class Touches {
+  private merged: Merged[] = [];
+  private nextId = 1;
+
+  constructor(private readonly owner: (point: Vec3) => number | null) {}
+
+  /** `contacts` is everything that this sensor sees down at `time`. */
+  add(sensor: string, contacts: Contact[], time: number): Touch[] {
+    const events: Touch[] = [];
+    for (const contact of contacts) {
+      const known =
+        this.merged.find(({ witnesses }) => witnesses.get(sensor) === contact.id) ?? this.sameAs(contact, time);
+      if (!known) {
+        const { by, position, normal, speed } = contact;
+        const touch: Touch = {
+          id: this.nextId++,
+          phase: 'down',
+          by,
+          position,
+          normal,
+          speed,
+          player: this.owner(position),
+        };
+        this.merged.push({ touch, movedAt: time, witnesses: new Map([[sensor, contact.id]]), endedAt: null });
+        events.push(touch);
+        continue;
+      }
+      if (!contacts.some(({ id }) => id === known.witnesses.get(sensor))) known.witnesses.set(sensor, contact.id);
+      const [[leader, leadingId]] = known.witnesses;
+      const moved = distance(known.touch.position, contact.position);
+      if (known.endedAt !== null || leader !== sensor || leadingId !== contact.id) continue;
+      if (moved >= MIN_MOVE_M && time > known.movedAt) {
+        const { position, normal } = contact;
+        known.touch = { ...known.touch, phase: 'move', position, normal, speed: moved / (time - known.movedAt) };
+        known.movedAt = time;
+        events.push(known.touch);
+      }
+    }
+    for (const each of this.merged) {
+      if (!contacts.some(({ id }) => id === each.witnesses.get(sensor))) each.witnesses.delete(sensor);
+      if (each.witnesses.size > 0 || each.endedAt !== null) continue;
+      each.endedAt = time;
+      events.push({ ...each.touch, phase: 'up', speed: 0 });
+    }
+    this.merged = this.merged.filter(
+      ({ endedAt, witnesses }) => endedAt === null || witnesses.size > 0 || time - endedAt < FORGOTTEN_SECONDS,
+    );
+    return events;
+  }
+
+  private sameAs({ by, position }: Contact, time: number): Merged | undefined {
+    const gap = ({ touch }: Merged): number => distance(touch.position, position);
+    return maxBy(
+      this.merged.filter(
+        (each) =>
+          each.touch.by === by &&
+          gap(each) < SAME_CONTACT_M &&
+          time < (each.endedAt ?? Number.POSITIVE_INFINITY) - LATE_REPORT_SECONDS,
+      ),
+      (each) => -gap(each),
+    );
+  }
+}

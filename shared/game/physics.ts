@@ -1,0 +1,103 @@
+import type { RigidBody, World } from '@dimforge/rapier3d-simd-compat';
+import type { TriangleMesh } from '../geometry/mesh.js';
+import type { Vec3 } from '../math/vec3.js';
+import type { Entity, GameDefinition, PhysicalBody } from './definition.js';
+import { PARTICLE_RADIUS_M, type ParticleCloud } from './particles.js';
+
+type Rapier = typeof import('@dimforge/rapier3d-simd-compat');
+
+const GRAVITY = 9.81;
+const DEFAULTS = { mass: 0.3, friction: 0.8, bounce: 0.3, drag: 0.3, gravity: 1 };
+const FRICTION = { room: 0.6, skin: 1.2 };
+/** Only particles this near an object enter the simulation, which keeps it small. */
+const PARTICLE_REACH_M = 0.12;
+
+let rapier: Rapier | undefined;
+
+/** Loads the physics engine, unless `definition` is a game that has no use for it. Call it before the game is made. */
+export async function preparePhysics(definition?: Pick<GameDefinition, 'physics'>): Promise<void> {
+  if (rapier || (definition && !definition.physics)) return;
+  const loaded = await import('@dimforge/rapier3d-simd-compat');
+  await loaded.init();
+  rapier = loaded;
+}
+
+const toVector = ([x, y, z]: Vec3): { x: number; y: number; z: number } => ({ x, y, z });
+const motionOf = ({ position, quaternion, velocity }: Entity): string => `${position} ${quaternion} ${velocity}`;
+
+/** Entities as rigid bodies, among the room and the particles of players' bodies. */
+export class Physics {
+  private readonly engine: Rapier;
+  private readonly world: World;
+  /** `motion` is what the simulation last wrote, so that a change by the game shows. */
+  private readonly bodies = new Map<Entity, { body: RigidBody; motion: string }>();
+  private readonly proxies: RigidBody[] = [];
+
+  constructor({ positions, indices }: TriangleMesh, dt: number) {
+    if (!rapier) throw new Error('This game has physics, so preparePhysics must finish before it starts.');
+    this.engine = rapier;
+    this.world = new rapier.World({ x: 0, y: -GRAVITY, z: 0 });
+    this.world.timestep = dt;
+    if (indices.length > 0)
+      this.world.createCollider(rapier.ColliderDesc.trimesh(positions, indices).setFriction(FRICTION.room));
+  }
+
+  step(entities: ReadonlyMap<Entity, PhysicalBody>, cloud: ParticleCloud, time: number): void {
+    for (const [entity, { body }] of this.bodies) {
+      if (entities.has(entity)) continue;
+      this.world.removeRigidBody(body);
+      this.bodies.delete(entity);
+    }
+    for (const [entity, options] of entities) {
+      const { body, motion } = this.bodies.get(entity) ?? this.create(entity, options);
+      if (motion === motionOf(entity)) continue;
+      const [x, y, z, w] = entity.quaternion;
+      body.setTranslation(toVector(entity.position), true);
+      body.setRotation({ x, y, z, w }, true);
+      body.setLinvel(toVector(entity.velocity), true);
+    }
+    this.placeProxies(cloud, time);
+    this.world.step();
+    for (const [entity, known] of this.bodies) {
+      const [at, turn, speed] = [known.body.translation(), known.body.rotation(), known.body.linvel()];
+      entity.position = [at.x, at.y, at.z];
+      entity.quaternion = [turn.x, turn.y, turn.z, turn.w];
+      entity.velocity = [speed.x, speed.y, speed.z];
+      known.motion = motionOf(entity);
+    }
+  }
+
+  private create(entity: Entity, options: PhysicalBody): { body: RigidBody; motion: string } {
+    const { ColliderDesc, RigidBodyDesc } = this.engine;
+    const { size, mass, friction, bounce, drag, gravity } = { ...DEFAULTS, ...options };
+    const description = RigidBodyDesc.dynamic().setCcdEnabled(true).setGravityScale(gravity);
+    const body = this.world.createRigidBody(description.setLinearDamping(drag).setAngularDamping(drag));
+    const shape = size ? ColliderDesc.cuboid(size[0] / 2, size[1] / 2, size[2] / 2) : ColliderDesc.ball(entity.radius);
+    this.world.createCollider(shape.setMass(mass).setFriction(friction).setRestitution(bounce), body);
+    const known = { body, motion: '' };
+    this.bodies.set(entity, known);
+    return known;
+  }
+
+  /** Proxies are put in place, not driven there, so friction feels the flow's velocity and not the jitter of positions. */
+  private placeProxies(cloud: ParticleCloud, time: number): void {
+    const { ColliderDesc, RigidBodyDesc } = this.engine;
+    const near = [...this.bodies].flatMap(([{ position, radius }, { body }]) => {
+      const particles = cloud.near(position, radius + PARTICLE_REACH_M, time);
+      if (particles.length > 0) body.wakeUp();
+      return particles;
+    });
+    const particles = [...new Map(near.map((each) => [`${each.id} ${each.sensor}`, each])).values()];
+    while (this.proxies.length < particles.length) {
+      const body = this.world.createRigidBody(RigidBodyDesc.kinematicVelocityBased());
+      this.world.createCollider(ColliderDesc.ball(PARTICLE_RADIUS_M).setFriction(FRICTION.skin), body);
+      this.proxies.push(body);
+    }
+    this.proxies.forEach((body, k) => {
+      body.setEnabled(k < particles.length);
+      if (k >= particles.length) return;
+      body.setTranslation(toVector(particles[k].position), true);
+      body.setLinvel(toVector(particles[k].velocity), true);
+    });
+  }
+}
