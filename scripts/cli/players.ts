@@ -1,5 +1,28 @@
-import type { Command } from 'commander';
-import { collect, master } from './options.js';
+import { type Command, InvalidArgumentError } from 'commander';
+import { seconds } from './arguments.js';
+import { collect, json, master } from './options.js';
+
+const DECIMAL = /^\s*-?(\d+\.?\d*|\.\d+)\s*$/;
+const SECONDS_PER_DAY = 86_400;
+
+function between(low: number, high: number): (text: string) => number {
+  return (text) => {
+    if (!DECIMAL.test(text) || Number(text) < low || Number(text) > high)
+      throw new InvalidArgumentError(`Give a number from ${low} to ${high}, with a decimal point if need be.`);
+    return Number(text);
+  };
+}
+
+function intrinsics(text: string): number[] {
+  const parts = text.split(',');
+  if (
+    parts.length !== 4 ||
+    !parts.every((part) => DECIMAL.test(part)) ||
+    parts.slice(0, 2).some((part) => Number(part) < 50 || Number(part) > 5000)
+  )
+    throw new InvalidArgumentError('Give fx,fy,cx,cy in pixels, with decimal points, such as 575.8,575.8,319.5,239.5.');
+  return parts.map(Number);
+}
 
 export function addPlayerCommands(program: Command): void {
   program
@@ -7,12 +30,31 @@ export function addPlayerCommands(program: Command): void {
     .description('run this computer’s sensors and projectors')
     .addOption(master())
     .requiredOption('--name <name>', 'the unit’s name')
-    .option('--sensor <driver>', 'a sensor: kinect-v2 (repeatable)', collect, [])
+    .option('--sensor <driver>', 'a sensor: kinect-v2, or replay:FILE (repeatable)', collect, [])
     .option(
       '--display <id>',
       'a projector, by its top-left corner on the desktop, such as 1920,0 (repeatable)',
       collect,
       [],
     )
+    .option('--record <dir>', 'also record every sensor into this folder')
     .action(async (options) => (await import('../commands/unit.js')).unit(options));
+
+  program
+    .command('record')
+    .description('record one sensor’s depth, infrared and joints, without loss')
+    .requiredOption('--sensor <driver>', 'as for unit')
+    .requiredOption('--out <file>', 'the new recording')
+    .option('--seconds <seconds>', 'stop after this long', seconds(SECONDS_PER_DAY))
+    .addOption(json())
+    .action(async (options) => (await import('../commands/record.js')).record(options));
+
+  program
+    .command('track <recording>')
+    .description('find players and touches in a recording, or in a folder of 16-bit PNGs in millimetres')
+    .option('--intrinsics <fx,fy,cx,cy>', 'the depth lens; a Kinect’s usual one otherwise', intrinsics)
+    .option('--fps <n>', 'the frame rate of a folder of images', between(0.1, 1000), 30)
+    .option('--overlay <dir>', 'draw what is found on each frame, into this folder')
+    .addOption(json())
+    .action(async (path, options) => (await import('../commands/track.js')).track(path, options));
 }

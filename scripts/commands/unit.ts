@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { openKinectV2 } from '../../client/node/drivers/kinect-v2.js';
 import { kioskProjector } from '../../client/node/drivers/kiosk.js';
+import { openReplay } from '../../client/node/drivers/replay.js';
+import { recordSensor } from '../../client/node/recording/recorder.js';
 import { type ProjectorOpener, startUnit } from '../../client/node/unit.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import type { Sensor } from '../../shared/devices/sensor.js';
@@ -12,6 +15,7 @@ import { closeOnExit, createLog } from '../service.js';
 
 /** `sim:<the simulator's WebSocket>#<unit number>`. */
 const SIMULATED = /^sim:(ws:\/\/.+)#(\d+)$/;
+const REPLAY = 'replay:';
 
 const worlds = new Map<string, Promise<RemoteWorld>>();
 
@@ -23,10 +27,11 @@ async function simulatedUnit([, url, number]: RegExpMatchArray): Promise<{ acces
   return { access, index };
 }
 
-async function openSensor(driver: string): Promise<Sensor> {
+export async function openSensor(driver: string): Promise<Sensor> {
   if (driver === 'kinect-v2') return openKinectV2(clock);
+  if (driver.startsWith(REPLAY)) return openReplay(driver.slice(REPLAY.length), clock);
   const simulated = driver.match(SIMULATED);
-  if (!simulated) throw new InputError(`There is no sensor driver "${driver}". Use kinect-v2.`);
+  if (!simulated) throw new InputError(`There is no sensor driver "${driver}". Use kinect-v2 or replay:FILE.`);
   const { access, index } = await simulatedUnit(simulated);
   return new SimulatedSensor(access.world, index, clock);
 }
@@ -43,20 +48,31 @@ export async function unit({
   name,
   sensor,
   display,
+  record,
 }: {
   master: URL;
   name: string;
   sensor: string[];
   display: string[];
+  record?: string;
 }): Promise<void> {
   if (!nameSchema.safeParse(name).success) throw new InputError('A unit’s name has 1 to 100 characters.');
   if (sensor.length + display.length === 0) throw new InputError('A unit needs at least one --sensor or --display.');
   const projectors = display.map(projectorOpener);
   const log = createLog(name);
+  const started = new Date().toISOString().slice(0, 19).replaceAll(':', '-');
+  const sensors = await Promise.all(
+    sensor.map(async (driver, i) => {
+      const opened = await openSensor(driver);
+      return record
+        ? recordSensor(opened, join(record, `${started}-sensor-${i + 1}.rlrec`), (error) => log.error(error.message))
+        : opened;
+    }),
+  );
   const running = await startUnit({
     masterUrl: master,
     name,
-    sensors: await Promise.all(sensor.map(openSensor)),
+    sensors,
     projectors,
     clock,
     log,

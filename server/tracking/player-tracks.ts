@@ -104,8 +104,11 @@ export class PlayerTracks {
   }
 
   /** Heads are carried forward to `time`, which makes up for the delay since the sensors saw them. */
-  playersAt(time: number): Player[] {
-    return this.present().map((track) => ({
+  playersAt(time: number, unseenSeconds = UNSEEN_SECONDS.reported): Player[] {
+    const present = this.known().filter(
+      (track) => this.latest - track.time < Math.min(unseenSeconds, UNSEEN_SECONDS.reported),
+    );
+    return present.map((track) => ({
       id: track.id as number,
       head: track.headAt(time, LONGEST_PREDICTION_SECONDS),
       velocity: track.velocity,
@@ -134,10 +137,6 @@ export class PlayerTracks {
 
   private known(): Track[] {
     return this.tracks.filter(({ id }) => id !== null);
-  }
-
-  private present(): Track[] {
-    return this.known().filter((track) => this.isSeen(track, this.latest));
   }
 
   private isSeen(track: Track, time: number): boolean {

@@ -73,7 +73,14 @@ export class Physics {
     const description = RigidBodyDesc.dynamic().setCcdEnabled(true).setGravityScale(gravity);
     const body = this.world.createRigidBody(description.setLinearDamping(drag).setAngularDamping(drag));
     const shape = size ? ColliderDesc.cuboid(size[0] / 2, size[1] / 2, size[2] / 2) : ColliderDesc.ball(entity.radius);
-    this.world.createCollider(shape.setMass(mass).setFriction(friction).setRestitution(bounce), body);
+    this.world.createCollider(
+      shape
+        .setMass(mass)
+        .setFriction(friction)
+        .setFrictionCombineRule(this.engine.CoefficientCombineRule.Multiply)
+        .setRestitution(bounce),
+      body,
+    );
     const known = { body, motion: '' };
     this.bodies.set(entity, known);
     return known;

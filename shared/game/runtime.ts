@@ -29,6 +29,9 @@ const HISTORY_TICKS = 60;
 /** A body must have left an entity for this long before it can meet it again. */
 const BODY_PARTED_SECONDS = 0.2;
 
+/** Under physics a ball rebounds within the tick, so its meeting with a body is reported from this far. */
+const REBOUND_MARGIN_M = 0.05;
+
 export interface GameSetting extends Venue {
   seed: number;
 }
@@ -152,7 +155,10 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     }
     this.definition.tick?.(this);
     for (const controller of this.controllers) controller.endTick();
-    if (this.wantsParticles) this.meetBodies();
+    if (this.wantsParticles) {
+      this.meetBodies();
+      this.moveEntities();
+    }
     const targets = [...this.entities.values()].filter(({ kind }) => this.isHittable(kind));
     this.history.unshift(targets.map(({ id, position, radius }) => ({ id, position: [...position], radius })));
     this.history.length = Math.min(this.history.length, HISTORY_TICKS);
@@ -213,20 +219,27 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     return { ...hit, surface: hit.surface ?? surfaceUnder(this.surfaces, hit.position) };
   }
 
-  private meetBodies(): void {
-    const { definition, time } = this;
+  private moveEntities(): void {
     const free = new Map<Entity, PhysicalBody>();
     for (const entity of this.entities.values()) {
-      const body = definition.physics?.[entity.kind];
+      const body = this.definition.physics?.[entity.kind];
       if (body && !this.sticking.has(entity)) free.set(entity, body);
     }
-    this.physics?.step(free, this.particles, time);
-    this.sticking.step(time);
+    this.physics?.step(free, this.particles, this.time);
+    this.sticking.step(this.time);
+  }
+
+  private meetBodies(): void {
+    const { definition, time } = this;
     for (const entity of this.entities.values()) {
       const handler = definition.onBody?.[entity.kind];
-      // Physics keeps a ball just clear of the body that it meets.
       const particle =
-        handler && this.particles.nearest(entity.position, entity.radius + (free.has(entity) ? 0.02 : 0), time);
+        handler &&
+        this.particles.nearest(
+          entity.position,
+          entity.radius + (definition.physics?.[entity.kind] ? REBOUND_MARGIN_M : 0),
+          time,
+        );
       if (!particle) continue;
       const isNew = time - entity.bodyMetAt > BODY_PARTED_SECONDS;
       entity.bodyMetAt = time;

@@ -86,7 +86,7 @@ const feed = [
 ] as const;
 
 const stream = z.enum(['depth', 'color', 'luma', 'infrared']);
-const sensorInfo = z.object({
+export const sensorInfoSchema = z.object({
   product: z.string().max(200),
   model: sensorModelSchema,
   streams: z.array(stream).max(8),
@@ -102,7 +102,7 @@ export const helloSchema = z.discriminatedUnion('role', [
     version,
     role: z.literal('unit'),
     name: nameSchema,
-    sensors: z.array(z.object({ name: nameSchema, info: sensorInfo })).max(MAX_DEVICES_PER_UNIT),
+    sensors: z.array(z.object({ name: nameSchema, info: sensorInfoSchema })).max(MAX_DEVICES_PER_UNIT),
     projectors: z.array(projectorSchema).max(MAX_DEVICES_PER_UNIT),
   }),
   message('hello', { version, role: z.literal('viewer') }),

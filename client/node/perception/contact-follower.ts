@@ -5,9 +5,10 @@ import type { Press } from './contacts.js';
 import type { Foreground } from './foreground.js';
 
 /** How far a contact can be from where it last was: a fixed part, and a part for sliding. */
-const CONTINUES = { metres: 0.1, metresPerSecond: 1.5, atMost: 0.25 };
-/** Both must pass before a contact is over, so that neither noise nor a slow frame lifts it. */
-const LIFTED = { seconds: 0.1, frames: 2 };
+const CONTINUES = { metres: 0.1, metresPerSecond: 0.5, atMost: 0.18 };
+/** A contact is over once both have passed, so that noise does not lift it, unless frames are very slow. */
+const LIFTED = { seconds: 0.1, frames: 2, atOnceAfter: 0.25 };
+const SAME_PLACE_M = 0.04;
 const MAX_LANDING_SPEED = 10;
 
 interface Followed {
@@ -19,6 +20,7 @@ interface Followed {
 /** Gives presses an identity from frame to frame. */
 export class ContactFollower {
   private followed: Followed[] = [];
+  private earlier: Press[] = [];
   private nextId = 1;
 
   /** Returns every contact that is down now. `before` is the previous frame's foreground. */
@@ -36,15 +38,22 @@ export class ContactFollower {
       const { by, position, normal } = press;
       if (known && known.missedFrames > 0) {
         Object.assign(known, { contact: { ...known.contact, position, normal }, seenAt: time, missedFrames: 0 });
-      } else if (!known && press.isFirm) {
+      } else if (!known && press.isFirm && (press.hasLimb || this.wasThere(press))) {
         const contact = { id: this.nextId++, by, position, normal, speed: landingSpeed(press, time, before) };
         this.followed.push({ contact, seenAt: time, missedFrames: 0 });
       }
     }
+    this.earlier = presses;
     this.followed = this.followed.filter(
-      ({ seenAt, missedFrames }) => missedFrames < LIFTED.frames || time - seenAt < LIFTED.seconds,
+      ({ seenAt, missedFrames }) =>
+        time - seenAt < (missedFrames < LIFTED.frames ? LIFTED.atOnceAfter : LIFTED.seconds),
     );
     return this.followed.map(({ contact }) => contact);
+  }
+
+  /** Noise can look like a palm for one frame, but not twice in one place. */
+  private wasThere({ position }: Press): boolean {
+    return this.earlier.some((press) => press.isFirm && distance(press.position, position) < SAME_PLACE_M);
   }
 }
 

@@ -1,5 +1,16 @@
 import { median, quantile } from '../../../shared/math/statistics.js';
-import { add, addScaled, centroid, dot, length, normalize, subtract, type Vec3 } from '../../../shared/math/vec3.js';
+import {
+  add,
+  addScaled,
+  centroid,
+  distance,
+  dot,
+  length,
+  normalize,
+  pointAt,
+  subtract,
+  type Vec3,
+} from '../../../shared/math/vec3.js';
 import type { Background } from './background.js';
 import { takeBlobs } from './blobs.js';
 import type { Foreground } from './foreground.js';
@@ -15,6 +26,8 @@ export interface Press {
   lowM: number;
   /** Whether it is plain enough to begin a contact, and not only to continue one. */
   isFirm: boolean;
+  /** False when its arm or leg is hidden. */
+  hasLimb: boolean;
 }
 
 const SEARCH_RADIUS_M = 0.2;
@@ -24,16 +37,19 @@ const SHAPES = {
   stomp: { topMm: 100, lowMm: 62, areaM2: 0.004 },
 };
 const MIN_HEIGHT_MM = 9;
+const MIN_SIGMAS = { onLimb: 1.8, apart: 2.5 };
 const MIN_PIXELS = 8;
 const MAX_AREA_M2 = 0.07;
 const LOW_QUANTILE = 0.15;
 const FLOOR_LEVEL_M = 0.06;
+const WRIST_REACH_M = 0.18;
+const LEVEL_COSINE = 0.7;
 const RING_SAMPLES = 32;
 const MAX_SURFACE_SHIFT_MM = 45;
 
 /**
  * Finds presses by their height over the modelled surface (Wilson 2010). A palm is barely above the noise, so it is
- * looked for only at the end of a limb, which keeps noise and interference from ever becoming a touch (Xiao et al. 2016).
+ * looked for only within a body's reach, which keeps noise and interference from ever becoming a touch (Xiao et al. 2016).
  */
 export class PressFinder {
   private readonly heightsMm: Float32Array;
@@ -55,19 +71,34 @@ export class PressFinder {
 
   find(image: Uint16Array, foreground: Foreground): Press[] {
     this.visit++;
-    return limbEnds(this.view, this.background, image, foreground, this.marks).flatMap((cells) => {
-      const seeds = cells.map((cell) => this.view.pixelOf(cell));
-      const { depthMm: roomMm } = this.background;
-      const level = median(seeds.map((pixel) => this.view.pointAt(pixel, roomMm[pixel])[1]));
-      const by = level < FLOOR_LEVEL_M ? 'stomp' : 'touch';
-      const low = this.grow(image, seeds).filter((pixel) => this.heightsMm[pixel] < SHAPES[by].topMm);
-      for (const pixel of low) this.marks[pixel] = 1;
-      return takeBlobs(this.marks, low, this.view.lens.width).flatMap((patch) => this.judge(patch, by) ?? []);
+    const { view, background, marks } = this;
+    const { limbs, plateaus } = limbEnds(view, background, image, foreground, marks);
+    const pixelsOf = (cells: number[]): number[] => cells.map((cell) => view.pixelOf(cell));
+    const onLimbs = limbs.flatMap((cells) => this.grow(image, pixelsOf(cells)));
+    const apart = pixelsOf(plateaus).flatMap((pixel) => this.grow(image, [pixel]));
+    // An arm that points at the sensor loses its depth, which parts the palm from a wrist that is still plain to see.
+    const hasWristAt = (point: Vec3): boolean =>
+      foreground.cells.some((cell) => distance(pointAt(foreground.points, cell), point) < WRIST_REACH_M);
+    const palms = this.pressesIn(apart, false).map((press) => ({ ...press, hasLimb: hasWristAt(press.position) }));
+    return [...this.pressesIn(onLimbs, true), ...palms];
+  }
+
+  private pressesIn(grown: number[], hasLimb: boolean): Press[] {
+    const { view, background, marks } = this;
+    const isFloor = (pixel: number): boolean => view.pointAt(pixel, background.depthMm[pixel])[1] < FLOOR_LEVEL_M;
+    const onFloor = grown.map(isFloor);
+    return (['touch', 'stomp'] as const).flatMap((by) => {
+      const low = grown.filter(
+        (pixel, k) => onFloor[k] === (by === 'stomp') && this.heightsMm[pixel] < SHAPES[by].topMm,
+      );
+      for (const pixel of low) marks[pixel] = 1;
+      return takeBlobs(marks, low, view.lens.width).flatMap((patch) => this.judge(patch, by, hasLimb) ?? []);
     });
   }
 
   /** The pixels joined to the seeds that lie measurably above the surface, and not far above it. */
   private grow(image: Uint16Array, seeds: number[]): number[] {
+    if (seeds.every((pixel) => this.visits[pixel] === this.visit)) return [];
     const { width, height, fx } = this.view.lens;
     const reach = (1000 * SEARCH_RADIUS_M * fx) / image[seeds[0]];
     const box = { left: width, right: 0, top: height, bottom: 0 };
@@ -81,9 +112,10 @@ export class PressFinder {
     const grown: number[] = [];
     const consider = (pixel: number): void => {
       if (this.visits[pixel] === this.visit) return;
-      this.visits[pixel] = this.visit;
-      const [column, row] = [pixel % width, Math.floor(pixel / width)];
+      const column = pixel % width;
+      const row = (pixel - column) / width;
       if (column < box.left || column > box.right || row < box.top || row > box.bottom) return;
+      this.visits[pixel] = this.visit;
       if (this.measure(image, pixel, shiftMm)) grown.push(pixel);
     };
     seeds.forEach(consider);
@@ -135,7 +167,7 @@ export class PressFinder {
     return count >= 4 && isAboveNoise && height < LIMB_HEIGHT_MM && gap < MAX_GAP_ALONG_RAY_MM;
   }
 
-  private judge(patch: number[], by: Press['by']): Press | null {
+  private judge(patch: number[], by: Press['by'], hasLimb: boolean): Press | null {
     if (patch.length < MIN_PIXELS) return null;
     const { view, background, heightsMm, gapsMm } = this;
     const shape = SHAPES[by];
@@ -144,19 +176,32 @@ export class PressFinder {
     const slant = median(patch.map((pixel) => background.heightPerDepth(pixel)));
     const areaM2 = (patch.length * (background.depthMm[patch[0]] / 1000 / view.lens.fx) ** 2) / Math.max(0.4, slant);
     const significance = median(patch.map((pixel) => gapsMm[pixel] / background.sigmaMm[pixel]));
-    if (areaM2 < shape.areaM2 / 2 || areaM2 > MAX_AREA_M2 || lowMm > 1.2 * shape.lowMm || significance < 1.8)
+    if (
+      areaM2 < shape.areaM2 / 2 ||
+      areaM2 > MAX_AREA_M2 ||
+      lowMm > 1.2 * shape.lowMm ||
+      significance < MIN_SIGMAS[hasLimb ? 'onLimb' : 'apart']
+    )
       return null;
 
     const normals = patch.filter((_, k) => k % 4 === 0).map((pixel) => background.normalAt(pixel));
     const summed = normals.reduce(add);
     if (length(summed) < normals.length / 2) return null;
     const normal = normalize(summed);
+    if (by === 'stomp' && normal[1] < LEVEL_COSINE) return null;
     const seen = centroid(patch.map((pixel) => view.pointAt(pixel, background.depthMm[pixel] - gapsMm[pixel])));
     const behind = centroid(patch.map((pixel) => view.pointAt(pixel, background.depthMm[pixel])));
     // A shoe is round, so its middle lies behind the side that is seen.
     const middle =
       by === 'stomp' ? addScaled(seen, normalize(subtract(seen, view.origin)), median(heights) / 2000) : seen;
     const position = addScaled(middle, normal, -dot(subtract(middle, behind), normal));
-    return { by, position, normal, lowM: lowMm / 1000, isFirm: areaM2 >= shape.areaM2 && lowMm <= shape.lowMm };
+    return {
+      by,
+      hasLimb,
+      position,
+      normal,
+      lowM: lowMm / 1000,
+      isFirm: areaM2 >= shape.areaM2 && lowMm <= shape.lowMm,
+    };
   }
 }

@@ -3,22 +3,22 @@ import { type FlowLevel, flowPyramid, PAD } from './flow-pyramid.js';
 import type { Foreground } from './foreground.js';
 import type { SensorView } from './sensor-view.js';
 
-/** From the finest level up. Coarse levels are small, so they can afford more. */
+/** From the finest level up. */
 const EFFORT = [
-  { warps: 1, sweeps: 4 },
+  { warps: 4, sweeps: 8 },
+  { warps: 5, sweeps: 8 },
   { warps: 2, sweeps: 7 },
-  { warps: 3, sweeps: 10 },
-  { warps: 4, sweeps: 12 },
 ];
 /** A level with more cells only inherits the flow of the one above, which bounds the time when someone is close. */
-const MOST_CELLS_REFINED = 5000;
-const WEIGHT = { outline: 6, depth: 0.6, smoothness: 1, damping: 0.002 };
+const MOST_CELLS_REFINED = 3000;
+const WEIGHT = { outline: 3, depth: 0.6, smoothness: 1, damping: 0.0005 };
 /** Where Charbonnier's penalty turns from square to linear, in cover and in cells. */
-const SOFTNESS = { outline: 0.15, depth: 0.3, smoothness: 0.15 };
+const SOFTNESS = { outline: 0.15, depth: 0.075, smoothness: 0.075 };
 /** Neighbours this far apart in depth pull on each other half as much. */
-const EDGE_STEP_CELLS = 3;
+const EDGE_STEP_CELLS = 1.5;
 const OVER_RELAXATION = 1.6;
-const MAX_DEPTH_SLOPE = 4;
+/** The squared slope of depth at which its weight is halved. */
+const STEEP = 0.5;
 
 const robustWeight = (squared: number, softness: number): number => 1 / Math.sqrt(1 + squared / (softness * softness));
 
@@ -56,22 +56,53 @@ export class DepthFlow {
 
   /** How a cell of the earlier foreground moved: columns, rows, and millimetres of depth. */
   at(column: number, row: number): Vec3 {
-    const cell = this.before[0].cellAt(column, row);
-    const [field] = this.fields;
-    const cellMm = 1000 * this.view.cellSize(this.before[0].depthMm[cell]);
-    return [field[3 * cell], field[3 * cell + 1], field[3 * cell + 2] * cellMm];
+    const [finest] = this.before;
+    const size = 2 ** finest.level;
+    const mm = finest.depthMm[finest.cellAt(column, row)];
+    const flow: Vec3 = [0, 0, 0];
+    this.sample(0, (column + 0.5) / size - 0.5 + PAD, (row + 0.5) / size - 0.5 + PAD, size, flow, 0);
+    flow[2] *= 1000 * this.view.cellSize(mm);
+    return flow;
   }
 
   private inherit(level: number): void {
     const { cells, width } = this.before[level];
-    const [field, coarseField] = [this.fields[level], this.fields[level + 1]];
-    const coarse = this.before[level + 1];
+    const field = this.fields[level];
     for (const cell of cells) {
-      const parent = coarse
-        ? (((((cell / width) | 0) - PAD) >> 1) + PAD) * coarse.width + (((cell % width) - PAD) >> 1) + PAD
-        : 0;
-      for (let axis = 0; axis < 3; axis++) field[3 * cell + axis] = coarse ? 2 * coarseField[3 * parent + axis] : 0;
+      if (level === this.fields.length - 1) field.fill(0, 3 * cell, 3 * cell + 3);
+      else
+        this.sample(
+          level + 1,
+          ((cell % width) + PAD - 0.5) / 2,
+          (((cell / width) | 0) + PAD - 0.5) / 2,
+          2,
+          field,
+          3 * cell,
+        );
     }
+  }
+
+  /** Interpolates a level's flow among the cells that bodies cover. */
+  private sample(level: number, x: number, y: number, factor: number, out: Float32Array | Vec3, at: number): void {
+    const { cover, width } = this.before[level];
+    const field = this.fields[level];
+    let total = 1e-9;
+    let u = 0;
+    let v = 0;
+    let w = 0;
+    for (let corner = 0; corner < 4; corner++) {
+      const column = (x | 0) + (corner & 1);
+      const row = (y | 0) + (corner >> 1);
+      const cell = row * width + column;
+      const weight = (1 - Math.abs(x - column)) * (1 - Math.abs(y - row)) * cover[cell];
+      total += weight;
+      u += weight * field[3 * cell];
+      v += weight * field[3 * cell + 1];
+      w += weight * field[3 * cell + 2];
+    }
+    out[at] = (factor * u) / total;
+    out[at + 1] = (factor * v) / total;
+    out[at + 2] = (factor * w) / total;
   }
 
   /** Writes each cell's equations about the present flow: four neighbour weights, a right side, and an inverse matrix. */
@@ -81,7 +112,7 @@ export class DepthFlow {
     const field = this.fields[level];
     if (this.systems.length < 13 * cells.length) this.systems = new Float32Array(26 * cells.length);
     const { systems } = this;
-    const cellsPerMmAtOneMm = 1 / (1000 * this.view.cellSize(1) * 2 ** level);
+    const cellsPerMmAtOneMm = 1 / (1000 * this.view.cellSize(1) * 2 ** this.now[level].level);
     for (let k = 0, at = 0; k < cells.length; k++, at += 13) {
       const cell = cells[k];
       const u = field[3 * cell];
@@ -143,7 +174,7 @@ export class DepthFlow {
           const dy = ((d01 - d00) * (1 - fx) + (d11 - d10) * fx) * perMm;
           const depthMiss = ((d00 + (d10 - d00) * fx) * (1 - fy) + (d01 + (d11 - d01) * fx) * fy - mm) * perMm - w;
           // Dividing by the slope measures the miss across the surface, not along the ray.
-          const across = 1 / (1 + Math.min(dx * dx + dy * dy, 100 * MAX_DEPTH_SLOPE) / MAX_DEPTH_SLOPE);
+          const across = 1 / (1 + (dx * dx + dy * dy) / STEEP);
           const depth =
             WEIGHT.depth * cover[cell] * across * robustWeight(across * depthMiss * depthMiss, SOFTNESS.depth);
           const depthSide = depth * (dx * u + dy * v - w - depthMiss);

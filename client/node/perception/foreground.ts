@@ -8,6 +8,8 @@ export interface Blob {
   cells: number[];
   /** As the sensor sees it. */
   areaM2: number;
+  /** The part that hides a known piece of the room, well behind it. Flicker where the room gives no reading has none. */
+  hidingAreaM2: number;
   /** Whether it runs off the image. */
   isCut: boolean;
 }
@@ -15,6 +17,7 @@ export interface Blob {
 const MIN_BLOB = { cells: 6, areaM2: 0.004 };
 /** Noise and interference hug the room's surfaces. Part of a real thing stands clear of them. */
 const STANDS_CLEAR = { mm: 50, cells: 4 };
+const WELL_BEHIND_SHARE = 0.05;
 const BORDER_CELLS = 2;
 
 /** The largest step in depth between neighbouring cells of one body. */
@@ -42,7 +45,7 @@ export class Foreground {
     this.marks = new Uint8Array(count);
   }
 
-  find(image: Uint16Array, time: number, { nearerThanMm }: Background): void {
+  find(image: Uint16Array, time: number, { nearerThanMm, depthMm: roomMm }: Background): void {
     const { view, depthMm, marks, points } = this;
     const { columns, rows, stride, lens } = view;
     this.time = time;
@@ -63,18 +66,22 @@ export class Foreground {
     this.blobs = [];
     for (const cells of takeBlobs(marks, nearer, columns, isJoined)) {
       let areaM2 = 0;
+      let hidingAreaM2 = 0;
       let clear = 0;
       let isCut = false;
       const point: Vec3 = [0, 0, 0];
       for (const cell of cells.length < MIN_BLOB.cells ? [] : cells) {
         const pixel = view.pixelOf(cell);
-        areaM2 += view.cellSize(depthMm[cell]) ** 2;
+        const cellArea = view.cellSize(depthMm[cell]) ** 2;
+        areaM2 += cellArea;
+        if (roomMm[pixel] - depthMm[cell] > WELL_BEHIND_SHARE * depthMm[cell]) hidingAreaM2 += cellArea;
         if (nearerThanMm[pixel] - depthMm[cell] > STANDS_CLEAR.mm) clear++;
         isCut ||= this.isAtBorder(cell);
         view.pointAt(pixel, depthMm[cell], point);
         for (let axis = 0; axis < 3; axis++) points[3 * cell + axis] = point[axis];
       }
-      if (areaM2 >= MIN_BLOB.areaM2 && clear >= STANDS_CLEAR.cells) this.blobs.push({ cells, areaM2, isCut });
+      if (areaM2 >= MIN_BLOB.areaM2 && clear >= STANDS_CLEAR.cells)
+        this.blobs.push({ cells, areaM2, hidingAreaM2, isCut });
       else for (const cell of cells) depthMm[cell] = 0;
     }
     this.cells = nearer.filter((cell) => depthMm[cell] > 0);

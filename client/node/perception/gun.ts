@@ -70,13 +70,26 @@ export class GunWatcher {
     const { brighterThan, marks } = this;
     const { nearerThanMm } = this.background;
     const bright: number[] = [];
-    for (let pixel = 0; pixel < infrared.length; pixel++) {
-      // A spot lies on the room. It may blind the depth under it, but what is nearer is a body or something worn.
-      if (infrared[pixel] > brighterThan[pixel] && (depthMm[pixel] === 0 || depthMm[pixel] >= nearerThanMm[pixel]))
-        bright.push(pixel);
+    const { width, height } = this.view.lens;
+    const most = MAX_BRIGHT_SHARE * infrared.length;
+    // A spot covers at least two pixels each way, so only one pixel in four needs a first look.
+    for (let row = 1; row < height - 1 && bright.length < most; row += 2) {
+      for (let seed = row * width + 1, end = seed + width - 2; seed < end; seed += 2) {
+        if (infrared[seed] <= brighterThan[seed]) continue;
+        for (let k = 0; k < 9; k++) {
+          const pixel = seed + (Math.floor(k / 3) - 1) * width + (k % 3) - 1;
+          // A spot lies on the room. It may blind the depth under it, but what is nearer is a body or something worn.
+          const isOnRoom = depthMm[pixel] === 0 || depthMm[pixel] >= nearerThanMm[pixel];
+          if (marks[pixel] || !isOnRoom || infrared[pixel] <= brighterThan[pixel]) continue;
+          marks[pixel] = 1;
+          bright.push(pixel);
+        }
+      }
     }
-    if (bright.length > MAX_BRIGHT_SHARE * infrared.length) return [];
-    for (const pixel of bright) marks[pixel] = 1;
+    if (bright.length >= most) {
+      marks.fill(0);
+      return [];
+    }
     return takeBlobs(marks, bright, this.view.lens.width).flatMap((blob) => {
       const spot = blob.length >= SPOT.minPixels ? this.locate(blob, infrared, depthMm) : null;
       return spot ? [spot] : [];

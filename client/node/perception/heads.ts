@@ -14,6 +14,9 @@ const PERSONAL_SPACE_M = 0.32;
 /** The centre lies two thirds of a radius behind the mean of the half that is seen. */
 const HEAD = { reach: 0.135, behindFace: 0.06, maxWidth: 0.33, minAreaM2: 0.012 };
 const ARM = { minReach: 0.42, maxReach: 1, maxDrop: 0.65 };
+/** Further away, depth flickers in patches as large as a head, so a body must hide this much of the known room. */
+const SURE_RANGE_M = 4.5;
+const MIN_FAR_AREA_M2 = 0.15;
 const MIN_PARTIAL_AREA_M2 = 0.12;
 
 const apartOnFloor = (a: Vec3, b: Vec3): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[2] - b[2]) ** 2);
@@ -40,7 +43,9 @@ export function findPeople(view: SensorView, foreground: Foreground): { sighting
 function highestCores(view: SensorView, { blobs, depthMm, inset, points }: Foreground): Peak[] {
   const highest = new Map<number, Peak>();
   for (const blob of blobs) {
-    if (blob.areaM2 < HEAD.minAreaM2) continue;
+    const range = depthMm[blob.cells[0]] / 1000;
+    const isSolid = range < SURE_RANGE_M || blob.hidingAreaM2 > MIN_FAR_AREA_M2;
+    if (blob.areaM2 < HEAD.minAreaM2 || !isSolid) continue;
     for (const cell of blob.cells) {
       const y = points[3 * cell + 1];
       if (y < MIN_HEAD_HEIGHT_M || inset[cell] * view.cellSize(depthMm[cell]) < CORE_RADIUS_M) continue;

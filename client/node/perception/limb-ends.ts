@@ -1,7 +1,7 @@
-import { distance, pointAt } from '../../../shared/math/vec3.js';
+import { distance, pointAt, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Background } from './background.js';
 import { takeBlobs } from './blobs.js';
-import type { Blob, Foreground } from './foreground.js';
+import type { Foreground } from './foreground.js';
 import { MIN_BODY_AREA_M2 } from './heads.js';
 import type { SensorView } from './sensor-view.js';
 
@@ -9,48 +9,63 @@ import type { SensorView } from './sensor-view.js';
 export const LIMB_HEIGHT_MM = 140;
 export const MAX_GAP_ALONG_RAY_MM = 260;
 const BODY_REACH_M = 1;
-/** A hand whose arm is hidden is looked for beside bodies this near the room, against the surface a little further out. */
-const HIDDEN_ARM = { bodyGapMm: 1100, besideCells: 2, referenceM: 0.2, minStepMm: 14, maxStepMm: 90 };
+/** A palm whose wrist is hidden shows as a low plateau. Cells are tried this far apart, and compared with their surroundings. */
+const PLATEAU = { cellStep: 2, minMm: 14, minSigmas: 2, maxMm: 90, surroundM: 0.15 };
+/** Of a body's cells, every so many are tried for the distance to it. */
+const BODY_SAMPLING = 7;
 
-/** Groups of cells in which a body comes close to the room. `marks` is scratch space, all zero. */
+/** Groups of cells in which a body comes close to the room, and lone cells that may be palms. `marks` is scratch space, all zero. */
 export function limbEnds(
   view: SensorView,
   background: Background,
   image: Uint16Array,
-  { blobs, depthMm, points, inset }: Foreground,
+  { blobs, depthMm, points }: Foreground,
   marks: Uint8Array,
-): number[][] {
-  const { columns, rows } = view;
-  const bodies = blobs.filter(({ areaM2 }) => areaM2 >= MIN_BODY_AREA_M2);
-  const isOfBody = (blob: Blob): boolean => {
-    const start = pointAt(points, blob.cells[0]);
-    const isNear = ({ cells }: Blob): boolean =>
-      cells.some((cell) => distance(pointAt(points, cell), start) < BODY_REACH_M);
-    return blob.isCut || bodies.includes(blob) || bodies.some(isNear);
-  };
-  const gapAt = (cell: number): number => {
-    const pixel = view.pixelOf(cell);
-    return image[pixel] > 0 && background.depthMm[pixel] > 0 ? background.depthMm[pixel] - image[pixel] : Number.NaN;
-  };
+): { limbs: number[][]; plateaus: number[] } {
+  const bodies = blobs.filter(({ areaM2, isCut }) => areaM2 >= MIN_BODY_AREA_M2 || isCut);
+  if (bodies.length === 0) return { limbs: [], plateaus: [] };
+  const isInReach = (point: Vec3): boolean =>
+    bodies.some(({ cells }) => {
+      for (let k = 0; k < cells.length; k += BODY_SAMPLING)
+        if (distance(pointAt(points, cells[k]), point) < BODY_REACH_M) return true;
+      return false;
+    });
   const near: number[] = [];
-  const lookBeside = (cell: number, step: number): void => {
-    const beside = cell + HIDDEN_ARM.besideCells * step;
-    if (depthMm[cell + step] > 0 || depthMm[beside] !== 0) return;
-    const gap = gapAt(beside);
-    const least = Math.max(HIDDEN_ARM.minStepMm, 2 * background.sigmaMm[view.pixelOf(beside)]);
-    if (!(gap > least && gap < HIDDEN_ARM.maxStepMm)) return;
-    const reference = beside + step * Math.ceil(HIDDEN_ARM.referenceM / view.cellSize(depthMm[cell] + gapAt(cell)));
-    if (reference < 0 || reference >= columns * rows || !(gapAt(reference) > gap - least)) near.push(beside);
-  };
-  for (const { cells } of blobs.filter(isOfBody)) {
+  const plateaus = lowPlateaus(view, background, image).filter((cell) => {
+    const pixel = view.pixelOf(cell);
+    return isInReach(view.pointAt(pixel, image[pixel]));
+  });
+  for (const { cells } of blobs.filter((blob) => isInReach(pointAt(points, blob.cells[0])))) {
     for (const cell of cells) {
-      const gap = gapAt(cell);
-      if (!(gap > 0 && gap < HIDDEN_ARM.bodyGapMm)) continue;
-      const height = gap < MAX_GAP_ALONG_RAY_MM ? gap * background.heightPerDepth(view.pixelOf(cell)) : 0;
+      const pixel = view.pixelOf(cell);
+      const gap = background.depthMm[pixel] - depthMm[cell];
+      const height = gap < MAX_GAP_ALONG_RAY_MM ? gap * background.heightPerDepth(pixel) : 0;
       if (height > 0 && height < LIMB_HEIGHT_MM) near.push(cell);
-      else if (inset[cell] < 1) for (const step of [-1, 1, -columns, columns]) lookBeside(cell, step);
     }
   }
   for (const cell of near) marks[cell] = 1;
-  return takeBlobs(marks, near, columns).filter((cells) => cells.length >= 2);
+  return { limbs: takeBlobs(marks, near, view.columns).filter((cells) => cells.length > 1), plateaus };
+}
+
+function lowPlateaus(view: SensorView, { depthMm: roomMm, sigmaMm }: Background, image: Uint16Array): number[] {
+  const { columns, rows, stride, lens } = view;
+  const gapAt = (pixel: number): number =>
+    image[pixel] > 0 && roomMm[pixel] > 0 ? roomMm[pixel] - image[pixel] : Number.NaN;
+  const sides = [-1, 1, -lens.width, lens.width];
+  const found: number[] = [];
+  for (let row = 1; row < rows - 1; row += PLATEAU.cellStep) {
+    for (let column = 1; column < columns - 1; column += PLATEAU.cellStep) {
+      const pixel = stride * (row * lens.width + column);
+      const own = roomMm[pixel] - image[pixel];
+      if (own < PLATEAU.minMm || own > PLATEAU.maxMm) continue;
+      const least = Math.max(PLATEAU.minMm, PLATEAU.minSigmas * sigmaMm[pixel]);
+      if (own < least) continue;
+      const gap = (gapAt(pixel - 1) + gapAt(pixel + 1) + gapAt(pixel - lens.width) + gapAt(pixel + lens.width)) / 4;
+      if (!(gap > least && gap < PLATEAU.maxMm)) continue;
+      const reach = Math.ceil((1000 * PLATEAU.surroundM * lens.fx) / roomMm[pixel]);
+      const asHigh = sides.filter((side) => Math.abs(gapAt(pixel + side * reach) - gap) < 0.8 * least);
+      if (asHigh.length === 0) found.push(row * columns + column);
+    }
+  }
+  return found;
 }

@@ -19,6 +19,7 @@ export class OfflinePlay {
   /** Each sensor's, from the last frame. */
   percepts: Percepts[] = [];
   streams: Stream[] = ['depth', 'infrared'];
+  wantsParticles = false;
   time = 0;
 
   constructor(installation: Installation) {
@@ -42,7 +43,10 @@ export class OfflinePlay {
     const events: TrackedEvents = { touches: [], shots: [] };
     this.heads.forEach((head, unit) => {
       const frame = head.frame(world, time + world.installation.units[unit].sensor.latency, this.streams);
-      const percepts = this.perceptions[unit].observe({ ...frame, depthMm: frame.depthMm as Uint16Array, time });
+      const percepts = this.perceptions[unit].observe(
+        { ...frame, depthMm: frame.depthMm as Uint16Array, time },
+        this.wantsParticles,
+      );
       if (!percepts) return;
       this.percepts[unit] = percepts;
       const { touches, shots } = this.tracker.add({ sensor: this.rig.sensors[unit].name, time, ...percepts });

@@ -1,0 +1,83 @@
+// A recording is a signature, then chunks: a header, and one for each frame. A chunk is its length and its CRC-32, both
+// little-endian uint32, and then MessagePack. Nothing is ever rewritten, so a crash can only cut the last chunk short.
+import { crc32, deflateSync, inflateSync } from 'node:zlib';
+import { Packr } from 'msgpackr';
+import { z } from 'zod';
+import type { Image } from '../../../shared/devices/image.js';
+import type { SensorFrame, SensorInfo } from '../../../shared/devices/sensor.js';
+import { sensorInfoSchema } from '../../../shared/protocol/messages.js';
+import { jointsSchema } from '../../../shared/protocol/observation.js';
+import { arraySchema, describeIssue, imageSideSchema, vec3Schema } from '../../../shared/rig/schema.js';
+import { decodeRvl, encodeRvl } from './depth-codec.js';
+
+export const SIGNATURE = Buffer.from('roomlight-recording\n');
+export const CHUNK_PREFIX_BYTES = 8;
+export const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
+const VERSION = 1;
+
+const packr = new Packr({ moreTypes: true, useRecords: false });
+const bytes = arraySchema<Uint8Array>(Uint8Array);
+const picture = z.object({ width: imageSideSchema, height: imageSideSchema, channels: z.literal([1, 3]), data: bytes });
+const frameSchema = z.object({
+  time: z.number(),
+  depthMm: bytes.nullish(),
+  infrared: bytes.nullish(),
+  color: picture.nullish(),
+  luma: picture.nullish(),
+  gravity: vec3Schema.nullish(),
+  skeletons: z.array(jointsSchema).nullish(),
+});
+
+function chunkOf(value: object): Buffer {
+  const body = packr.pack(value);
+  const prefix = Buffer.alloc(CHUNK_PREFIX_BYTES);
+  prefix.writeUInt32LE(body.length, 0);
+  prefix.writeUInt32LE(crc32(body), 4);
+  return Buffer.concat([prefix, body]);
+}
+
+function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
+  const result = schema.safeParse(value);
+  if (!result.success) throw new Error(describeIssue(result.error));
+  return result.data;
+}
+
+export const encodeHeader = (info: SensorInfo): Buffer =>
+  Buffer.concat([SIGNATURE, chunkOf({ version: VERSION, info })]);
+
+export function decodeHeader(body: Buffer): SensorInfo {
+  const { version, info } = parsed(z.object({ version: z.int(), info: z.unknown() }), packr.unpack(body));
+  if (version > VERSION) throw new Error(`it has format version ${version}, and this Roomlight reads up to ${VERSION}`);
+  return parsed(sensorInfoSchema, info);
+}
+
+export function encodeFrame({ time, depthMm, infrared, color, luma, gravity, skeletons }: SensorFrame): Buffer {
+  const deflated = (image?: Image): Image | undefined =>
+    image && { ...image, data: deflateSync(image.data, { level: 1 }) };
+  return chunkOf({
+    time,
+    depthMm: depthMm && encodeRvl(depthMm),
+    infrared: infrared && encodeRvl(infrared),
+    color: deflated(color),
+    luma: deflated(luma),
+    gravity,
+    skeletons,
+  });
+}
+
+export function decodeFrame(body: Buffer, { model: { depthLens } }: SensorInfo): SensorFrame {
+  const stored = parsed(frameSchema, packr.unpack(body));
+  const frame: SensorFrame = { time: stored.time };
+  for (const stream of ['depthMm', 'infrared'] as const)
+    if (stored[stream]) frame[stream] = decodeRvl(stored[stream], depthLens.width * depthLens.height);
+  for (const stream of ['color', 'luma'] as const) {
+    const image = stored[stream];
+    if (!image) continue;
+    const size = image.width * image.height * image.channels;
+    frame[stream] = { ...image, data: new Uint8Array(inflateSync(image.data, { maxOutputLength: size })) };
+    if (frame[stream].data.length !== size) throw new Error('a picture is cut off');
+  }
+  if (stored.gravity) frame.gravity = stored.gravity;
+  if (stored.skeletons) frame.skeletons = stored.skeletons;
+  return frame;
+}

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { defineGame } from '../../api/game.js';
+import { testGame } from '../../api/testing.js';
+
+test('a shot at what was displayed 150 ms ago hits a target that moves at 1 m/s', () => {
+  const { game, advance } = testGame(
+    defineGame({
+      state: {},
+      kinds: { target: {} },
+      start: (game) => void game.spawn('target', { position: [0, 1, -2], radius: 0.05 }),
+      tick(game) {
+        game.all('target')[0].position[0] += game.dt;
+      },
+      onHit: { target() {} },
+    }),
+  );
+  advance(1);
+  expect(game.hit({ by: 'shot', position: [0.85, 1, -2] }, 0)).toBe(false);
+  expect(game.hit({ by: 'shot', position: [0.85, 1, -2] }, 0.15)).toBe(true);
+});
+
+test('a touch names its surface', () => {
+  const touches = [];
+  const { game, hit } = testGame(defineGame({ state: {}, kinds: {}, onTouch: (_, touch) => touches.push(touch) }));
+  hit({ by: 'stomp', position: [0.5, 0.01, 0.5] });
+  const floor = game.room.surfaces.find(({ label }) => label === 'floor');
+  expect(touches).toMatchObject([{ phase: 'down', surface: floor.id }, { phase: 'up' }]);
+  expect(game.touches).toEqual([]);
+});
+
+test('a ball falls to the floor, and a body kicks it', () => {
+  const { game, advance, setBody } = testGame(
+    defineGame({
+      state: { kicks: 0 },
+      kinds: { ball: {} },
+      physics: { ball: {} },
+      onBody: { ball: (game) => void game.state.kicks++ },
+    }),
+  );
+  const ball = game.spawn('ball', { position: [0, 1, 0], radius: 0.1 });
+  advance(2);
+  expect(ball.position[1]).toBeCloseTo(0.1, 1);
+  setBody([[-0.4, 0.1, 0]], [2, 0, 0]);
+  advance(0.25);
+  setBody([]);
+  advance(0.3);
+  expect(ball.position[0]).toBeGreaterThan(0.4);
+  expect(game.state.kicks).toBe(1);
+});
+
+test('an entity sticks to a body, follows it, and falls when the body is gone', () => {
+  const { game, advance, setBody } = testGame(
+    defineGame({
+      state: {},
+      kinds: { burr: {} },
+      physics: { burr: {} },
+      onBody: { burr: (game, burr) => void game.stick(burr) },
+    }),
+  );
+  const burr = game.spawn('burr', { position: [0, 1.09, 0], radius: 0.05 });
+  setBody([[0, 1, 0]], [0.5, 0, 0]);
+  advance(2);
+  expect(burr.position[0]).toBeCloseTo(1, 1);
+  expect(burr.position[1]).toBeGreaterThan(1);
+  setBody([]);
+  advance(2);
+  expect(burr.position[1]).toBeLessThan(0.1);
+});
+
+test('a press shorter than a tick counts once, and a resting stick reads zero', () => {
+  const { game, advance, setController } = testGame(
+    defineGame({
+      state: { jumps: 0 },
+      kinds: {},
+      tick(game) {
+        if (game.controllers[0]?.pressed('a')) game.state.jumps++;
+      },
+    }),
+  );
+  setController({ held: ['a'] });
+  setController({ leftStick: [0.05, 0.1], rightStick: [0, 1] });
+  advance(1);
+  expect(game.state.jumps).toBe(1);
+  expect(game.controllers[0]).toMatchObject({ leftStick: [0, 0], rightStick: [0, 1] });
+});
