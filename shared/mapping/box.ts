@@ -1,5 +1,5 @@
 import type { Quaternion } from '../math/rotation.js';
-import type { Vec2, Vec3 } from '../math/vec3.js';
+import type { Vec3 } from '../math/vec3.js';
 import type { UprightBox } from '../room/tags.js';
 
 /** Its front is its own +Z, and its size is width, height and depth. */
@@ -14,32 +14,39 @@ export const yawTowards = (from: Vec3, to: Vec3): number => Math.atan2(to[0] - f
 /** From 0 to π. */
 export const yawBetween = (a: number, b: number): number => Math.abs(Math.atan2(Math.sin(a - b), Math.cos(a - b)));
 
-export function boxToWorld({ centre, yaw }: Pick<Box, 'centre' | 'yaw'>, [x, y, z]: Vec3): Vec3 {
-  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
-  return [centre[0] + x * cos + z * sin, centre[1] + y, centre[2] - x * sin + z * cos];
+export function boxToWorld({ centre, yaw }: Pick<Box, 'centre' | 'yaw'>, point: Vec3): Vec3 {
+  const cos = Math.cos(yaw);
+  const sin = Math.sin(yaw);
+  return [
+    centre[0] + point[0] * cos + point[2] * sin,
+    centre[1] + point[1],
+    centre[2] - point[0] * sin + point[2] * cos,
+  ];
 }
 
 export function worldToBox({ centre, yaw }: Pick<Box, 'centre' | 'yaw'>, point: Vec3): Vec3 {
-  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
-  const [x, z] = [point[0] - centre[0], point[2] - centre[2]];
+  const cos = Math.cos(yaw);
+  const sin = Math.sin(yaw);
+  const x = point[0] - centre[0];
+  const z = point[2] - centre[2];
   return [x * cos - z * sin, point[1] - centre[1], x * sin + z * cos];
 }
 
-const CORNERS: Vec2[] = [
-  [-1, -1],
-  [1, -1],
-  [1, 1],
-  [-1, 1],
-];
+export const baseOf = (box: Box): Vec3[] => faceOf(box, 0, box.size[2] / 2);
+export const backOf = (box: Box): Vec3[] => faceOf(box, box.size[1], -box.size[2] / 2);
 
-export function baseOf(box: Box): Vec3[] {
-  const [width, height, depth] = box.size;
-  return CORNERS.map(([x, z]) => boxToWorld(box, [(x * width) / 2, -height / 2, (z * depth) / 2]));
-}
-
-export function backOf(box: Box): Vec3[] {
-  const [width, height, depth] = box.size;
-  return CORNERS.map(([x, y]) => boxToWorld(box, [(x * width) / 2, (y * height) / 2, -depth / 2]));
+/** The rectangle from the box's bottom back edge, left to right, to the edge that is `rise` higher and at `z`. */
+function faceOf({ centre, yaw, size }: Box, rise: number, z: number): Vec3[] {
+  const cos = Math.cos(yaw);
+  const sin = Math.sin(yaw);
+  const bottom = centre[1] - size[1] / 2;
+  const at = (across: number, y: number, along: number): Vec3 => [
+    centre[0] + across * cos + along * sin,
+    y,
+    centre[2] - across * sin + along * cos,
+  ];
+  const x = size[0] / 2;
+  return [at(-x, bottom, -size[2] / 2), at(x, bottom, -size[2] / 2), at(x, bottom + rise, z), at(-x, bottom + rise, z)];
 }
 
 /** The box with each face moved outwards by `margin`. */

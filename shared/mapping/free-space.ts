@@ -1,9 +1,9 @@
 import { enclosureOf } from '../geometry/enclosure.js';
-import { addScaled, distance, normalize, subtract, type Vec3 } from '../math/vec3.js';
+import { addScaled, distance, dot, normalize, subtract, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
 import { Coverage } from '../room/coverage.js';
 import { floorYOf } from '../room/floor-map.js';
-import { type Opening, type Room, type Surface, worldToSurface } from '../room/room.js';
+import { type Opening, type Room, type Surface, vAxisOf } from '../room/room.js';
 import { type Box, yawOf } from './box.js';
 import { Solids } from './solids.js';
 import { SpaceGrid } from './space-grid.js';
@@ -69,7 +69,8 @@ export class FreeSpace {
 
 /** Whether a convex polygon, projected onto a surface, is within its outline. */
 export function liesWithin(surface: Surface, polygon: readonly Vec3[]): boolean {
-  return enclosureOf(surface.outline).contains(polygon.map((point) => worldToSurface(surface, point)));
+  const vAxis = vAxisOf(surface);
+  return enclosureOf(surface.outline).contains(polygon.map((point) => [dot(point, surface.uAxis), dot(point, vAxis)]));
 }
 
 function spaceOf({ kind, centre, normal, width, height }: Opening, floorY: number): OpeningSpace {

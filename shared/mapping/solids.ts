@@ -1,9 +1,9 @@
-import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Triangle, Vector3 } from 'three';
+import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Matrix4, Ray, Triangle, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
 import { clearance } from '../geometry/polygon.js';
 import { addScaled, dot, lerp, UP, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type Room, type Surface, worldToSurface } from '../room/room.js';
-import { type Box, bottomOf, reachAlong, topOf, worldToBox } from './box.js';
+import { type Box, bottomOf, reachAlong, topOf } from './box.js';
 
 /** Whatever faces up, as high as this above the floor, is the top of furniture, and all under it counts as solid. */
 export const TALLEST_FURNITURE_M = 2.25;
@@ -73,6 +73,10 @@ export class Solids {
     bounds.max.set(box.centre[0] + x, roof, box.centre[2] + z);
     local.box.max.fromArray(box.size).multiplyScalar(0.5);
     local.box.min.copy(local.box.max).negate();
+    const boxFromWorld = new Matrix4()
+      .makeRotationY(box.yaw)
+      .setPosition(...box.centre)
+      .invert();
     let blocker: Surface | null | undefined;
     this.tree.shapecast({
       intersectsBounds: (node) => node.intersectsBox(bounds),
@@ -81,8 +85,9 @@ export class Solids {
         if (surface && ignored.includes(surface)) return false;
         const isTop = surface?.label !== 'ceiling' && triangle.getNormal(local.normal).y > MIN_TOP_COSINE;
         local.box.max.y = (isTop ? roof : topOf(box)) - box.centre[1];
-        for (const corner of ['a', 'b', 'c'] as const)
-          local.triangle[corner].fromArray(worldToBox(box, triangle[corner].toArray()));
+        local.triangle.a.copy(triangle.a).applyMatrix4(boxFromWorld);
+        local.triangle.b.copy(triangle.b).applyMatrix4(boxFromWorld);
+        local.triangle.c.copy(triangle.c).applyMatrix4(boxFromWorld);
         if (local.box.intersectsTriangle(local.triangle)) blocker = surface;
         return blocker !== undefined;
       },

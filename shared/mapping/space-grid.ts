@@ -6,7 +6,7 @@ import { length, type Vec2, type Vec3 } from '../math/vec3.js';
 import { floorYOf } from '../room/floor-map.js';
 import { type Room, surfaceToWorld } from '../room/room.js';
 import { KEEP_OUT } from '../room/tags.js';
-import { type Box, bottomOf, boxToWorld, levelDistance, reachAlong, topOf, worldToBox, yawOf } from './box.js';
+import { type Box, bottomOf, boxToWorld, reachAlong, topOf, worldToBox, yawOf } from './box.js';
 import { clipToSlab, MIN_TOP_COSINE, TALLEST_FURNITURE_M } from './solids.js';
 
 const CELL_M = 0.1;
@@ -74,9 +74,15 @@ export class SpaceGrid {
     const [firstColumn, lastColumn, firstRow, lastRow] = this.rangeOf(box, distance);
     const { width, height } = this.floor;
     const columns: number[] = [];
+    // The first column's centre and the step to the next, in the box's own frame.
+    const [x0, , z0] = worldToBox(box, this.centreOf(0));
+    const cos = this.floor.cellM * Math.cos(box.yaw - this.frame.yaw);
+    const sin = this.floor.cellM * Math.sin(box.yaw - this.frame.yaw);
     for (let row = Math.max(0, firstRow); row <= Math.min(height - 1, lastRow); row++) {
       for (let column = Math.max(0, firstColumn); column <= Math.min(width - 1, lastColumn); column++) {
-        if (levelDistance(box, this.centreOf(row * width + column)) <= distance) columns.push(row * width + column);
+        const x = Math.max(0, Math.abs(x0 + column * cos - row * sin) - box.size[0] / 2);
+        const z = Math.max(0, Math.abs(z0 + column * sin + row * cos) - box.size[2] / 2);
+        if (x * x + z * z <= distance * distance) columns.push(row * width + column);
       }
     }
     return columns;
@@ -99,10 +105,11 @@ export class SpaceGrid {
 
   private rangeOf(box: Box, margin: number): number[] {
     const { origin, cellM } = this.floor;
-    return this.toGrid(box.centre).flatMap((value, axis) => {
-      const reach = margin + reachAlong(box, this.frame.yaw + (axis === 0 ? Math.PI / 2 : 0));
-      return [value - reach, value + reach].map((end) => Math.floor((end - origin[axis]) / cellM));
-    });
+    const [x, z] = this.toGrid(box.centre);
+    const across = margin + reachAlong(box, this.frame.yaw + Math.PI / 2);
+    const along = margin + reachAlong(box, this.frame.yaw);
+    const cell = (metres: number, axis: number): number => Math.floor((metres - origin[axis]) / cellM);
+    return [cell(x - across, 0), cell(x + across, 0), cell(z - along, 1), cell(z + along, 1)];
   }
 
   private blockMesh({ mesh, surfaces }: Room): void {

@@ -32,6 +32,8 @@ const circle = (count: number, radius: number): Vec2[] =>
     radius * Math.sin((2 * Math.PI * i) / count),
   ]);
 const AROUND_DISC = circle(16, 1 / Math.cos(Math.PI / 16));
+/** Reused by every test of a disc. */
+const disc = circle(AROUND_DISC.length, 1);
 const RIM = circle(8, 1);
 
 /** A rule that a spot must keep, and what to tell a designer when no spot does. */
@@ -231,10 +233,14 @@ export class SpotFinder {
   }
 }
 
-function holdsDisc({ outline }: Surface, [u, v]: Vec2, radius: number): boolean {
-  return enclosureOf(outline).contains(
-    radius === 0 ? [[u, v]] : AROUND_DISC.map(([x, y]): Vec2 => [u + radius * x, v + radius * y]),
-  );
+function holdsDisc({ outline }: Surface, uv: Vec2, radius: number): boolean {
+  const enclosure = enclosureOf(outline);
+  if (!enclosure.contains([uv])) return false;
+  for (let i = 0; i < disc.length; i++) {
+    disc[i][0] = uv[0] + radius * AROUND_DISC[i][0];
+    disc[i][1] = uv[1] + radius * AROUND_DISC[i][1];
+  }
+  return radius === 0 || enclosure.contains(disc);
 }
 
 function spotOn(surface: Surface, position: Vec3, radius: number): Spot {

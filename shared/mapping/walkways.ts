@@ -1,10 +1,13 @@
 import { maxBy } from '../math/statistics.js';
+import type { Vec3 } from '../math/vec3.js';
 import { type Box, bottomOf, levelDistance, topOf, worldToBox } from './box.js';
 import { BODY_M, type SpaceGrid } from './space-grid.js';
 
 const HALF_BODY_M = 0.24;
 /** From the middle of a person to the near side of what they touch. */
 const ARM_M = 0.7;
+/** A taller item, such as a wardrobe, is used from its front only. */
+const TALL_M = 1;
 /** Standing room of this much may be shut in behind items. */
 const MAX_LOST_M2 = 0.25;
 /** Without a door, a smaller patch of standing room is a nook that nobody gets into. */
@@ -86,9 +89,12 @@ export class Walkways {
     let columns = this.approaches.get(box);
     if (!columns) {
       const { grid, areaOf, isEntered } = this;
+      const [width, height, depth] = box.size;
+      const isFacing = ([x, , z]: Vec3): boolean =>
+        height > TALL_M ? z > depth / 2 && Math.abs(x) < width / 2 + HALF_BODY_M / 2 : z > -depth / 2;
       const near = grid
         .columnsNear(box, ARM_M)
-        .filter((i) => isEntered[areaOf[i]] && worldToBox(box, grid.centreOf(i))[2] > -box.size[2] / 2);
+        .filter((i) => isEntered[areaOf[i]] && isFacing(worldToBox(box, grid.centreOf(i))));
       const nearest = maxBy(near, (i) => -levelDistance(box, grid.centreOf(i))) ?? 0;
       columns = near.filter((i) => areaOf[i] === areaOf[nearest]);
       this.approaches.set(box, columns);

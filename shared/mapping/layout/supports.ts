@@ -123,8 +123,11 @@ export class Supports {
 
 export const usesWall = (mount: Mount): boolean => mount === 'wall' || mount === 'against-wall';
 
-const gapOf = (surface: Surface, corners: Vec3[]): number =>
-  Math.min(...corners.map((corner) => heightAbove(surface, corner)));
+function gapOf(surface: Surface, corners: Vec3[]): number {
+  let gap = Number.POSITIVE_INFINITY;
+  for (const corner of corners) gap = Math.min(gap, heightAbove(surface, corner));
+  return gap;
+}
 
 function isWithinGap(surface: Surface, corners: Vec3[], maxGap: number): boolean {
   const gap = gapOf(surface, corners);
