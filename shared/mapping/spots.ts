@@ -23,7 +23,7 @@ const ABOVE_HEAD_M = 0.3;
 const COVER_M: Vec2 = [0.05, 0.12];
 const ATTEMPTS = 600;
 /** Tests against the mesh cost the most, and this many keep a search within its share of a tick. */
-const MESH_ATTEMPTS = 48;
+const MESH_ATTEMPTS = 32;
 const SCORED_SPOTS = 16;
 
 const circle = (count: number, radius: number): Vec2[] =>

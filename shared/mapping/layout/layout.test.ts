@@ -146,6 +146,14 @@ describe('odd rooms', () => {
     }
   });
 
+  it('keeps out of furniture that only a tag knows of', () => {
+    const room = withTags(boxRoom([4, 2.5, 2]), [
+      { name: 'furniture', centre: [-1, 0.4, 0], size: [2, 0.8, 2], yaw: 0 },
+    ]);
+    const placed = validOf(layOut(room, [{ ...cube('floor', 0.2), count: 8 }]));
+    expect(placed.map(({ position }) => position[0] > 0.09)).toEqual(Array(8).fill(true));
+  });
+
   it('keeps to the light, out of keep-out places, and touchable items away from fragile ones', () => {
     const tag = (name, x) => ({ name, centre: [x, 1, 0], size: [2, 2, 4], yaw: 0 });
     const room = withTags(boxRoom([6, 2.5, 4]), [tag('keep-out', -2), tag('fragile', 0)]);

@@ -36,6 +36,10 @@ const OFF_SURFACE: Record<Mount, string> = {
   floor: 'is not wholly on free floor',
   horizontal: 'is not wholly on a free horizontal surface',
 };
+/** A tag for a solid thing that the mesh shows badly or not at all. */
+const FURNITURE = 'furniture';
+/** What stands on tagged furniture may sink this far into its box. */
+const FURNITURE_DENT_M = 0.005;
 const FRAGILE_MARGIN_M = 0.1;
 /** Light is checked this far from the middle of a face towards its corners. */
 const LIT_SHARE = 0.7;
@@ -75,6 +79,8 @@ export class Rules {
     for (const tag of space.room.tags) {
       if (tag.name === KEEP_OUT && overlaps(tag, box))
         return { rule: 'tag', words: `is in a place tagged ${KEEP_OUT}` };
+      if (tag.name === FURNITURE && overlaps(grown(tag, -FURNITURE_DENT_M), box))
+        return { rule: 'tag', words: `overlaps something tagged ${FURNITURE}` };
       if (tag.name === FRAGILE && need === 'reach' && overlaps(grown(tag, FRAGILE_MARGIN_M), box))
         return { rule: 'tag', words: `would be touched beside something tagged ${FRAGILE}` };
     }
