@@ -106,7 +106,8 @@ export class LayoutEditor {
 
   private async refresh(): Promise<void> {
     const { space } = this;
-    if (this.draft) return;
+    // "roomlight place --save" may have stored another since.
+    if (this.draft && !this.isConfirmed) return;
     const saved = await readConfirmedLayout(this.master.site);
     this.draft = saved && Layout.restore(space, saved);
     this.isConfirmed = saved !== null;
