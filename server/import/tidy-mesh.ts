@@ -3,6 +3,7 @@ import { MeshBVH } from 'three-mesh-bvh';
 import { boxAround, type TriangleMesh, triangleNormalInto } from '../../shared/geometry/mesh.js';
 import { dot, type Vec3 } from '../../shared/math/vec3.js';
 import { CellTable } from '../scene/cell-table.js';
+import { compacted } from '../scene/coarsen.js';
 import type { ColoredMesh } from '../scene/surface-nets.js';
 
 const WELD_M = 1e-4;
@@ -23,18 +24,13 @@ export function welded({ positions, indices, colors }: ColoredMesh): ColoredMesh
       Math.round(positions[3 * old + 2] / WELD_M),
     );
     sources[vertex] ??= old;
-    return vertex;
+    return sources[vertex];
   };
   for (let i = 0; i < indices.length; i += 3) {
     const [a, b, c] = [vertexOf(indices[i]), vertexOf(indices[i + 1]), vertexOf(indices[i + 2])];
     if (a !== b && b !== c && c !== a) kept.push(a, b, c);
   }
-  const source = (i: number): number => 3 * sources[Math.floor(i / 3)] + (i % 3);
-  return {
-    positions: new Float32Array(3 * sources.length).map((_, i) => positions[source(i)]),
-    colors: new Uint8Array(3 * sources.length).map((_, i) => colors[source(i)]),
-    indices: new Uint32Array(kept),
-  };
+  return compacted({ positions, colors, indices: new Uint32Array(kept) });
 }
 
 /** Turns over each consistently wound part that shows its back to the inside of the room, as a modeller's box does. */

@@ -2,9 +2,15 @@
 export class CellTable {
   size = 0;
   /** x, y and z of each cell. */
-  cells: Int32Array = new Int32Array(3 * 1024);
+  cells: Int32Array;
   /** A cell's number plus one, by open addressing. */
-  private slots = new Int32Array(2 * 1024);
+  private slots: Int32Array;
+
+  /** `capacity`, a power of two, is only where it starts. */
+  constructor(capacity = 1024) {
+    this.cells = new Int32Array(3 * capacity);
+    this.slots = new Int32Array(2 * capacity);
+  }
 
   /** -1 if the cell was never added. */
   find(x: number, y: number, z: number): number {

@@ -48,7 +48,7 @@ function fillIn(field: DistanceField, surfels: Surfels, surface: Surface, wanted
   wanted.cells.forEach((isWanted, i) => {
     if (!isWanted) return;
     const point = surfaceToWorld(surface, wanted.centreOf(i));
-    if (!views.some((view) => view.look(...point) === 'through')) points.push(...point);
+    if (!views.some((view) => view.look(point) === 'through')) points.push(...point);
   });
   field.integrate({
     points: new Float32Array(points),

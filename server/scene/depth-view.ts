@@ -1,7 +1,6 @@
 import type { Scan } from '../../shared/devices/scan.js';
-import { type Lens, projectInto } from '../../shared/geometry/lens.js';
-import { invert, type Rigid, transformInto } from '../../shared/math/rigid.js';
-import type { Vec2, Vec3 } from '../../shared/math/vec3.js';
+import { type Lens, turningRadiusSquared } from '../../shared/geometry/lens.js';
+import type { Rigid } from '../../shared/math/rigid.js';
 import { correctDepth, type Rig } from '../../shared/rig/rig.js';
 
 export type ScansBySensor = ReadonlyMap<string, Scan>;
@@ -14,33 +13,43 @@ const MARGIN_PER_M = 0.015;
 
 /** One sensor's scan in the world, with the sensor's bias taken out. */
 export class DepthView {
-  private readonly sensorFromWorld: Rigid;
-  private readonly local: Vec3 = [0, 0, 0];
-  private readonly pixel: Vec2 = [0, 0];
+  private readonly maxRadius2: number;
 
   constructor(
     readonly lens: Lens,
     readonly worldFromSensor: Rigid,
     readonly scan: Scan,
   ) {
-    this.sensorFromWorld = invert(worldFromSensor);
+    this.maxRadius2 = turningRadiusSquared(lens);
   }
 
-  look(x: number, y: number, z: number): Sighting {
-    const { local, pixel, lens } = this;
+  /** At one point of a flat xyz array. */
+  look(points: ArrayLike<number>, index = 0): Sighting {
+    const { lens } = this;
     const { depth } = this.scan;
-    transformInto(this.sensorFromWorld, x, y, z, local);
-    if (!projectInto(lens, local[0], local[1], local[2], pixel)) return 'unseen';
-    if (!(pixel[0] >= 2 && pixel[1] >= 2 && pixel[0] < lens.width - 3 && pixel[1] < lens.height - 3)) return 'unseen';
-    const at = Math.round(pixel[1]) * lens.width + Math.round(pixel[0]);
-    const margin = MARGIN_M + MARGIN_PER_M * local[2];
+    const { rotation: r, translation: t } = this.worldFromSensor;
+    // Written out, because this runs for every surfel.
+    const dx = points[3 * index] - t[0];
+    const dy = points[3 * index + 1] - t[1];
+    const dz = points[3 * index + 2] - t[2];
+    const z = r[2] * dx + r[5] * dy + r[8] * dz;
+    const x = (r[0] * dx + r[3] * dy + r[6] * dz) / z;
+    const y = (r[1] * dx + r[4] * dy + r[7] * dz) / z;
+    const r2 = x * x + y * y;
+    const gain = 1 + r2 * (lens.k1 + r2 * lens.k2);
+    const u = lens.fx * x * gain + lens.cx;
+    const v = lens.fy * y * gain + lens.cy;
+    if (!(z > 0 && r2 < this.maxRadius2 && u >= 2 && v >= 2 && u < lens.width - 3 && v < lens.height - 3))
+      return 'unseen';
+    const at = ((v + 0.5) | 0) * lens.width + ((u + 0.5) | 0);
+    const margin = MARGIN_M + MARGIN_PER_M * z;
     if (!(depth[at] > 0)) return 'blank';
-    if (depth[at] < local[2] - margin) return 'hidden';
-    if (depth[at] < local[2] + margin) return 'at';
+    if (depth[at] < z - margin) return 'hidden';
+    if (depth[at] < z + margin) return 'at';
     // Beside an edge, a pixel that sees past the point proves nothing.
     const rows = 2 * lens.width;
     const nearest = Math.min(depth[at - rows - 2], depth[at - rows + 2], depth[at + rows - 2], depth[at + rows + 2]);
-    return nearest > local[2] + margin ? 'through' : 'at';
+    return nearest > z + margin ? 'through' : 'at';
   }
 }
 

@@ -16,6 +16,8 @@ export interface Floor {
 const LEVEL_COSINE = Math.cos(radians(8));
 const SAME_LEVEL_M = 0.05;
 const BELOW_M = 0.12;
+/** Furniture is lower than this, so what lies further under a plane, with nothing between, is a ghost of the sensor's. */
+const FAR_BELOW_M = 1.5;
 const MIN_FLOOR_M2 = 0.15;
 const MAX_CANDIDATES = 12;
 /** A floor has at most this share of the room under it. A mesh does not say what is a reflection, so it gets more. */
@@ -37,6 +39,7 @@ export function findFloor(cloud: EvenCloud, planes: FoundPlane[], up: Vec3, eyeO
     const extent = view.boundsOf(plane.members);
     const isReflection = (point: number): boolean => {
       if (!eyeOf || view.height(point) > -BELOW_M) return false;
+      if (view.height(point) < -FAR_BELOW_M) return true;
       const eye = eyeOf(point);
       const above = dot(eye, up) - height;
       const share = above / (above - view.height(point));

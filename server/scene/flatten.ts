@@ -7,7 +7,7 @@ import { addScaled, distance, dot, length, pointAt, type Vec3 } from '../../shar
 import { rectangle } from '../../shared/room/outlines.js';
 import { type Surface, surfaceToWorld } from '../../shared/room/room.js';
 import { CellTable } from './cell-table.js';
-import { FlatView } from './flat-view.js';
+import { along, FlatView } from './flat-view.js';
 
 /** Where a surface may claim triangles. For walls and floors this includes what furniture hides. */
 export interface Zone {
@@ -61,13 +61,16 @@ export class Flattener {
     for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
       const first = zonesOfVertex[PLANES * vertex];
       if (first < 0) continue;
+      if (zonesOfVertex[PLANES * vertex + 1] < 0) {
+        const { normal, offset } = this.zones[first].surface;
+        const height = along(normal, positions, vertex) - offset;
+        for (let axis = 0; axis < 3; axis++) positions[3 * vertex + axis] -= height * normal[axis];
+        continue;
+      }
       const point = pointAt(positions, vertex);
-      const own =
-        zonesOfVertex[PLANES * vertex + 1] < 0
-          ? [first]
-          : pointAt(zonesOfVertex, vertex)
-              .filter((zone) => zone >= 0)
-              .sort((a, b) => a - b);
+      const own = pointAt(zonesOfVertex, vertex)
+        .filter((zone) => zone >= 0)
+        .sort((a, b) => a - b);
       const moved = ontoPlanes(
         point,
         own.map((zone) => this.zones[zone].surface),

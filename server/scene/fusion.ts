@@ -9,6 +9,9 @@ export const BLOCK_VOXELS = BLOCK_SIDE ** 3;
 export const VOXEL_FIELDS = 4;
 /** Each surfel reaches this many voxels along each axis, so sheets up to two voxels apart become one. */
 const REACH = 4;
+const MIN_KERNEL = 0.01;
+/** Room for a usual room, since growing means copying. Untouched pages cost nothing. */
+const USUAL_BLOCKS = 4096;
 /** Beyond this, more readings no longer make a surfel more trustworthy than its neighbours. */
 const FULL_WEIGHT = 200;
 
@@ -18,7 +21,7 @@ const FULL_WEIGHT = 200;
  */
 export class DistanceField {
   readonly blocks = new CellTable();
-  voxels = new Float32Array(0);
+  voxels = new Float32Array(USUAL_BLOCKS * BLOCK_VOXELS * VOXEL_FIELDS);
   /** Of all surfels so far. */
   points = new Float32Array(0);
   colors = new Uint8Array(0);
@@ -62,6 +65,7 @@ export class DistanceField {
       for (let z = 2 * REACH; z < 3 * REACH; z++) {
         for (let y = REACH; y < 2 * REACH; y++) {
           const rowKernel = kernel[y] * kernel[z];
+          if (rowKernel < MIN_KERNEL) continue;
           const rowAlong = along[y] + along[z];
           const rowSide = side[y] | side[z];
           const rowPlace = place[y] + place[z];

@@ -2,6 +2,7 @@ import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { boundsOf } from '../../shared/geometry/polygon.js';
 import { rectangle } from '../../shared/room/outlines.js';
 import { type PlanRoom, type RoomMesh, type Surface, worldToSurface } from '../../shared/room/room.js';
+import { coarsened, compacted } from './coarsen.js';
 import { Flattener, type Zone } from './flatten.js';
 import { rectangleOf } from './openings.js';
 import type { ColoredMesh } from './surface-nets.js';
@@ -27,7 +28,7 @@ export async function lightMesh(
   const mesh = { ...dense, positions: dense.positions.slice() };
   const surfaceOfTriangle = flattener.flatten(mesh);
   if (mesh.indices.length <= 3 * LIGHT_ENOUGH_TRIANGLES) return { ...mesh, surfaceOfTriangle };
-  let light = simplified(mesh, 0, MAX_ERROR_M);
+  let light = simplified(coarsened(mesh, surfaces, surfaceOfTriangle), 0, MAX_ERROR_M);
   if (light.indices.length > 3 * MAX_TRIANGLES) light = simplified(light, MAX_TRIANGLES, 100 * MAX_ERROR_M);
   return { ...light, surfaceOfTriangle: flattener.flatten(light) };
 }
@@ -58,13 +59,5 @@ function simplified({ positions, indices, colors }: ColoredMesh, triangles: numb
     errorM,
     ['ErrorAbsolute'],
   );
-  const newIndexOf = new Int32Array(positions.length / 3).fill(-1);
-  const vertices: number[] = [];
-  for (const vertex of kept) if (newIndexOf[vertex] < 0) newIndexOf[vertex] = vertices.push(vertex) - 1;
-  const source = (i: number): number => 3 * vertices[Math.floor(i / 3)] + (i % 3);
-  return {
-    positions: new Float32Array(3 * vertices.length).map((_, i) => positions[source(i)]),
-    colors: new Uint8Array(3 * vertices.length).map((_, i) => colors[source(i)]),
-    indices: kept.map((vertex) => newIndexOf[vertex]),
-  };
+  return compacted({ positions, colors, indices: kept });
 }

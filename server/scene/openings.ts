@@ -1,6 +1,6 @@
 import { boundsOf } from '../../shared/geometry/polygon.js';
 import { Raster } from '../../shared/geometry/raster.js';
-import { dot, length, normalize, subtract, type Vec2, type Vec3 } from '../../shared/math/vec3.js';
+import { addScaled, dot, length, normalize, subtract, type Vec2, type Vec3 } from '../../shared/math/vec3.js';
 import { type Opening, surfaceToWorld, worldToSurface } from '../../shared/room/room.js';
 import type { DepthView } from './depth-view.js';
 import { FlatView } from './flat-view.js';
@@ -14,7 +14,7 @@ const RECESS_M = 0.06;
 /** In a mesh, furniture this near a wall explains a hole behind it. */
 const HIDING_DEPTH_M = 0.8;
 const DOOR = { maxSill: 0.25, minHeight: 1.5, minWidth: 0.55, maxWidth: 2.6 };
-const WINDOW = { minSide: 0.4, minTop: 1.4, minFramed: 0.5 };
+const WINDOW = { minSide: 0.4, minTop: 1.4, minFramed: 0.75 };
 const MIN_FILL = 0.6;
 
 /** A wall's rectangle from the floor to its top, in the surface's own coordinates. */
@@ -66,12 +66,15 @@ export function findOpenings(cloud: EvenCloud, wall: Wall, floorY: number, views
 
 /** Glass gives no reading, but neither does a wall that is far off or seen edge-on. */
 function isSeenEmpty(views: DepthView[], point: Vec3, normal: Vec3): boolean {
-  const SURE = { rangeM: 6, cosine: 0.35 };
+  const SURE = { rangeM: 6, cosine: 0.35, beyondM: 0.25 };
   return views.some((view) => {
-    const sighting = view.look(...point);
+    const sighting = view.look(point);
+    if (sighting !== 'through' && sighting !== 'blank') return false;
     const toSensor = subtract(view.worldFromSensor.translation, point);
     const isInPlainView = length(toSensor) < SURE.rangeM && dot(toSensor, normal) > SURE.cosine * length(toSensor);
-    return sighting === 'through' || (sighting === 'blank' && isInPlainView);
+    if (sighting === 'blank') return isInPlainView;
+    // An alcove is not a way out.
+    return view.look(addScaled(point, toSensor, -SURE.beyondM / Math.abs(dot(toSensor, normal)))) === 'through';
   });
 }
 

@@ -23,7 +23,10 @@ const SAME_PLANE_M = 0.05;
 const SAME_PLANE_PER_M = 0.004;
 const SAME_PLANE_COSINE = Math.cos(radians(10));
 const MIN_WALL = { areaM2: 0.25, width: 0.25, height: 0.6 };
-const MAX_DOORWAY_M = 1.3;
+/** A small wall is a solid one. Scraps that happen to line up are not. */
+const SMALL_WALL = { areaM2: 3, minFill: 0.3 };
+const DOORWAY = { maxWidth: 1.3, lintelHeight: 2.2 };
+const MAX_SCRAP_M2 = 0.12;
 const BEHIND_M = 0.12;
 
 /** Picks out the floor, the walls and the ceiling, each as one plane however furniture and doors cut it up. */
@@ -43,11 +46,11 @@ export function findShell(
   const free = new Set(planes);
   for (const plane of planes) {
     if (!free.has(plane)) continue;
-    const isUpright = orientationOf(plane.normal) === 'vertical';
+    const isUpright = orientationOf(plane.normal) === 'vertical' && plane.areaM2 >= MIN_WALL.areaM2;
     const label = isFloor(plane) ? 'floor' : isCeiling(plane) ? 'ceiling' : isUpright ? 'wall' : null;
     if (!label) continue;
     let parts = [...free].filter((other) => isCoplanar(plane, other) || (label === 'floor' && isFloor(other)));
-    if (label === 'wall') parts = partsOfOneWall(cloud, plane, parts);
+    if (label === 'wall') parts = partsOfOneWall(cloud, plane, parts, floorY);
     const whole = merge(cloud, parts);
     if (label === 'wall' && !isWall(cloud, whole, levels)) continue;
     shell.push({ ...whole, label });
@@ -69,19 +72,21 @@ function merge(cloud: EvenCloud, parts: FoundPlane[]): FoundPlane {
 }
 
 /** Coplanar pieces are one wall unless the room carries on between them, as it does between two pillars. */
-function partsOfOneWall(cloud: EvenCloud, main: FoundPlane, coplanar: FoundPlane[]): FoundPlane[] {
+function partsOfOneWall(cloud: EvenCloud, main: FoundPlane, coplanar: FoundPlane[], floorY: number): FoundPlane[] {
   const view = new FlatView(frameOf(main), cloud.points);
+  // Where the wall was seen high enough, its lintel joins the two sides of a door already.
+  const isLintelUnseen = view.boundsOf(main.members).max[1] - floorY < DOORWAY.lintelHeight;
   const spans = coplanar
     .map((part) => {
       const { min, max } = view.boundsOf(part.members);
-      return { part, from: min[0], to: max[0] };
+      return { part, from: min[0], to: max[0], isScrap: part.areaM2 < MAX_SCRAP_M2 };
     })
     .sort((a, b) => a.from - b.from);
   const runs: { parts: FoundPlane[]; from: number; to: number }[] = [];
-  for (const { part, from, to } of spans) {
+  for (const { part, from, to } of spans.filter(({ isScrap }) => !isScrap)) {
     const run = runs.at(-1);
     const gap = run ? from - run.to : 0;
-    const isDoorway = run && gap < MAX_DOORWAY_M && Math.max(run.to - run.from, to - from) > gap;
+    const isDoorway = run && isLintelUnseen && gap < DOORWAY.maxWidth && Math.max(run.to - run.from, to - from) > gap;
     const isOpen = (start: number): boolean =>
       areaWhere(cloud, (point) => {
         const height = view.height(point);
@@ -93,7 +98,12 @@ function partsOfOneWall(cloud: EvenCloud, main: FoundPlane, coplanar: FoundPlane
       run.to = Math.max(run.to, to);
     } else runs.push({ parts: [part], from, to });
   }
-  return runs.find(({ parts }) => parts.includes(main))?.parts ?? [main];
+  const own = runs.find(({ parts }) => parts.includes(main));
+  if (!own) return [main];
+  const scraps = spans.filter(
+    ({ isScrap, from, to }) => isScrap && from > own.from - BEHIND_M && to < own.to + BEHIND_M,
+  );
+  return [...own.parts, ...scraps.map(({ part }) => part)];
 }
 
 /** A wall ends the room. Over the top of a wardrobe, however large, more of the room can be seen. */
@@ -101,9 +111,16 @@ function isWall(cloud: EvenCloud, plane: FoundPlane, { floorY, ceilingY }: Level
   const view = new FlatView(frameOf(plane), cloud.points);
   const { min, max } = view.boundsOf(plane.members);
   const [width, height] = [max[0] - min[0], max[1] - min[1]];
-  if (plane.areaM2 < MIN_WALL.areaM2 || width < MIN_WALL.width || height < MIN_WALL.height) return false;
+  if (
+    plane.areaM2 < MIN_WALL.areaM2 ||
+    (width < MIN_WALL.width && height < DOORWAY.lintelHeight) ||
+    height < MIN_WALL.height
+  )
+    return false;
   const top = plane.members.reduce((highest, point) => Math.max(highest, cloud.points[3 * point + 1]), floorY);
   if (plane.areaM2 < 1 && height < 1.3) return false;
+  if (plane.areaM2 < SMALL_WALL.areaM2 && plane.areaM2 < SMALL_WALL.minFill * width * height) return false;
+  if (plane.areaM2 < SMALL_WALL.areaM2 && top - height > floorY + DOORWAY.lintelHeight) return false;
   if (ceilingY !== null && top > ceilingY - 0.25) return true;
   const overTheTop = areaWhere(cloud, (point) => {
     if (cloud.points[3 * point + 1] < top - 0.06 || view.height(point) > -BEHIND_M) return false;

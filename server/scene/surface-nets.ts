@@ -8,6 +8,7 @@ export interface ColoredMesh extends TriangleMesh {
 }
 
 const PADDED = BLOCK_SIDE + 1;
+const CELL_DIAGONAL_M = Math.sqrt(3) * VOXEL_M;
 /** A cell's corners are numbered by their x, y and z bits. */
 const CORNER_STEPS = Int32Array.from(
   { length: 8 },
@@ -30,15 +31,17 @@ export function extractSurface(field: DistanceField): ColoredMesh {
 
 class Net {
   count = 0;
-  positions = new Float32Array(3 * 1024);
+  positions: Float32Array;
   /** For each vertex: its cell, the signs at the cell's corners, and its nearest surfel. */
-  facts = new Int32Array(3 * 1024);
+  facts: Int32Array;
   private readonly vertexOfCell: Int32Array;
   private readonly distances = new Float32Array(PADDED ** 3);
   private readonly addresses = new Int32Array(PADDED ** 3);
   private readonly point = new Float64Array(3);
 
   constructor(private readonly field: DistanceField) {
+    this.positions = new Float32Array(2 * field.points.length);
+    this.facts = new Int32Array(this.positions.length);
     this.vertexOfCell = new Int32Array(field.blocks.size * BLOCK_VOXELS).fill(-1);
   }
 
@@ -48,6 +51,8 @@ class Net {
     this.loadWithNeighbours(block);
     for (let cell = 0; cell < BLOCK_VOXELS; cell++) {
       const base = (cell & 7) + ((cell >> 3) & 7) * PADDED + (cell >> 6) * PADDED * PADDED;
+      // Most cells are unknown, or too far from the surface to be crossed.
+      if (!(Math.abs(distances[base]) < CELL_DIAGONAL_M)) continue;
       let signs = 0;
       let known = 0;
       for (; known < 8; known++) {
@@ -74,7 +79,7 @@ class Net {
 
   /** A quad around each crossed edge that leaves a cell's first corner. */
   join(): Uint32Array {
-    let indices = new Uint32Array(6 * this.count);
+    let indices = new Uint32Array(8 * this.count);
     let length = 0;
     for (let a = 0; a < this.count; a++) {
       const cell = this.facts[3 * a];
@@ -119,6 +124,7 @@ class Net {
   /** Distances of a block and of the next voxel beyond it; NaN where unknown. */
   private loadWithNeighbours(block: number): void {
     const { blocks, voxels } = this.field;
+    const { addresses, distances } = this;
     const [bx, by, bz] = blocks.cells.subarray(3 * block, 3 * block + 3);
     const neighbours = CORNER_STEPS.map((_, c) => blocks.find(bx + (c & 1), by + ((c >> 1) & 1), bz + (c >> 2)));
     for (let z = 0, to = 0; z < PADDED; z++) {
@@ -126,8 +132,8 @@ class Net {
         for (let x = 0; x < PADDED; x++, to++) {
           const source = neighbours[(x >> 3) | ((y >> 3) << 1) | ((z >> 3) << 2)];
           const at = (source * BLOCK_VOXELS + ((x & 7) | ((y & 7) << 3) | ((z & 7) << 6))) * VOXEL_FIELDS;
-          this.addresses[to] = at;
-          this.distances[to] = source < 0 ? Number.NaN : voxels[at + 1] / voxels[at];
+          addresses[to] = at;
+          distances[to] = source >= 0 && voxels[at] > 0 ? voxels[at + 1] / voxels[at] : Number.NaN;
         }
       }
     }

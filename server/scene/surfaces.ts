@@ -1,24 +1,28 @@
 import { boundsOf, clearance, type Outline, signedArea } from '../../shared/geometry/polygon.js';
 import { Raster } from '../../shared/geometry/raster.js';
 import { sum } from '../../shared/math/statistics.js';
-import type { Vec3 } from '../../shared/math/vec3.js';
+import { UP, type Vec3 } from '../../shared/math/vec3.js';
 import { areaOfPiece } from '../../shared/room/outlines.js';
 import type { Surface, SurfaceLabel } from '../../shared/room/room.js';
 import { frameOf, orientationOf } from '../../shared/room/surface-frame.js';
 import { along, areaWhere, FlatView, isWithin } from './flat-view.js';
 import { traceRegions } from './opencv.js';
 import type { FoundPlane } from './planes.js';
+import { refined } from './refit.js';
 import { findShell, type Levels } from './shell.js';
 import type { EvenCloud } from './surfels.js';
 
 export const MIN_SURFACE_M2 = 0.06;
 /** Smaller holes are drop-outs, sockets or picture frames. On a level surface they may be things that stand on it. */
 const MIN_HOLE_M2 = { wall: 0.15, other: 0.012 };
+const ROUGH = { thicknessM: 0.003, minAreaM2: 0.16 };
 const TRIM_M = 0.04;
 const SEAT_HEIGHT_M = { min: 0.28, max: 0.58 };
 const MAX_TABLE_HEIGHT_M = 1.2;
 const MIN_TOP = { width: 0.26, areaM2: 0.1 };
 const MIN_BED_M2 = 1.5;
+const MAX_STOOL_M2 = 0.3;
+const MIN_BENCH_ASPECT = 3.2;
 
 /** The labelled, outlined surfaces on a cloud's planes, the largest first and as yet without ids. +Y must be up. */
 export function findSurfaces(
@@ -31,10 +35,11 @@ export function findSurfaces(
   const isShell = new Uint8Array(isTaken.length);
   for (const { members } of [...shell, ...rest]) for (const point of members) isTaken[point] = 1;
   for (const { members } of shell) for (const point of members) isShell[point] = 1;
+  const up = shell.find(({ label }) => label === 'floor')?.normal ?? UP;
   const surfaces = [
-    ...shell.map((plane) => outlined(cloud, withTrim(cloud, plane, isTaken), plane.label)),
-    ...rest.map((plane) => {
-      const surface = outlined(cloud, plane, 'other');
+    ...shell.map((plane) => outlined(cloud, withTrim(cloud, refined(cloud, plane, up), isTaken), plane.label)),
+    ...rest.filter(isDistinct).map((plane) => {
+      const surface = outlined(cloud, refined(cloud, plane, up), 'other');
       return { ...surface, label: furnitureLabel(cloud, surface, plane.centre[1] - floorY, isShell) };
     }),
   ];
@@ -42,6 +47,11 @@ export function findSurfaces(
     surfaces: surfaces.filter(({ areaM2 }) => areaM2 >= MIN_SURFACE_M2).sort((a, b) => b.areaM2 - a.areaM2),
     levels,
   };
+}
+
+/** Any curved or crumpled thing has small patches that are roughly flat. */
+function isDistinct({ areaM2, thickness }: FoundPlane): boolean {
+  return areaM2 >= (thickness < ROUGH.thicknessM ? MIN_SURFACE_M2 : ROUGH.minAreaM2);
 }
 
 /** Adds the stray points that lie close on a plane: the edges of posters, skirting and rugs. */
@@ -91,7 +101,7 @@ function principalAxis(points: Float32Array, members: number[]): Vec3 {
   return [sign * Math.cos(best.angle), 0, sign * Math.sin(best.angle)];
 }
 
-/** A coffee table is as low as a seat, but has no backrest and nothing under its rim. */
+/** A coffee table is as low as a seat, but has no backrest, and not the shape of a stool, a bench or a bed. */
 function furnitureLabel(cloud: EvenCloud, surface: Surface, height: number, isShell: Uint8Array): SurfaceLabel {
   const { orientation, normal, outline, areaM2 } = surface;
   const bounds = boundsOf(outline);
@@ -109,6 +119,7 @@ function furnitureLabel(cloud: EvenCloud, surface: Surface, height: number, isSh
     });
   const side = Math.sqrt(areaM2);
   const hasBackrest = besideRim(0.1, 0.35, 0.2) > 0.15 * side;
-  const isSolid = besideRim(-0.22, -0.1, 0.06) > 0.08 * side;
-  return hasBackrest || isSolid || areaM2 >= MIN_BED_M2 ? 'seat' : 'table';
+  const isStool = areaM2 < MAX_STOOL_M2 && besideRim(-0.22, -0.1, 0.06) > 0.08 * side;
+  const isBench = bounds.max[0] - bounds.min[0] > MIN_BENCH_ASPECT * (bounds.max[1] - bounds.min[1]);
+  return hasBackrest || isStool || isBench || areaM2 >= MIN_BED_M2 ? 'seat' : 'table';
 }

@@ -3,6 +3,7 @@ import { rayTable } from '../../shared/geometry/lens.js';
 import { median } from '../../shared/math/statistics.js';
 import { CellTable, withRoomFor } from './cell-table.js';
 import type { DepthView } from './depth-view.js';
+import { Tangent } from './tangent.js';
 
 /** Points of a surface that lie about `spacing` apart, so that each stands for the same area. */
 export interface EvenCloud extends PointCloud {
@@ -23,6 +24,12 @@ const MAX_RANGE_M = 10;
 const MIN_NOISE_M = 0.002;
 const MIN_INCIDENCE_COSINE = 0.1;
 const MAX_SUBSAMPLES = 8;
+/** What this many views saw is there. Anything else is put to a vote among at most `MAX_WITNESSES` views. */
+const SAFE_SUPPORT = 3;
+const MAX_WITNESSES = 10;
+/** With more views than this, they fill each other's gaps and average each other's noise, so each is read more sparsely. */
+const FEW_VIEWS = 10;
+const USUAL_SURFELS = 1 << 17;
 const UNSEEN_GREY = 160;
 /** Per voxel: the weight, weighted position (3), normal (3) and colour (3), the colour's weight, the last view and the count of views. */
 const FIELDS = 13;
@@ -30,7 +37,8 @@ const [NORMAL, COLOR, COLOR_WEIGHT, LAST_VIEW, VIEWS] = [4, 7, 10, 11, 12];
 
 /** Gathers all views into one surfel a voxel, and drops those that more views see through than see. */
 export function gatherSurfels(views: DepthView[], voxelM: number): Surfels {
-  const grid = new SurfelGrid(voxelM);
+  const grid = new SurfelGrid(voxelM, views.length);
+  const witnesses = views.filter((_, i) => i % Math.ceil(views.length / MAX_WITNESSES) === 0);
   for (const [index, view] of views.entries()) grid.add(view, index);
   const { sums, table } = grid;
   const points = new Float32Array(3 * table.size);
@@ -49,7 +57,8 @@ export function gatherSurfels(views: DepthView[], voxelM: number): Surfels {
       colors[3 * count + axis] =
         sums[at + COLOR_WEIGHT] > 0 ? sums[at + COLOR + axis] / sums[at + COLOR_WEIGHT] : UNSEEN_GREY;
     }
-    if (isOutvoted(views, points, count, sums[at + VIEWS])) continue;
+    const support = sums[at + VIEWS] | 0;
+    if (support < SAFE_SUPPORT && 2 * support < views.length && isOutvoted(witnesses, points, count, support)) continue;
     weights[count] = weight;
     seenBy[count++] = sums[at + LAST_VIEW] - 1;
   }
@@ -64,20 +73,23 @@ export function gatherSurfels(views: DepthView[], voxelM: number): Surfels {
 }
 
 function isOutvoted(views: DepthView[], points: Float32Array, i: number, support: number): boolean {
-  const SAFE_SUPPORT = 4;
-  if (support >= SAFE_SUPPORT || 2 * support >= views.length) return false;
   let against = 0;
-  for (const view of views)
-    if (view.look(points[3 * i], points[3 * i + 1], points[3 * i + 2]) === 'through' && ++against > support)
-      return true;
+  for (const view of views) if (view.look(points, i) === 'through' && ++against > support) return true;
   return false;
 }
 
 class SurfelGrid {
-  readonly table = new CellTable();
-  sums = new Float32Array(FIELDS * 1024);
+  readonly table = new CellTable(USUAL_SURFELS);
+  sums = new Float32Array(FIELDS * USUAL_SURFELS);
+  /** Along one side of a voxel, from one view. */
+  private readonly readingsPerVoxel: number;
 
-  constructor(private readonly voxelM: number) {}
+  constructor(
+    private readonly voxelM: number,
+    viewCount: number,
+  ) {
+    this.readingsPerVoxel = 2 * Math.min(1, Math.sqrt(FEW_VIEWS / viewCount));
+  }
 
   add(view: DepthView, viewIndex: number): void {
     const { lens, scan } = view;
@@ -87,24 +99,24 @@ class SurfelGrid {
     const rays = rayTable(lens);
     const perVoxel = 1 / this.voxelM;
     const stride = this.strideFor(view);
-    const across = new Float64Array(3);
-    const down = new Float64Array(3);
+    const samplesPerM = (stride * perVoxel * this.readingsPerVoxel) / 2;
+    const across = new Tangent(depth, rays, 1, width);
+    const down = new Tangent(depth, rays, width, height);
     for (let v = stride >> 1; v < height; v += stride) {
       for (let u = stride >> 1; u < width; u += stride) {
         const i = v * width + u;
         const z = depth[i];
         if (!(z > 0 && z < MAX_RANGE_M)) continue;
         const sigma = Math.max(noise[i] || 0, MIN_NOISE_M);
-        const step = depthEdgeStep(lens, z) + Math.min(sigma, 0.02);
+        across.step = down.step = depthEdgeStep(lens, z) + Math.min(sigma, 0.02);
         // Noisier depth needs a longer baseline for its normal.
-        const half = Math.min(6, Math.ceil((Math.min(0.03, 0.008 + 1.5 * sigma) * lens.fx) / z));
-        if (!tangentInto(depth, rays, i, 1, u, width, half, step, across)) continue;
-        if (!tangentInto(depth, rays, i, width, v, height, half, step, down)) continue;
+        const half = Math.min(6, Math.ceil((Math.min(0.03, 0.008 + 1.5 * sigma) * lens.fx) / z)) | 0;
+        if (!across.findAt(i, u, half) || !down.findAt(i, v, half)) continue;
         const x = rays[2 * i] * z;
         const y = rays[2 * i + 1] * z;
-        let nx = down[1] * across[2] - down[2] * across[1];
-        let ny = down[2] * across[0] - down[0] * across[2];
-        let nz = down[0] * across[1] - down[1] * across[0];
+        let nx = down.y * across.z - down.z * across.y;
+        let ny = down.z * across.x - down.x * across.z;
+        let nz = down.x * across.y - down.y * across.x;
         const perLength = 1 / Math.sqrt(nx * nx + ny * ny + nz * nz);
         nx *= perLength;
         ny *= perLength;
@@ -113,22 +125,27 @@ class SurfelGrid {
         if (!(incidence > MIN_INCIDENCE_COSINE)) continue;
 
         // A far or slanted pixel covers several voxels, and must reach each of them.
-        const columns = subsamples(across, stride * perVoxel);
-        const rows = subsamples(down, stride * perVoxel);
+        const columns = Math.min(MAX_SUBSAMPLES, Math.ceil(across.length * samplesPerM)) | 0;
+        const rows = Math.min(MAX_SUBSAMPLES, Math.ceil(down.length * samplesPerM)) | 0;
         const weight = (incidence * (stride * MIN_NOISE_M) ** 2) / (sigma * sigma * columns * rows);
         const hasColor = color !== null && color[3 * i] + color[3 * i + 1] + color[3 * i + 2] > 0;
         for (let row = 0; row < rows; row++) {
           for (let column = 0; column < columns; column++) {
             const a = stride * ((column + 0.5) / columns - 0.5);
             const b = stride * ((row + 0.5) / rows - 0.5);
-            const px = x + a * across[0] + b * down[0];
-            const py = y + a * across[1] + b * down[1];
-            const pz = z + a * across[2] + b * down[2];
+            const px = x + a * across.x + b * down.x;
+            const py = y + a * across.y + b * down.y;
+            const pz = z + a * across.z + b * down.z;
             const wx = r[0] * px + r[1] * py + r[2] * pz + t[0];
             const wy = r[3] * px + r[4] * py + r[5] * pz + t[1];
             const wz = r[6] * px + r[7] * py + r[8] * pz + t[2];
             const at =
-              FIELDS * this.table.add(Math.floor(wx * perVoxel), Math.floor(wy * perVoxel), Math.floor(wz * perVoxel));
+              FIELDS *
+              this.table.add(
+                Math.floor(wx * perVoxel) | 0,
+                Math.floor(wy * perVoxel) | 0,
+                Math.floor(wz * perVoxel) | 0,
+              );
             if (at >= this.sums.length) this.sums = withRoomFor(this.sums, at + FIELDS);
             const { sums } = this;
             sums[at] += weight;
@@ -149,61 +166,13 @@ class SurfelGrid {
     }
   }
 
-  /** Two readings across a voxel are enough. */
   private strideFor({ lens, scan }: DepthView): number {
     const PROBE_STEP = 499;
     const readings: number[] = [];
     for (let i = 0; i < scan.depth.length; i += PROBE_STEP) if (scan.depth[i] > 0) readings.push(scan.depth[i]);
-    return Math.max(1, Math.min(8, Math.floor((this.voxelM * lens.fx) / (2 * median(readings))) || 1));
+    return (
+      Math.max(1, Math.min(8, Math.floor((this.voxelM * lens.fx) / (this.readingsPerVoxel * median(readings))) || 1)) |
+      0
+    );
   }
-}
-
-function subsamples(tangent: Float64Array, voxelsPerUnit: number): number {
-  const voxels = Math.sqrt(tangent[0] ** 2 + tangent[1] ** 2 + tangent[2] ** 2) * voxelsPerUnit;
-  return Math.min(MAX_SUBSAMPLES, Math.ceil(voxels));
-}
-
-/**
- * Writes how the surface moves from pixel `i` to the next along one image axis, using only pixels on the same side of
- * any edge, so that surfaces keep their rims. False for a flying pixel, which continues neither side.
- */
-function tangentInto(
-  depth: Float32Array,
-  rays: Float32Array,
-  i: number,
-  pitch: number,
-  position: number,
-  size: number,
-  half: number,
-  step: number,
-  out: Float64Array,
-): boolean {
-  let reach = half;
-  let before = 0;
-  let after = 0;
-  for (;;) {
-    before = position >= 2 * reach ? bend(depth, i, -pitch, reach, step) : Number.POSITIVE_INFINITY;
-    after = position + 2 * reach < size ? bend(depth, i, pitch, reach, step) : Number.POSITIVE_INFINITY;
-    if (Math.min(before, after) < 0.4 * step) break;
-    if (reach === 1) return false;
-    reach = 1;
-  }
-  const z = depth[i];
-  const span = 2 * reach * pitch;
-  const isSmooth = before < step && after < step && Math.abs(depth[i - span] + depth[i + span] - 2 * z) < 0.3 * step;
-  const from = isSmooth || before <= after ? i - span : i;
-  const to = isSmooth || before > after ? i + span : i;
-  const perPixel = pitch / (to - from);
-  out[0] = (rays[2 * to] * depth[to] - rays[2 * from] * depth[from]) * perPixel;
-  out[1] = (rays[2 * to + 1] * depth[to] - rays[2 * from + 1] * depth[from]) * perPixel;
-  out[2] = (depth[to] - depth[from]) * perPixel;
-  return true;
-}
-
-/** How far three pixels in a row are from a straight line; infinite across a hole or an edge. */
-function bend(depth: Float32Array, i: number, pitch: number, reach: number, step: number): number {
-  const middle = depth[i + reach * pitch];
-  const end = depth[i + 2 * reach * pitch];
-  const isJoined = middle > 0 && end > 0 && Math.abs(middle - depth[i]) < reach * step;
-  return isJoined ? Math.abs(depth[i] + end - 2 * middle) : Number.POSITIVE_INFINITY;
 }

@@ -1,0 +1,286 @@
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { validateBytes } from 'gltf-validator';
+import { Matrix4, PerspectiveCamera, Quaternion, Vector3 } from 'three';
+import { describe, expect, it } from 'vitest';
+import { hasRecordedData, recorded } from '../../scripts/bench/support/recorded-data.js';
+import { InputError } from '../../shared/errors.js';
+import { unproject } from '../../shared/geometry/lens.js';
+import { transform } from '../../shared/math/rigid.js';
+import { scale } from '../../shared/math/vec3.js';
+import { areaOf } from '../../shared/room/outlines.js';
+import { sampleRoom } from '../../shared/room/samples.js';
+import { roomSchema } from '../../shared/room/schema.js';
+import { virtualRig } from '../../shared/room/virtual-rig.js';
+import { scratchFolders } from '../../tests/support/cli.js';
+import { writeGltf } from '../export/gltf.js';
+import { writeObj } from '../export/obj.js';
+import { writePly } from '../export/ply.js';
+import { parseObj } from './obj.js';
+import { parsePly } from './ply.js';
+import { readRoomFile } from './read-room.js';
+
+const folder = scratchFolders();
+function saved(name, contents) {
+  const path = join(folder(), name);
+  writeFileSync(
+    path,
+    typeof contents === 'string' || ArrayBuffer.isView(contents) ? contents : JSON.stringify(contents),
+  );
+  return path;
+}
+const read = (name, contents, options) => readRoomFile(saved(name, contents), options);
+const planesOf = ({ surfaces }) =>
+  surfaces
+    .filter(({ label }) => label !== 'other')
+    .map(({ label, normal, offset }) => `${label} ${[...normal, offset].map((value) => Math.round(100 * value) + 0)}`)
+    .sort();
+
+const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7].map((c) => [3.5 * (c & 1), 1.25 * (c & 2), c & 4]);
+const QUADS = [
+  [0, 4, 5, 1],
+  [2, 3, 7, 6],
+  [0, 1, 3, 2],
+  [4, 6, 7, 5],
+  [0, 2, 6, 4],
+  [1, 5, 7, 3],
+];
+const obj = (corners = CORNERS, quads = QUADS, index = (i) => i + 1) =>
+  `${[...corners.map((corner) => `v ${corner.join(' ')}`), ...quads.map((quad) => `f ${quad.map(index).join(' ')}`)].join('\n')}\n`;
+const plyHeader = (format) =>
+  `ply\nformat ${format} 1.0\nelement vertex 8\nproperty double x\nproperty double y\nproperty double z\nelement face 6\nproperty list uchar uchar vertex_index\nend_header\n`;
+const ply = `${plyHeader('ascii')}${[...CORNERS, ...QUADS.map((quad) => [4, ...quad])].map((row) => row.join(' ')).join('\n')}\n`;
+const bigEndian = Buffer.concat([
+  Buffer.from(plyHeader('binary_big_endian')),
+  Buffer.from(new Float64Array(CORNERS.flat()).buffer).swap64(),
+  Buffer.from(QUADS.flatMap((quad) => [4, ...quad])),
+]);
+const BOX = [
+  'ceiling 0,-100,0,-250',
+  'floor 0,100,0,0',
+  'wall -100,0,0,-350',
+  'wall 0,0,-100,-400',
+  'wall 0,0,100,0',
+  'wall 100,0,0,0',
+];
+const centimetres = obj(CORNERS.map((corner) => scale(corner, 100)));
+const zUp = obj(CORNERS.map(([x, y, z]) => [x, -z, y]));
+const polygon = (...coordinates) => ({ type: 'Polygon', coordinates });
+const PLAN = [
+  [0, 0],
+  [2, 0],
+  [3.5, 0],
+  [3.5, -4],
+  [0, -4],
+  [0, 0],
+];
+
+describe('one box, however it is saved', () => {
+  it.each([
+    ['with a BOM, CRLF and capitals', 'My Room.OBJ', `\ufeff${obj().replaceAll('\n', '\r\n')}`],
+    ['as UTF-16', 'a.obj', Buffer.from(`\ufeff${obj()}`, 'utf16le')],
+    ['with negative indices and normals', 'a.obj', obj(CORNERS, QUADS, (i) => `${i - 8}//1`)],
+    ['with decimal commas', 'a.obj', obj().replaceAll('.', ',')],
+    [
+      'facing outwards',
+      'a.obj',
+      obj(
+        CORNERS,
+        QUADS.map((quad) => quad.toReversed()),
+      ),
+    ],
+    [
+      'with mixed winding',
+      'a.obj',
+      obj(
+        CORNERS,
+        QUADS.map((quad, i) => (i % 3 ? quad : quad.toReversed())),
+      ),
+    ],
+    ['in centimetres', 'a.obj', centimetres, { units: 'cm' }],
+    ['with Z up', 'a.obj', zUp, { up: 'z' }],
+    ['as PLY text', 'a.PLY', `\ufeff${ply.replaceAll('\n', '\r\n')}`],
+    ['as big-endian PLY', 'a.ply', bigEndian],
+    ['as a plan', 'a.geojson', polygon(PLAN)],
+    [
+      'as a feature wound the other way',
+      'a.json',
+      { type: 'Feature', properties: null, geometry: polygon(PLAN.toReversed()) },
+    ],
+    [
+      'as a collection',
+      'a.GeoJSON',
+      { type: 'FeatureCollection', features: [{ type: 'Feature', geometry: polygon(PLAN.slice(1)) }] },
+    ],
+  ])('reads the same %s', async (_, name, contents, options) => {
+    expect(planesOf(await read(name, contents, options))).toEqual(BOX);
+  });
+});
+
+describe('a bad file is refused with its cause', () => {
+  it.each([
+    ['a.obj', centimetres, /--units cm/],
+    ['a.obj', zUp, /--up z/],
+    ['a.obj', obj().slice(0, -5), /cut off at line 14/],
+    ['a.obj', obj().replace('3.5', 'NaN'), /line 2/],
+    ['a.obj', obj(CORNERS.slice(0, 5)), /not among its 5/],
+    ['a.obj', '', /is empty/],
+    ['a.ply', ply.slice(0, -8), /cut off/],
+    ['a.ply', bigEndian.subarray(0, -3), /cut off/],
+    ['a.ply', ply.replace('face 6', 'face 4000000000'), /limit of 2000000/],
+    ['a.json', '{"spatialEntities": [{"uu', /cut off/],
+    [
+      'a.json',
+      polygon([
+        [0, 0],
+        [4, 3],
+        [4, 0],
+        [0, 3],
+      ]),
+      /crosses itself/,
+    ],
+    [
+      'a.json',
+      polygon(PLAN, [
+        [8, 8],
+        [9, 8],
+        [9, 9],
+      ]),
+      /hole that is not inside/,
+    ],
+    ['a.json', polygon(PLAN.map(([x, y]) => [100 * x, 100 * y])), /--units cm/],
+    ['a.json', polygon(PLAN.map(([x, y]) => [13 + x / 1e5, 52 + y / 1e5])), /longitude/],
+    ['a.gltf', { asset: { version: '2.0' }, buffers: [{ uri: '../b.bin', byteLength: 4 }] }, /outside its own folder/],
+    ['a.txt', 'hello', /none of the kinds/],
+  ])('%# %s', async (name, contents, cause) => {
+    const error = await read(name, contents).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(InputError);
+    expect(error.message).toMatch(cause);
+  });
+
+  it('past the size limit', async () => {
+    const path = saved('huge.obj', obj());
+    truncateSync(path, 2 ** 28);
+    await expect(readRoomFile(path)).rejects.toThrow(/limit is 128 MB/);
+  });
+
+  it('or read, whichever byte is damaged', () => {
+    const readers = [
+      [Buffer.from(obj()), (bytes) => parseObj(String(bytes), 'a')],
+      ...[Buffer.from(ply), bigEndian].map((bytes) => [bytes, (each) => parsePly(each, 'a')]),
+    ];
+    fc.assert(
+      fc.property(fc.constantFrom(...readers), fc.nat(), fc.nat(255), ([whole, parse], at, value) => {
+        const bytes = Buffer.from(whole);
+        bytes[at % bytes.length] = value;
+        let mesh = null;
+        try {
+          mesh = parse(bytes);
+        } catch (error) {
+          return error instanceof InputError;
+        }
+        return (
+          mesh.positions.every(Number.isFinite) && mesh.indices.every((vertex) => 3 * vertex < mesh.positions.length)
+        );
+      }),
+      { seed: 4, numRuns: 1000 },
+    );
+  });
+});
+
+it('a plan has walls round its holes, and doors from its lines', async () => {
+  const features = [
+    {
+      type: 'Feature',
+      properties: { height: 3 },
+      geometry: polygon(PLAN, [
+        [1, -1],
+        [2, -1],
+        [2, -2],
+        [1, -2],
+      ]),
+    },
+    {
+      type: 'Feature',
+      properties: { kind: 'door' },
+      geometry: {
+        type: 'LineString',
+        coordinates: [
+          [0, -1],
+          [0, -2],
+        ],
+      },
+    },
+  ];
+  const room = await read('a.json', { type: 'FeatureCollection', features });
+  expect(planesOf(room)).toEqual(
+    expect.arrayContaining(['wall 100,0,0,200', 'wall -100,0,0,-100', 'ceiling 0,-100,0,-300']),
+  );
+  expect(room.surfaces[0].areaM2).toBeCloseTo(13);
+  expect(room.plan.openings).toMatchObject([{ kind: 'door', width: 1, centre: [0, 1, 1.5] }]);
+});
+
+describe('an exported room', () => {
+  const room = sampleRoom('tiny-bedroom');
+  const rig = virtualRig(room);
+  rig.projectors[0].lens = { ...rig.projectors[0].lens, fy: 640, cx: 600, cy: 790 };
+
+  it.each([
+    ['a.obj', () => writeObj(room)],
+    ['a.ply', () => writePly(room)],
+    ['a.gltf', () => writeGltf(room, rig, false)],
+    ['a.glb', () => writeGltf(room, rig, true)],
+  ])('comes back from %s, unless it is cut off', async (name, write) => {
+    const bytes = Buffer.from(await write());
+    expect(planesOf(await read(name, bytes))).toEqual(planesOf(room));
+    await expect(read(name, bytes.subarray(0, -7))).rejects.toThrow(/cut off/);
+  });
+
+  it.each([true, false])('passes the Khronos validator (binary: %s)', async (isBinary) => {
+    const { issues } = await validateBytes(new Uint8Array(Buffer.from(await writeGltf(room, rig, isBinary))));
+    expect(issues.messages.filter(({ severity }) => severity <= 1)).toEqual([]);
+  });
+
+  it('has cameras that project as the projectors do, to 0.01 px', async () => {
+    const { nodes, cameras } = JSON.parse(await writeGltf(room, rig, false));
+    const { name, lens, worldFromProjector } = rig.projectors[0];
+    const node = nodes.find((each) => each.name === name);
+    const { perspective, extras } = cameras[node.camera];
+    const camera = new PerspectiveCamera((perspective.yfov * 180) / Math.PI);
+    camera.setViewOffset(...Object.values(extras.viewOffset));
+    camera.aspect = perspective.aspectRatio;
+    camera.updateProjectionMatrix();
+    camera.applyMatrix4(
+      new Matrix4().compose(new Vector3(...node.translation), new Quaternion(...node.rotation), new Vector3(1, 1, 1)),
+    );
+    camera.updateMatrixWorld();
+    for (const [u, v] of [
+      [10, 20],
+      [1200, 700],
+    ]) {
+      const { x, y } = new Vector3(...transform(worldFromProjector, scale(unproject(lens, u, v), 2))).project(camera);
+      expect(Math.hypot(((1 + x) * lens.width) / 2 - 0.5 - u, ((1 - y) * lens.height) / 2 - 0.5 - v)).toBeLessThan(
+        0.01,
+      );
+    }
+  });
+});
+
+it.skipIf(!hasRecordedData)(
+  'a Quest scene has its labels and its concave floor, with or without its mesh',
+  async () => {
+    const scene = JSON.parse(readFileSync(recorded('room-scans/office_large.json'), 'utf8'));
+    for (const spatialEntities of [
+      scene.spatialEntities,
+      scene.spatialEntities.filter((entity) => !entity.triangleMesh_META),
+    ]) {
+      const room = await read('scan.json', { ...scene, spatialEntities });
+      expect(roomSchema.safeParse(room).error).toBeUndefined();
+      expect(room.surfaces.filter(({ label }) => label === 'wall')).toHaveLength(8);
+      expect(room.plan.rooms[0].outline[0]).toHaveLength(8);
+      expect(areaOf(room.plan.rooms[0].outline)).toBeLessThan(14);
+      expect(room.plan.openings.map(({ kind }) => kind)).toContain('window');
+    }
+  },
+);

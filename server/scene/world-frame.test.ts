@@ -1,0 +1,86 @@
+import { describe, expect, it } from 'vitest';
+import { hasRecordedData, recorded } from '../../scripts/bench/support/recorded-data.js';
+import { renderScans } from '../../scripts/bench/support/rendered-scans.js';
+import { IDENTITY } from '../../shared/math/rigid.js';
+import { column, fromRotationVector, multiply, rotate, transpose } from '../../shared/math/rotation.js';
+import { radians } from '../../shared/math/statistics.js';
+import { moveRig, NO_DEPTH_BIAS } from '../../shared/rig/rig.js';
+import { sampleRoom } from '../../shared/room/samples.js';
+import { openCapture } from '../solve/saved-capture.js';
+import { buildRoom } from './build-room.js';
+import { relevel } from './corrections.js';
+import { placeInWorld } from './world-frame.js';
+
+const LENS = { width: 256, height: 212, fx: 180, fy: 180, cx: 127.5, cy: 105.5, k1: 0, k2: 0 };
+const room = sampleRoom('living-room');
+const rigOf = (worldFromSensor, model = { depthLens: LENS, color: null }) => ({
+  sensors: [{ name: 'a', unit: 'a', model, depthBias: NO_DEPTH_BIAS, worldFromSensor }],
+  projectors: [],
+});
+
+function hung(pitch, roll = 0) {
+  const turns = [
+    [0, 1.2, 0],
+    [Math.PI - radians(pitch), 0, 0],
+    [0, 0, radians(roll)],
+  ];
+  return rigOf({ rotation: turns.map(fromRotationVector).reduce(multiply), translation: [0.4, 2.3, 0.4] });
+}
+
+function expectUpright(placed, truth) {
+  const [found, real] = [placed, truth].map((rig) => rig.sensors[0].worldFromSensor);
+  for (const axis of [0, 1, 2]) expect(column(found.rotation, axis)[1]).toBeCloseTo(column(real.rotation, axis)[1], 2);
+  expect(Math.abs(found.translation[1] - real.translation[1])).toBeLessThan(0.015);
+}
+
+describe('finding gravity and the floor', () => {
+  it.each([15, 40, 65, 85])('needs no accelerometer for a sensor tilted down by %i°', (pitch) => {
+    const truth = hung(pitch, 5);
+    expectUpright(placeInWorld(rigOf(IDENTITY), renderScans(truth, room.mesh), null), truth);
+  });
+
+  it('follows the accelerometer of a sensor that hangs upside down', () => {
+    const truth = hung(35, 180);
+    const scans = renderScans(truth, room.mesh);
+    scans.get('a').gravity = rotate(transpose(truth.sensors[0].worldFromSensor.rotation), [0.04, -1, 0]);
+    expectUpright(placeInWorld(rigOf(IDENTITY), scans, null), truth);
+  });
+
+  it('does not take a reflection for the floor, and leaves it out of the room', async () => {
+    const truth = hung(45);
+    const scans = renderScans(truth, room.mesh);
+    const { depth } = scans.get('a');
+    // A glossy patch shows the underside of something, mirrored 0.7 m below the floor.
+    for (let v = 140; v < 195; v++) for (let u = 80; u < 180; u++) depth[v * LENS.width + u] *= 3 / 2.3;
+    const placed = placeInWorld(rigOf(IDENTITY), scans, null);
+    expectUpright(placed, truth);
+    const { mesh } = await buildRoom(placed, scans);
+    expect(Math.min(...mesh.positions.filter((_, i) => i % 3 === 1))).toBeGreaterThan(-0.1);
+  });
+
+  it('takes the installer’s correction, and keeps it through a recalibration', async () => {
+    const truth = hung(35, 90);
+    const scans = renderScans(truth, room.mesh);
+    const wrong = moveRig(truth, { rotation: fromRotationVector([0, 0, Math.PI / 2]), translation: [0, 2.75, 0] });
+    const lying = await buildRoom(wrong, scans);
+    const floor = lying.surfaces.find(({ normal }) => normal[0] < -0.99);
+    const corrected = await relevel(wrong, lying, { floor: floor.id });
+    expectUpright(corrected.rig, truth);
+    expect(corrected.room.surfaces.find(({ label }) => label === 'floor').offset).toBeCloseTo(0, 2);
+    expectUpright(placeInWorld(rigOf(IDENTITY), scans, corrected.rig), truth);
+  });
+
+  it.skipIf(!hasRecordedData).each(['office', 'stretched-projector'])(
+    'stands the recorded %s upright',
+    async (name) => {
+      const [{ model, scan }] = (await openCapture(recorded(`toolkit-captures/${name}`))).sensors;
+      const scans = new Map([['a', scan]]);
+      const rig = placeInWorld(rigOf(IDENTITY, model), scans, null);
+      const { rotation, translation } = rig.sensors[0].worldFromSensor;
+      expect(column(rotation, 1)[1]).toBeLessThan(-0.9);
+      expect(translation[1]).toBeLessThan(2);
+      const floor = (await buildRoom(rig, scans)).surfaces.find(({ label }) => label === 'floor');
+      expect(floor.normal[1]).toBeGreaterThan(Math.cos(radians(2)));
+    },
+  );
+});
