@@ -14,4 +14,6 @@ export {
 } from '../shared/game/definition.js';
 export type { Quaternion } from '../shared/math/rotation.js';
 export type { Vec3 } from '../shared/math/vec3.js';
+export { readClip } from '../shared/motion/clip-json.js';
+export { type BodyClip, type JointPose, poseAt } from '../shared/motion/pose.js';
 export type * from './game-room.js';

@@ -57,4 +57,26 @@ export function addPlayerCommands(program: Command): void {
     .option('--overlay <dir>', 'draw what is found on each frame, into this folder')
     .addOption(json())
     .action(async (path, options) => (await import('../commands/track.js')).track(path, options));
+
+  const clip = program.command('clip').description('list, import and edit motion clips');
+  clip
+    .command('list [file-or-folder]')
+    .description('describe a clip, or those in a folder')
+    .addOption(json())
+    .action(async (path, options) => (await import('../commands/clip.js')).list(path ?? '.', options));
+  const edit = (operation: 'import' | 'trim' | 'resample' | 'mirror', summary: string): Command =>
+    clip
+      .command(`${operation} <file>`)
+      .description(summary)
+      .requiredOption('--out <file>', 'where to write it, as .rlclip or .json')
+      .addOption(json())
+      .action(async (path, options) => (await import('../commands/clip.js')).edit(operation, path, options));
+  edit('import', 'convert a Kinect joint CSV, or a clip in the other format');
+  edit('trim', 'keep a part')
+    .option('--from <seconds>', 'where the part begins', seconds(SECONDS_PER_DAY), 0)
+    .option('--to <seconds>', 'where it ends', seconds(SECONDS_PER_DAY));
+  edit('resample', 'change the frame rate or the speed')
+    .option('--fps <n>', 'frames a second', between(1, 240), 30)
+    .option('--speed <factor>', 'how many times as fast', between(0.1, 10), 1);
+  edit('mirror', 'swap left and right');
 }

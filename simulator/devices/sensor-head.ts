@@ -1,14 +1,17 @@
 import { type Image, mirrorRows } from '../../shared/devices/image.js';
-import type { SensorFrame, Stream } from '../../shared/devices/sensor.js';
+import { HEAD_JOINT, type SensedSkeleton, type SensorFrame, type Stream } from '../../shared/devices/sensor.js';
+import { Dice } from '../dice.js';
 import type { Installation, TrueSensor } from '../installation.js';
 import { ColorCamera } from '../optics/color-camera.js';
 import { type Clash, DepthCamera } from '../optics/depth-camera.js';
 import { Figures } from '../optics/figures.js';
 import { Imager } from '../optics/optics.js';
-import { DEGREE, intoDevice, unit } from '../vectors.js';
+import type { Body } from '../people/body.js';
+import { DEGREE, intoDevice, minus, unit } from '../vectors.js';
 import type { Conditions, World } from '../world/world.js';
 
 export const FRAME_PERIOD = 1 / 30;
+const JOINT_NOISE_M = 0.007;
 const ACCELEROMETER_ERROR = 0.7 * DEGREE;
 
 /** The cameras of one sensor in one installation. They are built when first needed, which takes a moment. */
@@ -16,6 +19,7 @@ export class SensorHead {
   private readonly sensor: TrueSensor;
   private depthCamera: DepthCamera | undefined;
   private colorCamera: ColorCamera | undefined;
+  private readonly dice = new Dice(1);
   private overlap: Uint32Array | undefined;
   private colorFigures: Figures | undefined;
 
@@ -74,7 +78,21 @@ export class SensorHead {
     for (const stream of streams)
       Object.defineProperty(frame, images[stream][0], { enumerable: true, get: once<unknown>(images[stream][1]) });
     if (kind === 'kinect-v1') frame.gravity = intoDevice(depth.stance, unit([ACCELEROMETER_ERROR, -1, 0]));
+    if (world.conditions.joints && streams.includes('depth'))
+      frame.skeletons = bodies.flatMap((body) => this.skeletonOf(body));
     return frame;
+  }
+
+  /** Joints with a centimetre or so of noise. Those out of view are lost, and a body needs its head and hips in view. */
+  private skeletonOf({ joints }: Body): SensedSkeleton[] {
+    const imager = new Imager(this.sensor.depth);
+    const { stance } = this.sensor.depth;
+    const confidences = Float32Array.from(joints, (joint) => Number(imager.pixelOf(joint) !== null));
+    const positions = Float32Array.from(
+      joints.flatMap((joint) => intoDevice(stance, minus(joint, stance.origin))),
+      (value) => value + JOINT_NOISE_M * this.dice.normal(),
+    );
+    return confidences[0] && confidences[HEAD_JOINT] ? [{ positions, confidences }] : [];
   }
 
   private clash(interference: Conditions['interference'], time: number): Clash | undefined {

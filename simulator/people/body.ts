@@ -16,6 +16,8 @@ export interface Body {
   /** Where they look. */
   gaze: Vector;
   capsules: Capsule[];
+  /** The Kinect skeleton's, in its order. */
+  joints: Vector[];
 }
 
 export interface Posture {
@@ -55,6 +57,7 @@ export function poseBody(posture: Posture): Body {
     { from: neck, to: head, radius: 0.048, part: 'skin' },
     { from: plus(hips, right, -0.06), to: plus(hips, right, 0.06), radius: 0.115, part: 'trousers' },
   ];
+  const sides: { arm: Capsule[]; leg: Capsule[] }[] = [];
   for (const side of [-1, 1]) {
     const swing = side * stride * Math.sin(gait);
     const shoulder = plus(neck, right, side * SHOULDER_HALF_WIDTH);
@@ -66,6 +69,11 @@ export function poseBody(posture: Posture): Body {
     const lift = 0.07 * stride * Math.max(0, side * Math.cos(gait));
     const restingSole = plus(plus(plus(position, right, side * 0.1), ahead, 0.3 * swing), UP, lift);
     const sole = side > 0 && posture.foot ? between(restingSole, posture.foot.point, posture.foot.share) : restingSole;
+    const limbs = {
+      arm: arm(shoulder, restingPalm, times(right, -side), side > 0 ? posture.hand : undefined),
+      leg: leg(plus(hips, right, side * 0.09), sole, ahead),
+    };
+    sides.push(limbs);
     capsules.push(
       {
         from: plus(plus(hips, spine, 0.1), right, side * 0.045),
@@ -73,11 +81,26 @@ export function poseBody(posture: Posture): Body {
         radius: 0.11,
         part: 'shirt',
       },
-      ...arm(shoulder, restingPalm, times(right, -side), side > 0 ? posture.hand : undefined),
-      ...leg(plus(hips, right, side * 0.09), sole, ahead),
+      ...limbs.arm,
+      ...limbs.leg,
     );
   }
-  return { head, gaze: posture.gaze ?? plus(head, plus(ahead, UP, -0.35), 3), capsules };
+  const joints = [
+    hips,
+    between(hips, neck, 0.55),
+    between(neck, head, 0.35),
+    head,
+    ...sides.flatMap(({ arm: [upper, lower, , palm] }) => [
+      upper.from,
+      upper.to,
+      lower.to,
+      between(palm.from, palm.to, 0.5),
+    ]),
+    ...sides.flatMap(({ leg: [thigh, shin, shoe] }) => [thigh.from, thigh.to, shin.to, shoe.to]),
+    neck,
+    ...sides.flatMap(({ arm: [, , edge, palm] }) => [palm.to, between(edge.from, edge.to, 0.5)]),
+  ];
+  return { head, gaze: posture.gaze ?? plus(head, plus(ahead, UP, -0.35), 3), capsules, joints };
 }
 
 function arm(shoulder: Vector, restingPalm: Vector, inwards: Vector, reach: Posture['hand']): Capsule[] {

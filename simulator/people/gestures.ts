@@ -1,10 +1,12 @@
 import { between, limit, minus, norm, plus, unit, type Vector } from '../vectors.js';
-import { HIP_HEIGHT, PALM_RADIUS, type Posture, SHOULDER_HALF_WIDTH, TORSO_LENGTH } from './body.js';
+import { type Body, HIP_HEIGHT, PALM_RADIUS, type Posture, SHOULDER_HALF_WIDTH, TORSO_LENGTH } from './body.js';
 
 /** A stretch of movement. `at` takes the seconds since it began. */
 export interface Motion {
   duration: number;
   at(time: number): Posture;
+  /** Replaces the body that the posture would give. */
+  bodyAt?(time: number): Body;
   /** The moment at which a hand or a foot lands, or the gun fires. */
   contactAt?: number;
   /** Where the gun's infrared spot is, while it shines. */

@@ -1,8 +1,10 @@
+import type { BodyClip } from '../../shared/motion/pose.js';
 import type { Installation } from '../installation.js';
 import { Imager } from '../optics/optics.js';
 import { castRay } from '../scene/solids.js';
 import { between, inner, minus, norm, plus, unit, type Vector } from '../vectors.js';
 import { type Body, gapToCapsule, type Posture, poseBody } from './body.js';
+import { perform } from './clip-motion.js';
 import { FloorPlan } from './floor-plan.js';
 import {
   type Motion,
@@ -17,8 +19,11 @@ import {
 } from './gestures.js';
 
 /** `touch` becomes a stomp on the floor. `gap` holds the palm off the surface. */
-export type Action =
+export type Gesture =
   { do: 'walk' | 'shoot'; point: Vector } | { do: 'touch'; point: Vector; normal: Vector; gap?: number };
+
+/** `perform` walks to the point and plays a clip there. */
+export type Action = Gesture | { do: 'perform'; point: Vector; clip: BodyClip };
 
 export interface PersonState {
   body: Body;
@@ -61,7 +66,10 @@ export class Person {
     const entry = this.timeline.findLast(({ start }) => start <= time) ?? this.timeline[0];
     if (!entry) return { body: poseBody(this.resting), spot: null };
     const elapsed = Math.max(0, Math.min(time - entry.start, entry.motion.duration));
-    return { body: poseBody(entry.motion.at(elapsed)), spot: entry.motion.spotAt?.(elapsed) ?? null };
+    return {
+      body: entry.motion.bodyAt?.(elapsed) ?? poseBody(entry.motion.at(elapsed)),
+      spot: entry.motion.spotAt?.(elapsed) ?? null,
+    };
   }
 
   /** Stops a walk in its tracks, and drops what was planned after the present gesture. */
@@ -95,6 +103,11 @@ export class Person {
     if (action.do === 'walk') {
       const route = this.plan.route(position, this.plan.nearest(point));
       return route && [walk(route, yaw, yawTowards(route[route.length - 2], point))];
+    }
+    if (action.do === 'perform') {
+      const place = this.plan.nearest(point);
+      const route = this.plan.route(position, place);
+      return route && [walk(route, yaw, yaw), perform(standing(place, yaw), action.clip)];
     }
     if (action.do !== 'touch')
       return this.approach(

@@ -2,7 +2,7 @@ import type { StageScene } from '../../client/browser/renderer/stage-scene.js';
 import type { GameReplica } from '../../shared/game/state.js';
 import type { Vec2 } from '../../shared/math/vec3.js';
 import type { Installation } from '../installation.js';
-import type { Action } from '../people/person.js';
+import type { Gesture } from '../people/person.js';
 import { traceLight } from '../truth.js';
 import { minus, norm, type Vector } from '../vectors.js';
 
@@ -16,7 +16,7 @@ export function nextMove(
   game: GameReplica,
   time: number,
   head: Vector,
-): Action | null {
+): Gesture | null {
   const target = [...game.entities.values()].findLast(
     ({ hittable, bornAt }) => hittable && time - game.epoch - bornAt > REACTION_SECONDS,
   );

@@ -1,8 +1,9 @@
 // The demo page. It only watches, and moves the simulated player; every hit still has to be found by the sensors.
 import { WebGLRenderer } from 'three';
+import { forwardControllers } from '../../client/browser/controllers/forward.js';
 import { LiveStage, socketUrl } from '../../client/browser/live-stage.js';
 import { PROTOCOL_VERSION } from '../../shared/protocol/messages.js';
-import type { Action } from '../people/person.js';
+import type { Gesture } from '../people/person.js';
 import { type Notice, pack, unpack } from '../world/messages.js';
 import { World } from '../world/world.js';
 import { nextMove } from './autoplay.js';
@@ -32,6 +33,8 @@ const live: LiveStage = new LiveStage({
   onChange: (connected) => showStatus(live.feed, connected),
 });
 
+forwardControllers(live.uplink);
+
 function usesSoftwareGl(): boolean {
   const gl = document.createElement('canvas').getContext('webgl2');
   const info = gl?.getExtension('WEBGL_debug_renderer_info');
@@ -53,7 +56,7 @@ function connectToSimulator(): WebSocket {
   return socket;
 }
 
-function ask(action: Action, urgent: boolean): void {
+function ask(action: Gesture, urgent: boolean): void {
   if (simulator.readyState === WebSocket.OPEN) simulator.send(pack({ type: 'act', action, urgent }));
 }
 

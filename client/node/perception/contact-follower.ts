@@ -38,7 +38,7 @@ export class ContactFollower {
       const { by, position, normal } = press;
       if (known && known.missedFrames > 0) {
         Object.assign(known, { contact: { ...known.contact, position, normal }, seenAt: time, missedFrames: 0 });
-      } else if (!known && press.isFirm && (press.hasLimb || this.wasThere(press))) {
+      } else if (!known && press.isFirm && (press.isCertain || this.wasThere(press))) {
         const contact = { id: this.nextId++, by, position, normal, speed: landingSpeed(press, time, before) };
         this.followed.push({ contact, seenAt: time, missedFrames: 0 });
       }

@@ -26,8 +26,8 @@ export interface Press {
   lowM: number;
   /** Whether it is plain enough to begin a contact, and not only to continue one. */
   isFirm: boolean;
-  /** False when its arm or leg is hidden. */
-  hasLimb: boolean;
+  /** Whether one frame is proof enough: it ends a limb, or stands far above the noise. */
+  isCertain: boolean;
 }
 
 const SEARCH_RADIUS_M = 0.2;
@@ -37,7 +37,7 @@ const SHAPES = {
   stomp: { topMm: 100, lowMm: 62, areaM2: 0.004 },
 };
 const MIN_HEIGHT_MM = 9;
-const MIN_SIGMAS = { onLimb: 1.8, apart: 2.5 };
+const MIN_SIGMAS = { onLimb: 1.8, apart: 2.5, certain: 4.5 };
 const MIN_PIXELS = 8;
 const MAX_AREA_M2 = 0.07;
 const LOW_QUANTILE = 0.15;
@@ -79,7 +79,10 @@ export class PressFinder {
     // An arm that points at the sensor loses its depth, which parts the palm from a wrist that is still plain to see.
     const hasWristAt = (point: Vec3): boolean =>
       foreground.cells.some((cell) => distance(pointAt(foreground.points, cell), point) < WRIST_REACH_M);
-    const palms = this.pressesIn(apart, false).map((press) => ({ ...press, hasLimb: hasWristAt(press.position) }));
+    const palms = this.pressesIn(apart, false).map((press) => ({
+      ...press,
+      isCertain: press.isCertain || hasWristAt(press.position),
+    }));
     return [...this.pressesIn(onLimbs, true), ...palms];
   }
 
@@ -197,7 +200,7 @@ export class PressFinder {
     const position = addScaled(middle, normal, -dot(subtract(middle, behind), normal));
     return {
       by,
-      hasLimb,
+      isCertain: hasLimb || significance > MIN_SIGMAS.certain,
       position,
       normal,
       lowM: lowMm / 1000,

@@ -1,0 +1,122 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launchHeadless } from '../../client/node/pages/chromium.js';
+import { trueRig } from '../../scripts/bench/support/against-truth.js';
+import { readMotion } from '../../server/clips/clip-files.js';
+import { Site } from '../../server/site/site.js';
+import { asClip } from '../../shared/motion/clip-json.js';
+import { readKinectCsv } from '../../shared/motion/kinect-csv.js';
+import { boxRoom } from '../../shared/room/box-room.js';
+import { install } from '../../simulator/installation.js';
+import { scratchFolders, until } from '../support/cli.js';
+import { startLiveRoom } from '../support/live-room.js';
+import { toCsv, wavingRows } from '../support/waving-csv.js';
+
+const GAME = `import { defineGame } from 'roomlight/game';
+export default defineGame({
+  state: { pads: [], jumps: 0, touched: '', bumps: 0 },
+  kinds: { post: {} },
+  physics: { post: { gravity: 0 } },
+  start(game) { game.spawn('post', { position: [0.3, 1.2, -1.2], radius: 0.3 }); },
+  tick(game) {
+    game.state.pads = game.controllers.map(({ id, leftStick }) => [id, ...leftStick]);
+    game.state.jumps += game.controllers.filter((pad) => pad.pressed('a')).length;
+  },
+  onTouch(game, touch) { if (touch.by === 'touch') game.state.touched = touch.surface; },
+  onBody: { post(game) { game.state.bumps++; } },
+});`;
+
+const folder = scratchFolders();
+const site = new Site(folder());
+let room = null;
+let browser = null;
+const state = () => room.master.feed.game.state;
+
+beforeAll(async () => {
+  const [installation, experience] = [install({ room: 'bare-box', units: 1 }), folder()];
+  writeFileSync(join(experience, 'game.ts'), GAME);
+  await site.save({ rig: trueRig(installation), room: boxRoom([4.5, 2.6, 3.6]) });
+  room = await startLiveRoom(installation, site.folder, { experience });
+  await until(() => room.master.status.units.every(({ tracking }) => tracking));
+  room.simulation.enter({ strolls: false });
+  browser = await launchHeadless();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  await room?.close();
+});
+
+async function open(name) {
+  const page = await browser.newPage();
+  await page.goto(new URL(`/app/${name}.html`, room.url).href);
+  return page;
+}
+
+test('a body bumps an entity, and a touch reaches the game with its surface', async () => {
+  await until(() => room.master.feed.sensing?.particles);
+  room.simulation.act({ do: 'touch', point: [0.1, 1.1, -1.8], normal: [0, 0, 1] });
+  await expect
+    .poll(() => [state().touched, state().bumps > 0], { timeout: 15_000 })
+    .toEqual([expect.stringMatching(/./), true]);
+  expect(room.master.room.surfaces.find(({ id }) => id === state().touched).label).toBe('wall');
+});
+
+test('the keyboard and a gamepad steer, and leave when unplugged', async () => {
+  const page = await open('controller');
+  await page.getByText('Connected').waitFor();
+  await page.keyboard.down('KeyW');
+  await page.keyboard.press('Space');
+  await expect.poll(state, { timeout: 10_000 }).toMatchObject({ pads: [[1, 0, 1]], jumps: 1 });
+  await page.evaluate(() => {
+    navigator.getGamepads = () => [
+      { id: 'Pad', connected: true, mapping: 'standard', axes: [-1, 0, 0, 0], buttons: [] },
+    ];
+  });
+  await expect.poll(() => state().pads[1], { timeout: 10_000 }).toEqual([2, -1, 0]);
+  await page.evaluate(() => {
+    navigator.getGamepads = () => [null];
+  });
+  await until(() => state().pads.length === 1);
+  await page.close();
+  await until(() => state().pads.length === 0);
+});
+
+test('the clip panel records a player, plays, scrubs, trims and mirrors', async () => {
+  const page = await open('clips');
+  room.simulation.setConditions({ joints: true });
+  await until(() => room.master.feed.players[0]?.joints);
+  await page.getByLabel('Name of the new clip').fill('Wave');
+  await page.getByRole('button', { name: 'Record' }).click();
+  await page.locator('.spinner').waitFor();
+  const end = room.simulation.act({
+    do: 'perform',
+    point: [0, 0, -1],
+    clip: asClip(readKinectCsv(toCsv(wavingRows(60)), 'wave')),
+  });
+  await until(() => Date.now() / 1000 > end);
+  await page.getByRole('button', { name: 'Finish' }).click();
+  await page.getByRole('button', { name: 'Play' }).click();
+  await until(async () => Number.parseFloat(await page.locator('#time').textContent()) > 0);
+  await page.getByRole('button', { name: 'Stop' }).click();
+  expect(await page.locator('#time').textContent()).toMatch(/^0\.00/);
+  await page.getByRole('slider').fill('1');
+  await page.getByRole('button', { name: 'Start here' }).click();
+  await page.getByLabel('Mirror').check();
+  await page.getByLabel('Name of the copy').fill('Left wave');
+  await page.getByRole('button', { name: 'Save the copy' }).click();
+  await page.getByRole('option', { name: /Left wave/ }).waitFor();
+
+  const [raw, copy] = await Promise.all(
+    ['Wave', 'Left wave'].map((name) => readMotion(site.path(`clips/${name}.rlclip`))),
+  );
+  const [LEFT_HAND, RIGHT_HAND] = [7, 11];
+  expect(copy.frames.length / 30).toBeCloseTo(raw.times.at(-1) - 1, 0);
+  expect(
+    Math.max(...raw.frames.slice(-20).map((pose) => pose[RIGHT_HAND].position[1] - pose[LEFT_HAND].position[1])),
+  ).toBeGreaterThan(0.3);
+  expect(
+    Math.max(...copy.frames.slice(-20).map((pose) => pose[LEFT_HAND].position[1] - pose[RIGHT_HAND].position[1])),
+  ).toBeGreaterThan(0.3);
+});
