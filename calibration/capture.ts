@@ -2,6 +2,8 @@ import type { ProjectorInfo } from '../shared/devices/projector.js';
 import type { Scan } from '../shared/devices/scan.js';
 import type { SensorModel } from '../shared/devices/sensor.js';
 
+import type { ProjectorResponse } from '../shared/rig/rig.js';
+
 export interface CapturedSensor {
   name: string;
   unit: string;
@@ -12,6 +14,7 @@ export interface CapturedSensor {
 export interface CapturedProjector extends ProjectorInfo {
   name: string;
   unit: string;
+  response?: ProjectorResponse;
 }
 
 /** The devices of one calibration run. The first sensor is the one that joined first. */

@@ -191,6 +191,7 @@ function toRig({ sensors, projectors, kept }: EstimateInput, state: RigState, or
           unit: projector.unit,
           lens,
           worldFromProjector: invert(projectorFromWorld),
+          response: projector.response,
         }
       );
     }),

@@ -1,5 +1,5 @@
 import type { Status } from '../shared/protocol/messages.js';
-import type { CalibrationReport } from '../shared/rig/report.js';
+import type { CalibrationReport, Problem } from '../shared/rig/report.js';
 
 export interface OutputOptions {
   json?: boolean;
@@ -30,6 +30,10 @@ export function table(rows: string[][]): string {
     .join('\n');
 }
 
+export function describeProblem({ severity, code, message, remedy }: Problem): string {
+  return `${severity === 'fail' ? 'FAILED' : 'Warning'} (${code}): ${message}\n  What to do: ${remedy}`;
+}
+
 export function describeReport({ verdict, projectors, overlaps, problems }: CalibrationReport): string {
   const rows = projectors.map(({ name, medianPx, medianMm, coverage, points }) =>
     medianPx === null
@@ -40,10 +44,7 @@ export function describeReport({ verdict, projectors, overlaps, problems }: Cali
     `Verdict: ${verdict}`,
     table([['Projector', 'Median error', 'Seen', 'Points'], ...rows]),
     ...overlaps.map(({ projectors: pair, medianMm }) => `Double image of ${pair.join(' and ')}: ${medianMm} mm`),
-    ...problems.map(
-      ({ severity, code, message, remedy }) =>
-        `${severity === 'fail' ? 'FAILED' : 'Warning'} (${code}): ${message}\n  What to do: ${remedy}`,
-    ),
+    ...problems.map(describeProblem),
   ].join('\n');
 }
 

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import type { Logger } from 'pino';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../shared/errors.js';
@@ -5,17 +6,19 @@ import { serveDownlink } from '../shared/protocol/downlink.js';
 import { Feed } from '../shared/protocol/feed.js';
 import type { Hello, Status, Upstream } from '../shared/protocol/messages.js';
 import type { Wire } from '../shared/protocol/wire.js';
-import type { CalibrationReport } from '../shared/rig/report.js';
+import type { CalibrationReport, Problem } from '../shared/rig/report.js';
 import type { Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
+import { identifyDisplays } from './capture/identify.js';
 import { resume } from './capture/live-devices.js';
+import type { CaptureChoice } from './capture/run-capture.js';
 import { buildExperience, type Experience } from './game/experience.js';
 import { Playing } from './game/playing.js';
 import { venueOf } from './game/venue.js';
 import type { Site } from './site/site.js';
 import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
-
 import { Units } from './units/units.js';
+import { Upkeep } from './watch/upkeep.js';
 
 export interface MasterOptions {
   site: Site;
@@ -26,6 +29,11 @@ export interface MasterOptions {
   log: Logger;
 }
 
+export interface MasterStatus extends Status {
+  /** Signs that the rig no longer fits the room. */
+  alerts: Problem[];
+}
+
 const STATUS_INTERVAL_MS = 250;
 
 /** Runs one room: its units, its calibration and its game. */
@@ -33,6 +41,8 @@ export class Master {
   readonly feed = new Feed();
   private readonly units: Units;
   private readonly playing: Playing;
+  private readonly upkeep: Upkeep;
+  private lastReportPage: string | null = null;
   private readonly statusTimer: NodeJS.Timeout;
 
   private job: 'calibrating' | 'scanning' | null = null;
@@ -54,8 +64,10 @@ export class Master {
       this.notes.error = reason;
     });
     this.expect([...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map(({ unit }) => unit));
+    this.upkeep = new Upkeep(options.clock, options.log);
     this.statusTimer = setInterval(() => {
       this.units.dropSilent();
+      if (!this.job) this.keepCalibrated();
       this.publishStatus();
     }, STATUS_INTERVAL_MS);
   }
@@ -75,13 +87,14 @@ export class Master {
     return this.options.site;
   }
 
-  get status(): Status {
+  get status(): MasterStatus {
     return {
       mode: this.job ?? (this.playing.ticks > 0 ? 'playing' : 'idle'),
       tick: this.playing.ticks,
       units: this.units.status,
       experience: this.experience.name,
       ...this.notes,
+      alerts: this.upkeep.alerts,
     };
   }
 
@@ -95,14 +108,28 @@ export class Master {
   }
 
   /** A failed calibration is a report too, and leaves the rig as it was. */
-  calibrate(): Promise<CalibrationReport> {
+  calibrate(choice: CaptureChoice = {}): Promise<CalibrationReport> {
     return this.runJob('calibrating', async (context) => {
-      const { report, result } = await calibrateSite(context);
+      const { report, result, page } = await calibrateSite(context, choice);
+      this.lastReportPage = page;
       if (result) ({ rig: this.rig, room: this.room } = result);
       const errors = report.projectors.flatMap(({ medianMm }) => medianMm ?? []);
       this.notes.calibration = { verdict: report.verdict, medianMm: errors.length > 0 ? Math.max(...errors) : null };
       this.notes.error = report.problems.find(({ severity }) => severity === 'fail')?.message ?? null;
       return report;
+    });
+  }
+
+  /** The report of the last calibration, even a failed one. */
+  async reportPage(): Promise<string | null> {
+    return this.lastReportPage ?? readFile(this.site.path('report.html'), 'utf8').catch(() => null);
+  }
+
+  rollBack(steps: number): Promise<void> {
+    return this.runJob('scanning', async ({ site }) => {
+      await site.rollBack(steps);
+      [this.rig, this.room] = [await site.readRig(), await site.readRoom()];
+      this.lastReportPage = this.notes.calibration = null;
     });
   }
 
@@ -135,6 +162,23 @@ export class Master {
     clearInterval(this.statusTimer);
     this.room = null;
     await this.playing.stop();
+  }
+
+  private keepCalibrated(): void {
+    const { rig, room } = this;
+    const units = this.units.connected;
+    const unit = this.upkeep.nextToIdentify(rig, units);
+    this.upkeep.watch(rig, room, unit ? [] : units);
+    if (!rig || !unit) return;
+    this.runJob('scanning', async ({ site, clock }) => {
+      const swap = await identifyDisplays(unit, units, rig, clock);
+      if (!swap) return;
+      await site.save({ rig: swap.rig });
+      this.rig = swap.rig;
+      this.upkeep.announce(swap.alert);
+    }).catch((error: unknown) =>
+      this.options.log.warn(`The displays of ${unit.name} could not be checked: ${messageOf(error)}`),
+    );
   }
 
   private admit(hello: Hello, wire: Wire): (message: Upstream) => void {
@@ -171,6 +215,7 @@ export class Master {
       this.notes.error = messageOf(error);
       throw error;
     } finally {
+      this.upkeep.watch(this.rig, this.room, []);
       await this.restartGame();
       await resume(units);
       this.job = this.notes.progress = null;

@@ -1,10 +1,13 @@
 import { proxy } from 'comlink';
+import { reportPage } from '../calibration/quality/report-page.js';
 import type { Clock } from '../shared/devices/clock.js';
-import { RefusedError } from '../shared/errors.js';
+import { InputError, RefusedError } from '../shared/errors.js';
 import type { Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
 import { scanWithAll } from './capture/live-devices.js';
-import { runCapture } from './capture/run-capture.js';
+import { type CaptureChoice, runCapture } from './capture/run-capture.js';
+import { writeFilesAtomically } from './site/atomic.js';
+import { readCaptureFolder } from './site/capture-folder.js';
 import type { Site } from './site/site.js';
 import { stagesOnUnits, withSolver } from './solve/off-thread.js';
 import type { SolvedSite } from './solve/solve-site.js';
@@ -21,41 +24,73 @@ export interface JobContext {
 
 const CAPTURE_SHARE = 0.85;
 
+/** A missing unit would silently drop out of the rig or leave a hole in the room. */
+function requireUnitsOf(rig: Rig | null, units: UnitLink[], excused: string[], advice: string): void {
+  const devices = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].filter(
+    ({ name, unit }) => !excused.includes(name) && !excused.includes(unit),
+  );
+  const absent = new Set(devices.map(({ unit }) => unit).filter((unit) => !units.some(({ name }) => name === unit)));
+  if (absent.size > 0) throw new RefusedError(`Not connected: ${[...absent].join(', ')}. ${advice}`);
+}
+
 /** Captures, solves and saves. The capture is saved before it is solved; the rig and the room only if they are good. */
-export async function calibrateSite({ site, units, rig, room, clock, onProgress }: JobContext): Promise<SolvedSite> {
+export async function calibrateSite(
+  context: JobContext,
+  { unit, without = [] }: CaptureChoice,
+): Promise<SolvedSite & { page: string }> {
+  const { site, rig, room, clock, onProgress } = context;
   for (const kind of ['sensors', 'projectors'] as const) {
-    if (!units.some(({ hello }) => hello[kind].length > 0))
+    if (!context.units.some(({ hello }) => hello[kind].length > 0))
       throw new RefusedError(`No connected unit has ${kind}. Start one with "roomlight unit".`);
   }
+  requireUnitsOf(rig, context.units, without, 'Bring it back, or go on without it with --without NAME.');
+  if (unit !== undefined && !context.units.some(({ name }) => name === unit))
+    throw new InputError(`No unit named "${unit}" is connected.`);
+  if (unit !== undefined && !rig)
+    throw new RefusedError('The room has not been calibrated yet, so calibrate all units first.');
+
+  const placed = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map((device) => device.unit);
+  const units = context.units.filter(({ name }) => unit === undefined || name === unit || placed.includes(name));
+  const choice = {
+    unit,
+    without: without.filter((name) => !placed.includes(name) || units.some((each) => each.name === name)),
+  };
+  const earlier = unit === undefined ? null : await readCaptureFolder(site.captureFolder).catch(() => null);
   const capture = await site.recordCapture((writer) =>
-    runCapture({
-      units,
-      writer,
-      clock,
-      onProgress: (message, fraction) => onProgress(message, CAPTURE_SHARE * fraction),
-    }),
+    runCapture(
+      {
+        units,
+        writer,
+        clock,
+        earlier,
+        onProgress: (message, fraction) => onProgress(message, CAPTURE_SHARE * fraction),
+      },
+      choice,
+    ),
   );
+
   onProgress('Solving lenses and positions, and building the room', CAPTURE_SHARE);
+  const memory = { rig, room, lenses: await site.knownLenses() };
   const solved = await withSolver((solver) =>
-    solver.solveSite({ ...capture, earlier: rig, earlierRoom: room }, proxy(stagesOnUnits(units))),
+    solver.solveSite({ ...capture, memory, onlyUnit: unit }, proxy(stagesOnUnits(units))),
+  );
+  const page = reportPage(
+    solved.report,
+    capture.devices.sensors.map(({ name }) => name),
   );
   if (solved.result) {
-    await site.save(solved.result);
+    await site.saveCalibration({ ...solved.result, reportPage: page });
     await site.acceptCapture();
+  } else {
+    await writeFilesAtomically({ [site.path('capture-unsolved/report.html')]: page });
   }
-  return solved;
+  return { ...solved, page };
 }
 
 /** Builds the room again with the rig as it is. */
 export async function rescanSite({ site, units, rig, room: earlier, onProgress }: JobContext): Promise<Room> {
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
-  const absent = rig.sensors.filter(
-    ({ name }) => !units.some(({ hello }) => hello.sensors.some((sensor) => sensor.name === name)),
-  );
-  if (absent.length > 0)
-    throw new RefusedError(
-      `A scan needs every sensor, and ${absent.map(({ name }) => name).join(', ')} is not connected.`,
-    );
+  requireUnitsOf({ ...rig, projectors: [] }, units, [], 'A scan needs every sensor.');
   onProgress('Scanning the room', 0);
   const scans = new Map((await scanWithAll(units)).map(({ name, scan }) => [name, scan]));
   onProgress('Building the room', 0.5);

@@ -5,7 +5,7 @@ import { sum } from '../../shared/math/statistics.js';
 import type { Correspondences, PlacedLens } from '../../shared/rig/observations.js';
 import { countOf, moved } from '../correspondences.js';
 import type { Matches } from '../registration/landmarks.js';
-import { estimatePixelSigma, overlapCost, viewCost } from './costs.js';
+import { estimatePixelSigma, overlapCost, RELATIVE_DEPTH_SIGMA, viewCost } from './costs.js';
 import { type RigState, UNBIASED } from './state.js';
 import { type Freedoms, type LensFreedom, Unknowns } from './unknowns.js';
 
@@ -28,6 +28,8 @@ export interface OverlapEvidence {
 export interface Evidence {
   views: ViewEvidence[];
   overlaps: OverlapEvidence[];
+  /** Takes depth as exact, so that the result has the least error in pixels rather than being the likeliest. */
+  trustsDepth?: boolean;
 }
 
 export interface Adjusted {
@@ -37,7 +39,12 @@ export interface Adjusted {
 }
 
 /** Refines every free parameter of a rig together. Each round measures the noise again, which tightens the robust loss. */
-export function adjust(start: RigState, { views, overlaps }: Evidence, freedoms: Freedoms, rounds = 2): Adjusted {
+export function adjust(
+  start: RigState,
+  { views, overlaps, trustsDepth }: Evidence,
+  freedoms: Freedoms,
+  rounds = 2,
+): Adjusted {
   const unknowns = new Unknowns(freedoms, start);
   const runRound = (from: RigState): { state: RigState; equations: NormalEquations } => {
     const pixelSigmas = views.map(({ sensor, projector, sample }) =>
@@ -56,7 +63,7 @@ export function adjust(start: RigState, { views, overlaps }: Evidence, freedoms:
             state.sensors[sensor],
             state.projectors[projector],
             sample,
-            pixelSigmas[i],
+            { pixel: pixelSigmas[i], relativeDepth: trustsDepth ? 0 : RELATIVE_DEPTH_SIGMA },
             worth / Math.max(1, sum(sample.confidences)),
             block,
           ),

@@ -9,7 +9,7 @@ import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
 import { type ProjectorState, type SensorState, unbias } from './state.js';
 
 /** The part of a sensor's depth error that averaging does not remove, as a share of the distance. */
-const RELATIVE_DEPTH_SIGMA = 0.001;
+export const RELATIVE_DEPTH_SIGMA = 0.001;
 const MIN_PIXEL_SIGMA = 0.08;
 /** In standard deviations. Cauchy's loss all but ignores what lies far beyond it. */
 const ROBUST_SCALE = 2.5;
@@ -43,7 +43,7 @@ export function viewCost(
   sensor: SensorState,
   projector: ProjectorState,
   view: Correspondences,
-  pixelSigma: number,
+  { pixel: pixelSigma, relativeDepth }: { pixel: number; relativeDepth: number },
   weight: number,
   equations?: NormalEquations,
 ): number {
@@ -58,7 +58,7 @@ export function viewCost(
       cost += confidences[i] * robustCost(BEHIND_PROJECTOR_SIGMAS ** 2);
       continue;
     }
-    const depthSigma = RELATIVE_DEPTH_SIGMA * z;
+    const depthSigma = relativeDepth * z;
     const perDepth = Math.sqrt(term.uPerDepth ** 2 + term.vPerDepth ** 2);
     const cos = perDepth > 1e-9 ? term.uPerDepth / perDepth : 1;
     const sin = perDepth > 1e-9 ? term.vPerDepth / perDepth : 0;

@@ -1,5 +1,8 @@
 import type { Image, Region } from '../../shared/devices/image.js';
 
+import { sum } from '../../shared/math/statistics.js';
+import { CLIPPED_LEVEL, samplePixels } from './exposure.js';
+
 const BLOCK = 16;
 const SAMPLE_STEP = 4;
 const CHANGED_LEVELS = 9;
@@ -13,9 +16,19 @@ export interface Change {
   region: Region;
 }
 
-/** Where two grey images differ by more than noise; null if they do not. */
+/** How much brighter the second image is as a whole, over the pixels that neither clips. */
+function overallGain(before: Image, after: Image): number {
+  const usable = samplePixels(before.data.length).filter(
+    (i) => before.data[i] < CLIPPED_LEVEL && after.data[i] < CLIPPED_LEVEL,
+  );
+  return sum(usable.map((i) => after.data[i])) / sum(usable.map((i) => before.data[i])) || 1;
+}
+
+/** Where two grey images differ by more than noise and auto-exposure explain; null if they do not. */
 export function findChange(before: Image, after: Image): Change | null {
   const { width, height } = before;
+  const gain = overallGain(before, after);
+  const [leastGain, mostGain] = [Math.min(1, gain), Math.max(1, gain)];
   const lefts: number[] = [];
   const tops: number[] = [];
   for (let top = 0; top + BLOCK <= height; top += BLOCK) {
@@ -23,7 +36,12 @@ export function findChange(before: Image, after: Image): Change | null {
       let changed = 0;
       for (let y = top; y < top + BLOCK; y += SAMPLE_STEP) {
         for (let i = y * width + left; i < y * width + left + BLOCK; i += SAMPLE_STEP) {
-          if (Math.abs(before.data[i] - after.data[i]) >= CHANGED_LEVELS) changed++;
+          const level = after.data[i];
+          if (
+            level >= mostGain * before.data[i] + CHANGED_LEVELS ||
+            level <= leastGain * before.data[i] - CHANGED_LEVELS
+          )
+            changed++;
         }
       }
       if (changed < CHANGED_SAMPLES_IN_BLOCK) continue;

@@ -1,7 +1,6 @@
 import { clamp, median } from '../../shared/math/statistics.js';
-import { CLIPPED_LEVEL, FIRST_BALANCED_PAIR, samplePixels } from './exposure.js';
+import { CLIPPED_LEVEL, FIRST_BALANCED_PAIR, LINEAR, samplePixels } from './exposure.js';
 
-const LINEAR = Float32Array.from({ length: 256 }, (_, level) => (level / 255) ** 2.2);
 const MIN_CONTRAST = 14;
 const MIN_LIT_SAMPLES = 100;
 /** Of a pixel's contrast. Leaves room for a camera whose gamma is not the assumed one. */

@@ -1,5 +1,8 @@
 import { clamp, quantile } from '../../shared/math/statistics.js';
 
+/** Light by grey level, for a camera with the usual gamma. */
+export const LINEAR = Float32Array.from({ length: 256 }, (_, level) => (level / 255) ** 2.2);
+
 const SAMPLES = 20_000;
 const MIN_UNLIT_SAMPLES = 200;
 const USABLE_LEVELS = { low: 24, high: 235 };

@@ -1,7 +1,11 @@
 import type { Remote } from 'comlink';
 import { disturbedPairs } from '../../calibration/graycode/consistency.js';
+import { patternCount } from '../../calibration/graycode/patterns.js';
+import { measureResponse } from '../../calibration/photometry/measure-response.js';
 import type { Projector } from '../../shared/devices/projector.js';
+import type { Sensor } from '../../shared/devices/sensor.js';
 import type { CallHandlers } from '../../shared/protocol/calls.js';
+import { thinDepth } from './capture/glance.js';
 import type { SensorHost } from './sensor-host.js';
 import type { UnitWork } from './unit-worker.js';
 
@@ -31,6 +35,11 @@ export function callHandlers({
   clockOffset,
 }: UnitParts): CallHandlers {
   return {
+    listProjectors: async () => [...projectors].map(([name, { info }]) => ({ name, ...info })),
+    async glance({ sensor, stride }) {
+      const device = (named(sensors, sensor) as unknown as { options: { sensor: Sensor } }).options.sensor;
+      return thinDepth((await device.read()).depthMm ?? new Uint16Array(), device.info.model.depthLens, stride);
+    },
     async show({ projector, pattern }) {
       await named(projectors, projector).show(pattern);
       return masterNow();
@@ -51,13 +60,15 @@ export function callHandlers({
     verify: async ({ sensor }) =>
       disturbedPairs(named(sensors, sensor).stripes.sighting.frames.map(({ data }) => data)),
     async decode({ sensor, projector }) {
-      const { region, frames } = named(sensors, sensor).stripes.finish(projector.name);
-      return work.buildView(
+      const camera = named(sensors, sensor).stripes;
+      const { region, frames, rest } = camera.finish(projector.name, patternCount(projector));
+      const view = await work.buildView(
         sensor,
         { ...projector, unit },
         region,
         frames.map(({ data }) => data),
       );
+      return { view, response: rest.length > 0 ? measureResponse(camera.model, projector, view, region, rest) : null };
     },
     fetchFrame: async ({ sensor, projector, index }) => named(sensors, sensor).stripes.keptFrame(projector, index),
     fitProjector: ({ view, projector }) => work.fitProjector(view, projector),

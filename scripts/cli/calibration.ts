@@ -1,11 +1,23 @@
 import type { Command } from 'commander';
-import { json, site } from './options.js';
+import { integer } from './arguments.js';
+import { json, master, site, without } from './options.js';
 
 export function addCalibrationCommands(program: Command): void {
   program
     .command('solve <capture>')
     .description('calibrate from a saved capture: ours, or a RoomAlive Toolkit folder or its XML')
     .addOption(site())
+    .addOption(without())
+    .option('--report <file>', 'also write the HTML report here, even if the calibration fails')
     .addOption(json())
     .action(async (capture, options) => (await import('../commands/solve.js')).solve(capture, options));
+
+  program
+    .command('rollback')
+    .description('go back to an earlier calibration; running it again undoes that')
+    .option('--steps <n>', 'how many calibrations back', integer(1, 100), 1)
+    .addOption(master())
+    .addOption(site().makeOptionMandatory(false).conflicts('master'))
+    .addOption(json())
+    .action(async (options) => (await import('../commands/remote.js')).rollback(options));
 }

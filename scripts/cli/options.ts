@@ -20,3 +20,8 @@ export const seed = (): Option =>
   new Option('--seed <n>', 'makes chance repeatable').argParser(integer(0, 2 ** 31 - 1)).default(1);
 
 export const collect = (value: string, earlier: string[]): string[] => [...earlier, value];
+
+export const without = (): Option =>
+  new Option('--without <name>', 'leave out a unit or a device, or sensor:NAME or projector:NAME (repeatable)')
+    .argParser(collect)
+    .default([], 'none');

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { integer } from './arguments.js';
-import { experience, json, master, port, seed, site } from './options.js';
+import { experience, json, master, port, seed, site, without } from './options.js';
 
 export function addRunningCommands(program: Command): void {
   program
@@ -32,9 +32,10 @@ export function addRunningCommands(program: Command): void {
   remote('status', 'show what a master is doing').action(async (options) =>
     (await import('../commands/remote.js')).status(options),
   );
-  remote('calibrate', 'calibrate a master’s room').action(async (options) =>
-    (await import('../commands/remote.js')).calibrate(options),
-  );
+  remote('calibrate', 'calibrate a master’s room')
+    .option('--unit <name>', 'redo this unit alone, keeping the others and the world as they are')
+    .addOption(without())
+    .action(async (options) => (await import('../commands/remote.js')).calibrate(options));
   remote('scan', 'rebuild the room after furniture has moved').action(async (options) =>
     (await import('../commands/remote.js')).scan(options),
   );

@@ -2,10 +2,20 @@ import { existsSync } from 'node:fs';
 import { request } from 'node:http';
 import { resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
+import type { MasterStatus } from '../../server/master.js';
+import { Site } from '../../server/site/site.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import type { Status } from '../../shared/protocol/messages.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
-import { type OutputOptions, printReport, printResult, table, withProgress } from '../terminal.js';
+import {
+  describeProblem,
+  type OutputOptions,
+  printReport,
+  printResult,
+  say,
+  table,
+  withProgress,
+} from '../terminal.js';
 
 export interface RemoteOptions extends OutputOptions {
   master: URL;
@@ -30,13 +40,14 @@ function runJob<T>(master: URL, route: string, body: object = {}): Promise<T> {
   return withProgress(ask<T>(master, route, body), async () => (await ask<Status>(master, 'status')).progress);
 }
 
-function printStatus(options: OutputOptions, current: Status): void {
-  const { mode, experience, tick, units, error } = current;
+function printStatus(options: OutputOptions, current: MasterStatus): void {
+  const { mode, experience, tick, units, error, alerts } = current;
   const lines = [
     mode === 'playing' ? `Playing ${experience}, at tick ${tick}.` : `The master is ${mode}.`,
     units.length > 0
       ? table(units.map(({ name, connected }) => [name, connected ? 'connected' : 'not connected']))
       : 'No unit has joined.',
+    ...alerts.map(describeProblem),
     ...(error ? [`Last error: ${error}`] : []),
   ];
   printResult(options, current, lines.join('\n'));
@@ -46,8 +57,23 @@ export async function status(options: RemoteOptions): Promise<void> {
   printStatus(options, await ask(options.master, 'status'));
 }
 
-export async function calibrate(options: RemoteOptions): Promise<void> {
-  printReport(options, await runJob<CalibrationReport>(options.master, 'calibrate'));
+export async function calibrate(options: RemoteOptions & { unit?: string; without: string[] }): Promise<void> {
+  printReport(
+    options,
+    await runJob<CalibrationReport>(options.master, 'calibrate', { unit: options.unit, without: options.without }),
+  );
+  say(`The full report is at ${new URL('/report', options.master)}`);
+}
+
+/** Through the master if one runs the site, and on the folder itself otherwise. */
+export async function rollback(options: RemoteOptions & { steps: number; site?: string }): Promise<void> {
+  const { steps, site } = options;
+  await (site ? new Site(site).rollBack(steps) : ask(options.master, 'rollback', { steps }));
+  printResult(
+    options,
+    { steps },
+    `Went back ${steps} ${steps === 1 ? 'calibration' : 'calibrations'}. Another rollback undoes this.`,
+  );
 }
 
 export async function scan(options: RemoteOptions): Promise<void> {

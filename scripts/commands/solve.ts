@@ -1,14 +1,18 @@
+import { resolve } from 'node:path';
+import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
 import { solveSavedCapture } from '../../server/solve/saved-capture.js';
 import { type OutputOptions, printReport, say } from '../terminal.js';
 
-export async function solve(capture: string, options: OutputOptions & { site: string }): Promise<void> {
+export async function solve(
+  capture: string,
+  options: OutputOptions & { site: string; without: string[]; report?: string },
+): Promise<void> {
   const site = new Site(options.site);
-  const report = await solveSavedCapture(capture, site, say);
+  const { report, page } = await solveSavedCapture(capture, site, { without: options.without, onProgress: say });
   printReport(options, report);
-  say(
-    report.verdict === 'fail'
-      ? `Nothing in ${site.folder} was changed.`
-      : `Saved the capture, the rig and the room in ${site.folder}.`,
-  );
+  if (report.verdict === 'fail')
+    say(`Nothing in ${site.folder} was changed. To go on without a device, add --without NAME.`);
+  else say(`Saved the capture, the rig and the room. The report is ${site.path('report.html')}.`);
+  if (options.report) await writeFilesAtomically({ [resolve(options.report)]: page });
 }

@@ -12,8 +12,10 @@ export interface LiveProjector extends CapturedProjector {
   link: UnitLink;
 }
 
-export function projectorsOf(units: UnitLink[]): LiveProjector[] {
-  return units.flatMap((link) => link.hello.projectors.map((projector) => ({ ...projector, unit: link.name, link })));
+/** Asks each unit, because a display may have changed its size since the unit joined. */
+export async function projectorsOf(units: UnitLink[]): Promise<LiveProjector[]> {
+  const listed = await Promise.all(units.map((link) => link.call('listProjectors', null)));
+  return units.flatMap((link, i) => listed[i].map((projector) => ({ ...projector, unit: link.name, link })));
 }
 
 /** Returns the master's time at which the picture left the computer. */
@@ -23,7 +25,7 @@ export function show({ link, name }: LiveProjector, pattern: Pattern): Promise<n
 
 /** Darkens every projector and has every sensor scan the room. The units stay in capture until `resume`. */
 export async function scanWithAll(units: UnitLink[]): Promise<LiveSensor[]> {
-  await Promise.all(projectorsOf(units).map((projector) => show(projector, BLACK_PATTERN)));
+  await Promise.all((await projectorsOf(units)).map((projector) => show(projector, BLACK_PATTERN)));
   const sensors = units.flatMap((link) =>
     link.hello.sensors.map(async ({ name, info: { model } }) => {
       const scan = await link.call('scan', { sensor: name });

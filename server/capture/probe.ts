@@ -8,6 +8,8 @@ import { type LiveProjector, type LiveSensor, show } from './live-devices.js';
 export interface Witness {
   sensor: LiveSensor;
   region: Region;
+  /** Of the sensor's image. */
+  share: number;
   delay: number;
 }
 
@@ -24,7 +26,9 @@ export async function probe(projector: LiveProjector, sensors: LiveSensor[], clo
     const shownAt = await show(projector, pattern);
     return sensors.map(async (sensor) => {
       const change = await sensor.link.call('watch', { sensor: sensor.name, until: shownAt + patience });
-      return change && { sensor, region: change.region, delay: Math.max(0, change.time - askedAt) };
+      return (
+        change && { sensor, region: change.region, share: change.share, delay: Math.max(0, change.time - askedAt) }
+      );
     });
   };
 

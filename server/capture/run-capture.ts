@@ -1,20 +1,31 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
+import { leaveOut } from '../../calibration/leave-out.js';
 import { problem } from '../../calibration/quality/problems.js';
 import type { Clock } from '../../shared/devices/clock.js';
+import { maxBy } from '../../shared/math/statistics.js';
 import type { View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
-import type { CaptureWriter } from '../site/capture-folder.js';
+import type { Capture, CaptureWriter } from '../site/capture-folder.js';
 import type { UnitLink } from '../units/unit-link.js';
 import { type LiveProjector, projectorsOf, scanWithAll, withoutLink } from './live-devices.js';
 import { probe, type Witness } from './probe.js';
-import { captureStripes, darken } from './stripes.js';
+import { captureResponse, captureStripes, darken } from './stripes.js';
 
 export interface CaptureContext {
   units: UnitLink[];
   writer: CaptureWriter;
   clock: Clock;
+  /** When one unit is redone, the capture that holds what the others saw of each other. */
+  earlier: Capture | null;
   onProgress(message: string, fraction: number): void;
+}
+
+export interface CaptureChoice {
+  /** Captures only what this unit shows and what it sees. */
+  unit?: string;
+  /** Devices to leave out. */
+  without?: string[];
 }
 
 export interface LiveCapture {
@@ -25,12 +36,18 @@ export interface LiveCapture {
 
 const SCAN_SHARE = 0.08;
 
-/** One projector at a time shows Gray codes while every sensor watches. Units decode what they saw; the raw frames are saved. */
-export async function runCapture({ units, writer, clock, onProgress }: CaptureContext): Promise<LiveCapture> {
+/** One projector at a time shows Gray codes while the sensors watch. Units decode what they saw; the raw frames are saved. */
+export async function runCapture(
+  { units, writer, clock, earlier, onProgress }: CaptureContext,
+  { unit, without = [] }: CaptureChoice,
+): Promise<LiveCapture> {
   onProgress('Scanning the room', 0);
-  const sensors = await scanWithAll(units);
-  const cameras = sensors.filter(({ model }) => model.color);
-  const projectors = projectorsOf(units);
+  const { sensors, projectors } = leaveOut(
+    { sensors: await scanWithAll(units), projectors: await projectorsOf(units) },
+    without,
+  );
+  const isRedone = (...devices: ({ unit: string } | undefined)[]): boolean =>
+    unit === undefined || devices.some((device) => !device || device.unit === unit);
   const problems: Problem[] = [];
   const views: Promise<View>[] = [];
   try {
@@ -41,7 +58,11 @@ export async function runCapture({ units, writer, clock, onProgress }: CaptureCo
           SCAN_SHARE + ((1 - SCAN_SHARE) * (i + share)) / projectors.length,
         );
       progress(0);
-      const witnesses = await probe(projector, cameras, clock);
+      const witnesses = await probe(
+        projector,
+        sensors.filter((sensor) => sensor.model.color && isRedone(sensor, projector)),
+        clock,
+      );
       if (witnesses.length > 0 && !(await captureStripes(projector, witnesses, clock, progress))) {
         problems.push(
           problem(
@@ -52,6 +73,12 @@ export async function runCapture({ units, writer, clock, onProgress }: CaptureCo
           ),
         );
       }
+      const closest = maxBy(
+        isRedone(projector) ? witnesses : [],
+        ({ sensor, share }) => share * (sensor.unit === projector.unit ? 2 : 1),
+      );
+      if (closest) await captureResponse(projector, closest);
+      else projector.response = earlier?.projectors.find(({ name }) => name === projector.name)?.response;
       // Decoding goes on beside the next projector's stripes.
       for (const witness of witnesses) {
         const view = collect(projector, witness, writer);
@@ -61,9 +88,19 @@ export async function runCapture({ units, writer, clock, onProgress }: CaptureCo
       await darken(projector, witnesses, clock);
     }
     onProgress('Decoding the stripes', 1);
-    const devices = { sensors: sensors.map(withoutLink), projectors: projectors.map(withoutLink) };
-    const capture = { devices, views: await Promise.all(views), problems };
-    await writer.finish(devices);
+    const capture = {
+      views: await Promise.all(views),
+      devices: { sensors: sensors.map(withoutLink), projectors: projectors.map(withoutLink) },
+      problems,
+    };
+    for (const sighting of earlier?.sightings ?? []) {
+      const pair = [
+        sensors.find(({ name }) => name === sighting.sensor),
+        projectors.find(({ name }) => name === sighting.projector),
+      ];
+      if (!isRedone(...pair)) await writer.addCopies(sighting);
+    }
+    await writer.finish(capture.devices, problems);
     return capture;
   } finally {
     // Nothing may still be writing when the caller removes a failed capture.
@@ -73,7 +110,11 @@ export async function runCapture({ units, writer, clock, onProgress }: CaptureCo
 
 async function collect(projector: LiveProjector, { sensor, region }: Witness, writer: CaptureWriter): Promise<View> {
   const { name, width, height } = projector;
-  const view = await sensor.link.call('decode', { sensor: sensor.name, projector: { name, width, height } });
+  const { view, response } = await sensor.link.call('decode', {
+    sensor: sensor.name,
+    projector: { name, width, height },
+  });
+  if (response) projector.response = response;
   const pngs: Uint8Array[] = [];
   for (let index = 0; index < patternCount(projector); index++)
     pngs.push(await sensor.link.call('fetchFrame', { sensor: sensor.name, projector: name, index }));

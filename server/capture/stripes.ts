@@ -1,5 +1,7 @@
 import { BLACK_PATTERN, grayCodePattern, patternCount } from '../../calibration/graycode/patterns.js';
+import { photometricPatterns } from '../../calibration/photometry/patterns.js';
 import type { Clock } from '../../shared/devices/clock.js';
+import type { Pattern } from '../../shared/devices/projector.js';
 import { type LiveProjector, show } from './live-devices.js';
 import type { Witness } from './probe.js';
 
@@ -24,12 +26,12 @@ export async function captureStripes(
   for (let repeat = 0; repeat <= MAX_REPEATS && pairs.length > 0; repeat++) {
     await clock.sleep(repeat * PAUSE_BEFORE_REPEAT);
     for (const index of pairs.flatMap((pair) => [2 * pair, 2 * pair + 1])) {
-      const shownAt = await show(projector, grayCodePattern(projector, index));
-      await Promise.all(
-        witnesses.map(({ sensor, region, delay }) => {
-          const notBefore = shownAt + (delay + MARGIN_SECONDS) * (1 + repeat * PATIENCE_PER_REPEAT);
-          return sensor.link.call('grab', { sensor: sensor.name, index, notBefore, region });
-        }),
+      await showAndGrab(
+        projector,
+        grayCodePattern(projector, index),
+        index,
+        witnesses,
+        1 + repeat * PATIENCE_PER_REPEAT,
       );
       if (repeat === 0) onPattern((index + 1) / (2 * pairCount));
     }
@@ -39,6 +41,32 @@ export async function captureStripes(
     pairs = [...new Set(disturbed.flat())].filter((pair) => pair < pairCount).sort((a, b) => a - b);
   }
   return pairs.length === 0;
+}
+
+/** Shows the ramps to one witness. Nothing can check these frames afterwards, so they get longer to arrive. */
+export async function captureResponse(projector: LiveProjector, witness: Witness): Promise<void> {
+  for (const [i, pattern] of photometricPatterns(projector).entries())
+    await showAndGrab(projector, pattern, patternCount(projector) + i, [witness], 1 + PATIENCE_PER_REPEAT);
+}
+
+async function showAndGrab(
+  projector: LiveProjector,
+  pattern: Pattern,
+  index: number,
+  witnesses: Witness[],
+  patience: number,
+): Promise<void> {
+  const shownAt = await show(projector, pattern);
+  await Promise.all(
+    witnesses.map(({ sensor, region, delay }) =>
+      sensor.link.call('grab', {
+        sensor: sensor.name,
+        index,
+        notBefore: shownAt + (delay + MARGIN_SECONDS) * patience,
+        region,
+      }),
+    ),
+  );
 }
 
 /** Shows black, and waits until every witness sees it. */

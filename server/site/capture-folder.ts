@@ -5,11 +5,14 @@ import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 import type { Region } from '../../shared/devices/image.js';
 import { InputError } from '../../shared/errors.js';
+import type { Problem } from '../../shared/rig/report.js';
 import {
   imageSideSchema,
   MAX_DEVICES,
   nameSchema,
+  problemSchema,
   regionSchema,
+  responseSchema,
   sensorModelSchema,
   vec3Schema,
 } from '../../shared/rig/schema.js';
@@ -31,6 +34,8 @@ export interface Sighting {
 /** All that a calibration needs, with its images still on disk. */
 export interface Capture extends CapturedDevices {
   sightings: Sighting[];
+  /** What went wrong while capturing. */
+  problems: Problem[];
 }
 
 export const CAPTURE_MANIFEST = 'capture.json';
@@ -49,9 +54,18 @@ const manifestSchema = z.object({
     .min(1)
     .max(MAX_DEVICES),
   projectors: z
-    .array(z.object({ name: nameSchema, unit: nameSchema, width: imageSideSchema, height: imageSideSchema }))
+    .array(
+      z.object({
+        name: nameSchema,
+        unit: nameSchema,
+        width: imageSideSchema,
+        height: imageSideSchema,
+        response: responseSchema.optional(),
+      }),
+    )
     .min(1)
     .max(MAX_DEVICES),
+  problems: z.array(problemSchema),
   sightings: z.array(
     z.object({
       sensor: nameSchema,
@@ -102,7 +116,7 @@ export async function readCaptureFolder(folder: string): Promise<Capture> {
       paths: Array.from({ length: patternCount(projector) }, (_, frame) => framePath(folder, i, frame, extension)),
     };
   });
-  return { sensors, projectors: manifest.projectors, sightings };
+  return { sensors, projectors: manifest.projectors, sightings, problems: manifest.problems };
 }
 
 /** Fills a new folder with a capture. The manifest comes last, so an unfinished folder never passes for one. */
@@ -122,7 +136,7 @@ export class CaptureWriter {
     );
   }
 
-  async finish({ sensors, projectors }: CapturedDevices): Promise<void> {
+  async finish({ sensors, projectors }: CapturedDevices, problems: Problem[]): Promise<void> {
     const bytesOf = (array: Float32Array): Uint8Array =>
       new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
     for (const [i, { scan }] of sensors.entries()) {
@@ -138,7 +152,7 @@ export class CaptureWriter {
       gravity: scan.gravity,
       hasColor: scan.color !== null,
     }));
-    const manifest = serialise(CAPTURE_FORMAT, { sensors: listed, projectors, sightings: this.sightings });
+    const manifest = serialise(CAPTURE_FORMAT, { sensors: listed, projectors, problems, sightings: this.sightings });
     await writeFilesAtomically({ [join(this.folder, CAPTURE_MANIFEST)]: manifest });
   }
 

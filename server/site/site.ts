@@ -1,16 +1,24 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { InputError } from '../../shared/errors.js';
+import { InputError, RefusedError } from '../../shared/errors.js';
+import type { Lens } from '../../shared/geometry/lens.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
 import { currentFolder, replaceFolder, scratchPathBeside, writeFilesAtomically } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
+import { History } from './history.js';
 import { ROOM_FORMAT } from './room-format.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
 
 const RIG_FORMAT: StoredFormat<Rig> = { name: 'roomlight-rig', version: 1, schema: rigSchema };
+
+interface SiteFiles {
+  rig?: Rig;
+  room?: Room;
+  reportPage?: string;
+}
 
 /** The folder that holds one room's capture, rig and room model. */
 export class Site {
@@ -50,11 +58,39 @@ export class Site {
     return (await this.readRoom()) ?? this.missing('room');
   }
 
-  async save({ rig, room }: { rig?: Rig; room?: Room }): Promise<void> {
+  async save({ rig, room, reportPage }: SiteFiles): Promise<void> {
     await writeFilesAtomically({
+      ...(reportPage && { [this.path('report.html')]: reportPage }),
       ...(room && { [this.path('room.json')]: serialise(ROOM_FORMAT, room) }),
       ...(rig && { [this.path('rig.json')]: serialise(RIG_FORMAT, rig) }),
     });
+  }
+
+  /** Saves a new rig, and keeps the one before it. */
+  async saveCalibration(files: SiteFiles): Promise<void> {
+    await new History(this.folder).push();
+    await this.save(files);
+    if (!files.reportPage) await rm(this.path('report.html'), { force: true });
+  }
+
+  /** Goes back to the calibration of `steps` ago. The present one is kept, so one step back undoes this. */
+  async rollBack(steps: number): Promise<void> {
+    const history = new History(this.folder);
+    const entry = history.entries[steps - 1];
+    if (!entry)
+      throw new RefusedError(
+        `${this.folder} has ${history.entries.length} earlier calibrations, so it cannot go back ${steps}.`,
+      );
+    const earlier = new Site(entry);
+    await Promise.all([earlier.requireRig(), earlier.readRoom()]);
+    await history.restore(entry);
+  }
+
+  /** The newest lens of every projector that this site has ever solved and still remembers. */
+  async knownLenses(): Promise<Map<string, Lens>> {
+    const oldestFirst = [...new History(this.folder).entries.reverse(), this.folder];
+    const rigs = await Promise.all(oldestFirst.map((folder) => new Site(folder).readRig().catch(() => null)));
+    return new Map(rigs.flatMap((rig) => rig?.projectors ?? []).map(({ name, lens }) => [name, lens]));
   }
 
   /** Lets `fill` write a capture, which becomes the unsolved one only if `fill` succeeds. */

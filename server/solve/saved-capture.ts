@@ -1,10 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { buildView } from '../../calibration/graycode/build-view.js';
+import { leaveOut } from '../../calibration/leave-out.js';
+import { reportPage } from '../../calibration/quality/report-page.js';
 import { InputError } from '../../shared/errors.js';
 import type { View } from '../../shared/rig/observations.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
-import { CAPTURE_MANIFEST, type Capture, readCaptureFolder } from '../site/capture-folder.js';
+import { CAPTURE_MANIFEST, type Capture, readCaptureFolder, type Sighting } from '../site/capture-folder.js';
 import { readImage } from '../site/images.js';
 import { Site } from '../site/site.js';
 import { findEnsembleFile, readToolkitCapture } from '../toolkit/read-capture.js';
@@ -46,24 +48,36 @@ export async function decodeCapture(
   return views;
 }
 
+export interface SavedCaptureOptions {
+  /** Devices to leave out. */
+  without?: string[];
+  onProgress?(message: string): void;
+}
+
 /** Calibrates from a saved capture. The site changes only if the verdict is not `fail`. */
 export async function solveSavedCapture(
   path: string,
   site: Site,
-  onProgress: (message: string) => void = () => {},
-): Promise<CalibrationReport> {
-  const earlier = await site.readRig();
-  const earlierRoom = await site.readRoom();
+  { without = [], onProgress = () => {} }: SavedCaptureOptions = {},
+): Promise<{ report: CalibrationReport; page: string }> {
+  const memory = { rig: await site.readRig(), room: await site.readRoom(), lenses: await site.knownLenses() };
   const capture = await openCapture(path);
-  const views = await decodeCapture(capture, onProgress);
+  const devices = leaveOut(capture, without);
+  const views = await decodeCapture({ ...capture, ...devices }, onProgress);
   onProgress('Solving');
-  const { report, result } = await solveSite({ devices: capture, views, earlier, earlierRoom });
-  if (!result) return report;
+  const { report, result } = await solveSite({ devices, views, problems: capture.problems, memory });
+  const page = reportPage(
+    report,
+    devices.sensors.map(({ name }) => name),
+  );
+  if (!result) return { report, page };
   await site.recordCapture(async (writer) => {
-    for (const sighting of capture.sightings) await writer.addCopies(sighting);
-    await writer.finish(capture);
+    const isUsed = ({ sensor, projector }: Sighting): boolean =>
+      views.some((view) => view.sensor === sensor && view.projector === projector);
+    for (const sighting of capture.sightings.filter(isUsed)) await writer.addCopies(sighting);
+    await writer.finish(devices, capture.problems);
   });
-  await site.save(result);
+  await site.saveCalibration({ ...result, reportPage: page });
   await site.acceptCapture();
-  return report;
+  return { report, page };
 }

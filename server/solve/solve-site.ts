@@ -1,6 +1,7 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { solveRig } from '../../calibration/solve-rig.js';
 import type { UnitStages } from '../../calibration/stages.js';
+import type { Lens } from '../../shared/geometry/lens.js';
 import type { View } from '../../shared/rig/observations.js';
 import { type CalibrationReport, type Problem, verdictOf } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
@@ -8,14 +9,21 @@ import type { Room } from '../../shared/room/room.js';
 import { buildRoom } from '../scene/build-room.js';
 import { placeInWorld } from '../scene/world-frame.js';
 
+/** What a site knew before this calibration. Its world, its surfaces' ids and its lenses carry over. */
+export interface SiteMemory {
+  rig: Rig | null;
+  room: Room | null;
+  lenses: Map<string, Lens>;
+}
+
 export interface SolveInput {
   devices: CapturedDevices;
   views: View[];
   /** What went wrong while capturing. */
-  problems?: Problem[];
-  /** The site's present rig, whose world and lenses carry over. */
-  earlier: Rig | null;
-  earlierRoom?: Room | null;
+  problems: Problem[];
+  memory: SiteMemory;
+  /** Solves this unit alone, and keeps the rest of the remembered rig exactly as it is. */
+  onlyUnit?: string;
 }
 
 export interface SolvedSite {
@@ -26,15 +34,17 @@ export interface SolvedSite {
 
 /** From views to rig and room. A live room and a saved capture both go through here. */
 export async function solveSite(
-  { devices, views, problems = [], earlier, earlierRoom = null }: SolveInput,
+  { devices, views, problems, memory, onlyUnit }: SolveInput,
   stages?: UnitStages,
 ): Promise<SolvedSite> {
-  const knownLenses = new Map(earlier?.projectors.map(({ name, lens }) => [name, lens]));
-  const { rig: solved, report } = await solveRig(devices, views, { stages, knownLenses });
+  const others = <T extends { unit: string }>(all: T[] = []): T[] =>
+    all.filter(({ unit }) => onlyUnit !== undefined && unit !== onlyUnit);
+  const kept: Rig = { sensors: others(memory.rig?.sensors), projectors: others(memory.rig?.projectors) };
+  const { rig: solved, report } = await solveRig(devices, views, { stages, knownLenses: memory.lenses, kept });
   report.problems.push(...problems);
   report.verdict = verdictOf(report.problems);
   if (!solved) return { report, result: null };
   const scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
-  const rig = placeInWorld(solved, scans, earlier);
-  return { report, result: { rig, room: await buildRoom(rig, scans, earlierRoom) } };
+  const rig = kept.sensors.length + kept.projectors.length > 0 ? solved : placeInWorld(solved, scans, memory.rig);
+  return { report, result: { rig, room: await buildRoom(rig, scans, memory.room) } };
 }

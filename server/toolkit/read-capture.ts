@@ -76,7 +76,7 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
   const sensors = await Promise.all(
     ensemble.cameras.map((camera) => readSensor(entry(folder, `camera${camera.name}`), camera)),
   );
-  return { sensors, projectors, sightings };
+  return { sensors, projectors, sightings, problems: [] };
 }
 
 async function readSensor(

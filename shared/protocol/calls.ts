@@ -6,6 +6,7 @@ import {
   lensSchema,
   nameSchema,
   regionSchema,
+  responseSchema,
   rigidSchema,
   vec3Schema,
 } from '../rig/schema.js';
@@ -42,6 +43,10 @@ const forSensor = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape
 
 /** What the master asks of a unit. Every time is the master's. */
 export const CALLS = {
+  /** With the sizes that their displays have now. */
+  listProjectors: { input: nothing, output: z.array(projectorSchema) },
+  /** Every `stride`th pixel of a live depth frame, in both directions. Play goes on. */
+  glance: { input: forSensor({ stride: z.int().min(1) }), output: arraySchema<Uint16Array>(Uint16Array) },
   /** Returns the time at which the picture left the computer. */
   show: { input: z.object({ projector: nameSchema, pattern: patternSchema.nullable() }), output: z.number() },
   /** Averages the still room. The sensor then stays in capture until `resume`. */
@@ -60,8 +65,11 @@ export const CALLS = {
   },
   /** The pairs of the sighting in progress that must be shown again. */
   verify: { input: forSensor({}), output: z.array(z.int().min(0)) },
-  /** Ends the sighting in progress. Its raw frames stay with the unit, for `fetchFrame`. */
-  decode: { input: forSensor({ projector: projectorSchema }), output: viewSchema },
+  /** Ends the sighting in progress. Its raw frames stay with the unit, for `fetchFrame`. Frames after the stripes give the response. */
+  decode: {
+    input: forSensor({ projector: projectorSchema }),
+    output: z.object({ view: viewSchema, response: responseSchema.nullable() }),
+  },
   /** One raw frame as a PNG. */
   fetchFrame: { input: forSensor({ projector: nameSchema, index: z.int().min(0) }), output: bytes },
   fitProjector: {

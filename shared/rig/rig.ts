@@ -18,11 +18,26 @@ export interface RigSensor {
   worldFromSensor: Rigid;
 }
 
+/** How a projector's light follows its signal, as a camera with a gamma of 2.2 saw it. */
+export interface ProjectorResponse {
+  /** The signal at each step of the ramps, from 0 to 255. */
+  levels: number[];
+  /** The light at each step, from 0 at black to 1 at full signal. */
+  grey: number[];
+  red: number[];
+  green: number[];
+  blue: number[];
+  /** The light of black as a share of white; null when no edge of the picture was seen. */
+  blackLevel: number | null;
+}
+
 export interface RigProjector {
   name: string;
   unit: string;
   lens: Lens;
   worldFromProjector: Rigid;
+  /** Absent when it was not measured. */
+  response?: ProjectorResponse;
 }
 
 /** Where every device is and how it images: the result of a calibration. */

@@ -4,7 +4,8 @@ import type { SensorModel } from '../devices/sensor.js';
 import type { Lens } from '../geometry/lens.js';
 import type { Rigid } from '../math/rigid.js';
 import { isRotation } from '../math/rotation.js';
-import type { Rig } from './rig.js';
+import type { Problem } from './report.js';
+import type { ProjectorResponse, Rig } from './rig.js';
 
 export const MAX_IMAGE_SIDE = 8192;
 export const MAX_DEVICES = 64;
@@ -38,6 +39,25 @@ export const sensorModelSchema: z.ZodType<SensorModel> = z.object({
   color: z.object({ lens: lensSchema, colorFromDepth: rigidSchema }).nullable(),
 });
 
+const ramp = z.array(real).min(2).max(256);
+
+export const responseSchema: z.ZodType<ProjectorResponse> = z.object({
+  levels: ramp,
+  grey: ramp,
+  red: ramp,
+  green: ramp,
+  blue: ramp,
+  blackLevel: real.nullable(),
+});
+
+export const problemSchema: z.ZodType<Problem> = z.object({
+  code: z.string(),
+  severity: z.enum(['warn', 'fail']),
+  devices: z.array(nameSchema),
+  message: z.string(),
+  remedy: z.string(),
+});
+
 export const rigSchema: z.ZodType<Rig> = z.object({
   sensors: z
     .array(
@@ -51,7 +71,15 @@ export const rigSchema: z.ZodType<Rig> = z.object({
     )
     .max(MAX_DEVICES),
   projectors: z
-    .array(z.object({ name: nameSchema, unit: nameSchema, lens: lensSchema, worldFromProjector: rigidSchema }))
+    .array(
+      z.object({
+        name: nameSchema,
+        unit: nameSchema,
+        lens: lensSchema,
+        worldFromProjector: rigidSchema,
+        response: responseSchema.optional(),
+      }),
+    )
     .max(MAX_DEVICES),
 });
 

@@ -11,19 +11,31 @@ const patternCanvas = document.getElementById('pattern') as HTMLCanvasElement;
 const renderer = new WebGLRenderer({ canvas: document.getElementById('game') as HTMLCanvasElement, depth: false });
 let projector: ProjectorRenderer | null = null;
 
-const physicalSize = (): ProjectorInfo => ({
-  width: Math.round(innerWidth * devicePixelRatio),
-  height: Math.round(innerHeight * devicePixelRatio),
+/** The page's size in the display's own pixels. Under display scaling, CSS sizes are rounded and would be off by one. */
+const size = await new Promise<ProjectorInfo>((resolve) => {
+  let isKnown = false;
+  new ResizeObserver(
+    ([
+      {
+        devicePixelContentBoxSize: [box],
+      },
+    ]) => {
+      // Starting afresh tells the unit of the new size.
+      if (isKnown) location.reload();
+      isKnown = true;
+      resolve({ width: box.inlineSize, height: box.blockSize });
+    },
+  ).observe(renderer.domElement, { box: 'device-pixel-content-box' });
 });
 const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
 
 const live: LiveStage = new LiveStage({
-  hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'page', projector: name, ...physicalSize() }),
+  hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'page', projector: name, ...size }),
   onScene(scene) {
     projector?.dispose();
     const index = scene?.rig.projectors.findIndex((each) => each.name === name) ?? -1;
     projector = scene && index >= 0 ? new ProjectorRenderer(renderer, scene, index) : null;
-    const { width, height } = scene?.rig.projectors[index]?.lens ?? physicalSize();
+    const { width, height } = scene?.rig.projectors[index]?.lens ?? size;
     renderer.setSize(width, height, false);
   },
   async onMessage(message) {
@@ -39,7 +51,6 @@ const live: LiveStage = new LiveStage({
 function showPattern(pattern: Pattern | null): void {
   patternCanvas.hidden = pattern === null;
   if (!pattern) return;
-  const size = physicalSize();
   Object.assign(patternCanvas, size).getContext('2d')?.putImageData(patternImage(pattern, size), 0, 0);
 }
 

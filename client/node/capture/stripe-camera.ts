@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { type Change, findChange } from '../../../calibration/graycode/change.js';
 import { crop, type Image, type Region, toLuma } from '../../../shared/devices/image.js';
-import type { Sensor, SensorFrame } from '../../../shared/devices/sensor.js';
+import type { Sensor, SensorFrame, SensorModel } from '../../../shared/devices/sensor.js';
 
 /** A change has settled when it is this share of its final extent. */
 const SETTLED_SHARE = 0.8;
@@ -20,6 +20,10 @@ export class StripeCamera {
   private readonly kept = new Map<string, Promise<Uint8Array>[]>();
 
   constructor(private readonly sensor: Pick<Sensor, 'info' | 'read'>) {}
+
+  get model(): SensorModel {
+    return this.sensor.info.model;
+  }
 
   async remember(): Promise<void> {
     // Also ends a `watch` that is still running.
@@ -54,10 +58,11 @@ export class StripeCamera {
     return this.inProgress;
   }
 
-  /** Ends the sighting in progress, and keeps its frames as PNGs. */
-  finish(projector: string): RawSighting {
+  /** Ends the sighting in progress, and keeps its first `count` frames as PNGs. */
+  finish(projector: string, count: number): RawSighting & { rest: Image[] } {
     const { sighting } = this;
     this.inProgress = null;
+    const rest = sighting.frames.splice(count);
     const pngs = sighting.frames.map(({ data, width, height }) =>
       sharp(data, { raw: { width, height, channels: 1 } })
         .toColourspace('b-w')
@@ -65,7 +70,7 @@ export class StripeCamera {
         .toBuffer(),
     );
     this.kept.set(projector, pngs);
-    return sighting;
+    return { ...sighting, rest };
   }
 
   keptFrame(projector: string, index: number): Promise<Uint8Array> {

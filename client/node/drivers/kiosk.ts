@@ -35,8 +35,11 @@ export function kioskProjector(position: string): ProjectorOpener {
       ),
     );
     try {
+      const firstSize = await Promise.race([pages.sizeOf(name), diedEarly]);
       return {
-        info: await Promise.race([pages.sizeOf(name), diedEarly]),
+        get info() {
+          return pages.currentSize(name) ?? firstSize;
+        },
         show: (pattern) => pages.show(name, pattern),
         close,
       };

@@ -58,6 +58,12 @@ export class PageServer {
     return { width, height };
   }
 
+  /** The size that a projector's page has now, if it is open. */
+  currentSize(projector: string): ProjectorInfo | undefined {
+    const page = this.pages.get(projector);
+    return page && { width: page.width, height: page.height };
+  }
+
   /** Resolves once the page has put the pattern on its screen. */
   async show(projector: string, pattern: Pattern | null): Promise<void> {
     const id = this.nextPatternId++;

@@ -1,0 +1,92 @@
+import { detectBump, expectedDepth } from '../../calibration/quality/detect-bump.js';
+import { problem } from '../../calibration/quality/problems.js';
+import type { IcpTarget } from '../../calibration/registration/icp.js';
+import { DepthBuffer } from '../../shared/geometry/depth-buffer.js';
+import type { Lens } from '../../shared/geometry/lens.js';
+import { degrees } from '../../shared/math/statistics.js';
+import type { Problem } from '../../shared/rig/report.js';
+import { correctDepth, type Rig, type RigSensor } from '../../shared/rig/rig.js';
+import type { Room } from '../../shared/room/room.js';
+import type { UnitLink } from '../units/unit-link.js';
+
+/** A glance takes every so many depth pixels, which keeps it small and the comparison quick. */
+const GLANCE_STRIDE = 4;
+/** One odd glance may be a hand in front of the lens. */
+const GLANCES_TO_CONFIRM = 2;
+
+function glanceLens(lens: Lens): Lens {
+  const [width, height] = [lens.width, lens.height].map((side) => Math.ceil(side / GLANCE_STRIDE));
+  const [fx, fy, cx, cy] = [lens.fx, lens.fy, lens.cx, lens.cy].map((value) => value / GLANCE_STRIDE);
+  return { ...lens, width, height, fx, fy, cx, cy };
+}
+
+/** Notices when one rig no longer fits its room: a unit was bumped, or a display changed its size. */
+export class RigWatch {
+  private readonly found = new Map<string, Problem>();
+  private readonly expected = new Map<string, IcpTarget>();
+  private readonly suspicions = new Map<string, number>();
+
+  constructor(
+    readonly rig: Rig,
+    readonly room: Room,
+  ) {}
+
+  get alerts(): Problem[] {
+    return [...this.found.values()];
+  }
+
+  /** A unit that does not answer is not a sign of either. */
+  async check(link: UnitLink): Promise<void> {
+    const sensors = this.rig.sensors.filter(({ unit }) => unit === link.name);
+    await Promise.allSettled([this.checkDisplays(link), ...sensors.map((sensor) => this.checkSensor(link, sensor))]);
+  }
+
+  private async checkDisplays(link: UnitLink): Promise<void> {
+    for (const { name, width, height } of await link.call('listProjectors', null)) {
+      const lens = this.rig.projectors.find((each) => each.name === name)?.lens;
+      const message = `Projector ${name} is now ${width}x${height}, but was calibrated at ${lens?.width}x${lens?.height}, so the rig is stale.`;
+      this.note(
+        `display ${name}`,
+        lens && (lens.width !== width || lens.height !== height)
+          ? problem('display-changed', 'warn', [name], message)
+          : null,
+      );
+    }
+  }
+
+  private async checkSensor(
+    link: UnitLink,
+    { name, unit, model, depthBias, worldFromSensor }: RigSensor,
+  ): Promise<void> {
+    const depthMm = await link.call('glance', { sensor: name, stride: GLANCE_STRIDE });
+    const expected =
+      this.expected.get(name) ??
+      expectedDepth(glanceLens(model.depthLens), new DepthBuffer(model.depthLens, worldFromSensor, this.room.mesh));
+    this.expected.set(name, expected);
+    if (depthMm.length !== expected.indexOfPixel.length) return;
+    const bump = detectBump(
+      expected,
+      correctDepth(
+        depthBias,
+        Float32Array.from(depthMm, (mm) => mm / 1000),
+      ),
+    );
+    const suspicion = bump ? (this.suspicions.get(name) ?? 0) + 1 : 0;
+    this.suspicions.set(name, suspicion);
+    const size =
+      bump && Number.isFinite(bump.angle)
+        ? `by about ${degrees(bump.angle).toFixed(1)}° (${Math.round(1000 * bump.shift)} mm at the room’s surfaces)`
+        : 'a long way';
+    this.note(
+      `sensor ${name}`,
+      suspicion >= GLANCES_TO_CONFIRM
+        ? problem('unit-bumped', 'warn', [unit], `Unit ${unit} has moved ${size} since it was calibrated.`)
+        : null,
+    );
+  }
+
+  private note(key: string, alert: Problem | null): void {
+    if (alert) this.found.set(key, alert);
+    else this.found.delete(key);
+  }
+}

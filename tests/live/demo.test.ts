@@ -1,0 +1,49 @@
+import { readdirSync } from 'node:fs';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { launchHeadless } from '../../client/node/pages/chromium.js';
+import { scratchFolders, startRoomlight, until } from '../support/cli.js';
+
+const scratch = scratchFolders();
+
+test('the demo calibrates in separate processes, plays on its page, and leaves nothing after Ctrl-C', async () => {
+  const temporary = scratch();
+  const flags = ['demo', '--no-open', '--port', '0', '--units', '2', '--sensor', 'kinect-v1'];
+  const { child, output, closed } = startRoomlight(flags, { env: { ...process.env, TMPDIR: temporary } });
+  try {
+    const [, url] = await until(() => output.stderr.match(/Playing whack-a-mole at (\S+)/), 150);
+    expect(output.stderr).toMatch(/Projecting stripes from unit-2/);
+    const status = await (await fetch(`${url}/api/status`)).json();
+    expect(status).toMatchObject({
+      mode: 'playing',
+      units: ['unit-1', 'unit-2'].map((name) => ({ name, connected: true })),
+    });
+
+    const browser = await launchHeadless();
+    try {
+      const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
+      const errors = [];
+      page.on('pageerror', (error) => errors.push(error));
+      page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+      await page.goto(url);
+      expect(await page.locator('#units li').allTextContents()).toEqual(['unit-1', 'unit-2']);
+      await page.getByText('Plays alone').click({ timeout: 60_000 });
+      await until(async () => Number(await page.locator('#state dd').first().textContent()) > 0, 90);
+      const { data, info } = await sharp(await page.screenshot({ timeout: 60_000 }))
+        .raw()
+        .toBuffer({ resolveWithObject: true });
+      const grass = data.filter(
+        (green, i) => i % info.channels === 1 && green > data[i - 1] + 20 && green > data[i + 1] + 20,
+      );
+      expect(grass.length / (info.width * info.height)).toBeGreaterThan(0.02);
+      expect(errors).toEqual([]);
+    } finally {
+      await browser.close();
+    }
+  } finally {
+    child.kill('SIGINT');
+  }
+  // The units share the demo's pipes, so these close only once every process has ended.
+  expect(await closed).toEqual([0, null]);
+  expect(readdirSync(temporary)).toEqual([]);
+}, 300_000);

@@ -1,0 +1,117 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launchHeadless } from '../../client/node/pages/chromium.js';
+import { realFromWorld } from '../../scripts/bench/support/against-truth.js';
+import { Site } from '../../server/site/site.js';
+import { systemClock as clock } from '../../shared/devices/clock.js';
+import { project } from '../../shared/geometry/lens.js';
+import { invert, transform } from '../../shared/math/rigid.js';
+import { addScaled, centroid, distance } from '../../shared/math/vec3.js';
+import { install } from '../../simulator/installation.js';
+import { isTrulyLit, traceLight } from '../../simulator/truth.js';
+import { roomlight, scratchFolders, until } from '../support/cli.js';
+import { startLiveRoom } from '../support/live-room.js';
+
+const scratch = scratchFolders();
+const folder = scratch();
+const installation = install({ units: 2, seed: 4 });
+let room = null;
+let report = null;
+
+/** Whack-a-Mole's own mole and scoring on dark walls, with one mole that waits for as long as a slow machine needs. */
+function patientWhackAMole() {
+  const game = join(scratch(), 'patient');
+  const original = (file) => JSON.stringify(join(import.meta.dirname, '../../experiences/whack-a-mole', file));
+  mkdirSync(game);
+  writeFileSync(
+    join(game, 'view.ts'),
+    `import view from ${original('view.ts')}; export default { kinds: view.kinds };`,
+  );
+  writeFileSync(
+    join(game, 'game.ts'),
+    `import game from ${original('game.ts')};
+     const place = { on: 'wall', radius: 0.45, height: [0.9, 1.2], reachable: true };
+     const start = (game) => game.spawn('mole', { ...game.room.findSpot(place), radius: 0.15 }, { lifetime: 1000 });
+     export default { ...game, tick: undefined, start };`,
+  );
+  return game;
+}
+
+beforeAll(async () => {
+  room = await startLiveRoom(installation, folder, { experience: patientWhackAMole() });
+  report = await room.master.calibrate();
+});
+afterAll(() => room?.close());
+
+/** The middle of all the light that a framebuffer throws on the real wall. Its rim is the round shade of the mole's hole. */
+async function middleOfLight(screenshot, unit) {
+  const { data, info } = await sharp(screenshot).greyscale().raw().toBuffer({ resolveWithObject: true });
+  const lit = [...data.keys()]
+    .filter((pixel) => data[pixel] > 0)
+    .map((pixel) => traceLight(installation, unit, pixel % info.width, Math.floor(pixel / info.width)).point);
+  expect(lit.length).toBeGreaterThan(1000);
+  const sorted = [0, 1, 2].map((axis) => Float64Array.from(lit, (point) => point[axis]).sort());
+  return centroid([0, -1].map((end) => sorted.map((values) => values.at(end))));
+}
+
+test('a mole is drawn by the page, lands on its spot, is touched, and scores on every unit', async () => {
+  expect(report).toMatchObject({ verdict: 'pass', problems: [] });
+  const { master, units, simulation } = room;
+  const [mole] = master.feed.game.entities.values();
+  const toReal = realFromWorld(installation, master.rig);
+  const spot = transform(toReal, mole.position);
+  const pixels = master.rig.projectors.map(
+    ({ lens, worldFromProjector }) => project(lens, transform(invert(worldFromProjector), mole.position)) ?? [-1, -1],
+  );
+  const [unit] = [0, 1].sort((a, b) => Math.abs(pixels[a][0] - 640) - Math.abs(pixels[b][0] - 640));
+  const wall = traceLight(installation, unit, ...pixels[unit]);
+  expect(isTrulyLit(installation, unit, wall.point)).toBe(true);
+
+  // The player stands square in front of it, so that the mole's body stays inside that rim.
+  await until(() => master.status.units.every(({ tracking }) => tracking));
+  simulation.enter({ strolls: false });
+  const arrival = simulation.act({ do: 'walk', point: addScaled(wall.point, wall.normal, 1.8) });
+  await until(() => clock.now() > arrival + 1 && units[unit].feed.players.length === 1);
+  const [{ body }] = simulation.world.peopleAt(Number.POSITIVE_INFINITY);
+  expect(distance(transform(toReal, units[unit].feed.players[0].head), body.head)).toBeLessThan(0.1);
+
+  const browser = await launchHeadless();
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    await page.goto(units[unit].pageUrl(installation.units[unit].name));
+    await page.waitForSelector('body[data-revision]', { state: 'attached', timeout: 90_000 });
+    const landed = await middleOfLight(await page.screenshot({ timeout: 90_000 }), unit);
+    console.log(`The mole's light landed ${(1000 * distance(landed, spot)).toFixed(1)} mm from its spot.`);
+    expect(distance(landed, spot)).toBeLessThan(0.01);
+  } finally {
+    await browser.close();
+  }
+
+  expect(units.map(({ feed }) => feed.game.state.score)).toEqual([0, 0]);
+  expect(simulation.act({ do: 'touch', point: wall.point, normal: wall.normal })).not.toBeNull();
+  await until(() => units.every(({ feed }) => feed.game.state.score > 0), 20);
+  expect(units.map(({ feed }) => feed.game.state.score)).toEqual([2, 2]);
+});
+
+test('each projector’s response and black level are measured through auto-exposure', () => {
+  room.master.rig.projectors.forEach(({ response }, unit) => {
+    const { gamma, blackLevel } = installation.units[unit].projector;
+    for (const ramp of [response.grey, response.red, response.green, response.blue]) {
+      for (const [step, level] of response.levels.entries())
+        expect(Math.abs(ramp[step] / ramp.at(-1) - (level / 255) ** gamma)).toBeLessThan(0.03);
+    }
+    expect(Math.abs(response.blackLevel - blackLevel)).toBeLessThan(0.002);
+  });
+});
+
+test('with the master gone, the capture that it saved solves alone, to the same rig', async () => {
+  const live = await room.master.site.readRig();
+  await room.close();
+  room = null;
+  const elsewhere = new Site(scratch());
+  const { status, stdout } = await roomlight('solve', join(folder, 'capture'), '--site', elsewhere.folder, '--json');
+  expect([status, JSON.parse(stdout).projectors]).toEqual([0, report.projectors]);
+  expect(await elsewhere.readRig()).toEqual(live);
+});
