@@ -12,7 +12,7 @@ import { type ProjectorState, type SensorState, unbias } from './state.js';
 export const RELATIVE_DEPTH_SIGMA = 0.001;
 const MIN_PIXEL_SIGMA = 0.08;
 /** In standard deviations. Cauchy's loss all but ignores what lies far beyond it. */
-const ROBUST_SCALE = 2.5;
+const ROBUST_SCALE = 2;
 const BEHIND_PROJECTOR_SIGMAS = 1e4;
 
 const robustCost = (squared: number): number => ROBUST_SCALE ** 2 * Math.log1p(squared / ROBUST_SCALE ** 2);

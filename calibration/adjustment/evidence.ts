@@ -6,7 +6,9 @@ import type { Evidence, OverlapEvidence } from './adjust.js';
 /** A projector's image is judged, and held out, in a grid of blocks. */
 export const BLOCK_COLUMNS = 8;
 export const BLOCK_ROWS = 6;
-const POINTS_PER_BLOCK = 30;
+/** Shared among all views, so that a small rig uses more of each. */
+const POINT_BUDGET = 5000;
+const MIN_POINTS_PER_BLOCK = 30;
 const MIN_POINTS_IN_BLOCK = 10;
 /** Errors of depth and lens are smooth, so a whole block is worth only a few independent measurements. */
 const WORTH_PER_BLOCK = 2;
@@ -44,7 +46,7 @@ export function gatherEvidence(views: IndexedView[], overlaps: Omit<OverlapEvide
   return {
     views: views.map(({ sensor, projector, size, correspondences }) => {
       const blocks = Math.max(1, blocksCovered(size, [correspondences]));
-      const sample = thin(correspondences, POINTS_PER_BLOCK * blocks);
+      const sample = thin(correspondences, Math.max(POINT_BUDGET / views.length, MIN_POINTS_PER_BLOCK * blocks));
       return { sensor, projector, sample, worth: Math.min(WORTH_PER_BLOCK * blocks, countOf(correspondences) / 100) };
     }),
     overlaps: overlaps.map(({ first, second, matches }) => {

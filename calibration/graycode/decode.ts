@@ -18,8 +18,6 @@ const TRUSTED_SHARE = 0.2;
 const MIN_RESOLVED_BITS = 6;
 /** In projector pixels. Noise and glare weaken a bit this far from its edge, however sharp the stripes are. */
 const MIN_EDGE_WIDTH = 4;
-/** A bit with this share of the strongest contrast is wholly on one side of its edge. */
-const SATURATING_SHARE = 0.8;
 
 /** Decodes grey frames of equal size, given in the order of `grayCodePattern`. */
 export function decodeGrayCodes(frames: Uint8Array[], projector: ProjectorInfo): CodeMap {
@@ -95,13 +93,13 @@ function decodeAxis(contrasts: Int16Array, at: number, bits: number, strongest: 
     if (Math.abs((position & (2 * halfPeriod - 1)) + 0.5 - halfPeriod) > edgeWidth) return Number.NaN;
   }
 
-  // The finest bits are read as fractions, which gives the expected position within the cell that the others pick.
+  // The finest bits count in proportion to their trust, which gives the expected position within the cell that the others pick.
   const softBits = Math.min(bits, finest + 2);
   const cell = position >> softBits;
   let side = cell & 1 ? 1 : -1;
   let expected = (cell << softBits) + ((1 << softBits) - 1) / 2;
   for (let bit = softBits - 1; bit >= 0; bit--) {
-    side *= Math.max(-1, Math.min(1, -contrasts[at + bits - 1 - bit] / (SATURATING_SHARE * strongest)));
+    side *= Math.max(-1, Math.min(1, -contrasts[at + bits - 1 - bit] / trusted));
     expected += (side * (1 << bit)) / 2;
   }
   return expected;

@@ -100,6 +100,7 @@ test('agrees with OpenCV where OpenCV can solve: a principal point inside the im
     translations,
     ...unused,
     flags,
+    new cv.TermCriteria(cv.TermCriteria_COUNT, 300, 0),
   );
   const [fx, , cx, , fy, cy] = camera.data64F;
   const theirs = {

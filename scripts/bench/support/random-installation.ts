@@ -1,0 +1,84 @@
+import { pick, seededRandom } from '../../../shared/math/random.js';
+import { type Installation, install, type TrueUnit } from '../../../simulator/installation.js';
+import { box, MATERIALS, placed } from '../../../simulator/scene/furniture.js';
+import { rectangularRoom } from '../../../simulator/scene/rooms.js';
+import { aim, DEGREE, plus } from '../../../simulator/vectors.js';
+
+/** Points a unit somewhere else, keeping its sensor beside its projector. `pitch` is the sensor's, below the level. */
+export function reaim({ projector, sensor }: TrueUnit, yaw: number, pitch: number): void {
+  projector.optics.stance = aim(projector.optics.stance.origin, yaw, pitch - 26 * DEGREE);
+  sensor.depth.stance = aim(sensor.depth.stance.origin, yaw, pitch);
+  sensor.color.stance = {
+    ...sensor.depth.stance,
+    origin: plus(sensor.depth.stance.origin, sensor.depth.stance.right, 0.04),
+  };
+}
+
+/** One unit before a large bare wall, from which a 60 cm panel stands out by `relief`. */
+export function facingAWall(relief: number, seed = 1): Installation {
+  const panel = relief > 0 ? [box([0.3, 2.1, -2 + relief / 2], [0.6, 0.6, relief], MATERIALS.paintedWood)] : [];
+  const room = {
+    ...rectangularRoom('hall', 9, 4, 6, panel),
+    mounts: [{ position: [0, 3, 0.4] as [number, number, number], yaw: 0, pitch: -14 * DEGREE }],
+  };
+  return install({ room, units: 1, sensor: 'kinect-v1', seed });
+}
+
+/** What goes wrong on site. Each changes one unit, or the whole room. `share` is from 0 to 1. */
+export const FAULTS: Record<string, (unit: TrueUnit, installation: Installation, share: number) => void> = {
+  'bright room': (_, installation, share) => Object.assign(installation, { ambient: 2 + 14 * share }),
+  'blown out': ({ sensor }, _, share) => Object.assign(sensor, { exposure: 4 + 20 * share }),
+  'out of focus': ({ projector }, _, share) => Object.assign(projector, { blur: 2 + 4 * share }),
+  'lens cap': ({ projector }) => Object.assign(projector, { brightness: [0, 0, 0] }),
+  'strong distortion': ({ projector }, _, share) =>
+    Object.assign(projector.optics, { radial: [0.05 * share, -0.05 * share, 0.03 * share] }),
+  'stretched signal': ({ projector: { optics } }, _, share) =>
+    Object.assign(optics, { focalY: optics.focalY * (1.05 + 0.25 * share) }),
+  'rear projection': ({ projector: { optics } }) => Object.assign(optics, { focalX: -optics.focalX }),
+  'mirrored colour': ({ sensor }) => Object.assign(sensor, { mirrored: 'color' }),
+  'mirrored sensor': ({ sensor }) => Object.assign(sensor, { mirrored: 'both' }),
+  'warped depth': ({ sensor }, _, share) =>
+    Object.assign(sensor, { bias: { offset: 0.06 * share, scale: 1 - 0.03 * share, ripple: 0.03 * share } }),
+  'wrong factory lens': ({ sensor }, _, share) =>
+    Object.assign(sensor, { statedFocal: { depth: 1 + 0.03 * share, color: 1 + 0.03 * share } }),
+  'turned away': (unit, _, share) => reaim(unit, (150 + 60 * share) * DEGREE, 34 * DEGREE),
+};
+
+export interface Trial {
+  /** "nominal", "field", or the name of a fault. */
+  kind: string;
+  isSound: boolean;
+  installation: Installation;
+}
+
+/** A room of random size with random furniture and one to four units. Every third is nominal, field and hostile in turn. */
+export function randomInstallation(seed: number): Trial {
+  const random = seededRandom(seed);
+  const between = (low: number, high: number): number => low + (high - low) * random();
+  const [width, depth] = [between(4, 6.5), between(3.2, 4.6)];
+  const furniture = Array.from({ length: 3 + Math.floor(6 * random()) }, () => {
+    const piece = box(
+      [0, 0, 0],
+      [between(0.4, 1.4), between(0.35, 1.3), between(0.35, 0.8)],
+      pick(random, Object.values(MATERIALS)),
+    );
+    return placed([piece], between(-0.42, 0.42) * width, between(-0.42, 0.2) * depth, between(0, Math.PI));
+  });
+  const room = rectangularRoom('random', width, depth, between(2.4, 3), furniture.flat());
+  const grade = seed % 3;
+  const sensor = random() < 0.3 ? 'kinect-v2' : 'kinect-v1';
+  const installation = install({
+    room,
+    seed,
+    sensor,
+    units: pick(random, [1, 2, 2, 3, 3, 4]),
+    errors: grade === 0 ? 'nominal' : 'field',
+  });
+  if (grade < 2) return { kind: grade === 0 ? 'nominal' : 'field', isSound: true, installation };
+
+  const kinds = [...Object.keys(FAULTS), 'nearly flat'];
+  const kind = kinds[Math.floor(seed / 3) % kinds.length];
+  if (kind === 'nearly flat') return { kind, isSound: false, installation: facingAWall(between(0, 0.2), seed) };
+  FAULTS[kind](pick(random, installation.units), installation, random());
+  return { kind, isSound: false, installation };
+}
