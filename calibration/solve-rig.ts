@@ -9,7 +9,8 @@ import { LENS_TERMS, type RigState, type SensorState, TWIST_SIZE, UNBIASED } fro
 import type { Freedoms } from './adjustment/unknowns.js';
 import type { CapturedDevices, CapturedSensor } from './capture.js';
 import { countOf } from './correspondences.js';
-import { type EstimateInput, estimateRig, type FirstEstimate } from './first-estimate.js';
+import type { EstimateInput } from './device-graph.js';
+import { estimateRig, type FirstEstimate } from './first-estimate.js';
 import { checkViews } from './quality/check-views.js';
 import { heldOutErrors } from './quality/held-out-errors.js';
 import { isLensUncertain, judgeOverlap, judgeProjector, judgeViews } from './quality/judge.js';

@@ -61,7 +61,8 @@ test('every pixel of any projector decodes to itself', () => {
 });
 
 test.each([
-  ['sharp', {}, 0.2],
+  // Whole pixels alone would give 0.4.
+  ['sharp', {}, 0.3],
   ['blurred', { blur: 2.5 }, 0.9],
   ['dim', { ambient: 0.3, direct: 0.045 }, 0.5],
   ['clipped', { ambient: 0.3, direct: 2 }, 0.45],

@@ -87,8 +87,8 @@ test('agrees with OpenCV where OpenCV can solve: a principal point inside the im
   points.push_back(cv.matFromArray(800, 1, cv.CV_32FC3, correspondences.points));
   pixels.push_back(cv.matFromArray(800, 1, cv.CV_32FC2, correspondences.pixels));
   const camera = cv.matFromArray(3, 3, cv.CV_64F, [1000, 0, 640, 0, 1000, 360, 0, 0, 1]);
-  const flags =
-    cv.CALIB_USE_INTRINSIC_GUESS | cv.CALIB_ZERO_TANGENT_DIST | cv.CALIB_FIX_K1 | cv.CALIB_FIX_K2 | cv.CALIB_FIX_K3;
+  // A guess, no tangential terms, no k1, k2 or k3. The package's named constants are those of the fisheye model.
+  const flags = 1 | 8 | 32 | 64 | 128;
   const unused = [0, 1, 2].map(() => new cv.Mat());
   cv.calibrateCameraExtended(
     points,
@@ -100,7 +100,6 @@ test('agrees with OpenCV where OpenCV can solve: a principal point inside the im
     translations,
     ...unused,
     flags,
-    new cv.TermCriteria(cv.TermCriteria_COUNT, 300, 0),
   );
   const [fx, , cx, , fy, cy] = camera.data64F;
   const theirs = {

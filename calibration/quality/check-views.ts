@@ -1,6 +1,7 @@
 import type { View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { CapturedDevices, CapturedSensor } from '../capture.js';
+import { CLIPPED_LEVEL } from '../graycode/exposure.js';
 import { problem } from './problems.js';
 
 const MIN_DEPTH_SHARE = 0.02;
@@ -9,6 +10,14 @@ const OVEREXPOSED_SHARE = 0.02;
 function hasDepth({ scan }: CapturedSensor): boolean {
   const readings = scan.depth.filter((depth) => depth > 0 && Number.isFinite(depth));
   return readings.length > MIN_DEPTH_SHARE * scan.depth.length && readings.some((depth) => depth !== readings[0]);
+}
+
+/** A camera that is saturated even with the projectors dark sees no change at all. */
+function isWhitedOut({ scan: { color } }: CapturedSensor): boolean {
+  return (
+    color !== null &&
+    2 * color.filter((level) => level >= CLIPPED_LEVEL).length > color.filter((level) => level > 0).length
+  );
 }
 
 /** The devices that left nothing to solve from, and why. `usable` are the views with enough points among `all`. */
@@ -20,10 +29,13 @@ export function checkViews({ sensors, projectors }: CapturedDevices, all: View[]
     );
 
   const unseen = projectors.filter(({ name }) => !usable.some((view) => view.projector === name));
-  const projectorProblems = unseen.map(({ name }) => {
-    const dazzled = all
-      .filter((view) => view.projector === name && view.clippedShare > OVEREXPOSED_SHARE)
-      .map((view) => view.sensor);
+  const projectorProblems = unseen.map(({ name, unit }) => {
+    const isDazzled = (sensor: CapturedSensor): boolean =>
+      all.some(
+        (view) => view.projector === name && view.sensor === sensor.name && view.clippedShare > OVEREXPOSED_SHARE,
+      ) ||
+      (sensor.unit === unit && isWhitedOut(sensor));
+    const dazzled = sensors.filter(isDazzled).map((sensor) => sensor.name);
     return dazzled.length > 0
       ? problem(
           'overexposed',
@@ -37,8 +49,11 @@ export function checkViews({ sensors, projectors }: CapturedDevices, all: View[]
   const idle = sensors.filter(
     ({ name, unit }) => !usable.some((view) => view.sensor === name) && !unseen.some((dark) => dark.unit === unit),
   );
-  const sensorProblems = idle.map(({ name }) =>
-    problem('sensor-sees-no-light', 'fail', [name], `Sensor ${name} saw the stripes of no projector.`),
-  );
+  const sensorProblems = idle.map((sensor) => {
+    const { name } = sensor;
+    return isWhitedOut(sensor) || all.some((view) => view.sensor === name && view.clippedShare > OVEREXPOSED_SHARE)
+      ? problem('overexposed', 'fail', [name], `Every picture is blown out in the camera of ${name}.`)
+      : problem('sensor-sees-no-light', 'fail', [name], `Sensor ${name} saw the stripes of no projector.`);
+  });
   return [...projectorProblems, ...sensorProblems];
 }

@@ -1,16 +1,19 @@
 import { unproject } from '../../shared/geometry/lens.js';
 import { compose, invert } from '../../shared/math/rigid.js';
 import { rotate } from '../../shared/math/rotation.js';
+import { median } from '../../shared/math/statistics.js';
 import { addScaled, dot, length, pointAt, subtract } from '../../shared/math/vec3.js';
 import { blockOf, foldOf, type IndexedView } from '../adjustment/evidence.js';
 import { PixelTerm } from '../adjustment/pixel-term.js';
 import { type RigState, unbias } from '../adjustment/state.js';
 import { countOf } from '../correspondences.js';
+import { cellsOf } from '../registration/landmarks.js';
 
 /** Stands for any miss too large to measure, so that statistics stay finite. */
 const WILD_MISS = 1e4;
 /** A noisy normal at a grazing angle would turn a small miss into metres. */
 const MIN_INCIDENCE_COSINE = 0.2;
+const MIN_POINTS_TO_SMOOTH = 5;
 
 export interface ViewErrors extends IndexedView {
   px: Float32Array;
@@ -31,7 +34,7 @@ export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigStat
     return { sensor, lens: projector.lens, sensorFromProjector, term: new PixelTerm(sensor, projector) };
   });
   const px = new Float32Array(count).fill(WILD_MISS);
-  const mm = new Float32Array(count).fill(WILD_MISS);
+
   const misses = new Float32Array(3 * count).fill(WILD_MISS);
   const blocks = new Uint8Array(count);
   for (let i = 0; i < count; i++) {
@@ -49,7 +52,17 @@ export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigStat
     const approach = Math.min(dot(direction, normal), -MIN_INCIDENCE_COSINE * length(direction));
     const miss = addScaled(closest, direction, -dot(closest, normal) / approach);
     misses.set(miss, 3 * i);
-    mm[i] = Math.min(WILD_MISS, 1000 * length(miss));
   }
+  removeReadingNoise(view, misses);
+  const mm = px.map((_, i) => Math.min(WILD_MISS, 1000 * length(pointAt(misses, i))));
   return { ...view, px, mm, misses, blocks };
+}
+
+/** Each reading is noisy, but the projector's light is not, so every miss becomes the median of its small patch of picture. */
+function removeReadingNoise({ correspondences, size }: IndexedView, misses: Float32Array): void {
+  for (const members of cellsOf(correspondences, size).values()) {
+    if (members.length < MIN_POINTS_TO_SMOOTH) continue;
+    const typical = [0, 1, 2].map((axis) => median(members.map((i) => misses[3 * i + axis])));
+    for (const i of members) misses.set(typical, 3 * i);
+  }
 }

@@ -7,7 +7,7 @@ const REMEDIES = {
     'Take off the lens cap, check that the projector is on and shows this computer, and aim a sensor at its picture.',
   'sensor-sees-no-light': 'Aim the sensor at a projected picture, and check that nothing covers its colour camera.',
   overexposed:
-    'Lower the projector’s brightness or switch on a room light, so that the camera exposes for the picture.',
+    'Lower the projector’s brightness, or even out the room’s light, so that the camera exposes for the picture.',
   'flat-scene':
     'Put something large in the beam, such as a chair or a big box half a metre from the wall, or aim into a corner. It can go once the lens is known.',
   'lens-assumed':

@@ -3,7 +3,7 @@ import { cross, dot, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences, View } from '../../shared/rig/observations.js';
 import type { CapturedProjector } from '../capture.js';
 
-export const LANDMARK_COLUMNS = 40;
+const LANDMARK_COLUMNS = 40;
 const MIN_POINTS = 6;
 /** Of the distance from the sensor. A rougher patch spans an edge or holds a wrong code. */
 const MAX_RELATIVE_ROUGHNESS = 0.004;
@@ -16,15 +16,8 @@ export interface Matches {
   second: Vec3[];
 }
 
-const landmarksByView = new WeakMap<Correspondences, Map<number, Vec3>>();
-
-/**
- * The surface point under the centre of each cell of a grid over the projector's image, from a local linear fit.
- * Every sensor that sees a cell finds the same physical point, whatever its own pixels are.
- */
-export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Map<number, Vec3> {
-  const known = landmarksByView.get(view);
-  if (known) return known;
+/** The points in each cell of a grid of squares over the projector's image. */
+export function cellsOf(view: Correspondences, projector: ProjectorInfo): Map<number, number[]> {
   const cellSize = projector.width / LANDMARK_COLUMNS;
   const cells = new Map<number, number[]>();
   view.sources.forEach((_, i) => {
@@ -35,8 +28,21 @@ export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Ma
     if (members) members.push(i);
     else cells.set(cell, [i]);
   });
+  return cells;
+}
+
+const landmarksByView = new WeakMap<Correspondences, Map<number, Vec3>>();
+
+/**
+ * The surface point under the centre of each cell of a grid over the projector's image, from a local linear fit.
+ * Every sensor that sees a cell finds the same physical point, whatever its own pixels are.
+ */
+export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Map<number, Vec3> {
+  const known = landmarksByView.get(view);
+  if (known) return known;
+  const cellSize = projector.width / LANDMARK_COLUMNS;
   const landmarks = new Map<number, Vec3>();
-  for (const [cell, members] of cells) {
+  for (const [cell, members] of cellsOf(view, projector)) {
     const u = ((cell % LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
     const v = (Math.floor(cell / LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
     const point = members.length >= MIN_POINTS ? interpolate(view, members, u, v) : null;

@@ -49,7 +49,7 @@ export async function captureOffline(installation: Installation, onFrames?: Fram
   const views: View[] = [];
   for (const unit of installation.units.keys()) {
     const head = new SensorHead(installation, unit);
-    const sensor = await scanOffline(installation, unit, false, head);
+    const sensor = await scanOffline(installation, unit, true, head);
     sensors.push(sensor);
     const world = new World(installation);
     let time = 0;
