@@ -12,11 +12,14 @@ import { captureOffline } from '../scripts/bench/support/simulated-capture.js';
 import { isFalsePass, isReportedTruly, runTrial } from '../scripts/bench/support/verdict-trial.js';
 import { buildRoom } from '../server/scene/build-room.js';
 import { placeInWorld } from '../server/scene/world-frame.js';
+import { seededRandom } from '../shared/math/random.js';
 import { transform } from '../shared/math/rigid.js';
 import { median, quantile, radians } from '../shared/math/statistics.js';
 import { distance } from '../shared/math/vec3.js';
 import { NO_DEPTH_BIAS } from '../shared/rig/rig.js';
 import { install } from '../simulator/installation.js';
+import { box, MATERIALS } from '../simulator/scene/furniture.js';
+import { rectangularRoom } from '../simulator/scene/rooms.js';
 
 async function calibrate(installation, options = {}) {
   const capture = await captureOffline(installation);
@@ -99,6 +102,21 @@ describe('faults of one device', () => {
     },
   );
 
+  test.each([
+    [0.4, 'warn'],
+    [0.55, 'warn'],
+    [0.9, 'fail'],
+  ])('with a share of %f of wrong codes, the verdict is %s', async (share, verdict) => {
+    const installation = install({ sensor: 'kinect-v1', units: 1 });
+    const { devices, views } = await captureOffline(installation);
+    const random = seededRandom(1);
+    for (const i of views[0].sources.keys())
+      if (random() < share) views[0].pixels.set([1279 * random(), 719 * random()], 2 * i);
+    const { rig, report } = await solveRig(devices, views);
+    expect(report.verdict).toBe(verdict);
+    if (rig) expect(trueMedianMm(installation, rig)).toBeLessThan(1);
+  });
+
   test('distortion beyond the model shows in the held-out error of its part of the picture', async () => {
     const installation = changed(({ projector }) => Object.assign(projector.optics, { radial: [0.25, -0.5, 0.28] }), {
       sensor: 'kinect-v2',
@@ -132,6 +150,16 @@ describe('several units', () => {
     expect(reversed.report.problems[0].devices).toEqual(['unit-3']);
     expect((await solveRig(leaveOut(devices, ['unit-3']), views)).report.verdict).toBe('pass');
     expect(() => leaveOut(devices, ['unit-9'])).toThrow(/no device "unit-9"/);
+  });
+
+  test('a flat overlap of a tenth of the picture is enough', async () => {
+    const boxes = [-2.6, 2.6].map((x) => box([x, 0, -1.3], [0.8, 0.9, 0.6], MATERIALS.paintedWood));
+    const mounts = [-1.9, 1.9].map((x) => ({ position: [x, 2.4, 1], yaw: 0, pitch: 0 }));
+    const installation = install({ units: 2, room: { ...rectangularRoom('gallery', 12, 4, 3, boxes), mounts } });
+    const { rig, report } = await calibrate(installation);
+    expect(report.verdict).toBe('pass');
+    expect(report.links[0].inliers).toBeLessThan(0.15 * 2 * 900);
+    expect(median(lightErrors(installation, rig).absolute)).toBeLessThan(5);
   });
 
   test('a weak overlap names its pair', async () => {

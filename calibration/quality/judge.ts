@@ -1,5 +1,5 @@
 import type { Lens } from '../../shared/geometry/lens.js';
-import { median } from '../../shared/math/statistics.js';
+import { quantile } from '../../shared/math/statistics.js';
 import type { OverlapReport, Problem, ProjectorReport } from '../../shared/rig/report.js';
 import type { ViewErrors } from './held-out-errors.js';
 import { problem } from './problems.js';
@@ -14,7 +14,8 @@ const MEDIAN_PX: Limits = { warn: 2, fail: 12 };
 const MEDIAN_MM: Limits = { warn: 6, fail: 40 };
 const DOUBLE_IMAGE_MM: Limits = { warn: 8, fail: 50 };
 const FOCAL_SIGMA_PERCENT: Limits = { warn: 1.5, fail: 8 };
-const OUTLIER_SHARE: Limits = { warn: 0.2, fail: 0.5 };
+const OUTLIER_SHARE: Limits = { warn: 0.2, fail: 0.65 };
+const DROWNED = { outlierShare: 0.35, p25Px: 4 };
 const VIEW_MM: Limits = { warn: 15, fail: 50 };
 const MIN_COVERAGE = 0.5;
 const MAX_STRETCH = 0.03;
@@ -35,11 +36,11 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
   if (medianPx === null || medianMm === null || !uncertainty) return [];
   const problems: Problem[] = [];
 
-  const severities = [
-    severityOf(medianPx / Math.max(1, lens.width / 1920), MEDIAN_PX),
-    severityOf(medianMm, MEDIAN_MM),
-  ];
-  const error = severities.includes('fail') ? 'fail' : severities.find(Boolean);
+  const sizeFactor = Math.max(1, lens.width / 1920);
+  const severities = [severityOf(medianPx / sizeFactor, MEDIAN_PX), severityOf(medianMm, MEDIAN_MM)];
+  // Reflections can outnumber the rest, and then make the median, while the fit is still good.
+  const isDrowned = outlierShare > DROWNED.outlierShare && (report.p25Px ?? Number.NaN) / sizeFactor < DROWNED.p25Px;
+  const error = severities.includes('fail') && !isDrowned ? 'fail' : severities.some(Boolean) && 'warn';
   if (error)
     problems.push(
       problem(
@@ -125,12 +126,13 @@ export function judgeOverlap({ projectors, medianMm }: OverlapReport): Problem[]
 /** A projector's median can hide one sensor that disagrees. That fails only when the sensor agrees with no projector at all. */
 export function judgeViews(views: ViewErrors[], sensorNames: string[], projectorNames: string[]): Problem[] {
   if (views.length < 2) return [];
-  const graded = views.map((view) => ({ view, mm: median(view.mm) }));
+  // The lower quartile, because reflections may be most of a view that is still sound.
+  const graded = views.map((view) => ({ view, mm: quantile(view.mm, 0.25) }));
   return graded.flatMap(({ view, mm }) => {
     const isPlaced = graded.some((other) => other.view.sensor === view.sensor && other.mm <= VIEW_MM.fail);
     if (mm <= VIEW_MM.warn || (isPlaced && view.mm.length < MIN_VIEW_POINTS)) return [];
     const [sensor, projector] = [sensorNames[view.sensor], projectorNames[view.projector]];
-    const message = `Sensor ${sensor} saw the light of projector ${projector} ${Math.round(mm)} mm from where the calibration puts it.`;
+    const message = `Sensor ${sensor} saw the light of projector ${projector} ${Math.round(mm)} mm or more from where the calibration puts it.`;
     return [problem('views-disagree', isPlaced ? 'warn' : 'fail', [sensor, projector], message)];
   });
 }

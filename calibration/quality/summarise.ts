@@ -26,6 +26,7 @@ export function unsolvedReport(name: string): ProjectorReport {
     medianPx: null,
     medianMm: null,
     p95Mm: null,
+    p25Px: null,
     points: 0,
     coverage: 0,
     outlierShare: 0,
@@ -59,6 +60,7 @@ export function summariseProjector(
     medianPx: round(median(px)),
     medianMm: round(median(mm)),
     p95Mm: round(quantile(mm, 0.95)),
+    p25Px: round(quantile(px, 0.25)),
     points: px.length,
     coverage: round(
       blocksCovered(

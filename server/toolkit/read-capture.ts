@@ -61,8 +61,10 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
   const ensemble = await Ensemble.read(xmlPath);
   const projectors = ensemble.projectors.map(({ name, unit, width, height }) => ({ name, unit, width, height }));
   const sightings = projectors.flatMap((projector) =>
-    ensemble.cameras.map(({ name }): Sighting => {
+    ensemble.cameras.flatMap(({ name }): Sighting[] => {
       const pairFolder = entry(entry(folder, `projector${projector.name}`), `camera${name}`);
+      // People delete the folders of pairs that see nothing, to save space.
+      if (!existsSync(pairFolder) && existsSync(dirname(pairFolder)) && ensemble.cameras.length > 1) return [];
       const count = patternCount(projector);
       if (existsSync(entry(pairFolder, `grayCode${count}.tiff`))) {
         throw new InputError(
@@ -70,7 +72,9 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
         );
       }
       const paths = Array.from({ length: count }, (_, i) => entry(pairFolder, `grayCode${i}.tiff`));
-      return { sensor: name, projector: projector.name, region: { x: 0, y: 0, ...COLOR_SIZE }, mirrored: true, paths };
+      return [
+        { sensor: name, projector: projector.name, region: { x: 0, y: 0, ...COLOR_SIZE }, mirrored: true, paths },
+      ];
     }),
   );
   const sensors = await Promise.all(

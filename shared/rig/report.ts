@@ -23,6 +23,8 @@ export interface ProjectorReport {
   /** Between where light lands and where it should, on the surface. */
   medianMm: number | null;
   p95Mm: number | null;
+  /** The lower quartile, which tells a good fit among many reflections from a bad fit. */
+  p25Px: number | null;
   points: number;
   /** The share of the image that some sensor saw. */
   coverage: number;

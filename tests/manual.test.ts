@@ -1,0 +1,34 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { testGame } from 'roomlight/testing';
+import { expect, test } from 'vitest';
+import { buildExperience, loadGame } from '../server/game/experience.js';
+import { PACKAGE_ROOT } from '../server/package-paths.js';
+import { scratchFolders } from './support/cli.js';
+
+const scratch = scratchFolders();
+const read = (page) => readFileSync(join(PACKAGE_ROOT, page), 'utf8');
+const firstExample = (page) => read(page).match(/```ts\n(.*?)```/s)[1];
+
+test('the manual’s first game builds outside the repository, and scores', async () => {
+  const folder = scratch();
+  writeFileSync(join(folder, 'game.ts'), firstExample('README.md'));
+  writeFileSync(join(folder, 'view.ts'), firstExample('docs/designing.md'));
+  const { game, advance, hit } = testGame(await loadGame(await buildExperience(folder)));
+  advance(3);
+  hit({ by: 'touch', position: game.all('bubble')[0].position });
+  expect(game.state.score).toBe(1);
+});
+
+test('every link and picture in the manual exists', () => {
+  const pages = [
+    'README.md',
+    ...readdirSync(join(PACKAGE_ROOT, 'docs'))
+      .filter((file) => file.endsWith('.md'))
+      .map((file) => `docs/${file}`),
+  ];
+  const links = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, path]) => join(dirname(page), path)),
+  );
+  expect(links.filter((path) => !existsSync(join(PACKAGE_ROOT, path)))).toEqual([]);
+});
