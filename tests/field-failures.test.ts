@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { where } from '../calibration/correspondences.js';
 import { leaveOut } from '../calibration/leave-out.js';
 import { PROBLEM_CODES } from '../calibration/quality/problems.js';
@@ -153,12 +153,13 @@ describe('several units', () => {
   });
 
   test('a flat overlap of a tenth of the picture is enough', async () => {
-    const boxes = [-2.6, 2.6].map((x) => box([x, 0, -1.3], [0.8, 0.9, 0.6], MATERIALS.paintedWood));
-    const mounts = [-1.9, 1.9].map((x) => ({ position: [x, 2.4, 1], yaw: 0, pitch: 0 }));
+    const boxes = [-2.9, 2.9].map((x) => box([x, 0, -1.3], [0.8, 0.9, 0.6], MATERIALS.paintedWood));
+    const mounts = [-2.25, 2.25].map((x) => ({ position: [x, 2.4, 1], yaw: 0, pitch: 0 }));
     const installation = install({ units: 2, room: { ...rectangularRoom('gallery', 12, 4, 3, boxes), mounts } });
     const { rig, report } = await calibrate(installation);
     expect(report.verdict).toBe('pass');
-    expect(report.links[0].inliers).toBeLessThan(0.15 * 2 * 900);
+    // Each of the two pictures has about 900 patches.
+    expect(report.links[0].inliers).toBeLessThan(0.11 * 2 * 900);
     expect(median(lightErrors(installation, rig).absolute)).toBeLessThan(5);
   });
 
@@ -180,10 +181,14 @@ describe('several units', () => {
     );
   });
 
-  describe('with field errors', async () => {
+  describe('with field errors', () => {
     const installation = install({ sensor: 'kinect-v1', units: 3, errors: 'field', seed: 2 });
-    const { devices, views, rig, report } = await calibrate(installation);
-    const scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
+    let [devices, views, rig, report, scans] = [];
+
+    beforeAll(async () => {
+      ({ devices, views, rig, report } = await calibrate(installation));
+      scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
+    });
 
     test('depth bias is taken out, so light lands within a millimetre and projectors agree', () => {
       const { asSensed, doubleImage } = lightErrors(installation, rig);

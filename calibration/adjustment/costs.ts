@@ -1,6 +1,6 @@
 import type { NormalEquations } from '../../shared/math/normal-equations.js';
 import { transform } from '../../shared/math/rigid.js';
-import { clamp, median } from '../../shared/math/statistics.js';
+import { clamp, median, quantile } from '../../shared/math/statistics.js';
 import { cross, dot, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
 import { countOf } from '../correspondences.js';
@@ -31,7 +31,12 @@ export function estimatePixelSigma(
     return Math.abs(Math.cos(angle) * (term.v - pixels[2 * i + 1]) - Math.sin(angle) * (term.u - pixels[2 * i]));
   });
   const MEDIAN_TO_SIGMA = 1.4826;
-  return Math.max(MIN_PIXEL_SIGMA, MEDIAN_TO_SIGMA * median(misses) || 0);
+  // When outliers are the majority the median is one of them, and the lower quartile takes over.
+  const QUARTILE_TO_MOST_SIGMA = 10;
+  return Math.max(
+    MIN_PIXEL_SIGMA,
+    Math.min(MEDIAN_TO_SIGMA * median(misses), QUARTILE_TO_MOST_SIGMA * quantile(misses, 0.25)) || 0,
+  );
 }
 
 /**

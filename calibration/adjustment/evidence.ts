@@ -7,8 +7,8 @@ import type { Evidence, OverlapEvidence } from './adjust.js';
 export const BLOCK_COLUMNS = 8;
 export const BLOCK_ROWS = 6;
 /** Shared among all views, so that a small rig uses more of each. */
-const POINT_BUDGET = 5000;
-const MIN_POINTS_PER_BLOCK = 30;
+const POINT_BUDGET = 3000;
+const MIN_POINTS_PER_BLOCK = 12;
 const MIN_POINTS_IN_BLOCK = 10;
 /** Errors of depth and lens are smooth, so a whole block is worth only a few independent measurements. */
 const WORTH_PER_BLOCK = 2;

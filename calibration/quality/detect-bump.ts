@@ -3,7 +3,7 @@ import { depthToCloud } from '../../shared/geometry/depth-image.js';
 import { type Lens, rayTable } from '../../shared/geometry/lens.js';
 import { IDENTITY, transform } from '../../shared/math/rigid.js';
 import { rotationAngle } from '../../shared/math/rotation.js';
-import { quantile } from '../../shared/math/statistics.js';
+import { quantile, radians } from '../../shared/math/statistics.js';
 import { dot, pointAt, subtract } from '../../shared/math/vec3.js';
 import { alignByIcp, type IcpTarget, prepareTarget } from '../registration/icp.js';
 
@@ -15,6 +15,8 @@ export interface Bump {
 
 /** Twice what a sensor drifts while it warms up. */
 const MIN_SHIFT_M = 0.02;
+/** Drift turns nothing, so a turn counts with less shift. A roll moves surfaces least. */
+const TURN = { minAngle: radians(0.6), minShiftM: 0.007 };
 const SEARCH_M = 0.3;
 /** A bump shifts much of the picture. A sofa or a player shifts only their own part. */
 const SHIFTED_QUANTILE = 0.8;
@@ -50,5 +52,6 @@ export function detectBump(expected: IcpTarget, depth: Float32Array): Bump | nul
     return Math.abs(dot(subtract(transform(targetFromSource, point), point), pointAt(cloud.normals, i)));
   });
   const shift = quantile(shifts, SHIFTED_QUANTILE);
-  return shift > MIN_SHIFT_M ? { angle: rotationAngle(targetFromSource.rotation), shift } : null;
+  const angle = rotationAngle(targetFromSource.rotation);
+  return shift > MIN_SHIFT_M || (angle > TURN.minAngle && shift > TURN.minShiftM) ? { angle, shift } : null;
 }

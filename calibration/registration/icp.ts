@@ -29,9 +29,11 @@ export interface IcpReport {
   rmsDistance: number;
 }
 
-const MIN_NORMAL_COSINE = 0.7;
+const MIN_NORMAL_COSINE = 0.8;
 const MIN_MATCHES = 20;
 const SETTLED_STEP = 2e-5;
+/** In RMS distances. */
+const ROBUST_SCALE = 4.5;
 const MIN_ROBUST_SCALE_M = 0.005;
 /** What all anchors together weigh, as a share of the matched points. */
 const ANCHOR_SHARE = 0.5;
@@ -51,7 +53,7 @@ export function alignByIcp(source: PointCloud, target: IcpTarget, start: Rigid, 
   const report: IcpReport = { targetFromSource: start, converged: false, matched: 0, rmsDistance: maxDistance };
   for (let iteration = 0; iteration < maxIterations && !report.converged; iteration++) {
     const equations = new NormalEquations(6);
-    const robustScale = Math.max(MIN_ROBUST_SCALE_M, 2 * report.rmsDistance);
+    const robustScale = Math.max(MIN_ROBUST_SCALE_M, ROBUST_SCALE * report.rmsDistance);
     Object.assign(report, addPlaneTerms(equations, source, target, report.targetFromSource, maxDistance, robustScale));
     if (report.matched < MIN_MATCHES) break;
     if (anchors)

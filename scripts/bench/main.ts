@@ -19,7 +19,7 @@ for (const row of positionals.length > 0 ? positionals : rows) {
   figures.push(...(await run()).map((figure) => ({ row, ...figure })));
 }
 const format = ({ value, unit = '' }: Figure): string =>
-  `${typeof value === 'number' ? Number(value.toPrecision(3)) : value} ${unit}`;
+  `${typeof value === 'number' ? Number(value.toPrecision(4)) : value} ${unit}`;
 printResult(
   values,
   { figures },

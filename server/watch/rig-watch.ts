@@ -10,11 +10,11 @@ import type { Room } from '../../shared/room/room.js';
 import type { UnitLink } from '../units/unit-link.js';
 
 /** A glance takes every so many depth pixels, which keeps it small and the comparison quick. */
-const GLANCE_STRIDE = 4;
+export const GLANCE_STRIDE = 4;
 /** One odd glance may be a hand in front of the lens. */
 const GLANCES_TO_CONFIRM = 2;
 
-function glanceLens(lens: Lens): Lens {
+export function glanceLens(lens: Lens): Lens {
   const [width, height] = [lens.width, lens.height].map((side) => Math.ceil(side / GLANCE_STRIDE));
   const [fx, fy, cx, cy] = [lens.fx, lens.fy, lens.cx, lens.cy].map((value) => value / GLANCE_STRIDE);
   return { ...lens, width, height, fx, fy, cx, cy };

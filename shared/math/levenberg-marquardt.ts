@@ -15,7 +15,7 @@ export interface Minimum<State> {
   equations: NormalEquations;
 }
 
-const SETTLED_COST_CHANGE = 1e-5;
+const SETTLED_COST_CHANGE = 3e-5;
 const MAX_DAMPING = 1e4;
 
 export function minimise<State>(problem: LeastSquaresProblem<State>, start: State, maxSteps = 40): Minimum<State> {

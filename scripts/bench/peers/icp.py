@@ -9,7 +9,6 @@ import open3d as o3d
 
 registration = o3d.pipelines.registration
 SEARCH_M = 0.1
-FIT_M = 0.02
 
 
 def cloud(image, lens, stride):
@@ -24,7 +23,7 @@ def matrix(rigid):
     return result
 
 
-def compare(pair, lens, stride):
+def compare(pair, lens, stride, fit_m):
     images = [o3d.io.read_image(path) for path in pair["paths"]]
     began = time.perf_counter()
     target, source = (cloud(image, lens, stride) for image in images)
@@ -36,11 +35,11 @@ def compare(pair, lens, stride):
     dense = cloud(images[0], lens, 1)
 
     def fit(transform):
-        score = registration.evaluate_registration(source, dense, FIT_M, transform)
+        score = registration.evaluate_registration(source, dense, fit_m, transform)
         return {"fitness": score.fitness, "rmse": score.inlier_rmse}
 
     return {"ours": fit(matrix(pair["ours"])), "theirs": fit(theirs), "ms": ms}
 
 
 job = json.load(sys.stdin)
-print(json.dumps([compare(pair, job["lens"], job["stride"]) for pair in job["pairs"]]))
+print(json.dumps([compare(pair, job["lens"], job["stride"], job["fitM"]) for pair in job["pairs"]]))

@@ -15,6 +15,7 @@ const LENS = { width: 640, height: 480, fx: 585, fy: 585, cx: 320, cy: 240, k1: 
 const FRAME_STEP = 20;
 const PAIRS = 24;
 const STRIDE = 4;
+const FIT_M = 0.02;
 
 const framePath = (frame: number, kind: string): string =>
   recorded(`kitchen-depth/frame-${String(frame).padStart(6, '0')}.${kind}`);
@@ -62,11 +63,20 @@ export async function run(): Promise<Figure[]> {
       ms: performance.now() - began,
     });
   }
-  const peer = runPeer<{ ours: Fit; theirs: Fit; ms: number }[]>('icp.py', { lens: LENS, stride: STRIDE, pairs });
+  const peer = runPeer<{ ours: Fit; theirs: Fit; ms: number }[]>('icp.py', {
+    lens: LENS,
+    stride: STRIDE,
+    fitM: FIT_M,
+    pairs,
+  });
   const [ours, theirs] = [pairs, peer ?? []].map((runs) => median(runs.map(({ ms }) => ms)));
   if (!peer) return [{ name: 'Time', value: ours, unit: 'ms', note: 'python3-open3d is missing' }];
   const mean = (who: 'ours' | 'theirs', what: keyof Fit, factor: number): number =>
     (factor * sum(peer.map((fits) => fits[who][what]))) / peer.length;
+  const capped = (who: 'ours' | 'theirs'): number =>
+    (1000 *
+      sum(peer.map(({ [who]: { fitness, rmse } }) => Math.sqrt(fitness * rmse ** 2 + (1 - fitness) * FIT_M ** 2)))) /
+    peer.length;
   return [
     {
       name: 'Points within 2 cm',
@@ -79,6 +89,12 @@ export async function run(): Promise<Figure[]> {
       value: mean('ours', 'rmse', 1000),
       unit: 'mm',
       note: `Open3D ${mean('theirs', 'rmse', 1000).toFixed(2)} mm`,
+    },
+    {
+      name: 'RMS distance of all, capped at 2 cm',
+      value: capped('ours'),
+      unit: 'mm',
+      note: `Open3D ${capped('theirs').toFixed(2)} mm`,
     },
     {
       name: 'Time, with normals',
