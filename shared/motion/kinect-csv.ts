@@ -12,6 +12,8 @@ const SEPARATORS = [';', '\t', '|', ',', ' '];
 const NUMBER = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i;
 /** Such as 89,810,293,609 or 89.810.293.609. Only times are large enough for it. */
 const GROUPED = /^\d{1,3}([.,'’\s])\d{3}(\1\d{3})+$/;
+/** How exporters write a joint that they have lost. */
+const MISSING = /^([-+]?(nan|inf(inity)?)|n\/?a|null|)$/i;
 const SHORTEST_FRAME_SECONDS = 0.001;
 
 /** Cells without their quotes and padding, and without the empty ones at either end. */
@@ -32,7 +34,8 @@ function cellsOf(line: string, separator: string): string[] {
 }
 
 const isNumeric = (cell: string): boolean => NUMBER.test(cell) || GROUPED.test(cell);
-const valueIn = (cell: string): number => Number(GROUPED.test(cell) ? cell.replace(/\D/g, '') : cell.replace(',', '.'));
+const valueIn = (cell: string): number =>
+  Number.parseFloat(GROUPED.test(cell) ? cell.replace(/\D/g, '') : cell.replace(',', '.'));
 
 /**
  * Reads rows of a time in 100 ns ticks and 25 joints, each x, y, z and a tracking state from 0 to 2. Any usual separator,
@@ -64,12 +67,13 @@ export function readKinectCsv(text: string, source: string): BodyCapture {
         cells.length > COLUMNS && separator === ',' ? ' With decimal commas, separate the values by semicolons.' : '';
       throw fail(`it has ${cells.length} values, not ${COLUMNS}.${hint}`);
     }
-    const wrong = cells.findIndex((cell) => !isNumeric(cell));
+    const wrong = cells.findIndex((cell, k) => !isNumeric(cell) && (k === 0 || !MISSING.test(cell)));
     if (wrong >= 0) throw fail(`value ${wrong + 1}, "${cells[wrong].slice(0, 30)}", is not a number.`);
     const [ticks, ...values] = cells.map(valueIn);
     const sample: JointSample = { time: ticks / TICKS_PER_SECOND, positions: [], confidences: [] };
     for (let joint = 0; joint < JOINT_COUNT; joint++) {
-      const [x, y, z, state] = values.slice(4 * joint, 4 * joint + 4);
+      const own = values.slice(4 * joint, 4 * joint + 4);
+      const [x, y, z, state] = own.every(Number.isFinite) ? own : [0, 0, 0, 0];
       if (![0, 1, 2].includes(state)) throw fail(`joint ${joint} has the tracking state ${state}, not 0, 1 or 2.`);
       if (state > 0 && Math.hypot(x, y, z) > MAX_COORDINATE_M)
         throw fail(`joint ${joint} is over ${MAX_COORDINATE_M} m away. Give metres.`);

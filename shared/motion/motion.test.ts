@@ -71,7 +71,7 @@ test('an imported body stands on the floor, and its rotations carry its bones, m
 
 test('a lost joint is filled in from before and after, and stays marked', () => {
   const rows = wavingRows();
-  for (const row of rows.slice(10, 20)) row.splice(1 + 4 * at('wristRight'), 4, 0, 0, 0, 0);
+  for (const row of rows.slice(10, 20)) row.splice(1 + 4 * at('wristRight'), 4, 'NaN', '', '-inf', 1);
   for (const row of rows) row.splice(1 + 4 * at('footLeft'), 4, 0, 0, 0, 0);
   const pose = readKinectCsv(toCsv(rows), 'lost.csv').frames[15];
   for (const joint of [at('wristRight'), at('footLeft')]) {

@@ -9,6 +9,12 @@ import type { Figure } from '../support/measure.js';
 
 const [EMPTY_FRAMES, PLAYED_FRAMES, WARM_UP_FRAMES] = [20, 240, 90];
 
+/** Unlike the clock, this does not count the time that other programs take. */
+function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** One Kinect v2 frame with two players, who walk to and fro in full view, 2 to 3.5 m away. */
 export async function run(): Promise<Figure[]> {
   const installation = install({ units: 1 });
@@ -22,9 +28,9 @@ export async function run(): Promise<Figure[]> {
     const time = index * FRAME_PERIOD;
     if (index >= EMPTY_FRAMES)
       world.apply({ type: 'people', time, people: people.map((person) => person.stateAt(time)) });
-    const start = performance.now();
+    const start = processorMs();
     const frame = { ...head.frame(world, time, ['depth', 'infrared']) } as PerceptionFrame;
-    simulated.push(performance.now() - start);
+    simulated.push(processorMs() - start);
     return frame;
   });
   const figure = (name: string, times: number[], goal = ''): Figure => {
@@ -39,9 +45,9 @@ export async function run(): Promise<Figure[]> {
   const timed = (wantsParticles: boolean): number[] => {
     const perception = new Perception(trueRig(installation).sensors[0]);
     return frames.map((frame) => {
-      const start = performance.now();
+      const start = processorMs();
       perception.observe(frame, wantsParticles);
-      return performance.now() - start;
+      return processorMs() - start;
     });
   };
   return [

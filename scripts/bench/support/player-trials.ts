@@ -1,5 +1,5 @@
 import { pick, seededRandom } from '../../../shared/math/random.js';
-import { distance, dot, type Vec3 } from '../../../shared/math/vec3.js';
+import { addScaled, distance, dot, type Vec3 } from '../../../shared/math/vec3.js';
 import { Figures } from '../../../simulator/optics/figures.js';
 import { type Body, gapToCapsule } from '../../../simulator/people/body.js';
 import { Person } from '../../../simulator/people/person.js';
@@ -20,6 +20,7 @@ export interface Trial {
 
 const RANGE_M = { 'kinect-v2': 4, 'kinect-v1': 2.5 };
 const HOVER_GAP_M = 0.08;
+const SPOT_PROBE_M = 0.012;
 const NEAR_TARGET_M = 0.15;
 /** A palm needs a flat patch of about this radius. */
 const PATCH_RADIUS_M = 0.09;
@@ -61,7 +62,9 @@ export function runTrials(play: OfflinePlay, gesture: Gesture, count: number, se
       );
     }
     const { body } = person.stateAt(play.time);
-    trial.isSeen = play.heads.some((_, unit) => isVisible(play, unit, body, point, gesture === 'shot', range));
+    // A spot is probed with a small ball that rests on it.
+    const probe = gesture === 'shot' ? addScaled(point, normal, SPOT_PROBE_M) : point;
+    trial.isSeen = play.heads.some((_, unit) => isVisible(play, unit, body, probe, gesture === 'shot', range));
     trials.push(trial);
   }
   return trials;
@@ -84,7 +87,7 @@ function isVisible(play: OfflinePlay, unit: number, body: Body, point: Vec3, isS
   const figures = figuresByHead.get(head) ?? new Figures(sight.optics);
   figuresByHead.set(head, figures);
   const limb = isSpot
-    ? [{ from: point, to: [point[0] + 1e-3, point[1], point[2]] as Vec3, radius: 0.03, part: 'skin' as const }]
+    ? [{ from: point, to: [point[0] + 1e-3, point[1], point[2]] as Vec3, radius: SPOT_PROBE_M, part: 'skin' as const }]
     : body.capsules.filter(
         (capsule) => (capsule.part === 'shoe' || capsule.radius < 0.02) && gapToCapsule(capsule, point) < 0.11,
       );
