@@ -10,6 +10,7 @@ import { DistanceField, VOXEL_M } from './fusion.js';
 import { lightMesh } from './light-mesh.js';
 import { findOpenings } from './openings.js';
 import { findPlanes } from './planes.js';
+import { smoothRims } from './rims.js';
 import { extractSurface } from './surface-nets.js';
 import { findSurfaces, MIN_SURFACE_M2 } from './surfaces.js';
 import { gatherSurfels, type Surfels } from './surfels.js';
@@ -32,7 +33,9 @@ export async function buildRoom(rig: Rig, scans: ScansBySensor, earlier: Room | 
   for (const wall of walls) completeWall(field, surfels, wall, floor.height, views);
   const ground = surfaces.find(({ label }) => label === 'floor');
   if (ground) for (const room of rooms) completeFloor(field, surfels, ground, room);
-  const mesh = await lightMesh(extractSurface(field), surfaces, walls, rooms, floor.height);
+  const dense = extractSurface(field);
+  smoothRims(dense);
+  const mesh = await lightMesh(dense, surfaces, walls, rooms, floor.height);
   return carryOver({ surfaces, mesh, plan: { rooms, openings }, tags: [] }, earlier);
 }
 

@@ -1,6 +1,7 @@
 import type { Surface } from '../../shared/room/room.js';
 import { CellTable } from './cell-table.js';
 import { FlatView } from './flat-view.js';
+import { imbalanceOf } from './rims.js';
 import type { ColoredMesh } from './surface-nets.js';
 
 const TILE_M = 0.125;
@@ -17,15 +18,12 @@ export function coarsened(mesh: ColoredMesh, surfaces: Surface[], surfaceOfTrian
   const { positions, indices, colors } = mesh;
   const count = positions.length / 3;
   const surfaceOfVertex = new Int32Array(count).fill(UNSET);
-  // Round a vertex that is not on a border, each neighbour comes once before it and once after it.
-  const imbalance = new Int32Array(count);
+  const imbalance = imbalanceOf(mesh);
   for (let corner = 0; corner < indices.length; corner++) {
-    const start = corner - (corner % 3);
     const vertex = indices[corner];
-    const surface = surfaceOfTriangle[start / 3];
+    const surface = surfaceOfTriangle[Math.floor(corner / 3)];
     surfaceOfVertex[vertex] =
       surfaceOfVertex[vertex] === UNSET || surfaceOfVertex[vertex] === surface ? surface : MIXED;
-    imbalance[vertex] += indices[start + ((corner + 1) % 3)] - indices[start + ((corner + 2) % 3)];
   }
 
   const views = surfaces.map((surface) => new FlatView(surface, positions));

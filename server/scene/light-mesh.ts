@@ -5,6 +5,7 @@ import { type PlanRoom, type RoomMesh, type Surface, worldToSurface } from '../.
 import { coarsened, compacted } from './coarsen.js';
 import { Flattener, type Zone } from './flatten.js';
 import { rectangleOf } from './openings.js';
+import { claimRelief } from './relief.js';
 import type { ColoredMesh } from './surface-nets.js';
 import type { Wall } from './walls.js';
 
@@ -24,13 +25,16 @@ export async function lightMesh(
   floorY: number,
 ): Promise<RoomMesh> {
   await MeshoptSimplifier.ready;
-  const flattener = new Flattener(surfaces.map((surface) => zoneOf(surface, walls, rooms, floorY)));
+  const zones = surfaces.map((surface) => zoneOf(surface, walls, rooms, floorY));
+  const flattener = new Flattener(zones);
   const mesh = { ...dense, positions: dense.positions.slice() };
   const surfaceOfTriangle = flattener.flatten(mesh);
   if (mesh.indices.length <= 3 * LIGHT_ENOUGH_TRIANGLES) return { ...mesh, surfaceOfTriangle };
   let light = simplified(coarsened(mesh, surfaces, surfaceOfTriangle), 0, MAX_ERROR_M);
   if (light.indices.length > 3 * MAX_TRIANGLES) light = simplified(light, MAX_TRIANGLES, 100 * MAX_ERROR_M);
-  return { ...light, surfaceOfTriangle: flattener.flatten(light) };
+  const finished = { ...light, surfaceOfTriangle: flattener.flatten(light) };
+  claimRelief(finished, zones);
+  return finished;
 }
 
 function zoneOf(surface: Surface, walls: Wall[], rooms: PlanRoom[], floorY: number): Zone {

@@ -1,14 +1,16 @@
+import { heightAbove } from '../../shared/geometry/plane.js';
 import { boundsOf, clearance, type Outline, signedArea } from '../../shared/geometry/polygon.js';
 import { Raster } from '../../shared/geometry/raster.js';
 import { sum } from '../../shared/math/statistics.js';
 import { UP, type Vec3 } from '../../shared/math/vec3.js';
 import { areaOfPiece } from '../../shared/room/outlines.js';
-import type { Surface, SurfaceLabel } from '../../shared/room/room.js';
-import { frameOf, orientationOf } from '../../shared/room/surface-frame.js';
+import { type Surface, type SurfaceLabel, worldToSurface } from '../../shared/room/room.js';
+import { frameOf, middleOf, orientationOf } from '../../shared/room/surface-frame.js';
 import { along, areaWhere, FlatView, isWithin } from './flat-view.js';
 import { traceRegions } from './opencv.js';
 import type { FoundPlane } from './planes.js';
 import { refined } from './refit.js';
+import { reliefOn } from './relief.js';
 import { findShell, type Levels } from './shell.js';
 import type { EvenCloud } from './surfels.js';
 
@@ -21,6 +23,7 @@ const SEAT_HEIGHT_M = { min: 0.28, max: 0.58 };
 const MAX_TABLE_HEIGHT_M = 1.2;
 const MIN_TOP = { width: 0.26, areaM2: 0.1 };
 const MIN_BED_M2 = 1.5;
+const MAX_CUSHION_M = 0.2;
 const MAX_STOOL_M2 = 0.3;
 const MIN_BENCH_ASPECT = 3.2;
 
@@ -36,17 +39,33 @@ export function findSurfaces(
   for (const { members } of [...shell, ...rest]) for (const point of members) isTaken[point] = 1;
   for (const { members } of shell) for (const point of members) isShell[point] = 1;
   const up = shell.find(({ label }) => label === 'floor')?.normal ?? UP;
+  const reliefs = shell.map((plane) => (plane.label === 'wall' ? reliefOn(plane, rest, cloud.points, floorY) : []));
+  const absorbed = new Set(reliefs.flat());
   const surfaces = [
-    ...shell.map((plane) => outlined(cloud, withTrim(cloud, refined(cloud, plane, up), isTaken), plane.label)),
-    ...rest.filter(isDistinct).map((plane) => {
-      const surface = outlined(cloud, refined(cloud, plane, up), 'other');
-      return { ...surface, label: furnitureLabel(cloud, surface, plane.centre[1] - floorY, isShell) };
+    ...shell.map((plane, i) => {
+      const members = plane.members.concat(...reliefs[i].map((relief) => relief.members));
+      return outlined(cloud, withTrim(cloud, { ...refined(cloud, plane, up), members }, isTaken), plane.label);
     }),
+    ...rest
+      .filter((plane) => !absorbed.has(plane) && isDistinct(plane))
+      .map((plane) => {
+        const surface = outlined(cloud, refined(cloud, plane, up), 'other');
+        return { ...surface, label: furnitureLabel(cloud, surface, plane.centre[1] - floorY, isShell) };
+      }),
   ];
+  for (const surface of surfaces)
+    if (surface.label === 'table' && surfaces.some((seat) => isCushionOn(seat, surface))) surface.label = 'other';
   return {
     surfaces: surfaces.filter(({ areaM2 }) => areaM2 >= MIN_SURFACE_M2).sort((a, b) => b.areaM2 - a.areaM2),
     levels,
   };
+}
+
+function isCushionOn(seat: Surface, top: Surface): boolean {
+  if (seat.label !== 'seat' || seat.areaM2 < 2 * top.areaM2) return false;
+  const middle = middleOf(top);
+  const rise = heightAbove(seat, middle);
+  return rise > 0 && rise < MAX_CUSHION_M && isWithin(boundsOf(seat.outline), ...worldToSurface(seat, middle));
 }
 
 /** Any curved or crumpled thing has small patches that are roughly flat. */

@@ -25,7 +25,7 @@ export interface Surface extends Plane {
 export interface RoomMesh extends TriangleMesh {
   /** sRGB for each vertex. */
   colors: Uint8Array;
-  /** For each triangle, its index in `Room.surfaces`, or -1. */
+  /** For each triangle, its index in `Room.surfaces`, or -1. It lies in that plane, except for shallow relief on a wall. */
   surfaceOfTriangle: Int32Array;
 }
 
