@@ -163,7 +163,7 @@ function assess(
         'lens-assumed',
         'warn',
         [name],
-        `The scene in front of ${name} is flat, so its lens was taken from an earlier calibration.`,
+        `The scene in front of projector ${name} is flat, so its lens was taken from an earlier calibration.`,
       ),
     ),
     ...reports.flatMap((report, i) =>

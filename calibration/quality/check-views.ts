@@ -41,7 +41,7 @@ export function checkViews({ sensors, projectors }: CapturedDevices, all: View[]
           'overexposed',
           'fail',
           [name, ...dazzled],
-          `The picture of ${name} is blown out in the camera of ${dazzled.join(' and ')}.`,
+          `The picture of projector ${name} is blown out in sensor ${dazzled.join(' and ')}.`,
         )
       : problem('projector-unseen', 'fail', [name], `No sensor saw the stripes of projector ${name}.`);
   });
@@ -52,7 +52,7 @@ export function checkViews({ sensors, projectors }: CapturedDevices, all: View[]
   const sensorProblems = idle.map((sensor) => {
     const { name } = sensor;
     return isWhitedOut(sensor) || all.some((view) => view.sensor === name && view.clippedShare > OVEREXPOSED_SHARE)
-      ? problem('overexposed', 'fail', [name], `Every picture is blown out in the camera of ${name}.`)
+      ? problem('overexposed', 'fail', [name], `Every picture is blown out in sensor ${name}.`)
       : problem('sensor-sees-no-light', 'fail', [name], `Sensor ${name} saw the stripes of no projector.`);
   });
   return [...projectorProblems, ...sensorProblems];

@@ -47,7 +47,7 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
         'high-error',
         error,
         [name],
-        `Light from ${name} misses by ${medianMm} mm (${medianPx} px) at the median.`,
+        `Light from projector ${name} misses by ${medianMm} mm (${medianPx} px) at the median.`,
       ),
     );
 
@@ -58,7 +58,7 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
         'many-outliers',
         outliers,
         [name],
-        `${percent(outlierShare)} of the light from ${name} was seen far from where it belongs.`,
+        `${percent(outlierShare)} of the light from projector ${name} was seen far from where it belongs.`,
       ),
     );
   }
@@ -66,13 +66,13 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
   const doubt = severityOf(uncertainty.focalPercent, FOCAL_SIGMA_PERCENT);
   if (doubt === 'fail') problems.push(flatScene(name));
   if (doubt === 'warn') {
-    const message = `The lens of ${name} is known only to ${uncertainty.focalPercent}% and its place to ${Math.round(uncertainty.positionMm)} mm, so light will miss things that are moved into its beam.`;
+    const message = `The lens of projector ${name} is known only to ${uncertainty.focalPercent}% and its place to ${Math.round(uncertainty.positionMm)} mm, so light will miss things that are moved into its beam.`;
     problems.push(problem('lens-uncertain', 'warn', [name], message));
   }
 
   const stretch = lens.fx / lens.fy - 1;
   if (Math.abs(stretch) > MAX_STRETCH && !doubt) {
-    const message = `The signal to ${name} looks stretched: its pixels are ${percent(Math.abs(stretch))} ${stretch > 0 ? 'taller than they are wide' : 'wider than they are tall'}. The calibration allows for it.`;
+    const message = `The signal to projector ${name} looks stretched: its pixels are ${percent(Math.abs(stretch))} ${stretch > 0 ? 'taller than they are wide' : 'wider than they are tall'}. The calibration allows for it.`;
     problems.push(problem('stretched', 'warn', [name], message));
   }
 
@@ -82,7 +82,7 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
         'low-coverage',
         'warn',
         [name],
-        `The sensors saw only ${percent(coverage)} of the picture of ${name}; the rest is unchecked.`,
+        `The sensors saw only ${percent(coverage)} of the picture of projector ${name}; the rest is unchecked.`,
       ),
     );
   }
@@ -104,7 +104,7 @@ function judgeEvenness({ name, errorMapMm }: ProjectorReport, medianMm: number):
       'uneven-error',
       'warn',
       [name],
-      `${bad.length} parts of the picture of ${name} miss by far more than the rest: up to ${Math.round(mm)} mm at its ${place}.`,
+      `${bad.length} parts of the picture of projector ${name} miss by far more than the rest: up to ${Math.round(mm)} mm at its ${place}.`,
     ),
   ];
 }
@@ -142,7 +142,7 @@ export function flatScene(name: string): Problem {
     'flat-scene',
     'fail',
     [name],
-    `All that the sensors saw of ${name} is nearly one flat surface, which cannot tell its lens from its distance.`,
+    `All that the sensors saw of projector ${name} is nearly one flat surface, which cannot tell its lens from its distance.`,
   );
 }
 

@@ -62,12 +62,12 @@ function projectorCard({
   uncertainty,
   errorMapMm,
 }: ProjectorReport): string {
-  if (!uncertainty) return `<article><h3>${escapeHtml(name)}</h3><p>Not solved in this run.</p></article>`;
+  if (!uncertainty) return `<article><h3>Projector ${escapeHtml(name)}</h3><p>Not solved in this run.</p></article>`;
   const cell = (mm: number | null): string =>
     mm === null
       ? '<td style="background:#0b0e14"></td>'
       : `<td style="background:${ERROR_BANDS.find(({ upToMm }) => mm <= upToMm)?.color}">${mm < 10 ? mm.toFixed(1) : Math.round(mm)}</td>`;
-  return `<article><h3>${escapeHtml(name)}</h3><p>${medianMm} mm (${medianPx} px) at the median, ${p95Mm} mm at the 95th percentile</p>
+  return `<article><h3>Projector ${escapeHtml(name)}</h3><p>${medianMm} mm (${medianPx} px) at the median, ${p95Mm} mm at the 95th percentile</p>
 <p class="note">${Math.round(100 * coverage)}% seen. Focal length ±${uncertainty.focalPercent}%, centre ±${uncertainty.centrePx} px, position ±${uncertainty.positionMm} mm.</p>
 <table class="map">${errorMapMm.map((row) => `<tr>${row.map(cell).join('')}</tr>`).join('')}</table></article>`;
 }
