@@ -90,7 +90,7 @@ export async function solveRig(
   });
   const model = adjustJointly(input, estimate, indexed);
   const report = assess(input, estimate, indexed, model);
-  return { rig: report.verdict === 'fail' ? null : toRig(input, model.state, devices), report };
+  return { rig: report.verdict === 'fail' ? null : toRig(input, model.state, report, devices), report };
 }
 
 function find<T extends { name: string }>(among: T[], { name }: { name: string }): T | undefined {
@@ -179,7 +179,12 @@ function assess(
   return { verdict: verdictOf(problems), projectors: reports, overlaps, links: estimate.links, problems };
 }
 
-function toRig({ sensors, projectors, kept }: EstimateInput, state: RigState, order: CapturedDevices): Rig {
+function toRig(
+  { sensors, projectors, kept }: EstimateInput,
+  state: RigState,
+  report: CalibrationReport,
+  order: CapturedDevices,
+): Rig {
   return {
     sensors: order.sensors.map(
       (sensor) => find(kept.sensors, sensor) ?? toRigSensor(sensor, state.sensors[sensors.indexOf(sensor)]),
@@ -192,6 +197,7 @@ function toRig({ sensors, projectors, kept }: EstimateInput, state: RigState, or
           unit: projector.unit,
           lens,
           worldFromProjector: invert(projectorFromWorld),
+          focalSigmaPercent: find(report.projectors, projector)?.uncertainty?.focalPercent,
           response: projector.response,
         }
       );

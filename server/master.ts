@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../shared/errors.js';
@@ -35,6 +36,7 @@ export interface MasterStatus extends Status {
 }
 
 const STATUS_INTERVAL_MS = 250;
+const GAME_START_TIMEOUT_MS = 20_000;
 
 /** Runs one room: its units, its calibration and its game. */
 export class Master {
@@ -133,7 +135,10 @@ export class Master {
     });
   }
 
-  scan(): Promise<void> {
+  async scan(): Promise<void> {
+    // A scan from the wrong pose would build the error into the room, and hide it.
+    const bump = this.upkeep.alerts.find(({ code }) => code === 'unit-bumped');
+    if (bump) throw new RefusedError(`${bump.message} Calibrate that unit first, which also scans.`);
     return this.runJob('scanning', async (context) => {
       this.room = await rescanSite(context);
     });
@@ -216,7 +221,9 @@ export class Master {
       throw error;
     } finally {
       this.upkeep.watch(this.rig, this.room, []);
-      await this.restartGame();
+      await this.restartGame().catch((error: unknown) => {
+        this.notes.error = messageOf(error);
+      });
       await resume(units);
       this.job = this.notes.progress = null;
       this.publishStatus();
@@ -225,7 +232,10 @@ export class Master {
 
   private async restartGame(): Promise<void> {
     const { rig, room, experience, site } = this;
-    if (room) await this.playing.start(experience, { ...(await venueOf(site, room, rig)), seed: this.options.seed });
+    if (!room) return;
+    const started = this.playing.start(experience, { ...(await venueOf(site, room, rig)), seed: this.options.seed });
+    // A game that never reaches its first tick must not hold up the master.
+    await Promise.race([started, delay(GAME_START_TIMEOUT_MS, null, { ref: false })]);
   }
 
   private publishStatus(): void {

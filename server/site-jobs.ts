@@ -92,7 +92,7 @@ export async function rescanSite({ site, units, rig, room: earlier, onProgress }
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
   requireUnitsOf({ ...rig, projectors: [] }, units, [], 'A scan needs every sensor.');
   onProgress('Scanning the room', 0);
-  const scans = new Map((await scanWithAll(units)).map(({ name, scan }) => [name, scan]));
+  const scans = new Map((await scanWithAll(units)).sensors.map(({ name, scan }) => [name, scan]));
   onProgress('Building the room', 0.5);
   const room = await withSolver((solver) => solver.buildRoom(rig, scans, earlier));
   await site.save({ room });

@@ -106,7 +106,10 @@ function doubleImageMm(first: ViewErrors, second: ViewErrors): number[] {
   let j = 0;
   first.correspondences.sources.forEach((source, i) => {
     while (others[j] < source) j++;
-    if (others[j] === source) gaps.push(1000 * distance(pointAt(first.misses, i), pointAt(second.misses, j)));
+    // A reflection of one projector inside the other's picture is no overlap.
+    const isDirect = first.px[i] <= GROSS_MISS * first.size.width && second.px[j] <= GROSS_MISS * second.size.width;
+    if (others[j] === source && isDirect)
+      gaps.push(1000 * distance(pointAt(first.misses, i), pointAt(second.misses, j)));
   });
   return gaps;
 }

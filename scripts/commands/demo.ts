@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Master } from '../../server/master.js';
 import { builtPath } from '../../server/package-paths.js';
 import { serveMaster } from '../../server/serve-master.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { RefusedError } from '../../shared/errors.js';
+import type { Status } from '../../shared/protocol/messages.js';
 import { install, type SensorKind } from '../../simulator/installation.js';
 import { Simulation } from '../../simulator/world/simulation.js';
 import { closeOnExit, createLog } from '../service.js';
@@ -56,7 +56,9 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
     sockets,
     homePage: 'demo.html',
   });
-  master.expect(installation.units.map(({ name }) => name));
+  const names = installation.units.map(({ name }) => name);
+  master.expect(names);
+  const ownUnits = (): Status['units'] => master.status.units.filter(({ name }) => names.includes(name));
   say(`Roomlight is at ${url.origin}. Ctrl-C stops it.`);
   if (options.open) openBrowser(url);
 
@@ -68,15 +70,17 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
     const flags = ['unit', '--master', url.href, '--name', name, '--sensor', device, '--display', device];
     children.push(fork(builtPath('scripts/roomlight.js'), flags, { env: { ROOMLIGHT_LOG: 'error', ...process.env } }));
   });
-  setInterval(() => movePlayer(master, simulation), WATCH_INTERVAL_MS);
+  setInterval(() => movePlayer({ ...master.status, units: ownUnits() }, simulation), WATCH_INTERVAL_MS);
 
   try {
-    while (!master.status.units.every(({ connected }) => connected)) {
-      if (children.some((child) => child.exitCode !== null))
+    while (!ownUnits().every(({ connected }) => connected)) {
+      if (children.some((child) => child.exitCode !== null || child.signalCode !== null))
         throw new Error('A simulated unit stopped before it joined.');
       await clock.sleep(WATCH_INTERVAL_MS / 1000);
     }
-    const report = await withProgress(master.calibrate(), async () => master.status.progress);
+    // A kept site may remember units that this demo does not have.
+    const without = master.status.units.map(({ name }) => name).filter((name) => !names.includes(name));
+    const report = await withProgress(master.calibrate({ without }), async () => master.status.progress);
     say(describeReport(report));
     if (report.verdict === 'fail') throw new RefusedError('The calibration failed, so there is nothing to play.');
     say(`Playing ${master.experience.name} at ${url.origin}`);
@@ -88,7 +92,7 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
 }
 
 /** As in a real room, the player keeps out while it calibrates and while the sensors learn it empty. */
-function movePlayer({ status }: Master, simulation: Simulation): void {
+function movePlayer(status: Status, simulation: Simulation): void {
   if (status.mode !== 'playing') simulation.leave();
   else if (status.units.every(({ tracking }) => tracking)) simulation.enter({ strolls: true });
 }

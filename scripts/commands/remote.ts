@@ -28,7 +28,8 @@ function ask<T>(master: URL, route: string, body?: object): Promise<T> {
       const answer = (await json(response).catch(() => null)) as (T & { error?: string }) | null;
       if (!answer || response.statusCode === 404) reject(new InputError(`${master.origin} is not a Roomlight master.`));
       else if (response.statusCode === 200) settle(answer);
-      else reject(response.statusCode === 400 ? new InputError(answer.error) : new RefusedError(answer.error));
+      else if (response.statusCode === 500) reject(new Error(`The master failed: ${answer.error}`));
+      else reject(response.statusCode === 409 ? new RefusedError(answer.error) : new InputError(answer.error));
     });
     call
       .on('error', (error) => reject(new InputError(`Cannot reach the master at ${master.origin}: ${error.message}`)))

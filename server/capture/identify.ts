@@ -22,7 +22,7 @@ export async function identifyDisplays(
     const calibrated = rig.projectors.find(({ name }) => name === output.name);
     return calibrated ? [{ output, calibrated }] : [];
   });
-  const watchers = (await scanWithAll(units)).flatMap((live) => {
+  const watchers = (await scanWithAll(units)).sensors.flatMap((live) => {
     const calibrated = rig.sensors.find(({ name }) => name === live.name);
     return calibrated?.model.color ? [{ live, calibrated }] : [];
   });

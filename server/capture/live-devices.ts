@@ -1,5 +1,6 @@
 import type { CapturedProjector, CapturedSensor } from '../../calibration/capture.js';
 import { BLACK_PATTERN } from '../../calibration/graycode/patterns.js';
+import { leaveOut } from '../../calibration/leave-out.js';
 import type { Pattern } from '../../shared/devices/projector.js';
 import { checkScan } from '../../shared/devices/scan.js';
 import type { UnitLink } from '../units/unit-link.js';
@@ -23,17 +24,27 @@ export function show({ link, name }: LiveProjector, pattern: Pattern): Promise<n
   return link.call('show', { projector: name, pattern });
 }
 
-/** Darkens every projector and has every sensor scan the room. The units stay in capture until `resume`. */
-export async function scanWithAll(units: UnitLink[]): Promise<LiveSensor[]> {
-  await Promise.all((await projectorsOf(units)).map((projector) => show(projector, BLACK_PATTERN)));
-  const sensors = units.flatMap((link) =>
-    link.hello.sensors.map(async ({ name, info: { model } }) => {
-      const scan = await link.call('scan', { sensor: name });
-      checkScan(name, model, scan);
-      return { name, unit: link.name, model, scan, link };
-    }),
+/** Darkens every projector and has the sensors scan the room. The units stay in capture until `resume`. */
+export async function scanWithAll(
+  units: UnitLink[],
+  without: string[] = [],
+): Promise<{ sensors: LiveSensor[]; projectors: LiveProjector[] }> {
+  const listed = units.flatMap((link) =>
+    link.hello.sensors.map(({ name, info }) => ({ name, unit: link.name, model: info.model, link })),
   );
-  return Promise.all(sensors);
+  const all = await projectorsOf(units);
+  const { sensors, projectors } =
+    without.length > 0 ? leaveOut({ sensors: listed, projectors: all }, without) : { sensors: listed, projectors: all };
+  // One that is left out may be broken, so nothing waits for it.
+  for (const projector of all.filter((each) => !projectors.includes(each)))
+    show(projector, BLACK_PATTERN).catch(() => {});
+  await Promise.all(projectors.map((projector) => show(projector, BLACK_PATTERN)));
+  const scanned = sensors.map(async (sensor) => {
+    const scan = await sensor.link.call('scan', { sensor: sensor.name });
+    checkScan(sensor.name, sensor.model, scan);
+    return { ...sensor, scan };
+  });
+  return { sensors: await Promise.all(scanned), projectors };
 }
 
 export async function resume(units: UnitLink[]): Promise<void> {

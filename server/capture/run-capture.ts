@@ -1,6 +1,6 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
-import { leaveOut } from '../../calibration/leave-out.js';
+
 import { problem } from '../../calibration/quality/problems.js';
 import type { Clock } from '../../shared/devices/clock.js';
 import { maxBy } from '../../shared/math/statistics.js';
@@ -8,7 +8,7 @@ import type { View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { Capture, CaptureWriter } from '../site/capture-folder.js';
 import type { UnitLink } from '../units/unit-link.js';
-import { type LiveProjector, projectorsOf, scanWithAll, withoutLink } from './live-devices.js';
+import { type LiveProjector, scanWithAll, withoutLink } from './live-devices.js';
 import { probe, type Witness } from './probe.js';
 import { captureResponse, captureStripes, darken } from './stripes.js';
 
@@ -42,10 +42,7 @@ export async function runCapture(
   { unit, without = [] }: CaptureChoice,
 ): Promise<LiveCapture> {
   onProgress('Scanning the room', 0);
-  const { sensors, projectors } = leaveOut(
-    { sensors: await scanWithAll(units), projectors: await projectorsOf(units) },
-    without,
-  );
+  const { sensors, projectors } = await scanWithAll(units, without);
   const isRedone = (...devices: ({ unit: string } | undefined)[]): boolean =>
     unit === undefined || devices.some((device) => !device || device.unit === unit);
   const problems: Problem[] = [];

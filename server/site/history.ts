@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { replaceFolder, scratchPathBeside, writeFilesAtomically } from './atomic.js';
 
 /** The files that belong to one calibration. */
-export const CALIBRATION_FILES = ['room.json', 'report.html', 'rig.json'];
+const CALIBRATION_FILES = ['room.json', 'report.html', 'rig.json'];
 const KEPT = 10;
 
 /** A site's earlier calibrations, each in a numbered folder. */
@@ -22,7 +22,7 @@ export class History {
 
   /** Keeps a copy of the present calibration, if there is one. */
   async push(): Promise<void> {
-    if (!existsSync(join(this.siteFolder, 'rig.json'))) return;
+    if (!CALIBRATION_FILES.some((name) => existsSync(join(this.siteFolder, name)))) return;
     const entry = join(this.folder, String((this.numbers[0] ?? 0) + 1));
     const scratch = scratchPathBeside(entry);
     await copyCalibration(this.siteFolder, scratch);

@@ -53,6 +53,25 @@ test('when one of several files cannot be written, none is replaced', async () =
   expect([readdirSync(folder), readFileSync(join(folder, 'kept'), 'utf8')]).toEqual([['kept'], 'old']);
 });
 
+test('only a lens that was well known is remembered, also from earlier calibrations', async () => {
+  const site = new Site(scratch());
+  const [projector] = RIG.projectors;
+  const withLens = (fx, focalSigmaPercent) => ({
+    rig: { ...RIG, projectors: [{ ...projector, lens: { ...projector.lens, fx }, focalSigmaPercent }] },
+  });
+  await site.saveCalibration(withLens(900, 0.1));
+  await site.saveCalibration(withLens(990, 7));
+  expect((await site.knownLenses()).get(projector.name).fx).toBe(900);
+});
+
+test('a room that was there before the first calibration can be had back', async () => {
+  const site = new Site(scratch());
+  await site.save({ room: boxRoom([4, 2.5, 3]) });
+  await site.saveCalibration({ rig: RIG, room: boxRoom([1, 1, 1]) });
+  await site.rollBack(1);
+  expect([await site.readRig(), (await site.readRoom()).surfaces[0].areaM2]).toEqual([null, 12]);
+});
+
 test('a capture that fails leaves nothing behind', async () => {
   const site = await savedSite();
   const before = readdirSync(site.folder);

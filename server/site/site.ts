@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { isLensUncertain } from '../../calibration/quality/judge.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import type { Lens } from '../../shared/geometry/lens.js';
 import type { Rig } from '../../shared/rig/rig.js';
@@ -28,7 +29,7 @@ export class Site {
     this.folder = resolve(folder);
   }
 
-  /** The capture that the rig was solved from. */
+  /** The capture that was solved last. */
   get captureFolder(): string {
     return currentFolder(this.path('capture'));
   }
@@ -82,15 +83,18 @@ export class Site {
         `${this.folder} has ${history.entries.length} earlier calibrations, so it cannot go back ${steps}.`,
       );
     const earlier = new Site(entry);
-    await Promise.all([earlier.requireRig(), earlier.readRoom()]);
+    await Promise.all([earlier.readRig(), earlier.readRoom()]);
     await history.restore(entry);
   }
 
-  /** The newest lens of every projector that this site has ever solved and still remembers. */
+  /** The newest lens of every projector that this site has solved well and still remembers. */
   async knownLenses(): Promise<Map<string, Lens>> {
     const oldestFirst = [...new History(this.folder).entries.reverse(), this.folder];
     const rigs = await Promise.all(oldestFirst.map((folder) => new Site(folder).readRig().catch(() => null)));
-    return new Map(rigs.flatMap((rig) => rig?.projectors ?? []).map(({ name, lens }) => [name, lens]));
+    const trusted = rigs
+      .flatMap((rig) => rig?.projectors ?? [])
+      .filter(({ focalSigmaPercent = 0 }) => !isLensUncertain(focalSigmaPercent));
+    return new Map(trusted.map(({ name, lens }) => [name, lens]));
   }
 
   /** Lets `fill` write a capture, which becomes the unsolved one only if `fill` succeeds. */

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { buildView } from '../../calibration/graycode/build-view.js';
 import { leaveOut } from '../../calibration/leave-out.js';
 import { reportPage } from '../../calibration/quality/report-page.js';
@@ -71,13 +71,17 @@ export async function solveSavedCapture(
     devices.sensors.map(({ name }) => name),
   );
   if (!result) return { report, page };
-  await site.recordCapture(async (writer) => {
-    const isUsed = ({ sensor, projector }: Sighting): boolean =>
-      views.some((view) => view.sensor === sensor && view.projector === projector);
-    for (const sighting of capture.sightings.filter(isUsed)) await writer.addCopies(sighting);
-    await writer.finish(devices, capture.problems);
-  });
+  const isIn = (folder: string): boolean => resolve(capture.sightings[0].paths[0]).startsWith(folder + sep);
+  // The site's own captures stay whole, even when a device is left out.
+  const [isCurrent, isUnsolved] = [isIn(site.captureFolder), isIn(site.unsolvedCaptureFolder)];
+  if (!isCurrent && !isUnsolved)
+    await site.recordCapture(async (writer) => {
+      const isUsed = ({ sensor, projector }: Sighting): boolean =>
+        views.some((view) => view.sensor === sensor && view.projector === projector);
+      for (const sighting of capture.sightings.filter(isUsed)) await writer.addCopies(sighting);
+      await writer.finish(devices, capture.problems);
+    });
   await site.saveCalibration({ ...result, reportPage: page });
-  await site.acceptCapture();
+  if (!isCurrent) await site.acceptCapture();
   return { report, page };
 }

@@ -1,5 +1,5 @@
 import type { Clock } from '../../shared/devices/clock.js';
-import { messageOf } from '../../shared/errors.js';
+import { messageOf, RefusedError } from '../../shared/errors.js';
 import { CALLS, type CallInput, type CallName, type CallOutput } from '../../shared/protocol/calls.js';
 import type { UnitHello, Upstream } from '../../shared/protocol/messages.js';
 import { send, validate, type Wire } from '../../shared/protocol/wire.js';
@@ -43,7 +43,7 @@ export class UnitLink {
       });
       return validate<unknown>(CALLS[name].output, value) as CallOutput<Name>;
     } catch (error) {
-      throw new Error(`Unit ${this.name} failed at "${name}": ${messageOf(error)}`);
+      throw new RefusedError(`Unit ${this.name} failed at "${name}": ${messageOf(error)}`);
     } finally {
       clearTimeout(timer);
       this.pending.delete(id);

@@ -36,6 +36,8 @@ export interface RigProjector {
   unit: string;
   lens: Lens;
   worldFromProjector: Rigid;
+  /** How well the calibration knew the focal length. Absent in an imported rig. */
+  focalSigmaPercent?: number;
   /** Absent when it was not measured. */
   response?: ProjectorResponse;
 }

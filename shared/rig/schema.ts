@@ -77,6 +77,7 @@ export const rigSchema: z.ZodType<Rig> = z.object({
         unit: nameSchema,
         lens: lensSchema,
         worldFromProjector: rigidSchema,
+        focalSigmaPercent: real.optional(),
         response: responseSchema.optional(),
       }),
     )

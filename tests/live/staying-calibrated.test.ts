@@ -56,6 +56,8 @@ describe('a calibrated room', () => {
       { code: 'unit-bumped', devices: ['unit-2'], message: expect.stringMatching(/about (0\.9|1\.[01])°/) },
     ]);
 
+    expect(await command('scan')).toMatchObject({ status: 3, stderr: expect.stringMatching(/unit-2 has moved/) });
+
     simulation.leave();
     expect((await command('calibrate', '--unit', 'unit-2')).status).toBe(0);
     const after = await master.site.readRig();

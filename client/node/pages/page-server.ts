@@ -37,6 +37,7 @@ export class PageServer {
   ) {
     server.on('request', (request, response) => void this.relay(request, response));
     server.on('upgrade', (request, socket, head) => {
+      socket.on('error', () => socket.destroy());
       if (originRefusal(request.headers, HOST)) socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
       else this.sockets.handleUpgrade(request, socket, head, (wire) => this.accept(wire));
     });
@@ -52,8 +53,9 @@ export class PageServer {
     return `http://${HOST}:${(this.server.address() as AddressInfo).port}/app/projector.html?${new URLSearchParams({ projector })}`;
   }
 
-  /** The size of a projector's page in physical pixels, once it is open. */
+  /** The size of a projector's page in physical pixels, once it is open. That takes as long as the master is away. */
   async sizeOf(projector: string): Promise<ProjectorInfo> {
+    if (!this.pages.has(projector)) await once(this.events, `opened ${projector}`);
     const { width, height } = await this.pageOf(projector);
     return { width, height };
   }
