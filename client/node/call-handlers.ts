@@ -3,9 +3,9 @@ import { disturbedPairs } from '../../calibration/graycode/consistency.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 import { measureResponse } from '../../calibration/photometry/measure-response.js';
 import type { Projector } from '../../shared/devices/projector.js';
-import type { Sensor } from '../../shared/devices/sensor.js';
+
 import type { CallHandlers } from '../../shared/protocol/calls.js';
-import { thinDepth } from './capture/glance.js';
+
 import type { SensorHost } from './sensor-host.js';
 import type { UnitWork } from './unit-worker.js';
 
@@ -36,10 +36,7 @@ export function callHandlers({
 }: UnitParts): CallHandlers {
   return {
     listProjectors: async () => [...projectors].map(([name, { info }]) => ({ name, ...info })),
-    async glance({ sensor, stride }) {
-      const device = (named(sensors, sensor) as unknown as { options: { sensor: Sensor } }).options.sensor;
-      return thinDepth((await device.read()).depthMm ?? new Uint16Array(), device.info.model.depthLens, stride);
-    },
+    glance: ({ sensor, stride }) => named(sensors, sensor).glance(stride),
     async show({ projector, pattern }) {
       await named(projectors, projector).show(pattern);
       return masterNow();

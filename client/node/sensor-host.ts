@@ -6,6 +6,7 @@ import type { Sensor } from '../../shared/devices/sensor.js';
 import { messageOf } from '../../shared/errors.js';
 import type { Percepts } from '../../shared/protocol/observation.js';
 import type { RigSensor } from '../../shared/rig/rig.js';
+import { thinDepth } from './capture/glance.js';
 import { scanRoom } from './capture/scan.js';
 import { StripeCamera } from './capture/stripe-camera.js';
 import type { UnitWork } from './unit-worker.js';
@@ -32,6 +33,8 @@ export class SensorHost {
   private job = 0;
   private watching: Promise<void> = Promise.resolve();
 
+  private readonly glancers: ((depthMm: Uint16Array) => void)[] = [];
+
   constructor(private readonly options: SensorHostOptions) {}
 
   get stripes(): StripeCamera {
@@ -50,6 +53,12 @@ export class SensorHost {
     await work.keepScan({ name, unit, model, scan });
     if (streams.includes('luma')) await sensor.start(['luma']);
     return scan;
+  }
+
+  /** A thinned copy of the next depth frame that is read to watch players. */
+  glance(stride: number): Promise<Uint16Array> {
+    const { depthLens } = this.options.sensor.info.model;
+    return new Promise((resolve) => this.glancers.push((depthMm) => resolve(thinDepth(depthMm, depthLens, stride))));
   }
 
   /** Where the sensor is, or null if the rig does not have it. */
@@ -90,6 +99,7 @@ export class SensorHost {
         while (job === this.job) {
           const { time, depthMm, infrared, skeletons } = await sensor.read();
           if (!depthMm) continue;
+          for (const glancer of this.glancers.splice(0)) glancer(depthMm);
           const buffers = [depthMm, infrared].flatMap((image) =>
             image && image.byteLength === image.buffer.byteLength ? [image.buffer as ArrayBuffer] : [],
           );

@@ -27,11 +27,13 @@ export function importSample(name: string, options: RoomOptions): Promise<void> 
 async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
   const site = new Site(options.site);
   const [rig, earlier] = [await site.readRig(), await site.readRoom()];
-  const room = withTags(imported, earlier?.tags ?? []);
+  // A scan's own furniture boxes replace the earlier ones.
+  const kept = (earlier?.tags ?? []).filter(({ name }) => !imported.tags.some((tag) => tag.name === name));
+  const room = withTags(imported, [...kept, ...imported.tags]);
   await site.save({ room });
   const { surfaces, plan, tags, mesh } = room;
   if (rig) say('The site keeps its rig, which is only right if the room is in the same coordinates.');
-  if (tags.length > 0) say('The site keeps its tags, where they were.');
+  if (kept.length > 0) say('The site keeps its tags, where they were.');
   if (!surfaces.some(({ label }) => label === 'floor'))
     say('No floor was found. If the room lies on its side, see --up.');
   const kinds = [...surfaces.map(({ label }) => label), ...plan.openings.map(({ kind }) => kind)];

@@ -3,6 +3,7 @@ import { boundsOf, clearance } from '../../shared/geometry/polygon.js';
 import { centroid, dot, normalize, type Vec3 } from '../../shared/math/vec3.js';
 import { facesOf, levelOf, meshOfFaces } from '../../shared/room/generate.js';
 import { type Opening, type Room, type Surface, type SurfaceLabel, worldToSurface } from '../../shared/room/room.js';
+import { MAX_TAGS } from '../../shared/room/schema.js';
 import { middleOf, numbered, orientationOf, surfaceFrom } from '../../shared/room/surface-frame.js';
 import { findRooms } from '../scene/floor-plan.js';
 import { lightMesh } from '../scene/light-mesh.js';
@@ -68,6 +69,7 @@ export async function roomFromQuest(json: unknown, path: string): Promise<Room> 
     ...faces.flatMap(([top], i) => (hasUsableTop(boxes[i], top, furniture) ? [top] : [])),
   ];
   const plan = { rooms, openings };
+  const tags = boxes.slice(0, MAX_TAGS).map(({ centre, size, yaw }) => ({ name: 'furniture', centre, size, yaw }));
   if (!scene.mesh) {
     const others = faces
       .flat()
@@ -77,7 +79,7 @@ export async function roomFromQuest(json: unknown, path: string): Promise<Room> 
       color: PLAIN_COLOR,
       index: i < labelled.length ? i : -1,
     }));
-    return { surfaces: numbered(labelled), mesh: meshOfFaces(all), plan, tags: [] };
+    return { surfaces: numbered(labelled), mesh: meshOfFaces(all), plan, tags };
   }
 
   const found = findSurfaces(cloud, findPlanes(cloud, MIN_SURFACE_M2), levels.floorY).surfaces;
@@ -89,7 +91,7 @@ export async function roomFromQuest(json: unknown, path: string): Promise<Room> 
     .map((surface): Surface => ({ ...surface, label: 'other' }));
   const surfaces = [...labelled, ...unlabelled];
   const mesh = await lightMesh(welded(scene.mesh), surfaces, wallsOf(surfaces), rooms, levels.floorY);
-  return { surfaces: numbered(surfaces), mesh, plan, tags: [] };
+  return { surfaces: numbered(surfaces), mesh, plan, tags };
 }
 
 function surfaceOf({ normal, corners, longAxis }: QuestRectangle, label: SurfaceLabel): Surface {
