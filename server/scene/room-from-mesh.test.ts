@@ -38,16 +38,13 @@ describe('a bare mesh', () => {
     expect(plan.rooms.map(({ outline }) => areaOf(outline).toFixed(1))).toEqual(['7.5', '7.5']);
   });
 
-  // A known miss: one labelled wall of the office runs across an alcove, where the mesh has only the end of a partition.
   it.skipIf(!hasRecordedData).each(LABELLED_SCANS)(
     'of the recorded %s has its floor, walls and tables',
     async (name) => {
       const { matches } = await matchLabelledPlanes(name);
       expect(matches.length).toBeGreaterThan(5);
       const missed = matches.filter(({ degrees, metres }) => degrees > 3 || metres > 0.08);
-      expect(missed.map(({ label, areaM2 }) => `${label} ${areaM2.toFixed(2)}`)).toEqual(
-        name === 'office_large' ? ['wall 4.09'] : [],
-      );
+      expect(missed.map(({ label, areaM2 }) => `${label} ${areaM2.toFixed(2)}`)).toEqual([]);
     },
   );
 });

@@ -18,6 +18,7 @@ export const MIN_SURFACE_M2 = 0.06;
 /** Smaller holes are drop-outs, sockets or picture frames. On a level surface they may be things that stand on it. */
 const MIN_HOLE_M2 = { wall: 0.15, other: 0.012 };
 const ROUGH = { thicknessM: 0.003, minAreaM2: 0.16 };
+const MIN_GUIDING_WALL_M2 = 3;
 const TRIM_M = 0.04;
 const SEAT_HEIGHT_M = { min: 0.28, max: 0.58 };
 const MAX_TABLE_HEIGHT_M = 1.2;
@@ -39,17 +40,20 @@ export function findSurfaces(
   for (const { members } of [...shell, ...rest]) for (const point of members) isTaken[point] = 1;
   for (const { members } of shell) for (const point of members) isShell[point] = 1;
   const up = shell.find(({ label }) => label === 'floor')?.normal ?? UP;
+  const walls = shell
+    .filter(({ label, areaM2 }) => label === 'wall' && areaM2 > MIN_GUIDING_WALL_M2)
+    .map(({ normal }) => normal);
   const reliefs = shell.map((plane) => (plane.label === 'wall' ? reliefOn(plane, rest, cloud.points, floorY) : []));
   const absorbed = new Set(reliefs.flat());
   const surfaces = [
     ...shell.map((plane, i) => {
       const members = plane.members.concat(...reliefs[i].map((relief) => relief.members));
-      return outlined(cloud, withTrim(cloud, { ...refined(cloud, plane, up), members }, isTaken), plane.label);
+      return outlined(cloud, withTrim(cloud, { ...refined(cloud, plane, up, walls), members }, isTaken), plane.label);
     }),
     ...rest
       .filter((plane) => !absorbed.has(plane) && isDistinct(plane))
       .map((plane) => {
-        const surface = outlined(cloud, refined(cloud, plane, up), 'other');
+        const surface = outlined(cloud, refined(cloud, plane, up, walls), 'other');
         return { ...surface, label: furnitureLabel(cloud, surface, plane.centre[1] - floorY, isShell) };
       }),
   ];
