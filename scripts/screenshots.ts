@@ -1,4 +1,4 @@
-// Makes the README's pictures from a running demo: npm run screenshots
+// Makes the README's picture from a running demo: npm run screenshots
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -31,8 +31,6 @@ try {
     // Left alone, the moles gather.
     await page.waitForTimeout(6000);
     await page.screenshot({ path: join(FOLDER, 'demo.jpg'), quality: 88 });
-    await page.locator('label', { hasText: /^Player$/ }).click();
-    await page.screenshot({ path: join(FOLDER, 'player-view.jpg'), quality: 88 });
     break;
   }
 } finally {
