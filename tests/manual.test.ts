@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { testGame } from 'roomlight/testing';
 import { expect, test } from 'vitest';
+import { PROBLEM_CODES } from '../calibration/quality/problems.js';
 import { buildExperience, loadGame } from '../server/game/experience.js';
 import { PACKAGE_ROOT } from '../server/package-paths.js';
 import { scratchFolders } from './support/cli.js';
@@ -28,7 +29,11 @@ test('every link and picture in the manual exists', () => {
       .map((file) => `docs/${file}`),
   ];
   const links = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, path]) => join(dirname(page), path)),
+    [...read(page).matchAll(/\]\((?!https?:)([^)#\s]+(?=[)#]))/g)].map(([, path]) => join(dirname(page), path)),
   );
   expect(links.filter((path) => !existsSync(join(PACKAGE_ROOT, path)))).toEqual([]);
+});
+
+test('the manual explains every problem code', () => {
+  expect(PROBLEM_CODES.filter((code) => !read('docs/calibration.md').includes(`| \`${code}\``))).toEqual([]);
 });
