@@ -12,6 +12,7 @@ export {
   type SpawnOptions,
   type Touch,
 } from '../shared/game/definition.js';
+export type { GameEvent } from '../shared/game/events.js';
 export type { Quaternion } from '../shared/math/rotation.js';
 export type { Vec3 } from '../shared/math/vec3.js';
 export { readClip } from '../shared/motion/clip-json.js';

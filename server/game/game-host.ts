@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../shared/errors.js';
 import type { ControllerReading } from '../../shared/game/controller.js';
@@ -46,7 +47,7 @@ export class GameHost {
       const { revision, epoch, state, changed } = delta;
       feed.apply(
         revision === 1
-          ? { type: 'snapshot', revision, epoch, state: state ?? {}, entities: changed }
+          ? { type: 'snapshot', revision, epoch, run: randomUUID(), state: state ?? {}, entities: changed }
           : { type: 'delta', ...delta },
       );
     });

@@ -23,7 +23,7 @@ function publish(): void {
   port.postMessage({
     ticks: game.ticks,
     wantsParticles: game.wantsParticles,
-    delta: encoder.next(epoch, game.state, game.entityStates()),
+    delta: encoder.next(epoch, game.state, game.entityStates(), game.events),
   } satisfies GameUpdate);
 }
 

@@ -115,6 +115,8 @@ export interface Game<State, K extends Kinds> {
   stick(entity: Entity): boolean;
   release(entity: Entity): void;
   all<Kind extends keyof K>(kind: Kind): EntityOf<K, Kind>[];
+  /** Tells every view, once, that something happened: for a sound or an effect. `data` is plain data. */
+  emit(name: string, position?: Vec3 | null, data?: unknown): void;
 }
 
 export interface GameDefinition<State = object, K extends Kinds = Kinds> {

@@ -16,6 +16,7 @@ import type {
   SpawnOptions,
   Touch,
 } from './definition.js';
+import { RecentEvents } from './events.js';
 import { ParticleCloud } from './particles.js';
 import { Physics } from './physics.js';
 import type { EntityState } from './state.js';
@@ -60,6 +61,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   controllers: readonly LiveController[] = [];
   ticks = 0;
   readonly particles = new ParticleCloud();
+  readonly events = new RecentEvents();
   private readonly sticking = new Sticking(this.particles);
   private readonly physics: Physics | null;
   private readonly surfaces: Venue['room']['surfaces'];
@@ -147,6 +149,11 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       Kind & string,
       K[Kind]
     >[];
+  }
+
+  emit(name: string, position: Vec3 | null = null, data: unknown = null): void {
+    const number = this.events.lastNumber + 1;
+    this.events.add({ number, name, time: this.time, position: position && [...position], data: copy(data) });
   }
 
   step(): void {

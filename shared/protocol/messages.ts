@@ -26,6 +26,19 @@ const entity = z.object({
   hittable: z.boolean(),
 });
 
+const events = z
+  .array(
+    z.object({
+      number: z.int(),
+      name: z.string(),
+      time: z.number(),
+      position: vec3Schema.nullable(),
+      data: z.unknown(),
+    }),
+  )
+  .optional();
+const gameClock = { revision: z.int(), epoch: z.number(), pausedAt: z.number().nullish() };
+
 const status = z.object({
   mode: z.enum(['idle', 'calibrating', 'scanning', 'playing']),
   tick: z.int(),
@@ -72,13 +85,19 @@ const sensing = z.object({
 /** What the master tells every follower, and units pass on to their pages. */
 const feed = [
   message('stage', { stage: stage.nullable() }),
-  message('snapshot', { revision: z.int(), epoch: z.number(), state: plainData, entities: z.array(entity) }),
+  message('snapshot', {
+    ...gameClock,
+    run: z.string().optional(),
+    state: plainData,
+    entities: z.array(entity),
+    events,
+  }),
   message('delta', {
-    revision: z.int(),
-    epoch: z.number(),
+    ...gameClock,
     state: plainData.nullable(),
     changed: z.array(entity),
     removed: z.array(z.int()),
+    events,
   }),
   message('players', { players: z.array(player) }),
   message('sensing', { sensing }),
