@@ -97,10 +97,11 @@ function sampleCodes(
   const row = Math.round(y);
   if (!(col >= radius && row >= radius && col < width - radius && row < height - radius)) return false;
   const centre = row * width + col;
+  const { contrast } = codes;
+  if (contrast[centre] === 0) return false;
   for (let axis = 0; axis < 2; axis++) {
-    const map = axis === 0 ? codes.columns : codes.rows;
-    const value = map[centre];
-    if (Number.isNaN(value)) return false;
+    const { positions, step } = axis === 0 ? codes.columns : codes.rows;
+    const value = step * positions[centre];
     let total = value;
     let agreeing = 0;
     let slopeX = 0;
@@ -110,8 +111,10 @@ function sampleCodes(
     for (let k = 0; k < offsets.length; k++) {
       const dx = offsets[k][0];
       const dy = offsets[k][1];
-      const ahead = map[centre + dy * width + dx];
-      const behind = map[centre - dy * width - dx];
+      const offset = dy * width + dx;
+      if (contrast[centre + offset] === 0 || contrast[centre - offset] === 0) continue;
+      const ahead = step * positions[centre + offset];
+      const behind = step * positions[centre - offset];
       const rise = (ahead - behind) / 2;
       if (!(Math.abs((ahead + behind) / 2 - value) <= NEIGHBOUR_TOLERANCE + 0.3 * Math.abs(rise))) continue;
       agreeing++;

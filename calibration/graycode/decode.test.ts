@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { gaussian, seededRandom } from '../../shared/math/random.js';
 import { median } from '../../shared/math/statistics.js';
 import { SEEDED } from '../../tests/support/arbitraries.js';
+import { decodePlainly } from '../../tests/support/plain-gray-codes.js';
 import { disturbedPairs } from './consistency.js';
 import { decodeGrayCodes } from './decode.js';
 import { grayCodePattern, patternCount } from './patterns.js';
@@ -34,10 +35,40 @@ function photograph({ blur = 0.6, ambient = 0.05, direct = 0.5, unlit = 0, gainO
   });
 }
 
-function errorsOf(frames) {
-  const { columns, rows } = decodeGrayCodes(frames, PROJECTOR);
-  return POSITIONS.map(([u, v], i) => Math.hypot(columns[i] - u, rows[i] - v)).filter(Number.isFinite);
+function codesOf(frames, projector = PROJECTOR) {
+  const { columns, rows, contrast } = decodeGrayCodes(frames, projector);
+  return Array.from(contrast, (level, i) =>
+    level ? { column: columns.step * columns.positions[i], row: rows.step * rows.positions[i], contrast: level } : null,
+  );
 }
+
+const errorsOf = (frames) =>
+  codesOf(frames).flatMap((code, i) =>
+    code ? Math.hypot(code.column - POSITIONS[i][0], code.row - POSITIONS[i][1]) : [],
+  );
+
+function expectPlainResult(frames, projector = PROJECTOR) {
+  const [fast, plain] = [codesOf(frames, projector), decodePlainly(frames, projector)];
+  expect(fast.map((code) => code?.contrast)).toEqual(plain.map((code) => code?.contrast));
+  const gaps = plain.map((code, i) =>
+    code ? Math.abs(code.column - fast[i].column) + Math.abs(code.row - fast[i].row) : 0,
+  );
+  expect(Math.max(...gaps)).toBeLessThan(Math.max(projector.width, projector.height) / 5000);
+}
+
+test('the kernel agrees with the plain version on any levels', () => {
+  const side = fc.integer({ min: 200, max: 4096 });
+  fc.assert(
+    fc.property(side, side, fc.nat(), (width, height, seed) => {
+      const level = seededRandom(seed);
+      const frames = Array.from({ length: patternCount({ width, height }) }, () =>
+        Uint8Array.from({ length: 1001 }, () => 256 * level()),
+      );
+      expectPlainResult(frames, { width, height });
+    }),
+    { ...SEEDED, numRuns: 10 },
+  );
+});
 
 test('every pixel of any projector decodes to itself', () => {
   fc.assert(
@@ -52,8 +83,7 @@ test('every pixel of any projector decodes to itself', () => {
           const [{ columns, rows }] = grayCodePattern(projector, index);
           return Uint8Array.of(20 + 200 * columns[x % width] * rows[y % height]);
         });
-        const { columns, rows } = decodeGrayCodes(frames, projector);
-        expect([columns[0], rows[0]]).toEqual([x % width, y % height]);
+        expect(codesOf(frames, projector)).toEqual([{ column: x % width, row: y % height, contrast: 200 }]);
       },
     ),
     { ...SEEDED, numRuns: 25 },
@@ -72,7 +102,9 @@ test.each([
     0.5,
   ],
 ])('%s stripes decode to a fraction of a pixel', (_, options, limit) => {
-  const errors = errorsOf(photograph(options));
+  const frames = photograph(options);
+  expectPlainResult(frames);
+  const errors = errorsOf(frames);
   expect(errors.length).toBeGreaterThan(0.85 * COUNT);
   expect(median(errors)).toBeLessThan(limit);
   expect(errors.filter((error) => error > 8).length).toBeLessThan(0.005 * COUNT);

@@ -4,6 +4,7 @@ import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, parse } from 'node:path';
 import { build } from 'esbuild';
+import { buildKernels } from './build-kernels.js';
 import { BUILD_STAMP, ROOT, sourceFingerprint } from './fingerprint.js';
 
 const PAGE_FOLDERS = ['client/browser/pages', 'simulator/viewer'];
@@ -24,6 +25,8 @@ rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '-p', ROOT, '--noCheck'], { stdio: 'inherit' });
 chmodSync(join(ROOT, 'dist/scripts/roomlight.js'), 0o755);
+
+await buildKernels();
 
 // One split bundle, so that the pages and an experience's view share one copy of three.
 await build({

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratchFolders } from '../../../tests/support/cli.js';
+import { encodePlainly } from '../../../tests/support/plain-rvl.js';
 import { openReplay } from '../drivers/replay.js';
 import { decodeRvl, encodeRvl } from './depth-codec.js';
 import { recordSensor } from './recorder.js';
@@ -37,11 +38,13 @@ async function record(path = join(folder(), 'a.rlrec')) {
   return path;
 }
 
-test('the depth code loses nothing', () => {
-  const value = fc.oneof(fc.constantFrom(0, 1, 65535), fc.nat(65535));
+test('the depth code loses nothing, and is the plain version’s byte for byte', () => {
+  const value = fc.oneof(fc.constantFrom(0, 1, 65535), fc.nat(65535), fc.nat(300));
   fc.assert(
     fc.property(fc.array(value, { maxLength: 200 }), (values) => {
-      expect([...decodeRvl(encodeRvl(Uint16Array.from(values)), values.length)]).toEqual(values);
+      const code = encodeRvl(Uint16Array.from(values));
+      expect(code).toEqual(encodePlainly(Uint16Array.from(values)));
+      expect([...decodeRvl(code, values.length)]).toEqual(values);
     }),
     { seed: 1, numRuns: 300 },
   );

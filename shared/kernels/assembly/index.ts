@@ -1,0 +1,6 @@
+// AssemblyScript, which the build compiles to WebAssembly with SIMD. ../kernels.d.ts declares these to their callers.
+export { decodeGrayCodes, matchExposure } from './gray-codes';
+export { decodeRvl, encodeRvl } from './rvl';
+
+/** Where the memory that callers lay out begins. */
+export const scratchStart: usize = __heap_base;

@@ -1,0 +1,25 @@
+// The module that the build makes from ./assembly, where each kernel is explained.
+
+/** A byte offset into `memory`. */
+type Address = number;
+
+export interface Kernels {
+  memory: { buffer: ArrayBuffer; grow(pages: number): void };
+  scratchStart: { value: Address };
+  matchExposure(pattern: Address, inverse: Address, count: number, gain: number, clipped: number): void;
+  decodeGrayCodes(
+    frames: Address,
+    stride: number,
+    count: number,
+    width: number,
+    height: number,
+    firstBalancedPair: number,
+    columns: Address,
+    rows: Address,
+    contrast: Address,
+  ): void;
+  encodeRvl(image: Address, pixels: number, out: Address): number;
+  decodeRvl(code: Address, bytes: number, image: Address, pixels: number): number;
+}
+
+export function instantiate(): Kernels;
