@@ -1,6 +1,8 @@
 import type { GameRoom } from '../mapping/game-room.js';
+import type { Target } from '../mapping/spot-query.js';
+import type { WalkLimits } from '../mapping/terrain/terrain.js';
 import type { Quaternion } from '../math/rotation.js';
-import type { Vec3 } from '../math/vec3.js';
+import type { Vec2, Vec3 } from '../math/vec3.js';
 import type { Controller } from './controller.js';
 
 /** Each kind of entity, with the data that a new one starts with. */
@@ -10,8 +12,9 @@ export interface Entity<Kind extends string = string, Data = object> {
   readonly id: number;
   readonly kind: Kind;
   position: Vec3;
+  /** Its own +Y is its up, which points out of the surface that it is on, and +Z is its front. */
   quaternion: Quaternion;
-  /** In m/s. Physics reads and writes it, and it moves no other entity. */
+  /** In m/s. Physics reads and writes it, and walking writes it. It moves no other entity. */
   velocity: Vec3;
   /** How near a hit must land, and how much room it keeps from new spots. */
   radius: number;
@@ -79,7 +82,39 @@ export interface PhysicalBody {
   drag?: number;
   /** 1 falls as usual, and 0 floats. */
   gravity?: number;
+  /** `to-surface` makes the nearest surface its ground, so that it rolls along walls. `down` unless given. */
+  falls?: 'down' | 'to-surface';
 }
+
+/** Where an entity under physics has run into something. */
+export interface Impact {
+  position: Vec3;
+  /** Out of what it ran into. */
+  normal: Vec3;
+  /** In m/s, along the normal. */
+  speed: number;
+  /** The other entity, or null for the room. */
+  other: Entity | null;
+  /** The id of the room's surface there, or null. */
+  surface: string | null;
+}
+
+/** A volume that notices players, each taken as a column 0.3 m wide from the floor up to the head. */
+export interface Trigger<G, E> {
+  /** A box's width, height and depth, centred on the entity and turned with it. Without one, it is the entity's ball. */
+  size?: Vec3 | ((entity: E) => Vec3);
+  onEnter?(game: G, entity: E, player: Player): void;
+  /** Also runs when the player is no longer tracked. */
+  onLeave?(game: G, entity: E, player: Player): void;
+}
+
+export interface WalkOptions extends WalkLimits {
+  /** In m/s; 0.5 unless given. */
+  speed?: number;
+}
+
+/** `blocked` is as near as it can get. */
+export type Progress = 'walking' | 'arrived' | 'blocked';
 
 export interface Placement {
   position: Vec3;
@@ -115,6 +150,27 @@ export interface Game<State, K extends Kinds> {
   stick(entity: Entity): boolean;
   release(entity: Entity): void;
   all<Kind extends keyof K>(kind: Kind): EntityOf<K, Kind>[];
+  /** The entity with this id, or null once it is gone. Keep ids in data, not entities. */
+  get<Kind extends keyof K>(kind: Kind, id: number): EntityOf<K, Kind> | null;
+  /** The other entity of a kind that is nearest, in a straight line; null if there is none within `maxDistance`. */
+  nearest<Kind extends keyof K>(kind: Kind, to: Target, maxDistance?: number): EntityOf<K, Kind> | null;
+  /** The entities of a kind whose balls overlap this one's. */
+  touching<Kind extends keyof K>(kind: Kind, entity: Entity): EntityOf<K, Kind>[];
+  /** Who is in an entity's trigger volume. */
+  playersIn(entity: Entity): readonly Player[];
+  /**
+   * Takes one tick's step straight ahead over floor, walls and furniture, upright to the surface. A negative speed backs
+   * up. False if its limits or the rim of the scan stopped it.
+   */
+  walk(entity: Entity, options?: WalkOptions): boolean;
+  /** Takes one tick's step along a short way to a target, which may move. */
+  walkTo(entity: Entity, target: Target, options?: WalkOptions): Progress;
+  /** Takes one tick's step where a stick points, as the players see it, and slides along its limits. False while it does. */
+  steer(entity: Entity, stick: Vec2, options?: WalkOptions): boolean;
+  /** Turns an entity on its surface, to the left for a positive angle. */
+  turn(entity: Entity, radians: number): void;
+  /** Turns an entity on its surface towards a target, at once or by radians a second. Returns the angle that is left. */
+  face(entity: Entity, target: Target, turnRate?: number): number;
   /** Tells every view, once, that something happened: for a sound or an effect. `data` is plain data. */
   emit(name: string, position?: Vec3 | null, data?: unknown): void;
 }
@@ -137,6 +193,10 @@ export interface GameDefinition<State = object, K extends Kinds = Kinds> {
   onBody?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, contact: BodyContact) => void };
   /** The kinds that fall, roll and bounce in the room, and that players push and drag. */
   physics?: { [Kind in keyof K]?: PhysicalBody };
+  /** Runs when an entity under physics runs into the room or into another such entity. */
+  onImpact?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, impact: Impact) => void };
+  /** The kinds that notice players coming and going. */
+  triggers?: { [Kind in keyof K]?: Trigger<Game<State, K>, EntityOf<K, Kind>> };
 }
 
 /** Declares a game's logic, which runs once, on the master. */

@@ -1,4 +1,6 @@
+import { Vector3 } from 'three';
 import { enclosureOf } from '../geometry/enclosure.js';
+import { fromQuaternion, type Quaternion, rotate } from '../math/rotation.js';
 import { addScaled, distance, dot, normalize, subtract, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
 import { Coverage } from '../room/coverage.js';
@@ -7,6 +9,10 @@ import { type Opening, type Room, type Surface, vAxisOf } from '../room/room.js'
 import { type Box, yawOf } from './box.js';
 import { Solids } from './solids.js';
 import { SpaceGrid } from './space-grid.js';
+import type { Target } from './spot-query.js';
+import { PathFinder } from './terrain/paths.js';
+import { Terrain } from './terrain/terrain.js';
+import { Walker } from './terrain/walker.js';
 import { Walkways } from './walkways.js';
 
 /** A door swings this far to either side, and a window needs this much air. */
@@ -30,6 +36,8 @@ export class FreeSpace {
   readonly openings: OpeningSpace[];
   private builtGrid: SpaceGrid | undefined;
   private builtWalkways: Walkways | undefined;
+  private builtTerrain: Terrain | undefined;
+  private builtPaths: PathFinder | undefined;
 
   constructor(
     readonly room: Room,
@@ -54,6 +62,23 @@ export class FreeSpace {
     return this.builtWalkways;
   }
 
+  get terrain(): Terrain {
+    this.builtTerrain ??= new Terrain(this.room, this.coverage);
+    return this.builtTerrain;
+  }
+
+  get paths(): PathFinder {
+    this.builtPaths ??= new PathFinder(this.terrain);
+    return this.builtPaths;
+  }
+
+  /** Where a target stands: a player on the floor, and anything else on the nearest surface. Null in an empty room. */
+  footingAt(target: Target): Walker | null {
+    const { position, quaternion } = poseOf(target, this.floorY);
+    const axis = (local: Vec3): Vector3 => new Vector3(...rotate(fromQuaternion(quaternion ?? [0, 0, 0, 1]), local));
+    return Walker.at(this.terrain, new Vector3(...position), quaternion ? axis([0, 1, 0]) : null, axis([0, 0, 1]));
+  }
+
   /** What real thing is in a box's way: a surface, null if it has no label, or undefined if there is none. */
   blockerOf(box: Box, ignored: readonly Surface[]): Surface | null | undefined {
     return this.grid.isFree(box) ? undefined : this.solids.blockerOf(box, ignored);
@@ -71,6 +96,11 @@ export class FreeSpace {
 export function liesWithin(surface: Surface, polygon: readonly Vec3[]): boolean {
   const vAxis = vAxisOf(surface);
   return enclosureOf(surface.outline).contains(polygon.map((point) => [dot(point, surface.uAxis), dot(point, vAxis)]));
+}
+
+function poseOf(target: Target, floorY: number): { position: Vec3; quaternion?: Quaternion } {
+  if (Array.isArray(target)) return { position: target };
+  return 'head' in target ? { position: [target.head[0], floorY, target.head[2]], quaternion: [0, 0, 0, 1] } : target;
 }
 
 function spaceOf({ kind, centre, normal, width, height }: Opening, floorY: number): OpeningSpace {

@@ -1,7 +1,9 @@
 import { type Random, seededRandom } from '../math/random.js';
+import { fromColumns, type Quaternion, toQuaternion } from '../math/rotation.js';
 import { length, scale, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
-import type { Opening, Room, Surface } from '../room/room.js';
+import { type Opening, type Room, type Surface, vAxisOf } from '../room/room.js';
+import { frameOf } from '../room/surface-frame.js';
 import { tagsAt } from '../room/tags.js';
 import { type Arrangement, openArrangement, type SavedArrangement } from './arrangement.js';
 import { FreeSpace } from './free-space.js';
@@ -10,6 +12,8 @@ import { Layout, type PlacedItem, type SavedLayout } from './layout/layout.js';
 import type { MeshHit } from './solids.js';
 import type { Spot, SpotQuery, Target } from './spot-query.js';
 import { DEFAULT_RADIUS_M, type Obstacle, pointOf, SpotFinder } from './spots.js';
+import type { Waypoint } from './terrain/paths.js';
+import type { WalkLimits } from './terrain/terrain.js';
 
 /** What the room has at a point. The three flags are false away from every surface. */
 export interface PointInfo {
@@ -22,14 +26,36 @@ export interface PointInfo {
 
 export type RayHit = MeshHit;
 
+/** A place on any part of the room, flat or not. */
+export interface Footing {
+  position: Vec3;
+  /** Turns +Y onto the normal. */
+  quaternion: Quaternion;
+  normal: Vec3;
+  /** The surface's id, or null off the flat ones. */
+  surface: string | null;
+}
+
+/** A place that a game asked for. `reason` is null if it got it. */
+export interface PlacementOutcome {
+  /** The item's name, or the query. */
+  wanted: string | readonly SpotQuery[];
+  required: boolean;
+  reason: string | null;
+}
+
 export interface GameRoom {
+  /** The height of the floor, which is 0 unless the room was imported. */
+  readonly floorY: number;
+  /** The middle of the largest open floor; null when no floor is known. */
+  readonly centre: Vec3 | null;
   readonly surfaces: readonly Surface[];
   /** Doors and windows. */
   readonly openings: readonly Opening[];
   /** The layout that was confirmed for this site, checked against the room as it is now; null if there is none. */
   readonly layout: readonly PlacedItem[] | null;
-  /** A random lit place that is clear of every entity, or null when the room has none. */
-  findSpot(query?: SpotQuery): Spot | null;
+  /** A random lit place that is clear of every entity, or null when the room has none. Further queries are fallbacks. */
+  findSpot(...queries: SpotQuery[]): Spot | null;
   /** The rule that leaves `findSpot` without a place, in words; null if there is a place. */
   whyNoSpot(query?: SpotQuery): string | null;
   /** The place on the surface at a touch or a shot; null if a disc of this radius does not fit there. */
@@ -38,6 +64,10 @@ export interface GameRoom {
   /** The first thing of the real room along a ray. */
   raycast(origin: Vec3, direction: Vec3, maxDistance?: number): RayHit | null;
   hasLineOfSight(from: Target, to: Target): boolean;
+  /** The nearest place on the room, at any distance. For a player, it is at their feet. Null in a room with no mesh. */
+  nearest(to: Target): Footing | null;
+  /** The corners of a short way over the surfaces, from after `from` up to `to`; null if there is no way. */
+  findPath(from: Target, to: Target, limits?: WalkLimits): Footing[] | null;
   /** Lays items out afresh, with one entry for each copy. It takes longer than a tick, so call it in `start`. */
   layOut(items: readonly LayoutItem[]): PlacedItem[];
   /** What players have arranged under this name, in this game and in earlier ones. */
@@ -59,6 +89,7 @@ export interface Occupants {
   obstacles(): readonly Obstacle[];
   players(): readonly { id: number; head: Vec3 }[];
   random: Random;
+  onPlacement?(outcome: PlacementOutcome): void;
 }
 
 // Node and browsers both have it, but the language's own types do not.
@@ -67,8 +98,8 @@ declare const BroadcastChannel: new (name: string) => { postMessage(message: unk
 /** A touch is measured this near the surface that it is on. */
 const ON_SURFACE_M = 0.08;
 
-export function gameRoom({ room, rig, layout, arrangements = [], saveChannel }: Venue, occupants: Occupants): GameRoom {
-  const space = new FreeSpace(room, rig);
+export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpace(venue.room, venue.rig)): GameRoom {
+  const { room, layout, arrangements = [], saveChannel } = venue;
   const spots = new SpotFinder(space);
   const opened = new Map<string, Arrangement>();
   let confirmed: PlacedItem[] | undefined;
@@ -79,14 +110,31 @@ export function gameRoom({ room, rig, layout, arrangements = [], saveChannel }: 
     channel.postMessage(arrangement);
     channel.close();
   };
+  const reported = (items: PlacedItem[]): PlacedItem[] => {
+    for (const item of items)
+      occupants.onPlacement?.({ wanted: item.name, required: item.required, reason: item.valid ? null : item.reason });
+    return items;
+  };
   return {
+    floorY: space.floorY,
+    get centre() {
+      const { openCentre } = space.grid;
+      return openCentre && ([...openCentre] as Vec3);
+    },
     surfaces: room.surfaces,
     openings: room.plan.openings,
     get layout() {
-      if (layout) confirmed ??= Layout.restore(space, layout).placed;
+      if (layout) confirmed ??= reported(Layout.restore(space, layout).placed);
       return confirmed ?? null;
     },
-    findSpot: (query = {}) => spots.search(query, occupants.obstacles(), occupants.random).spot,
+    findSpot(first = {}, ...fallbacks) {
+      const obstacles = occupants.obstacles();
+      let found = spots.search(first, obstacles, occupants.random);
+      for (const query of fallbacks) if (!found.spot) found = spots.search(query, obstacles, occupants.random);
+      const wanted = [first, ...fallbacks];
+      occupants.onPlacement?.({ wanted, required: wanted.some(({ required }) => required), reason: found.reason });
+      return found.spot;
+    },
     // With chance of its own, so that asking does not change the game.
     whyNoSpot: (query = {}) => spots.search(query, occupants.obstacles(), seededRandom(0)).reason,
     spotAt,
@@ -106,8 +154,19 @@ export function gameRoom({ room, rig, layout, arrangements = [], saveChannel }: 
     raycast: (origin, direction, maxDistance) =>
       length(direction) > 0 ? space.solids.raycast(origin, scale(direction, 1 / length(direction)), maxDistance) : null,
     hasLineOfSight: (from, to) => space.hasLineOfSight(pointOf(from), pointOf(to)),
+    nearest(to) {
+      const walker = space.footingAt(to);
+      return walker && footingOf(walker);
+    },
+    findPath(from, to, limits = {}) {
+      const [start, goal] = [space.footingAt(from), space.footingAt(to)];
+      const route = start && goal && space.paths.route(start, goal, limits);
+      return route?.isComplete ? route.waypoints.map(footingOf) : null;
+    },
     layOut: (items) =>
-      Layout.generate(space, parseLayout({ items }, 'layOut'), Math.floor(2 ** 31 * occupants.random())).placed,
+      reported(
+        Layout.generate(space, parseLayout({ items }, 'layOut'), Math.floor(2 ** 31 * occupants.random())).placed,
+      ),
     arrangement(name) {
       const arrangement =
         opened.get(name) ??
@@ -116,4 +175,10 @@ export function gameRoom({ room, rig, layout, arrangements = [], saveChannel }: 
       return arrangement;
     },
   };
+}
+
+function footingOf({ contact: { foot, normal, surface } }: Waypoint): Footing {
+  const frame = frameOf({ normal: normal.toArray(), offset: 0 });
+  const quaternion = toQuaternion(fromColumns(frame.uAxis, frame.normal, scale(vAxisOf(frame), -1)));
+  return { position: foot.toArray(), quaternion, normal: frame.normal, surface: surface?.id ?? null };
 }

@@ -33,6 +33,8 @@ export interface SpotQuery {
   inViewOf?: Target;
   /** `reachable`, and by this player without taking a step. */
   withinReachOf?: { readonly head: Vec3 };
+  /** The game cannot be played without this place, so `roomlight check` fails when there is none. */
+  required?: boolean;
   /** The highest-scoring of 16 random spots wins. A score of -Infinity refuses a spot. */
   score?(spot: Spot): number;
 }

@@ -35,6 +35,8 @@ export interface LayoutItem {
   count?: number;
   /** Whether players must only see it, which is the default, or also walk up to it and touch it. */
   need?: 'see' | 'reach';
+  /** The game cannot be played without it, so `roomlight check` fails when it cannot be placed. */
+  required?: boolean;
   /** The lowest and highest place of its centre above the floor. */
   height?: readonly [min: number, max: number];
   where?: Relations;
@@ -62,6 +64,7 @@ const itemSchema = z.strictObject({
   size: z.tuple([side, side, side], 'give [width, height, depth] in metres'),
   count: z.int('give a whole number').min(0, 'give 0 or more').max(MAX_COPIES, `the limit is ${MAX_COPIES}`).optional(),
   need: z.enum(['see', 'reach'], 'give see or reach').optional(),
+  required: z.boolean('give true or false').optional(),
   height: range.optional(),
   where: z
     .strictObject({

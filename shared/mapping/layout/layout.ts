@@ -14,6 +14,7 @@ interface ItemInLayout {
   name: string;
   on: Mount;
   need: 'see' | 'reach';
+  required: boolean;
   /** A turn about +Y. The item's front is its own +Z. */
   quaternion: Quaternion;
   size: Vec3;
@@ -69,12 +70,13 @@ export class Layout {
     return this.copies.map((copy) => {
       const { item, box, size } = copy;
       const fault = this.faults.get(copy);
-      const { name, on, need = 'see' } = item;
+      const { name, on, need = 'see', required = false } = item;
       const rest = {
         quaternion: box ? quaternionOf(box) : ([0, 0, 0, 1] as Quaternion),
         size: [...size] as Vec3,
         on,
         need,
+        required,
       };
       if (box && !fault) return { name, valid: true, position: [...box.centre], ...rest };
       return { name, valid: false, reason: `It ${fault?.words}.`, position: box && [...box.centre], ...rest };

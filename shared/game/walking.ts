@@ -1,0 +1,232 @@
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import type { FreeSpace } from '../mapping/free-space.js';
+import type { Target } from '../mapping/spot-query.js';
+import { pointOf } from '../mapping/spots.js';
+import type { Route, Waypoint } from '../mapping/terrain/paths.js';
+import type { WalkLimits } from '../mapping/terrain/terrain.js';
+import type { Walker } from '../mapping/terrain/walker.js';
+import { clamp } from '../math/statistics.js';
+import type { Vec2, Vec3 } from '../math/vec3.js';
+import type { Entity, Progress, WalkOptions } from './definition.js';
+
+const DEFAULT_SPEED = 0.5;
+const MAX_SPEED = 100;
+/** The share of its remaining turn that a walker's look makes in a tick, so that corners do not snap. */
+const EASING = 0.3;
+const WAYPOINT_REACH_M = 0.045;
+const ARRIVAL_M = 0.05;
+const REPLAN = { afterSeconds: 0.4, targetMovedM: 0.1, stuckSeconds: 0.6 };
+/** What a blocked walker tries, to slide along whatever stops it. */
+const SLIDES = [0.5, -0.5, 1, -1, 1.4, -1.4];
+
+interface Journey extends Route {
+  target: Vector3;
+  plannedAt: number;
+  /** The nearest that it has come to the next waypoint, and when. */
+  nearest: number;
+  nearestAt: number;
+}
+
+/** What a walking entity's pose leaves out. */
+interface Gait {
+  walker: Walker;
+  /** The position and quaternion last written, so that a change by the game shows. */
+  written: Float64Array;
+  shown: Quaternion;
+  steered: { angle: number; at: number } | null;
+  journey: Journey | null;
+}
+
+const scratch = {
+  vector: new Vector3(),
+  left: new Vector3(),
+  front: new Vector3(),
+  basis: new Matrix4(),
+  turn: new Quaternion(),
+};
+
+/** Moves entities over the room's surfaces, upright to them. */
+export class Walking {
+  private readonly gaits = new WeakMap<Entity, Gait>();
+  /** Those that moved in this tick, or whose look is still turning. */
+  private readonly active = new Map<Entity, { hasMoved: boolean }>();
+
+  constructor(
+    private readonly space: FreeSpace,
+    private readonly clock: { readonly time: number; readonly dt: number },
+  ) {}
+
+  walk(entity: Entity, options: WalkOptions): boolean {
+    const gait = this.gaitOf(entity);
+    if (!gait) return false;
+    const isClear = gait.walker.advance(this.strideOf(options), options);
+    this.write(entity, gait);
+    return isClear;
+  }
+
+  turn(entity: Entity, angle: number): void {
+    if (!Number.isFinite(angle)) throw new RangeError(`Cannot turn "${entity.kind}" by ${angle} radians.`);
+    this.gaitOf(entity)?.walker.turn(angle);
+  }
+
+  face(entity: Entity, target: Target, turnRate = Number.POSITIVE_INFINITY): number {
+    const walker = this.gaitOf(entity)?.walker;
+    if (!walker) return 0;
+    const goal = this.space.footingAt(target);
+    if (!goal) return 0;
+    const angle = walker.angleTo(unfolded(walker, goal));
+    const turned = clamp(angle, -turnRate * this.clock.dt, turnRate * this.clock.dt);
+    walker.turn(turned);
+    return Math.abs(angle - turned);
+  }
+
+  /** The eye sets the stick's meaning when it is first pushed. That is then carried around corners, so they cannot trap it. */
+  steer(entity: Entity, [x, y]: Vec2, eye: Vec3, options: WalkOptions): boolean {
+    const gait = this.gaitOf(entity);
+    const tilt = Math.min(1, Math.hypot(x, y));
+    if (!gait || !(tilt > 0)) return gait !== null;
+    const { walker, steered } = gait;
+    const { time, dt } = this.clock;
+    const angle = Math.atan2(y, x);
+    if (steered && time - steered.at < 1.5 * dt) walker.turn(angle - steered.angle);
+    else {
+      const sight = walker.centre.clone().sub(scratch.vector.fromArray(eye));
+      const { out } = walker.contact;
+      // On an upright surface, up the stick is up the room. On a level one, it is away from the eye.
+      walker.face(Math.abs(out.y) < 0.7 ? new Vector3(0, 1, 0) : sight.multiplyScalar(Math.sign(out.y)));
+      walker.turn(angle - Math.PI / 2);
+    }
+    gait.steered = { angle, at: time };
+    const isClear = slide(walker, tilt * this.strideOf(options), options);
+    this.write(entity, gait);
+    return isClear;
+  }
+
+  walkTo(entity: Entity, target: Target, options: WalkOptions): Progress {
+    const gait = this.gaitOf(entity);
+    const journey = gait && this.journeyOf(gait, target, options);
+    if (!journey) return 'blocked';
+    const { walker } = gait;
+    const { waypoints } = journey;
+    for (let left = Math.abs(this.strideOf(options)); waypoints.length > 0 && left > 0; left -= WAYPOINT_REACH_M / 2) {
+      const gap = walker.centre.distanceTo(waypoints[0].centre);
+      if (gap < journey.nearest - 1e-4) Object.assign(journey, { nearest: gap, nearestAt: this.clock.time });
+      walker.face(unfolded(walker, waypoints[0]));
+      slide(walker, Math.min(left, WAYPOINT_REACH_M / 2), options);
+      if (gap > (waypoints.length > 1 ? WAYPOINT_REACH_M : ARRIVAL_M)) continue;
+      waypoints.shift();
+      journey.nearest = Number.POSITIVE_INFINITY;
+    }
+    this.write(entity, gait);
+    if (waypoints.length > 0) return 'walking';
+    return journey.isComplete ? 'arrived' : 'blocked';
+  }
+
+  forget(entity: Entity): void {
+    this.active.delete(entity);
+  }
+
+  /** Eases each walker's look towards its surface and its heading, and stops those that have stopped. */
+  endTick(): void {
+    for (const [entity, state] of this.active) {
+      const gait = this.gaits.get(entity);
+      if (!gait || !isAsWritten(entity, gait)) {
+        this.active.delete(entity);
+        continue;
+      }
+      const wanted = poseOf(gait.walker);
+      const isSettled = gait.shown.angleTo(wanted) < 0.003;
+      gait.shown.slerp(wanted, isSettled ? 1 : EASING).toArray(entity.quaternion);
+      gait.written.set(entity.quaternion, 3);
+      if (!state.hasMoved) entity.velocity.fill(0);
+      if (!state.hasMoved && isSettled) this.active.delete(entity);
+      state.hasMoved = false;
+    }
+  }
+
+  private strideOf({ speed = DEFAULT_SPEED }: WalkOptions): number {
+    if (!(Math.abs(speed) <= MAX_SPEED))
+      throw new RangeError(`A speed must be at most ${MAX_SPEED} m/s, not ${speed}.`);
+    return speed * this.clock.dt;
+  }
+
+  private gaitOf(entity: Entity): Gait | null {
+    if (!this.active.has(entity)) this.active.set(entity, { hasMoved: false });
+    const known = this.gaits.get(entity);
+    if (known && isAsWritten(entity, known)) return known;
+    const walker = this.space.footingAt(entity);
+    if (!walker) return null;
+    const shown = new Quaternion().fromArray(entity.quaternion);
+    // The arrays are written in place from now on, so they must not be a spot's or another entity's.
+    Object.assign(entity, { position: [...entity.position], quaternion: [...entity.quaternion], velocity: [0, 0, 0] });
+    const written = Float64Array.of(...entity.position, ...entity.quaternion);
+    const gait = { walker, written, shown, steered: null, journey: null };
+    this.gaits.set(entity, gait);
+    return gait;
+  }
+
+  private journeyOf(gait: Gait, target: Target, limits: WalkLimits): Journey | null {
+    const { journey, walker } = gait;
+    const { time } = this.clock;
+    const point = scratch.vector.fromArray(pointOf(target));
+    if (journey) {
+      const moved = journey.target.distanceTo(point);
+      const isOver = journey.waypoints.length === 0;
+      const isStuck = !isOver && time - journey.nearestAt > REPLAN.stuckSeconds;
+      const hasStrayed = isOver && time - journey.nearestAt > 1.5 * this.clock.dt;
+      const mayReplan = (isOver && journey.isComplete) || time - journey.plannedAt >= REPLAN.afterSeconds;
+      if (isOver) journey.nearestAt = time;
+      if (!(isStuck || hasStrayed || (moved > REPLAN.targetMovedM && mayReplan))) return journey;
+    }
+    const planned = point.clone();
+    const goal = this.space.footingAt(target);
+    gait.journey = goal && {
+      ...this.space.paths.route(walker, goal, limits),
+      target: planned,
+      plannedAt: time,
+      nearest: Number.POSITIVE_INFINITY,
+      nearestAt: time,
+    };
+    return gait.journey;
+  }
+
+  private write(entity: Entity, { walker, written }: Gait): void {
+    const { position, velocity } = entity;
+    const { foot } = walker.contact;
+    // Its foot skips across an inward corner, so the velocity takes its direction from the heading.
+    const speed = scratch.vector.fromArray(position).sub(foot).dot(walker.heading) / -this.clock.dt;
+    scratch.vector.copy(walker.heading).multiplyScalar(speed).toArray(velocity);
+    written.set(foot.toArray(position));
+    const state = this.active.get(entity);
+    if (state) state.hasMoved = true;
+  }
+}
+
+function isAsWritten({ position, quaternion }: Entity, { written }: Gait): boolean {
+  for (let i = 0; i < 7; i++) if (written[i] !== (i < 3 ? position[i] : quaternion[i - 3])) return false;
+  return true;
+}
+
+function poseOf({ heading, contact: { normal } }: Walker): Quaternion {
+  const { left, front, basis, turn } = scratch;
+  front.crossVectors(left.crossVectors(normal, heading).normalize(), normal);
+  return turn.setFromRotationMatrix(basis.makeBasis(left, normal, front));
+}
+
+/** The way to a waypoint when its surface is folded flat onto the walker's, about the line where the two meet. */
+function unfolded({ centre, contact: { out } }: Walker, to: Waypoint): Vector3 {
+  const way = scratch.front.subVectors(to.centre, centre);
+  return way.addScaledVector(to.contact.out, -way.dot(out));
+}
+
+/** Advances, or else goes as far along the obstacle as the heading has a share in that direction. */
+function slide(walker: Walker, distance: number, limits: WalkLimits): boolean {
+  if (walker.advance(distance, limits)) return true;
+  for (const angle of SLIDES) {
+    walker.turn(angle);
+    const isClear = walker.advance(distance * Math.cos(angle), limits);
+    walker.turn(-angle);
+    if (isClear) break;
+  }
+  return false;
+}

@@ -1,0 +1,175 @@
+import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Triangle, Vector3 } from 'three';
+import { MeshBVH } from 'three-mesh-bvh';
+import type { TriangleMesh } from '../../geometry/mesh.js';
+import type { Vec3 } from '../../math/vec3.js';
+import type { Coverage } from '../../room/coverage.js';
+import { levelOf, meshOfFaces } from '../../room/generate.js';
+import { piecesOf } from '../../room/outlines.js';
+import type { Room, RoomMesh, Surface, SurfaceLabel } from '../../room/room.js';
+
+/** Where something may walk. By default, that is everywhere. */
+export interface WalkLimits {
+  /** The labels of the surfaces to keep to. `other` also covers all that is not flat. */
+  on?: SurfaceLabel | readonly SurfaceLabel[];
+  /** True keeps to what the projectors light. */
+  lit?: boolean;
+}
+
+export const CELL_M = 0.1;
+/** A cell lists the triangles this near its centre, so it answers for a reach of 7 cm from any point in it. */
+const CELL_REACH_M = 0.16;
+/** Among equally near triangles, the one that faces the point wins, and then the one that was underfoot. */
+const BONUS_M = { facing: 0.002, underfoot: 0.001 };
+
+interface Face {
+  triangle: Triangle;
+  normal: Vector3;
+  surface: Surface | null;
+}
+
+/** The part of the terrain that is nearest a point. */
+export class Contact {
+  readonly foot = new Vector3();
+  /** A unit vector from the foot to the point. Around an edge it turns smoothly. */
+  readonly out = new Vector3(0, 1, 0);
+  /** The triangle's normal, on the point's side. */
+  readonly normal = new Vector3(0, 1, 0);
+  distance = 0;
+  surface: Surface | null = null;
+
+  /** 1 over a face, at least 0.57 around a box's edges and corners, and falling to 0 beyond the rim of a scan. */
+  get support(): number {
+    return this.out.dot(this.normal);
+  }
+
+  copy({ foot, out, normal, distance, surface }: Contact): this {
+    this.foot.copy(foot);
+    this.out.copy(out);
+    this.normal.copy(normal);
+    this.distance = distance;
+    this.surface = surface;
+    return this;
+  }
+}
+
+/** Cells within 1.6 km of the origin have keys of their own. */
+export const cellKey = (x: number, y: number, z: number): number => (x * 2 ** 15 + y) * 2 ** 15 + z;
+export const cellOf = (metres: number): number => Math.floor(metres / CELL_M);
+
+/** The room's mesh, with a whole floor and no holes inside its walls. */
+export function patchedMesh({ mesh, surfaces, plan }: Room): Omit<RoomMesh, 'colors'> {
+  const color: Vec3 = [0, 0, 0];
+  const floor = surfaces.findIndex(({ label }) => label === 'floor');
+  const patches = meshOfFaces([
+    ...plan.rooms.map((room) => ({ face: levelOf(room, 'floor'), color, index: floor })),
+    ...surfaces.flatMap((surface, index) => {
+      const holes = surface.label === 'wall' ? piecesOf(surface.outline).flatMap((piece) => piece.slice(1)) : [];
+      return holes.map((hole) => ({ face: { ...surface, outline: [hole] }, color, index }));
+    }),
+  ]);
+  const vertices = mesh.positions.length / 3;
+  return {
+    positions: Float32Array.from([...mesh.positions, ...patches.positions]),
+    indices: Uint32Array.from([...mesh.indices, ...patches.indices.map((index) => index + vertices)]),
+    surfaceOfTriangle: Int32Array.from([...mesh.surfaceOfTriangle, ...patches.surfaceOfTriangle]),
+  };
+}
+
+/** The room as ground to walk on. It needs no connected or closed mesh, only the nearest point of a soup of triangles. */
+export class Terrain {
+  readonly mesh: TriangleMesh;
+  private readonly surfaceOfTriangle: Int32Array;
+  private readonly tree: MeshBVH;
+  private readonly faces = new Map<number, Face>();
+  private readonly cells = new Map<number, Face[]>();
+  private readonly scratch = { foot: new Vector3(), out: new Vector3(), ray: new Ray() };
+
+  constructor(
+    private readonly room: Room,
+    private readonly coverage: Coverage,
+  ) {
+    const mesh = patchedMesh(room);
+    this.mesh = mesh;
+    this.surfaceOfTriangle = mesh.surfaceOfTriangle;
+    const geometry = new BufferGeometry();
+    geometry.setAttribute('position', new BufferAttribute(mesh.positions, 3));
+    geometry.setIndex(new BufferAttribute(mesh.indices, 1));
+    this.tree = new MeshBVH(geometry, { indirect: true });
+  }
+
+  /** Writes the contact of a point that is close to the terrain. False if it is not. */
+  contact(point: Vector3, underfoot: Vector3 | null, target: Contact): boolean {
+    const { foot, out } = this.scratch;
+    let best = Number.POSITIVE_INFINITY;
+    for (const { triangle, normal, surface } of this.facesAround(point)) {
+      const distance = out.subVectors(point, triangle.closestPointToPoint(point, foot)).length();
+      if (distance > 1e-9) out.divideScalar(distance);
+      else out.copy(normal);
+      const facing = out.dot(normal);
+      const score = distance - BONUS_M.facing * Math.abs(facing) - BONUS_M.underfoot * (underfoot?.dot(out) ?? 0);
+      if (!(score < best)) continue;
+      best = score;
+      target.foot.copy(foot);
+      target.out.copy(out);
+      target.normal.copy(normal).multiplyScalar(facing < 0 ? -1 : 1);
+      target.distance = distance;
+      target.surface = surface;
+    }
+    return best < Number.POSITIVE_INFINITY;
+  }
+
+  /** The nearest point at any distance, with the normal that its triangle's winding gives. Null in an empty room. */
+  nearest(point: Vector3): { foot: Vector3; normal: Vector3 } | null {
+    const hit = this.mesh.indices.length > 0 ? this.tree.closestPointToPoint(point) : null;
+    return hit && { foot: hit.point, normal: this.faceAt(hit.faceIndex).normal };
+  }
+
+  isClearBetween(from: Vector3, to: Vector3): boolean {
+    const { ray } = this.scratch;
+    ray.origin.copy(from);
+    const distance = ray.direction.subVectors(to, from).length();
+    if (distance < 1e-9) return true;
+    ray.direction.divideScalar(distance);
+    return this.tree.raycastFirst(ray, DoubleSide, 0, distance) === null;
+  }
+
+  allows({ foot, normal, surface }: Contact, { on, lit }: WalkLimits): boolean {
+    const label = surface?.label ?? 'other';
+    if (on && (typeof on === 'string' ? on !== label : !on.includes(label))) return false;
+    return !lit || this.coverage.isLit(foot.toArray(), normal.toArray());
+  }
+
+  private facesAround({ x, y, z }: Vector3): Face[] {
+    const key = cellKey(cellOf(x), cellOf(y), cellOf(z));
+    return this.cells.get(key) ?? this.fillCell(key, new Vector3(cellOf(x), cellOf(y), cellOf(z)));
+  }
+
+  private fillCell(key: number, cell: Vector3): Face[] {
+    const centre = cell.addScalar(0.5).multiplyScalar(CELL_M);
+    const box = new Box3(centre.clone(), centre.clone()).expandByScalar(CELL_REACH_M);
+    const faces: Face[] = [];
+    if (this.mesh.indices.length > 0)
+      this.tree.shapecast({
+        intersectsBounds: (node) => node.intersectsBox(box),
+        intersectsTriangle: (triangle, index) => {
+          const isNear = triangle.closestPointToPoint(centre, this.scratch.foot).distanceTo(centre) <= CELL_REACH_M;
+          if (isNear && this.faceAt(index).normal.lengthSq() > 0) faces.push(this.faceAt(index));
+        },
+      });
+    this.cells.set(key, faces);
+    return faces;
+  }
+
+  private faceAt(index: number): Face {
+    const known = this.faces.get(index);
+    if (known) return known;
+    const { positions, indices } = this.mesh;
+    const triangle = new Triangle(
+      ...[0, 1, 2].map((k) => new Vector3().fromArray(positions, 3 * indices[3 * index + k])),
+    );
+    const surface = this.room.surfaces[this.surfaceOfTriangle[index]] ?? null;
+    const face = { triangle, normal: triangle.getNormal(new Vector3()), surface };
+    this.faces.set(index, face);
+    return face;
+  }
+}
