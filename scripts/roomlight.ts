@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { exitStatusOf, messageOf } from '../shared/errors.js';
+import { addAccessCommands } from './cli/access.js';
 import { addCalibrationCommands } from './cli/calibration.js';
 import { addContentCommands } from './cli/content.js';
 import { addPlayerCommands } from './cli/players.js';
@@ -18,6 +19,7 @@ const program = new Command('roomlight')
 // These only declare commands. Each one's code is loaded when it runs, which keeps the quick ones quick.
 for (const addCommands of [
   addRunningCommands,
+  addAccessCommands,
   addPlayerCommands,
   addCalibrationCommands,
   addRoomCommands,

@@ -3,13 +3,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../shared/errors.js';
-import { serveDownlink } from '../shared/protocol/downlink.js';
 import { Feed } from '../shared/protocol/feed.js';
-import type { Hello, Status, Upstream } from '../shared/protocol/messages.js';
+import type { Status } from '../shared/protocol/messages.js';
 import type { Wire } from '../shared/protocol/wire.js';
 import type { CalibrationReport, Problem } from '../shared/rig/report.js';
 import type { Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
+import type { Peer } from './access/policy.js';
 import { identifyDisplays } from './capture/identify.js';
 import { resume } from './capture/live-devices.js';
 import type { CaptureChoice } from './capture/run-capture.js';
@@ -18,6 +18,7 @@ import { Playing } from './game/playing.js';
 import { venueOf } from './game/venue.js';
 import type { Site } from './site/site.js';
 import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
+import { Reception } from './units/reception.js';
 import { Units } from './units/units.js';
 import { Upkeep } from './watch/upkeep.js';
 
@@ -43,6 +44,7 @@ export class Master {
   readonly feed = new Feed();
   private readonly units: Units;
   private readonly playing: Playing;
+  private readonly reception: Reception;
   private readonly upkeep: Upkeep;
   private lastReportPage: string | null = null;
   private readonly statusTimer: NodeJS.Timeout;
@@ -65,6 +67,7 @@ export class Master {
       options.log.error(reason);
       this.notes.error = reason;
     });
+    this.reception = new Reception({ ...options, feed: this.feed, units: this.units, playing: this.playing });
     this.expect([...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map(({ unit }) => unit));
     this.upkeep = new Upkeep(options.clock, options.log);
     this.statusTimer = setInterval(() => {
@@ -105,8 +108,8 @@ export class Master {
     this.units.expect(names);
   }
 
-  accept(wire: Wire): void {
-    serveDownlink(wire, { feed: this.feed, clock: this.options.clock, admit: (hello) => this.admit(hello, wire) });
+  accept(wire: Wire, peer: Peer): void {
+    this.reception.accept(wire, peer);
   }
 
   /** A failed calibration is a report too, and leaves the rig as it was. */
@@ -186,22 +189,6 @@ export class Master {
     );
   }
 
-  private admit(hello: Hello, wire: Wire): (message: Upstream) => void {
-    if (hello.role === 'page') throw new Error('A projector page connects to its unit, not to the master.');
-    if (hello.role === 'viewer') return this.playing.admit(hello, wire);
-    const unit = this.units.join(hello, wire);
-    this.options.log.info(`Unit ${unit.name} joined.`);
-    wire.addEventListener('close', () => {
-      unit.disconnect();
-      this.options.log.info(`Unit ${unit.name} left.`);
-    });
-    const play = this.playing.admit(hello, wire);
-    return (message) => {
-      unit.receive(message);
-      play(message);
-    };
-  }
-
   /** Pauses the game for a job, and brings back whatever there is to play afterwards. */
   private async runJob<T>(job: 'calibrating' | 'scanning', work: (context: JobContext) => Promise<T>): Promise<T> {
     if (this.job) throw new RefusedError(`The master is already ${this.job}.`);
@@ -239,6 +226,6 @@ export class Master {
   }
 
   private publishStatus(): void {
-    this.feed.apply({ type: 'status', status: this.status });
+    this.reception.publish(this.status);
   }
 }

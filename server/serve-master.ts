@@ -1,36 +1,54 @@
+import { messageOf } from '../shared/errors.js';
+import { Access, type AccessOptions } from './access/access.js';
+import { addressesOf } from './access/addresses.js';
 import { startWebServer, type WebServerOptions } from './http/web-server.js';
 import { Master, type MasterOptions } from './master.js';
-import { respond } from './routes/respond.js';
+import { accessRoutes } from './routes/access.js';
+import { responder } from './routes/respond.js';
 
-export interface ServeOptions extends MasterOptions, Omit<WebServerOptions, 'respond'> {
+export interface ServeOptions
+  extends MasterOptions,
+    AccessOptions,
+    Pick<WebServerOptions, 'host' | 'port' | 'sockets' | 'publicUrls'> {
   /** The built page to show at `/`. */
   homePage?: string;
 }
 
 export interface ServedMaster {
   master: Master;
+  access: Access;
   url: URL;
   close(): Promise<void>;
 }
 
 /** A master with its HTTP API and its WebSocket at `/ws`. */
-export async function serveMaster({
-  host,
-  port,
-  sockets,
-  homePage = 'home.html',
-  ...options
-}: ServeOptions): Promise<ServedMaster> {
+export async function serveMaster(options: ServeOptions): Promise<ServedMaster> {
+  const { host, port, sockets, publicUrls = [], homePage = 'home.html', log } = options;
+  const access = await Access.open(options);
   const master = await Master.start(options);
   try {
     const server = await startWebServer({
       host,
       port,
-      respond: (request) => respond(master, homePage, request),
-      sockets: { ...sockets, '/ws': (socket) => master.accept(socket) },
+      publicUrls,
+      tls: access.certificate,
+      identify: (request) => access.identify(request),
+      respond: responder(master, homePage, accessRoutes(access)),
+      sockets: {
+        ...sockets,
+        '/ws'(socket, peer) {
+          access.watch(socket, peer);
+          master.accept(socket, peer);
+        },
+      },
     });
+    access.addresses = addressesOf(host, server.url, Boolean(access.certificate), publicUrls);
+    await access.keyring
+      .noteAddresses(access.addresses, access.certificate?.fingerprint ?? null)
+      .catch((error: unknown) => log.warn(messageOf(error)));
     return {
       master,
+      access,
       url: server.url,
       async close() {
         server.close();

@@ -2,7 +2,6 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import type { Logger } from 'pino';
-import { WebSocket } from 'ws';
 import type { Clock } from '../../shared/devices/clock.js';
 import type { Projector } from '../../shared/devices/projector.js';
 import type { Sensor } from '../../shared/devices/sensor.js';
@@ -12,8 +11,9 @@ import { Feed } from '../../shared/protocol/feed.js';
 import { type Downstream, PROTOCOL_VERSION } from '../../shared/protocol/messages.js';
 import { threadEndpoint } from '../../shared/protocol/thread-endpoint.js';
 import { Uplink } from '../../shared/protocol/uplink.js';
-import { MAX_MESSAGE_BYTES, validate } from '../../shared/protocol/wire.js';
+import { validate } from '../../shared/protocol/wire.js';
 import { callHandlers } from './call-handlers.js';
+import { type Credentials, MasterClient, UnknownTokenError } from './master/master-client.js';
 import { PageServer } from './pages/page-server.js';
 import { SensorHost } from './sensor-host.js';
 import type { UnitWork } from './unit-worker.js';
@@ -23,6 +23,8 @@ export type ProjectorOpener = (name: string, pages: PageServer) => Promise<Proje
 
 export interface UnitOptions {
   masterUrl: URL;
+  /** From pairing. None are needed on the master's own computer. */
+  credentials?: Credentials;
   name: string;
   sensors: Sensor[];
   projectors: ProjectorOpener[];
@@ -39,19 +41,21 @@ export interface Unit {
 
 /** Heads that wait in a socket are worthless when they arrive. Shots, landings and liftings are always sent. */
 const MAX_BACKLOG_BYTES = 4096;
+const NOT_PAIRED = 'It is not paired. Get a code with "roomlight pair" on the master, and give it as --pair.';
 
 /** A unit's only sensor or projector bears the unit's name; several are numbered. */
 const deviceName = (unit: string, index: number, count: number): string =>
   count === 1 ? unit : `${unit}.${index + 1}`;
 
 /** Runs one computer's sensors and projectors for a master, for as long as it is not closed. */
-export async function startUnit({ masterUrl, name, clock, log, ...devices }: UnitOptions): Promise<Unit> {
+export async function startUnit({ masterUrl, credentials, name, clock, log, ...devices }: UnitOptions): Promise<Unit> {
   const feed = new Feed();
   let uplink: Uplink | undefined;
   const clockOffset = (): number => uplink?.sync.offset ?? 0;
   const masterNow = (): number => clock.now() + clockOffset();
 
-  const pages = await PageServer.start({ masterUrl, feed, clock: { now: masterNow } });
+  const master = new MasterClient(masterUrl, credentials);
+  const pages = await PageServer.start({ master, feed, clock: { now: masterNow } });
   const projectors = new Map<string, Projector>();
   for (const [i, open] of devices.projectors.entries()) {
     const projectorName = deviceName(name, i, devices.projectors.length);
@@ -88,11 +92,16 @@ export async function startUnit({ masterUrl, name, clock, log, ...devices }: Uni
   const handlers = callHandlers({ name, sensors, projectors, work, masterNow, clockOffset });
 
   let lastComplaint = '';
+  let turnedAway: string | undefined;
   uplink = new Uplink({
     clock,
     feed,
-    connect: () =>
-      new WebSocket(new URL('/ws', masterUrl.href.replace(/^http/, 'ws')), { maxPayload: MAX_MESSAGE_BYTES }),
+    connect() {
+      turnedAway = undefined;
+      return master.openSocket((error) => {
+        turnedAway = error instanceof UnknownTokenError ? NOT_PAIRED : error.message;
+      });
+    },
     hello: () => ({
       type: 'hello',
       version: PROTOCOL_VERSION,
@@ -107,7 +116,7 @@ export async function startUnit({ masterUrl, name, clock, log, ...devices }: Uni
       for (const [sensor, host] of sensors)
         host.place(message.stage?.rig?.sensors.find((each) => each.name === sensor) ?? null);
     },
-    onChange(connected, refusal) {
+    onChange(connected, refusal = turnedAway) {
       const complaint = connected
         ? ''
         : refusal

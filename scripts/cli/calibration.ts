@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { integer } from './arguments.js';
-import { json, master, site, without } from './options.js';
+import { json, remoteCommand, site, without } from './options.js';
 
 export function addCalibrationCommands(program: Command): void {
   program
@@ -12,12 +12,8 @@ export function addCalibrationCommands(program: Command): void {
     .addOption(json())
     .action(async (capture, options) => (await import('../commands/solve.js')).solve(capture, options));
 
-  program
-    .command('rollback')
-    .description('go back to an earlier calibration; running it again undoes that')
+  remoteCommand(program, 'rollback', 'go back to an earlier calibration; running it again undoes that')
     .option('--steps <n>', 'how many calibrations back', integer(1, 100), 1)
-    .addOption(master())
     .addOption(site().makeOptionMandatory(false).conflicts('master'))
-    .addOption(json())
     .action(async (options) => (await import('../commands/remote.js')).rollback(options));
 }

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { httpUrl, integer } from './arguments.js';
 
 const DEFAULT_PORT = 7420;
@@ -10,6 +10,19 @@ export const master = (): Option =>
   new Option('--master <url>', 'the master’s address')
     .argParser(httpUrl)
     .default(httpUrl(`127.0.0.1:${DEFAULT_PORT}`), `http://127.0.0.1:${DEFAULT_PORT}`);
+
+/** Declares a command that asks a master and reports its answer. */
+export const remoteCommand = (program: Command, usage: string, summary: string): Command =>
+  program
+    .command(usage)
+    .description(summary)
+    .addOption(master())
+    .addOption(new Option('--token <token>', 'the console’s token or link, off loopback').env('ROOMLIGHT_TOKEN'))
+    .addOption(new Option('--fingerprint <sha256>', 'trust this certificate').env('ROOMLIGHT_FINGERPRINT'))
+    .addOption(json());
+
+export const pairingFile = (summary: string): Option =>
+  new Option('--pairing-file <file>', summary).env('ROOMLIGHT_PAIRING_FILE');
 export const port = (): Option =>
   new Option('--port <port>', 'the port to listen on; 0 picks a free one')
     .argParser(integer(0, 65535))

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { seconds } from './arguments.js';
-import { collect, json, master } from './options.js';
+import { collect, json, master, pairingFile } from './options.js';
 
 const DECIMAL = /^\s*-?(\d+\.?\d*|\.\d+)\s*$/;
 const SECONDS_PER_DAY = 86_400;
@@ -30,6 +30,9 @@ export function addPlayerCommands(program: Command): void {
     .description('run this computer’s sensors and projectors')
     .addOption(master())
     .requiredOption('--name <name>', 'the unit’s name')
+    .option('--pair <code>', 'join with a code from "roomlight pair"; needed once, off loopback')
+    .addOption(pairingFile('join with the code in the master’s pairing file'))
+    .addOption(new Option('--state <dir>', 'where the unit keeps its token').env('ROOMLIGHT_STATE'))
     .option('--sensor <driver>', 'a sensor: kinect-v2, or replay:FILE (repeatable)', collect, [])
     .option(
       '--display <id>',

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { integer } from './arguments.js';
-import { experience, json, master, port, seed, site, without } from './options.js';
+import { httpUrl, integer } from './arguments.js';
+import { experience, pairingFile, port, remoteCommand, seed, site, without } from './options.js';
 
 export function addRunningCommands(program: Command): void {
   program
@@ -25,10 +25,20 @@ export function addRunningCommands(program: Command): void {
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
     .addOption(port())
     .addOption(experience())
+    .option('--tls', 'encrypt, with a certificate that the master makes and units pin')
+    .option('--tls-cert <file>', 'encrypt, with this certificate in PEM')
+    .option('--tls-key <file>', 'that certificate’s key')
+    .option(
+      '--public-url <url>',
+      'an address at which a name, a proxy or a forwarded port leads here (repeatable)',
+      (text: string, earlier: URL[]) => [...earlier, httpUrl(text)],
+      [],
+    )
+    .addOption(pairingFile('a file with a lasting pairing code, which is made if it is missing'))
+    .option('--require-token', 'ask for a token on loopback too')
     .action(async (options) => (await import('../commands/master.js')).master(options));
 
-  const remote = (usage: string, summary: string): Command =>
-    program.command(usage).description(summary).addOption(master()).addOption(json());
+  const remote = (usage: string, summary: string): Command => remoteCommand(program, usage, summary);
   remote('status', 'show what a master is doing').action(async (options) =>
     (await import('../commands/remote.js')).status(options),
   );

@@ -1,22 +1,35 @@
 import { serveMaster } from '../../server/serve-master.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
+import { InputError } from '../../shared/errors.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
 import { closeOnExit, createLog } from '../service.js';
 
-export async function master({
-  site,
-  ...options
-}: {
+export interface MasterCommandOptions {
   site: string;
   host: string;
   port: number;
   experience: string;
-}): Promise<void> {
+  tls?: true;
+  tlsCert?: string;
+  tlsKey?: string;
+  publicUrl: URL[];
+  pairingFile?: string;
+  requireToken?: boolean;
+}
+
+export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterCommandOptions): Promise<void> {
+  if (Boolean(tlsCert) !== Boolean(tlsKey)) throw new InputError('Give --tls-cert and --tls-key together.');
+  const tls = tlsCert && tlsKey ? { cert: tlsCert, key: tlsKey } : options.tls;
+  const site = new Site(options.site);
   const log = createLog('master');
-  const served = await serveMaster({ ...options, site: new Site(site), seed: Date.now(), clock, log });
+  const served = await serveMaster({ ...options, site, tls, publicUrls: publicUrl, seed: Date.now(), clock, log });
   closeOnExit(served.close);
   log.info(`The master is at ${served.url.origin}.`);
-  if (!isLoopback(options.host))
-    log.warn('Anyone who can reach this port can control the room. Use it on a network that you trust.');
+  if (isLoopback(options.host)) return;
+  log.info(
+    `Other computers reach it at ${served.access.addresses.join(' or ')}. ` +
+      '"roomlight pair" lets a unit in, and "roomlight link" a browser.',
+  );
+  if (!tls) log.warn('Without --tls, tokens and camera images cross the network unencrypted.');
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { request } from 'node:http';
 import { resolve } from 'node:path';
-import { json } from 'node:stream/consumers';
+import { type Credentials, MasterClient, UnknownTokenError } from '../../client/node/master/master-client.js';
 import type { MasterStatus } from '../../server/master.js';
 import { Site } from '../../server/site/site.js';
-import { InputError, RefusedError } from '../../shared/errors.js';
+import { InputError } from '../../shared/errors.js';
 import type { Status } from '../../shared/protocol/messages.js';
+import { tokenSchema } from '../../shared/protocol/pairing.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
 import {
   describeProblem,
@@ -17,28 +17,28 @@ import {
   withProgress,
 } from '../terminal.js';
 
-export interface RemoteOptions extends OutputOptions {
+export interface RemoteOptions extends OutputOptions, Credentials {
   master: URL;
 }
 
-/** Not `fetch`, which gives up after five minutes; a large room can calibrate for longer. */
-function ask<T>(master: URL, route: string, body?: object): Promise<T> {
-  return new Promise((settle, reject) => {
-    const call = request(new URL(`/api/${route}`, master), { method: body ? 'POST' : 'GET' }, async (response) => {
-      const answer = (await json(response).catch(() => null)) as (T & { error?: string }) | null;
-      if (!answer || response.statusCode === 404) reject(new InputError(`${master.origin} is not a Roomlight master.`));
-      else if (response.statusCode === 200) settle(answer);
-      else if (response.statusCode === 500) reject(new Error(`The master failed: ${answer.error}`));
-      else reject(response.statusCode === 409 ? new RefusedError(answer.error) : new InputError(answer.error));
-    });
-    call
-      .on('error', (error) => reject(new InputError(`Cannot reach the master at ${master.origin}: ${error.message}`)))
-      .end(JSON.stringify(body));
-  });
+export function clientOf({ master, token, fingerprint }: RemoteOptions): MasterClient {
+  // The whole link is as good as the token at its end.
+  const plainToken = token?.trim().replace(/^.*#/, '');
+  if (plainToken && !tokenSchema.safeParse(plainToken).success)
+    throw new InputError('That is not a token. "roomlight link" shows the console’s, after the #.');
+  return new MasterClient(master, { token: plainToken, fingerprint });
 }
 
-function runJob<T>(master: URL, route: string, body: object = {}): Promise<T> {
-  return withProgress(ask<T>(master, route, body), async () => (await ask<Status>(master, 'status')).progress);
+function ask<T>(options: RemoteOptions, route: string, body?: object): Promise<T> {
+  return clientOf(options)
+    .ask<T>(`/api/${route}`, body)
+    .catch((error: unknown) => {
+      throw error instanceof UnknownTokenError ? new InputError(`${error.message} Give it as --token.`) : error;
+    });
+}
+
+function runJob<T>(options: RemoteOptions, route: string, body: object = {}): Promise<T> {
+  return withProgress(ask<T>(options, route, body), async () => (await ask<Status>(options, 'status')).progress);
 }
 
 function printStatus(options: OutputOptions, current: MasterStatus): void {
@@ -55,13 +55,13 @@ function printStatus(options: OutputOptions, current: MasterStatus): void {
 }
 
 export async function status(options: RemoteOptions): Promise<void> {
-  printStatus(options, await ask(options.master, 'status'));
+  printStatus(options, await ask(options, 'status'));
 }
 
 export async function calibrate(options: RemoteOptions & { unit?: string; without: string[] }): Promise<void> {
   printReport(
     options,
-    await runJob<CalibrationReport>(options.master, 'calibrate', { unit: options.unit, without: options.without }),
+    await runJob<CalibrationReport>(options, 'calibrate', { unit: options.unit, without: options.without }),
   );
   say(`The full report is at ${new URL('/report', options.master)}`);
 }
@@ -69,7 +69,7 @@ export async function calibrate(options: RemoteOptions & { unit?: string; withou
 /** Through the master if one runs the site, and on the folder itself otherwise. */
 export async function rollback(options: RemoteOptions & { steps: number; site?: string }): Promise<void> {
   const { steps, site } = options;
-  await (site ? new Site(site).rollBack(steps) : ask(options.master, 'rollback', { steps }));
+  await (site ? new Site(site).rollBack(steps) : ask(options, 'rollback', { steps }));
   printResult(
     options,
     { steps },
@@ -78,12 +78,12 @@ export async function rollback(options: RemoteOptions & { steps: number; site?: 
 }
 
 export async function scan(options: RemoteOptions): Promise<void> {
-  printStatus(options, await runJob(options.master, 'scan'));
+  printStatus(options, await runJob(options, 'scan'));
 }
 
 export async function play(nameOrPath: string, options: RemoteOptions): Promise<void> {
   printStatus(
     options,
-    await ask(options.master, 'play', { experience: existsSync(nameOrPath) ? resolve(nameOrPath) : nameOrPath }),
+    await ask(options, 'play', { experience: existsSync(nameOrPath) ? resolve(nameOrPath) : nameOrPath }),
   );
 }

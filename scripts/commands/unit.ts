@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { openKinectV2 } from '../../client/node/drivers/kinect-v2.js';
 import { kioskProjector } from '../../client/node/drivers/kiosk.js';
 import { openReplay } from '../../client/node/drivers/replay.js';
+import { credentialsFor } from '../../client/node/master/pairing.js';
+import { defaultStateFolder } from '../../client/node/master/unit-state.js';
 import { recordSensor } from '../../client/node/recording/recorder.js';
 import { type ProjectorOpener, startUnit } from '../../client/node/unit.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
@@ -49,17 +51,32 @@ export async function unit({
   sensor,
   display,
   record,
+  pair,
+  pairingFile,
+  state = defaultStateFolder(),
 }: {
   master: URL;
   name: string;
   sensor: string[];
   display: string[];
   record?: string;
+  pair?: string;
+  pairingFile?: string;
+  state?: string;
 }): Promise<void> {
   if (!nameSchema.safeParse(name).success) throw new InputError('A unit’s name has 1 to 100 characters.');
   if (sensor.length + display.length === 0) throw new InputError('A unit needs at least one --sensor or --display.');
   const projectors = display.map(projectorOpener);
   const log = createLog(name);
+  const credentials = await credentialsFor({
+    masterUrl: master,
+    name,
+    stateFolder: state,
+    code: pair,
+    pairingFile,
+    clock,
+    log,
+  });
   const started = new Date().toISOString().slice(0, 19).replaceAll(':', '-');
   const sensors = await Promise.all(
     sensor.map(async (driver, i) => {
@@ -71,6 +88,7 @@ export async function unit({
   );
   const running = await startUnit({
     masterUrl: master,
+    credentials,
     name,
     sensors,
     projectors,

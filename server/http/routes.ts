@@ -3,9 +3,10 @@ import { InputError } from '../../shared/errors.js';
 import { describeIssue } from '../../shared/rig/schema.js';
 import type { Master } from '../master.js';
 import type { Reply } from './static-files.js';
+import type { WebRequest } from './web-server.js';
 
-/** Handlers by "METHOD /path". Each gets the JSON body of its request. */
-export type Routes = Record<string, (master: Master, body: unknown) => Promise<Reply>>;
+/** Handlers by "METHOD /path". Each gets the JSON body of its request. All are the console's alone, unless `access/policy.ts` lists them. */
+export type Routes = Record<string, (master: Master, body: unknown, request: WebRequest) => Promise<Reply>>;
 
 export function parseBody<T>(schema: z.ZodType<T>, body: unknown): T {
   const parsed = schema.safeParse(body);

@@ -7,6 +7,7 @@ export interface Reply {
   status: number;
   type: string;
   body: string | Uint8Array;
+  headers?: Record<string, string>;
 }
 
 const CONTENT_TYPES: Record<string, string> = {

@@ -1,91 +1,148 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { TLSSocket } from 'node:tls';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { exitStatusOf, InputError, messageOf } from '../../shared/errors.js';
-import { originRefusal } from '../../shared/protocol/origin.js';
-import { MAX_MESSAGE_BYTES } from '../../shared/protocol/wire.js';
-import { jsonReply, type Reply } from './static-files.js';
+import { isLoopback, originRefusal } from '../../shared/protocol/origin.js';
+import { refuse } from '../../shared/protocol/wire.js';
+import { isLocalRequest, LOCAL_PEER, mayRequest, type Peer, refusalFor, STRANGER } from '../access/policy.js';
+import { HttpError } from './http-error.js';
+import { Allowance, MAX_BODY_BYTES, REQUEST_TIMEOUT_MS, RequestLimiter, SOCKET_LIMITS } from './limits.js';
+import { type ListenOptions, listen } from './listener.js';
+import { jsonReply, type Reply, staticFile } from './static-files.js';
 
 export interface WebRequest {
   method: string;
   path: string;
   /** The JSON body of a POST. */
   body: unknown;
+  peer: Peer;
+  /** The address at which the peer reached this server. */
+  origin: URL;
 }
 
-export interface WebServerOptions {
-  host: string;
-  port: number;
+export interface WebServerOptions extends ListenOptions {
+  /** Addresses at which a proxy, a name or a forwarded port leads here. */
+  publicUrls?: URL[];
+  /** Says who is asking. Without it, this computer is the console and everyone else a stranger. */
+  identify?(request: IncomingMessage): Peer;
   /** Null is "not found". */
   respond(request: WebRequest): Promise<Reply | null>;
   /** WebSocket handlers by path. */
-  sockets?: Record<string, (socket: WebSocket) => void>;
+  sockets?: Record<string, (socket: WebSocket, peer: Peer) => void>;
 }
 
 export interface WebServer {
+  /** Where this computer reaches it. */
   url: URL;
   close(): void;
 }
 
-const MAX_BODY_BYTES = 64 * 1024;
 const HTTP_STATUS_BY_EXIT_STATUS = { 1: 500, 2: 400, 3: 409 };
+const HEADERS = {
+  'cache-control': 'no-cache',
+  'x-content-type-options': 'nosniff',
+  'x-frame-options': 'SAMEORIGIN',
+  'cross-origin-resource-policy': 'same-origin',
+  'referrer-policy': 'same-origin',
+};
 
 const pathOf = ({ url = '' }: IncomingMessage): string => url.split('?')[0];
+const methodOf = ({ method = '' }: IncomingMessage): string => (method === 'HEAD' ? 'GET' : method);
 
-/** HTTP and WebSockets on one port, closed to pages from other origins. */
-export async function startWebServer({ host, port, respond, sockets = {} }: WebServerOptions): Promise<WebServer> {
+/** HTTP and WebSockets on one port, closed to other origins and to whoever lacks the role for a path. */
+export async function startWebServer(options: WebServerOptions): Promise<WebServer> {
+  const { host, tls, respond, sockets = {}, publicUrls = [] } = options;
+  const identify = options.identify ?? ((request) => (isLocalRequest(request) ? LOCAL_PEER : STRANGER));
+  const publicHosts = publicUrls.map((url) => url.host);
+  const limiter = new RequestLimiter();
+
+  /** Looks at the headers alone, so that a refusal costs nothing. */
+  const admit = (request: IncomingMessage): Peer => {
+    const address = request.socket.remoteAddress ?? '';
+    const foreign = originRefusal(request.headers, host, publicHosts);
+    if (foreign) throw new HttpError(403, foreign);
+    if (tls && !(request.socket instanceof TLSSocket) && !isLoopback(address))
+      throw new HttpError(403, `This master uses TLS. Ask for https://${request.headers.host}.`);
+    const peer = identify(request);
+    if (!limiter.take(address, peer.role)) throw new HttpError(429, 'Too many requests. Wait a moment.');
+    if (!mayRequest(peer, methodOf(request), pathOf(request))) throw refusalFor(peer);
+    return peer;
+  };
+
   const reply = async (request: IncomingMessage): Promise<Reply> => {
-    const refusal = originRefusal(request.headers, host);
-    if (refusal) return jsonReply({ error: refusal }, 403);
     try {
-      const method = request.method === 'HEAD' ? 'GET' : (request.method ?? '');
-      return (
-        (await respond({ method, path: pathOf(request), body: await readJson(request) })) ??
-        jsonReply({ error: 'Not found.' }, 404)
-      );
+      const peer = admit(request);
+      const asked = `${request.socket instanceof TLSSocket ? 'https' : 'http'}://${request.headers.host}`;
+      if (!URL.canParse(asked)) throw new InputError('The Host header is not an address.');
+      const origin = publicUrls.find((url) => url.host === request.headers.host) ?? new URL(asked);
+      const body = await readJson(request);
+      const answer = await respond({ method: methodOf(request), path: pathOf(request), body, peer, origin });
+      return answer ?? jsonReply({ error: 'Not found.' }, 404);
     } catch (error) {
-      return jsonReply({ error: messageOf(error) }, HTTP_STATUS_BY_EXIT_STATUS[exitStatusOf(error)]);
+      const refusal = errorReply(error);
+      const wantsPage = refusal.status === 401 && request.headers.accept?.includes('text/html');
+      return { ...refusal, ...(wantsPage && (await staticFile('/app/sign-in.html', null))), status: refusal.status };
     }
   };
-  const server = createServer(async (request, response) => {
-    const { status, type, body } = await reply(request);
-    response
-      .writeHead(status, { 'content-type': type, 'cache-control': 'no-cache', 'x-content-type-options': 'nosniff' })
-      .end(body);
-  });
-  const upgrades = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
-  server.on('upgrade', (request, socket, head) => {
+
+  const http = createServer(
+    { requestTimeout: REQUEST_TIMEOUT_MS, headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 5000 },
+    async (request, response) => {
+      const { status, type, body, headers } = await reply(request);
+      // The rest of a refused body is not worth reading.
+      const closing = status >= 400 && !request.complete && { connection: 'close' };
+      response.writeHead(status, { ...HEADERS, 'content-type': type, ...closing, ...headers }).end(body);
+    },
+  );
+  http.on('upgrade', (request, socket, head) => {
     socket.on('error', () => socket.destroy());
-    if (originRefusal(request.headers, host)) socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    else if (!Object.hasOwn(sockets, pathOf(request))) socket.end('HTTP/1.1 404 Not Found\r\n\r\n');
-    else upgrades.handleUpgrade(request, socket, head, sockets[pathOf(request)]);
+    try {
+      const peer = admit(request);
+      if (!Object.hasOwn(sockets, pathOf(request))) throw new HttpError(404, 'Not found.');
+      const { bytes, ...rate } = SOCKET_LIMITS[peer.role];
+      const upgrades = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: bytes });
+      upgrades.handleUpgrade(request, socket, head, (wire) => {
+        const allowance = new Allowance(rate);
+        const count = (): void => {
+          if (allowance.take()) return;
+          refuse(wire, `More than ${rate.perSecond} messages a second.`);
+          socket.destroy();
+        };
+        wire.on('message', count).on('ping', count);
+        sockets[pathOf(request)](wire, peer);
+      });
+    } catch (error) {
+      refuseUpgrade(socket, errorReply(error));
+    }
   });
 
-  await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
-    throw new InputError(
-      error.code === 'EADDRINUSE'
-        ? `Port ${port} is taken. Stop what uses it, or choose another with --port.`
-        : `Cannot listen on ${host}:${port}: ${error.message}`,
-    );
-  });
+  const listener = await listen(http, options);
   const reachableAt = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
-  return {
-    url: new URL(`http://${reachableAt}:${(server.address() as AddressInfo).port}`),
-    close() {
-      for (const socket of upgrades.clients) socket.terminate();
-      server.close();
-      server.closeAllConnections();
-    },
-  };
+  const scheme = tls && !isLoopback(reachableAt) ? 'https' : 'http';
+  return { url: new URL(`${scheme}://${reachableAt}:${listener.port}`), close: listener.close };
+}
+
+function errorReply(error: unknown): Reply {
+  const status = error instanceof HttpError ? error.status : HTTP_STATUS_BY_EXIT_STATUS[exitStatusOf(error)];
+  const headers: Reply['headers'] =
+    status === 401 ? { 'www-authenticate': 'Bearer' } : status === 429 ? { 'retry-after': '1' } : {};
+  return { ...jsonReply({ error: messageOf(error) }, status), headers };
+}
+
+function refuseUpgrade(socket: Duplex, { status, type, body }: Reply): void {
+  const head = [`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, 'connection: close', `content-type: ${type}`];
+  socket.end([...head, `content-length: ${Buffer.byteLength(body)}`, '', body].join('\r\n'), () => socket.destroy());
 }
 
 async function readJson(request: IncomingMessage): Promise<unknown> {
+  const tooLarge = (): HttpError => new HttpError(413, `A request's body may have at most ${MAX_BODY_BYTES} bytes.`);
+  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new InputError(`A request's body may have at most ${MAX_BODY_BYTES} bytes.`);
+    if (size > MAX_BODY_BYTES) throw tooLarge();
     chunks.push(chunk);
   }
   try {

@@ -6,12 +6,14 @@ import { InputError, messageOf } from '../../shared/errors.js';
 
 export type FileContents = Record<string, string | Uint8Array>;
 
+const OWNER_ONLY = 0o600;
+
 export function scratchPathBeside(path: string): string {
   return join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.partial`);
 }
 
 /** Replaces files by path. All are on the disk before the first is replaced, so a full disk changes nothing. */
-export async function writeFilesAtomically(files: FileContents): Promise<void> {
+export async function writeFilesAtomically(files: FileContents, { isSecret = false } = {}): Promise<void> {
   const writes = Object.entries(files).map(([path, contents]) => ({
     path,
     contents,
@@ -22,7 +24,7 @@ export async function writeFilesAtomically(files: FileContents): Promise<void> {
     for (const { path, contents, scratch } of writes) {
       current = path;
       await mkdir(dirname(path), { recursive: true });
-      const file = await open(scratch, 'w');
+      const file = await open(scratch, 'w', isSecret ? OWNER_ONLY : undefined);
       try {
         await file.writeFile(contents);
         await file.sync();

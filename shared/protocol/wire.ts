@@ -27,8 +27,10 @@ export function encode(message: Hello | Upstream | Downstream): Uint8Array<Array
   return packr.pack(message) as Uint8Array<ArrayBuffer>;
 }
 
+export const isOpen = (wire: Wire): boolean => wire.readyState === OPEN;
+
 export function sendBytes(wire: Wire, bytes: Uint8Array<ArrayBuffer>): void {
-  if (wire.readyState === OPEN) wire.send(bytes);
+  if (isOpen(wire)) wire.send(bytes);
 }
 
 export function send(wire: Wire, message: Hello | Upstream | Downstream): void {

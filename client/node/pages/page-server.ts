@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream/promises';
 import { WebSocketServer } from 'ws';
 import type { Clock } from '../../../shared/devices/clock.js';
 import type { Pattern, ProjectorInfo } from '../../../shared/devices/projector.js';
@@ -8,6 +9,7 @@ import { serveDownlink } from '../../../shared/protocol/downlink.js';
 import type { Feed } from '../../../shared/protocol/feed.js';
 import { originRefusal } from '../../../shared/protocol/origin.js';
 import { send, type Wire } from '../../../shared/protocol/wire.js';
+import type { MasterClient } from '../master/master-client.js';
 
 const HOST = '127.0.0.1';
 const PAGE_TIMEOUT_MS = 20_000;
@@ -15,7 +17,7 @@ const PAGE_TIMEOUT_MS = 20_000;
 const WAITING_PAGE = '<!doctype html><meta http-equiv="refresh" content="2"><body style="background:#000;cursor:none">';
 
 export interface PageSource {
-  masterUrl: URL;
+  master: MasterClient;
   feed: Feed;
   clock: Pick<Clock, 'now'>;
 }
@@ -110,20 +112,19 @@ export class PageServer {
 
   private async relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = originRefusal(request.headers, HOST);
-    const path = URL.canParse(request.url ?? '', this.source.masterUrl.href)
-      ? new URL(request.url ?? '', this.source.masterUrl).pathname
+    const path = URL.canParse(request.url ?? '', this.source.master.url.href)
+      ? new URL(request.url ?? '', this.source.master.url).pathname
       : '';
     if (refusal || request.method !== 'GET' || !/^\/(app|experience)\//.test(path)) {
       response.writeHead(refusal ? 403 : 404).end(refusal ?? 'Not found.');
       return;
     }
-    try {
-      const answer = await fetch(new URL(path, this.source.masterUrl), { redirect: 'error' });
-      const body = Buffer.from(await answer.arrayBuffer());
-      response
-        .writeHead(answer.status, { 'content-type': answer.headers.get('content-type') ?? 'text/plain' })
-        .end(body);
-    } catch {
+    const answer = await this.source.master.request(path).catch(() => null);
+    if (answer?.statusCode === 200 || answer?.statusCode === 404) {
+      response.writeHead(answer.statusCode, { 'content-type': answer.headers['content-type'] ?? 'text/plain' });
+      await pipeline(answer, response).catch(() => {});
+    } else {
+      answer?.destroy();
       response.writeHead(502, { 'content-type': 'text/html' }).end(WAITING_PAGE);
     }
   }
