@@ -1,1 +1,24 @@
-export { defineView, type Frame, type SurfaceLook, type ViewDefinition } from '../client/browser/view-definition.js';
+export { type BurstOptions, burst } from '../client/browser/view/burst.js';
+export { type HoleOptions, hole } from '../client/browser/view/hole.js';
+export { type AnimationOptions, type Model, type ModelOptions, model } from '../client/browser/view/model.js';
+export { type DecalOptions, decal, onSurface, shadowless } from '../client/browser/view/on-surface.js';
+export { procedural, type ShaderValue } from '../client/browser/view/procedural.js';
+export { type Playing, type PlayOptions, type Sound, synth } from '../client/browser/view/sound.js';
+export { type Text, type TextOptions, text } from '../client/browser/view/text.js';
+export { drawing, type TextureOptions, texture } from '../client/browser/view/textures.js';
+export type { RoomPoint, ViewRoom, ViewSurface } from '../client/browser/view/view-room.js';
+export {
+  defineView,
+  type Effect,
+  type EventView,
+  type Frame,
+  type KindView,
+  type Paint,
+  type SceneTools,
+  type SceneView,
+  type SurfaceChooser,
+  type SurfaceGroup,
+  type SurfaceLook,
+  type Tools,
+  type ViewDefinition,
+} from '../client/browser/view-definition.js';

@@ -3,11 +3,16 @@ import { Feed } from '../../shared/protocol/feed.js';
 import type { Stage } from '../../shared/protocol/messages.js';
 import { Uplink, type UplinkOptions } from '../../shared/protocol/uplink.js';
 import { StageScene } from './renderer/stage-scene.js';
+import type { ViewError } from './renderer/view-loading.js';
 
 export interface LiveStageOptions extends Pick<UplinkOptions, 'hello' | 'onMessage' | 'onChange'> {
   /** Called whenever the room, the rig or the experience is replaced. The scene before it is then disposed. */
   onScene(scene: StageScene | null): void;
+  /** Called once for each thing that goes wrong in the view. Without it, they go to the browser's console. */
+  onViewError?(error: ViewError): void;
 }
+
+const logViewError = ({ where, stack }: ViewError): void => console.error(`The view failed in ${where}: ${stack}`);
 
 export const socketUrl = (path: string): string => `${location.origin.replace(/^http/, 'ws')}${path}`;
 
@@ -32,11 +37,11 @@ export class LiveStage {
 
   /** Brings the scene to a moment of the master's time. */
   advance(masterTime = this.uplink.masterTime()): void {
-    this.scene?.update(this.feed.game, this.feed.players, masterTime);
+    if (this.feed.game.hasSnapshot) this.scene?.update(this.feed.game, this.feed.players, masterTime);
   }
 
   private async load(stage: Stage | null): Promise<void> {
-    const scene = stage && (await StageScene.load(stage));
+    const scene = stage && (await StageScene.load(stage, this.options.onViewError ?? logViewError, this.scene));
     if (stage !== this.feed.stage) return scene?.dispose();
     const replaced = this.scene;
     this.scene = scene;

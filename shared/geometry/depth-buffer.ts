@@ -5,6 +5,7 @@ import type { TriangleMesh } from './mesh.js';
 
 const NEAR_M = 0.05;
 const DEPTH_TOLERANCE_M = 0.04;
+const SAME_SURFACE_RATIO = 0.96;
 
 /** What one device sees of a mesh, rasterised once so that a visibility test costs one look-up. */
 export class DepthBuffer {
@@ -49,6 +50,19 @@ export class DepthBuffer {
   depthAlong([x, y]: Vec3): number {
     const { fx, fy } = this.pinhole;
     return 1 / this.inverseDepth[this.texelBefore(x + 0.5 / fx, y + 0.5 / fy)];
+  }
+
+  /** One over that depth, between texels, which is exact on a plane. 0 where there is no surface. */
+  inverseDepthAlong(ray: Vec3): number {
+    const { pinhole, inverseDepth } = this;
+    const at = this.texelBefore(ray[0], ray[1]);
+    const below = at + pinhole.width;
+    const [a, b, c, d] = [inverseDepth[at], inverseDepth[at + 1], inverseDepth[below], inverseDepth[below + 1]];
+    // Between a near and a far surface there is nothing.
+    if (Math.min(a, b, c, d) < SAME_SURFACE_RATIO * Math.max(a, b, c, d)) return 1 / this.depthAlong(ray);
+    const across = ray[0] * pinhole.fx + pinhole.cx - (at % pinhole.width);
+    const down = ray[1] * pinhole.fy + pinhole.cy - Math.floor(at / pinhole.width);
+    return (1 - down) * (a + across * (b - a)) + down * (c + across * (d - c));
   }
 
   private texelBefore(x: number, y: number): number {

@@ -18,6 +18,8 @@ import { middleOf } from './surface-frame.js';
 export const FRAGILE = 'fragile';
 /** Nothing should draw a player here. */
 export const KEEP_OUT = 'keep-out';
+/** No projector lights what is in here. */
+export const NO_LIGHT = 'no-light';
 
 export type UprightBox = Pick<Tag, 'centre' | 'size' | 'yaw'>;
 
@@ -57,6 +59,11 @@ export function distanceToBox(box: UprightBox, point: Vec3): number {
 /** The names of the tags that hold a point, or come within `margin` of it. */
 export function tagsAt({ tags }: Pick<Room, 'tags'>, point: Vec3, margin = 0): string[] {
   return [...new Set(tags.filter((tag) => distanceToBox(tag, point) <= margin).map(({ name }) => name))];
+}
+
+/** The names of the tags that hold most of a surface. */
+export function tagsOn({ tags }: Pick<Room, 'tags'>, surface: Surface): string[] {
+  return [...new Set(tags.filter((tag) => isMostOf(tag, surface)).map(({ name }) => name))];
 }
 
 /** The box that just holds a surface. */

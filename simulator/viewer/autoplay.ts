@@ -22,7 +22,8 @@ export function nextMove(
   );
   const pixel: Vec2 = [0, 0];
   const projector =
-    target && stage.rig.projectors[stage.reaches.findIndex((reach) => reach.sees(target.position, pixel))];
+    target &&
+    stage.setting.rig.projectors[stage.setting.reaches.findIndex((reach) => reach.sees(target.position, pixel))];
   const unit = installation.units.findIndex(({ name }) => name === projector?.name);
   const hit = unit >= 0 && traceLight(installation, unit, ...pixel);
   if (!hit) return null;

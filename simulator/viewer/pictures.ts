@@ -44,7 +44,7 @@ export class Picture {
 
   setStage(stage: StageScene | null): void {
     this.game?.dispose();
-    const index = stage?.rig.projectors.findIndex(({ name }) => name === this.unit.name) ?? -1;
+    const index = stage?.setting.rig.projectors.findIndex(({ name }) => name === this.unit.name) ?? -1;
     this.game = stage && index >= 0 ? new ProjectorRenderer(this.renderer, stage, index, this.detail) : null;
   }
 

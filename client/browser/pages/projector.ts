@@ -33,9 +33,9 @@ const live: LiveStage = new LiveStage({
   hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'page', projector: name, ...size }),
   onScene(scene) {
     projector?.dispose();
-    const index = scene?.rig.projectors.findIndex((each) => each.name === name) ?? -1;
+    const index = scene?.setting.rig.projectors.findIndex((each) => each.name === name) ?? -1;
     projector = scene && index >= 0 ? new ProjectorRenderer(renderer, scene, index) : null;
-    const { width, height } = scene?.rig.projectors[index]?.lens ?? size;
+    const { width, height } = scene?.setting.rig.projectors[index]?.lens ?? size;
     renderer.setSize(width, height, false);
   },
   async onMessage(message) {

@@ -58,8 +58,10 @@ window.drawStills = async (masterTime) => {
   const scene = await loaded;
   while (!live.feed.game.hasSnapshot) await new Promise(requestAnimationFrame);
   live.advance(masterTime);
-  const litPoints = scene.reaches.map(sampleLitPoints);
-  const lamps = scene.rig.projectors.slice(0, MAX_LAMPS).map((projector, i): Lamp => {
+  await scene.host.settled();
+  live.advance(masterTime);
+  const litPoints = scene.setting.reaches.map(sampleLitPoints);
+  const lamps = scene.setting.rig.projectors.slice(0, MAX_LAMPS).map((projector, i): Lamp => {
     // The eye adapts to however far away the picture is.
     const origin = new Vector3(...projector.worldFromProjector.translation);
     const throwDistance =
@@ -68,7 +70,7 @@ window.drawStills = async (masterTime) => {
     return { ...projector, brightness: [level, level, level] };
   });
   const light = new ProjectedLight(lamps, SHADOW_WIDTH);
-  const projectors = scene.rig.projectors.map(({ lens }, i) => {
+  const projectors = scene.setting.rig.projectors.map(({ lens }, i) => {
     const projector = new ProjectorRenderer(renderer, scene, i);
     const picture = colorTarget(lens.width, lens.height, false);
     projector.render(picture);
@@ -81,9 +83,9 @@ window.drawStills = async (masterTime) => {
 };
 
 function drawViewer(stage: StageScene, light: ProjectedLight, litPoints: Vector3[]): string {
-  const geometry = roomGeometry(stage.room);
+  const geometry = roomGeometry(stage.setting.room);
   geometry.computeVertexNormals();
-  const { colors } = stage.room.mesh;
+  const { colors } = stage.setting.room.mesh;
   const normals = geometry.getAttribute('normal');
   const albedo = new Float32Array(colors.length);
   const color = new Color();
@@ -106,7 +108,9 @@ function drawViewer(stage: StageScene, light: ProjectedLight, litPoints: Vector3
   camera.position.copy(stage.eye);
   const middle = new Box3().setFromPoints(litPoints).getCenter(new Vector3());
   const isSurrounded = Math.hypot(middle.x - stage.eye.x, middle.z - stage.eye.z) < 1.5;
-  camera.lookAt(isSurrounded ? new Box3().setFromPoints(sampleLitPoints(stage.reaches[0])).getCenter(middle) : middle);
+  camera.lookAt(
+    isSurrounded ? new Box3().setFromPoints(sampleLitPoints(stage.setting.reaches[0])).getCenter(middle) : middle,
+  );
   const ahead = camera.getWorldDirection(new Vector3());
   const widest = litPoints.reduce((angle, point) => Math.max(angle, point.clone().sub(stage.eye).angleTo(ahead)), 0);
   camera.fov = MathUtils.clamp(2 * MathUtils.radToDeg(widest), 30, camera.fov);

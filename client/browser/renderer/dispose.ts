@@ -1,14 +1,9 @@
-import { type Material, type Mesh, type Object3D, Texture } from 'three';
+import type { Object3D } from 'three';
+import { GpuResources } from './gpu-resources.js';
 
 /** Frees what a tree of objects holds on the GPU. Anything that is still in use elsewhere is simply uploaded again. */
 export function disposeTree(root: Object3D): void {
-  root.removeFromParent();
-  root.traverse((object) => {
-    const { geometry, material } = object as Partial<Mesh>;
-    geometry?.dispose();
-    for (const each of [material ?? []].flat() as Material[]) {
-      for (const value of Object.values(each)) if (value instanceof Texture) value.dispose();
-      each.dispose();
-    }
-  });
+  const resources = new GpuResources();
+  root.removeFromParent().traverse((object) => resources.keep(object));
+  resources.dispose();
 }

@@ -1,18 +1,12 @@
-import {
-  type PerspectiveCamera,
-  SRGBColorSpace,
-  type Texture,
-  Vector3,
-  type WebGLRenderer,
-  WebGLRenderTarget,
-} from 'three';
-import type { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
+import { type PerspectiveCamera, SRGBColorSpace, Vector3, type WebGLRenderer, WebGLRenderTarget } from 'three';
 import type { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
 import { enclosingPinhole } from '../../../shared/geometry/lens.js';
-import { blendMask, litPoint } from './blend-mask.js';
+import { SURFACE_LAYER } from '../view/on-surface.js';
 import { EyeViews } from './eye-views.js';
+import { PIXELS_PER_TANGENT } from './facing-the-eye.js';
+import { litPoint } from './footprint.js';
 import { lensCamera } from './lens-camera.js';
-import { outputPass } from './output-pass.js';
+import { OutputPass } from './output-pass.js';
 import type { StageScene } from './stage-scene.js';
 
 /** The eye's image is resampled on its way to the wall, so it needs more pixels than the projector has. */
@@ -33,8 +27,7 @@ export class ProjectorRenderer {
   private readonly eyeTarget: WebGLRenderTarget;
   private readonly pinholeTarget: WebGLRenderTarget;
   private readonly camera: PerspectiveCamera;
-  private readonly mask: Texture;
-  private readonly output: FullScreenQuad;
+  private readonly output: OutputPass;
 
   /** `detail` below 1 draws fewer pixels, for a preview on a slow computer. */
   constructor(
@@ -43,37 +36,44 @@ export class ProjectorRenderer {
     projectorIndex: number,
     detail = 1,
   ) {
-    const { lens, worldFromProjector } = stage.rig.projectors[projectorIndex];
-    const reach = stage.reaches[projectorIndex];
+    const projector = stage.setting.rig.projectors[projectorIndex];
+    const { lens, worldFromProjector } = projector;
+    const reach = stage.setting.reaches[projectorIndex];
     const pinhole = enclosingPinhole(lens);
     const eyeSide = (pixels: number): number => Math.min(MAX_EYE_SIDE, detail * EYE_OVERSAMPLING * pixels);
     this.eyeViews = new EyeViews(sampleLitPoints(reach));
     this.eyeTarget = colorTarget(eyeSide(lens.width), eyeSide(lens.height));
     this.pinholeTarget = colorTarget(detail * pinhole.width, detail * pinhole.height);
     this.camera = lensCamera(pinhole, worldFromProjector);
-    this.mask = blendMask(reach, stage.reaches);
-    this.output = outputPass(lens, pinhole, this.pinholeTarget.texture, this.mask);
+    this.camera.layers.set(SURFACE_LAYER);
+    this.eyeTarget.stencilBuffer = true;
+    const images = { surfaces: this.pinholeTarget.texture, eye: this.eyeTarget.texture };
+    this.output = new OutputPass(projector, pinhole, images, stage.setting.light.mapOf(projectorIndex));
   }
 
   /** To a target, or to the canvas. */
   render(target: WebGLRenderTarget | null): void {
     const { renderer } = this;
     renderer.setClearColor('black', 0);
+    renderer.shadowMap.enabled = true;
+    renderer.shadowMap.autoUpdate = false;
+    renderer.shadowMap.needsUpdate = this.stage.hasStaleShadows;
+    this.stage.hasStaleShadows = false;
     this.renderFromEye();
     renderer.setRenderTarget(this.pinholeTarget);
-    renderer.render(this.stage.real, this.camera);
+    renderer.render(this.stage.world, this.camera);
     renderer.setRenderTarget(target);
     this.output.render(renderer);
   }
 
   dispose(): void {
-    for (const resource of [this.eyeTarget, this.pinholeTarget, this.mask, this.output.material]) resource.dispose();
+    for (const resource of [this.eyeTarget, this.pinholeTarget, this.output]) resource.dispose();
   }
 
   /** The views stand side by side in one image, each as wide as its share of the angle. */
   private renderFromEye(): void {
     const { renderer, eyeTarget, eyeViews, stage } = this;
-    const { uniforms } = stage.overlay;
+    const uniforms = this.output.eye;
     eyeViews.fit(stage.eye);
     const views = eyeViews.views.slice(0, eyeViews.count);
     const totalSpan = views.reduce((total, { bounds }) => total + bounds.z - bounds.x, 0);
@@ -82,14 +82,14 @@ export class ProjectorRenderer {
     views.forEach(({ camera, bounds }, i) => {
       const width = Math.floor((eyeTarget.width * (bounds.z - bounds.x)) / totalSpan);
       eyeTarget.scissor.copy(eyeTarget.viewport.set(left, 0, width, eyeTarget.height));
+      PIXELS_PER_TANGENT[0] = eyeTarget.height / (bounds.w - bounds.y) / renderer.getPixelRatio();
       renderer.setRenderTarget(eyeTarget);
-      renderer.render(stage.virtual, camera);
+      renderer.render(stage.world, camera);
       uniforms.eyeTiles.value[i].set(left / eyeTarget.width, 0, width / eyeTarget.width, 1);
       uniforms.eyeClipFromWorld.value[i].multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
       left += width;
     });
     uniforms.eyeViewCount.value = views.length;
-    uniforms.eyeImage.value = eyeTarget.texture;
   }
 }
 

@@ -1,4 +1,4 @@
-import { BufferAttribute, BufferGeometry } from 'three';
+import { BufferAttribute, BufferGeometry, Float32BufferAttribute } from 'three';
 import {
   cross,
   length,
@@ -9,7 +9,7 @@ import {
   UP,
   type Vec3,
 } from '../../../shared/math/vec3.js';
-import { type Room, SURFACE_LABELS, type SurfaceLabel, worldToSurface } from '../../../shared/room/room.js';
+import { type Room, worldToSurface } from '../../../shared/room/room.js';
 
 export function roomGeometry({ mesh }: Room): BufferGeometry {
   return new BufferGeometry()
@@ -17,26 +17,33 @@ export function roomGeometry({ mesh }: Room): BufferGeometry {
     .setIndex(new BufferAttribute(mesh.indices, 1));
 }
 
-/** The room with texture coordinates in metres, and one material group for each of `SURFACE_LABELS`. */
-export function paintableGeometry({ mesh, surfaces }: Room): BufferGeometry {
-  const labelOf = (triangle: number): SurfaceLabel => surfaces[mesh.surfaceOfTriangle[triangle]]?.label ?? 'other';
-  const geometry = new BufferGeometry();
-  const positions: number[] = [];
-  const uvs: number[] = [];
-  SURFACE_LABELS.forEach((label, materialIndex) => {
-    const start = positions.length / 3;
-    for (const triangle of mesh.surfaceOfTriangle.keys()) {
-      if (labelOf(triangle) !== label) continue;
-      const corners = pointAt(mesh.indices, triangle).map((vertex) => pointAt(mesh.positions, vertex));
-      const frame = surfaces[mesh.surfaceOfTriangle[triangle]] ?? frameOfTriangle(corners);
-      positions.push(...corners.flat());
-      uvs.push(...corners.flatMap((corner) => worldToSurface(frame, corner)));
-    }
-    geometry.addGroup(start, positions.length / 3 - start, materialIndex);
+/** A geometry for each of the room's surfaces, and last for all that is not flat, with texture coordinates in metres. */
+export function surfaceGeometries(room: Room): BufferGeometry[] {
+  const { mesh, surfaces } = room;
+  const smooth = roomGeometry(room);
+  smooth.computeVertexNormals();
+  const parts = [...surfaces, null].map(() => ({
+    position: [] as number[],
+    normal: [] as number[],
+    uv: [] as number[],
+  }));
+  mesh.surfaceOfTriangle.forEach((index, triangle) => {
+    const vertices = pointAt(mesh.indices, triangle);
+    const corners = vertices.map((vertex) => pointAt(mesh.positions, vertex));
+    const frame = surfaces[index] ?? frameOfTriangle(corners);
+    const { position, normal, uv } = parts[index < 0 ? surfaces.length : index];
+    corners.forEach((corner, i) => {
+      position.push(...corner);
+      normal.push(...(index < 0 ? pointAt(smooth.getAttribute('normal').array, vertices[i]) : frame.normal));
+      uv.push(...worldToSurface(frame, corner));
+    });
   });
-  return geometry
-    .setAttribute('position', new BufferAttribute(new Float32Array(positions), 3))
-    .setAttribute('uv', new BufferAttribute(new Float32Array(uvs), 2));
+  return parts.map(({ position, normal, uv }) =>
+    new BufferGeometry()
+      .setAttribute('position', new Float32BufferAttribute(position, 3))
+      .setAttribute('normal', new Float32BufferAttribute(normal, 3))
+      .setAttribute('uv', new Float32BufferAttribute(uv, 2)),
+  );
 }
 
 /** The nearest of the world's axes, so that neighbouring triangles of a curved thing share their texture. */

@@ -1,114 +1,159 @@
 import {
-  DirectionalLight,
   DoubleSide,
   HemisphereLight,
+  type Light,
+  type Material,
   Mesh,
   MeshBasicMaterial,
-  RepeatWrapping,
+  type Object3D,
+  PointLight,
   Scene,
-  SRGBColorSpace,
-  type Texture,
-  TextureLoader,
+  ShadowMaterial,
   Vector3,
 } from 'three';
 import type { Player } from '../../../shared/game/definition.js';
 import type { GameReplica } from '../../../shared/game/state.js';
-import { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
 import { centroid } from '../../../shared/math/vec3.js';
 import type { Stage } from '../../../shared/protocol/messages.js';
-import type { Rig } from '../../../shared/rig/rig.js';
-import { type Room, SURFACE_LABELS } from '../../../shared/room/room.js';
-import type { SurfaceLook, ViewDefinition } from '../view-definition.js';
-import { disposeTree } from './dispose.js';
-import { EntityViews } from './entity-views.js';
-import { EyeOverlay } from './eye-overlay.js';
-import { paintableGeometry, roomGeometry } from './room-geometry.js';
+import { floorYOf } from '../../../shared/room/floor-map.js';
+import type { Cue } from '../sound/cue.js';
+import { RENDER_ORDER } from '../view/hole.js';
+import { SURFACE_LAYER } from '../view/on-surface.js';
+import { GAME_TIME } from '../view/procedural.js';
+import { type SelfMoving, ViewHost } from '../view/view-host.js';
+import { NOT_FLAT } from '../view/view-room.js';
+import type { ViewDefinition } from '../view-definition.js';
+import { GpuResources } from './gpu-resources.js';
+import { PaintedRoom } from './painted-room.js';
+import { RunningView } from './running-view.js';
+import { Setting } from './setting.js';
+import { loadView, reporterTo, type ViewError } from './view-loading.js';
 
 const STANDING_EYE_HEIGHT_M = 1.6;
-const DEPTH_BUFFER_WIDTH = 640;
+const SHADOW = { opacity: 0.6, side: 512, softness: 2, reachM: 20 };
+/** Any layer but the first makes three choose a light's casters by the light's own layers. */
+const CASTER_LAYER = 31;
 
 /** A game in a room, ready for any of the rig's projectors to draw. */
 export class StageScene {
-  /** What the eye sees: the entities, and the real room as a shape that hides them. */
-  readonly virtual = new Scene();
-  /** What a projector sees: the real room, painted. */
-  readonly real = new Scene();
-  readonly overlay = new EyeOverlay();
+  /** Layer 0 is what the eye sees, with the real room as a shape that hides it. `SURFACE_LAYER` is the real room, painted. */
+  readonly world = new Scene();
   /** The mean of the players' heads, or where the last was seen. Until then, under the projectors. */
   readonly eye: Vector3;
-  /** What each of the rig's projectors reaches. */
-  readonly reaches: DepthBuffer[];
-  private readonly entities: EntityViews;
+  /** What the eye's pass has to draw in this frame. */
+  readonly offSurface: Object3D[] = [];
+  players: readonly Player[] = [];
+  /** Whether the shadows are older than the last update. */
+  hasStaleShadows = true;
+  private readonly view: RunningView;
+  private readonly painted: PaintedRoom;
+  private readonly shadowCatcher: Mesh;
+  private readonly resources = new GpuResources();
+  private readonly known = new WeakSet<Object3D>();
 
-  private constructor(
-    readonly rig: Rig,
-    readonly room: Room,
-    view: ViewDefinition,
-    paints: MeshBasicMaterial[],
+  constructor(
+    readonly setting: Setting,
+    definition: ViewDefinition,
+    readonly host: ViewHost,
   ) {
-    this.reaches = rig.projectors.map(
-      ({ lens, worldFromProjector }) => new DepthBuffer(lens, worldFromProjector, room.mesh, DEPTH_BUFFER_WIDTH),
-    );
-    this.eye = new Vector3(
-      ...centroid(rig.projectors.map(({ worldFromProjector }) => worldFromProjector.translation)),
-    ).setY(STANDING_EYE_HEIGHT_M);
-    this.entities = new EntityViews(view);
+    const { rig, room, viewRoom, shape, surfaceShapes } = setting;
+    const amongProjectors = centroid(rig.projectors.map(({ worldFromProjector }) => worldFromProjector.translation));
+    this.eye = new Vector3(...amongProjectors).setY(floorYOf(room) + STANDING_EYE_HEIGHT_M);
+    const lights = { lamp: shadowLamp(), ambient: new HemisphereLight('#ffffff', '#b0a490', 1.7) };
+    lights.lamp.position.set(...amongProjectors);
+    this.view = new RunningView(definition, host, { room: viewRoom, eye: this.eye, lights });
+    this.painted = new PaintedRoom([...viewRoom.surfaces, NOT_FLAT], surfaceShapes, definition.surfaces, host);
 
-    const hider = new Mesh(
-      roomGeometry(room),
-      new MeshBasicMaterial({ colorWrite: false, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 }),
-    );
-    hider.renderOrder = -1;
-    const sun = new DirectionalLight('#fff4e0', 1.9);
-    sun.position.set(0.4, 1, 0.5);
-    this.virtual.add(hider, this.entities, sun, new HemisphereLight('#ffffff', '#b0a490', 1.7));
-    this.real.add(
-      new Mesh(
-        paintableGeometry(room),
-        paints.map((paint) => this.overlay.applyTo(paint)),
-      ),
-    );
+    const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
+    const hider = new Mesh(shape, new MeshBasicMaterial({ colorWrite: false, ...behind }));
+    hider.renderOrder = RENDER_ORDER.room;
+    const inFront = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
+    const shade = new ShadowMaterial({ opacity: SHADOW.opacity, depthWrite: false, side: DoubleSide, ...inFront });
+    this.shadowCatcher = new Mesh(shape, Object.assign(shade, { forceSinglePass: true }));
+    Object.assign(this.shadowCatcher, { receiveShadow: true, renderOrder: Number.MAX_SAFE_INTEGER });
+    this.shadowCatcher.layers.set(SURFACE_LAYER);
+    this.world.add(hider, this.painted, this.shadowCatcher, this.view.add(lights.lamp, lights.ambient));
+    this.world.matrixWorldAutoUpdate = false;
   }
 
-  /** Null for a stage with no projectors. */
-  static async load({ rig, room, experience }: Stage): Promise<StageScene | null> {
+  /** Null for a stage with no projectors. A view that cannot be loaded is reported, and every kind gets its default look. */
+  static async load(
+    { rig, room, experience }: Stage,
+    onError: (error: ViewError) => void,
+    earlier?: StageScene | null,
+  ): Promise<StageScene | null> {
     if (!rig?.projectors.length) return null;
-    const view: ViewDefinition = experience ? ((await import(`${experience.path}view.js`)).default ?? {}) : {};
-    const paints = await Promise.all(
-      SURFACE_LABELS.map((label) => paintFor(view.surfaces?.[label], `${experience?.path}assets/`)),
-    );
-    return new StageScene(rig, room, view, paints);
+    const host = new ViewHost(`${experience?.path}assets/`, reporterTo(onError));
+    const definition = experience ? await loadView(`${experience.path}view.js`, host) : {};
+    const setting = earlier?.setting.isOf(rig, room) ? earlier.setting : new Setting(rig, room);
+    return new StageScene(setting, definition, host);
   }
 
-  update(game: GameReplica, players: Player[], masterTime: number): void {
-    if (players.length > 0) this.eye.set(...centroid(players.map(({ head }) => head)));
-    this.entities.show(game.entities, { state: game.state, time: masterTime - game.epoch, players });
+  /** The sounds that the last update asked for. */
+  get cues(): readonly Cue[] {
+    return this.view.cues;
+  }
+
+  update(game: GameReplica, players: readonly Player[], masterTime: number): void {
+    this.players = players;
+    if (players.length > 0) this.eye.set(0, 0, 0);
+    for (const { head } of players) {
+      this.eye.x += head[0] / players.length;
+      this.eye.y += head[1] / players.length;
+      this.eye.z += head[2] / players.length;
+    }
+    const outer = ViewHost.current;
+    ViewHost.current = this.host;
+    this.view.cues.length = 0;
+    this.offSurface.length = 0;
+    this.shadowCatcher.visible = false;
+    GAME_TIME.value = game.timeAt(masterTime);
+    this.view.show(game, players, GAME_TIME.value);
+    this.painted.show(this.view.frame);
+    this.prepare(this.view, true, true);
+    this.world.traverse(this.keep);
+    this.world.updateMatrixWorld();
+    this.resources.endFrame();
+    this.hasStaleShadows = true;
+    ViewHost.current = outer;
   }
 
   dispose(): void {
-    disposeTree(this.virtual);
-    disposeTree(this.real);
+    this.world.traverse(this.keep);
+    this.view.stop();
+    this.resources.dispose();
+  }
+
+  private readonly keep = (object: Object3D): void => this.resources.keep(object);
+
+  private prepare(object: Object3D, isShown: boolean, mayCast: boolean): void {
+    (object as Partial<SelfMoving>).advanceTo?.(this.view.frame.time);
+    const shows = isShown && object.visible;
+    const casts = mayCast && !object.userData.shadowless;
+    if (!this.known.has(object)) this.welcome(object, casts);
+    if (shows && 'material' in object && object.layers.isEnabled(0)) {
+      this.offSurface.push(object);
+      this.shadowCatcher.visible ||= object.castShadow;
+    }
+    for (let i = 0; i < object.children.length; i++) this.prepare(object.children[i], shows, casts);
+  }
+
+  private welcome(object: Object3D, mayCast: boolean): void {
+    this.known.add(object);
+    const { isMesh, material } = object as Mesh;
+    if (isMesh && mayCast && !([material].flat() as Material[]).some((each) => each?.transparent))
+      object.castShadow = true;
+    if (!(object as Light).isLight) return;
+    object.layers.enable(SURFACE_LAYER);
+    (object as Partial<PointLight>).shadow?.camera.layers.enable(CASTER_LAYER);
   }
 }
 
-async function paintFor(look: SurfaceLook | undefined, assets: string): Promise<MeshBasicMaterial> {
-  const { texture, color = texture ? 'white' : 'black', tile = 1 } = look ?? {};
-  const map = typeof texture === 'string' ? await loadTexture(assets, texture) : (texture?.clone() ?? null);
-  if (map) {
-    map.wrapS = map.wrapT = RepeatWrapping;
-    map.repeat.setScalar(1 / tile);
-  }
-  return new MeshBasicMaterial({ color, map, side: DoubleSide });
-}
-
-async function loadTexture(assets: string, file: string): Promise<Texture | null> {
-  try {
-    return Object.assign(
-      await new TextureLoader().loadAsync(assets + file.split('/').map(encodeURIComponent).join('/')),
-      { colorSpace: SRGBColorSpace },
-    );
-  } catch {
-    console.error(`The texture "${file}" is not in the experience's assets folder.`);
-    return null;
-  }
+/** A point light, since no one direction would throw shadows on every wall. It is as bright at every distance. */
+function shadowLamp(): PointLight {
+  const lamp = Object.assign(new PointLight('#fff4e0', 1.9, 0, 0), { castShadow: true });
+  lamp.shadow.mapSize.setScalar(SHADOW.side);
+  lamp.shadow.radius = SHADOW.softness;
+  Object.assign(lamp.shadow.camera, { near: 0.2, far: SHADOW.reachM });
+  return lamp;
 }

@@ -1,0 +1,51 @@
+/** What the helpers of roomlight/view need from the page that runs a view. */
+export class ViewHost {
+  /** The host of the view whose code is running. Helpers find it here, so that designers need not pass it on. */
+  static current = new ViewHost('', () => {});
+  /** Game time. While a look is built, it is when its entity was born or its event happened. */
+  time = 0;
+  private readonly loaded = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly assetsUrl: string,
+    readonly report: (where: string, error: unknown) => void,
+  ) {}
+
+  /** Fetches and decodes an asset once. Null if that fails, which is reported unless an optional file is missing. */
+  load<T>(file: string, decode: (bytes: Blob, url: string) => Promise<T>, isOptional = false): Promise<T | null> {
+    const key = `${decode.name} ${isOptional} ${file}`;
+    const loading = this.loaded.get(key) ?? this.fetchAsset(file, decode, isOptional);
+    this.loaded.set(key, loading);
+    return loading as Promise<T | null>;
+  }
+
+  /** Resolves once every asset that was asked for has arrived or failed. */
+  async settled(): Promise<void> {
+    for (let count = -1; count < this.loaded.size; ) {
+      count = this.loaded.size;
+      await Promise.all(this.loaded.values());
+    }
+  }
+
+  private async fetchAsset<T>(
+    file: string,
+    decode: (bytes: Blob, url: string) => Promise<T>,
+    isOptional: boolean,
+  ): Promise<T | null> {
+    const path = file.replace(/^(\.\/)?(assets\/)?/, '');
+    const url = this.assetsUrl + path.split('/').map(encodeURIComponent).join('/');
+    try {
+      const response = await fetch(url);
+      if (response.ok) return await decode(await response.blob(), url);
+      if (!isOptional) this.report('assets', new Error(`"${file}" is not in the experience's assets folder.`));
+    } catch (cause) {
+      this.report('assets', new Error(`"${file}" could not be read. Export it again. ${cause}`));
+    }
+    return null;
+  }
+}
+
+/** An object that moves by itself. The page calls it in every frame in which it is shown. */
+export interface SelfMoving {
+  advanceTo(time: number): void;
+}
