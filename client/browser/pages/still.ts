@@ -31,7 +31,7 @@ declare global {
 }
 
 const VIEWER_SIZE = { width: 1600, height: 1000 };
-const ROOM_LIGHT = 0.16;
+const ROOM_LIGHT = 0.035;
 const SHADOW_WIDTH = 2048;
 /** A fragment shader has 16 textures at least, and each lamp takes two. */
 const MAX_LAMPS = 8;
@@ -57,6 +57,8 @@ function connect(): { promise: Promise<StageScene>; live: LiveStage } {
 window.drawStills = async (masterTime) => {
   const scene = await loaded;
   while (!live.feed.game.hasSnapshot) await new Promise(requestAnimationFrame);
+  // To a page that has just joined, recent events are history. As part of a new run, they are shown.
+  live.feed.game.reset({ ...live.feed.game.snapshot(), run: 'still' });
   live.advance(masterTime);
   await scene.host.settled();
   live.advance(masterTime);

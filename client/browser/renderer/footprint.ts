@@ -6,7 +6,7 @@ import { scale, type Vec2, type Vec3 } from '../../../shared/math/vec3.js';
 
 const GRID_WIDTH = 320;
 /** A depth that is this far from what its neighbours predict is the edge of a shadow. */
-const STEP_M = 0.05;
+const STEP_M = 0.12;
 /** In cells: how far from a shadow's edge a projector has handed over entirely, and from where it begins to. */
 const SHADOW_FADE = { from: 1.5, to: 12 };
 /** Where no other projector is better placed, this is enough to carry all the light. */
