@@ -1,4 +1,5 @@
 import type { NormalEquations } from '../../shared/math/normal-equations.js';
+import { ResidualBatch } from '../../shared/math/residual-batch.js';
 import { transform } from '../../shared/math/rigid.js';
 import { clamp, median, quantile } from '../../shared/math/statistics.js';
 import { cross, dot, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
@@ -25,10 +26,12 @@ export function estimatePixelSigma(
   { points, pixels, sources }: Correspondences,
 ): number {
   const term = new PixelTerm(sensor, projector);
-  const misses = Float64Array.from(sources, (_, i) => {
+  const misses = new Float64Array(sources.length).map((_, i) => {
     if (!term.evaluate(points[3 * i], points[3 * i + 1], points[3 * i + 2], 0, false)) return BEHIND_PROJECTOR_SIGMAS;
-    const angle = Math.atan2(term.vPerDepth, term.uPerDepth);
-    return Math.abs(Math.cos(angle) * (term.v - pixels[2 * i + 1]) - Math.sin(angle) * (term.u - pixels[2 * i]));
+    const { u, v, uPerDepth, vPerDepth } = term;
+    const perDepth = Math.sqrt(uPerDepth ** 2 + vPerDepth ** 2);
+    const dv = v - pixels[2 * i + 1];
+    return Math.abs(perDepth > 1e-9 ? (uPerDepth * dv - vPerDepth * (u - pixels[2 * i])) / perDepth : dv);
   });
   const MEDIAN_TO_SIGMA = 1.4826;
   // When outliers are the majority the median is one of them, and the lower quartile takes over.
@@ -54,8 +57,8 @@ export function viewCost(
 ): number {
   const { points, pixels, confidences } = view;
   const term = new PixelTerm(sensor, projector);
-  const along = new Float64Array(PIXEL_TERM_UNKNOWNS);
-  const across = new Float64Array(PIXEL_TERM_UNKNOWNS);
+  const { uJacobian, vJacobian } = term;
+  const batch = equations && new ResidualBatch(equations);
   let cost = 0;
   for (let i = 0; i < countOf(view); i++) {
     const z = points[3 * i + 2];
@@ -74,17 +77,22 @@ export function viewCost(
     const acrossMiss = (cos * dv - sin * du) / pixelSigma;
     const squared = alongMiss ** 2 + acrossMiss ** 2;
     cost += confidences[i] * robustCost(squared);
-    if (!equations) continue;
+    if (!batch) continue;
 
     const likeliestSlide = clamp((-alongMiss * depthSigma ** 2 * perDepth) / alongSigma, -0.05 * z, 0.05 * z);
     if (!term.evaluate(points[3 * i], points[3 * i + 1], z, likeliestSlide, true)) continue;
-    for (let k = 0; k < PIXEL_TERM_UNKNOWNS; k++) {
-      along[k] = (cos * term.uJacobian[k] + sin * term.vJacobian[k]) / alongSigma;
-      across[k] = (cos * term.vJacobian[k] - sin * term.uJacobian[k]) / pixelSigma;
+    const root = Math.sqrt(weight * confidences[i] * robustWeight(squared));
+    for (let direction = 0; direction < 2; direction++) {
+      const isAlong = direction === 0;
+      const perU = isAlong ? (root * cos) / alongSigma : (-root * sin) / pixelSigma;
+      const perV = isAlong ? (root * sin) / alongSigma : (root * cos) / pixelSigma;
+      const { rows } = batch;
+      const at = batch.next();
+      for (let k = 0; k < PIXEL_TERM_UNKNOWNS; k++) rows[at + k] = perU * uJacobian[k] + perV * vJacobian[k];
+      rows[at + PIXEL_TERM_UNKNOWNS] = root * (isAlong ? alongMiss : acrossMiss);
     }
-    equations.add(along, alongMiss, weight * confidences[i] * robustWeight(squared));
-    equations.add(across, acrossMiss, weight * confidences[i] * robustWeight(squared));
   }
+  batch?.finish();
   return weight * cost;
 }
 

@@ -14,7 +14,7 @@ const MAX_RELATIVE_NOISE = 0.012;
 /** In grey levels. A code's variance falls with the square of its contrast, until other errors take over around here. */
 const HALF_CONFIDENCE_CONTRAST = 40;
 
-interface SensorPoints {
+export interface SensorPoints {
   points: Float32Array;
   normals: Float32Array;
   sources: Uint32Array;
@@ -24,7 +24,8 @@ interface SensorPoints {
 
 const pointsBySensor = new WeakMap<CapturedSensor, SensorPoints>();
 
-function steadyPoints(sensor: CapturedSensor): SensorPoints {
+/** Remembered for each sensor, so that it can be done while images are still being read. */
+export function steadyPoints(sensor: CapturedSensor): SensorPoints {
   const known = pointsBySensor.get(sensor);
   if (known) return known;
   const { model, scan } = sensor;

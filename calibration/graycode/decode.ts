@@ -18,7 +18,7 @@ export interface CodeMap {
 }
 
 /** In pixels. This much of every frame stays in the cache together, and the odd line keeps frames out of each other's sets. */
-const BLOCK = 8192 + 64;
+const BLOCK = 16_384 + 64;
 const UNIT_GAIN = 256;
 
 /** Decodes grey frames of equal size, given in the order of `grayCodePattern`. */

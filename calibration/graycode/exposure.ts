@@ -4,16 +4,17 @@ import { clamp, quantile } from '../../shared/math/statistics.js';
 export const LINEAR = Float32Array.from({ length: 256 }, (_, level) => (level / 255) ** 2.2);
 
 const SAMPLES = 20_000;
-const MIN_UNLIT_SAMPLES = 200;
+/** Each costs a cache miss in every frame. */
+const EXPOSURE_SAMPLES = { tried: 4000, used: 600, needed: 40 };
 const USABLE_LEVELS = { low: 24, high: 235 };
 export const CLIPPED_LEVEL = 248;
 /** Pairs from here on in an axis have narrow stripes, so they leave both exposure and bounced light unchanged. */
 export const FIRST_BALANCED_PAIR = 3;
 const UNLIT_CONTRAST = 8;
 
-export function samplePixels(pixelCount: number): number[] {
+export function samplePixels(pixelCount: number, samples = SAMPLES): number[] {
   // An odd step, so that the samples do not line up in columns.
-  const step = Math.floor(pixelCount / SAMPLES) | 1;
+  const step = Math.floor(pixelCount / samples) | 1;
   return Array.from({ length: Math.ceil(pixelCount / step) }, (_, i) => i * step);
 }
 
@@ -24,7 +25,7 @@ export function samplePixels(pixelCount: number): number[] {
 export function exposureRatios(frames: Uint8Array[]): number[] {
   const contrast = (pair: number, i: number): number => Math.abs(frames[2 * pair][i] - frames[2 * pair + 1][i]);
   const balancedPairs = [0, 1, 2].map((k) => FIRST_BALANCED_PAIR + k).filter((pair) => 2 * pair < frames.length);
-  const unlit = samplePixels(frames[0].length).filter((i) => {
+  const candidates = samplePixels(frames[0].length, EXPOSURE_SAMPLES.tried).filter((i) => {
     const level = frames[0][i];
     return (
       level > USABLE_LEVELS.low &&
@@ -32,9 +33,12 @@ export function exposureRatios(frames: Uint8Array[]): number[] {
       balancedPairs.every((pair) => contrast(pair, i) < UNLIT_CONTRAST)
     );
   });
+  const unlit = candidates.filter((_, k) => k % Math.ceil(candidates.length / EXPOSURE_SAMPLES.used) === 0);
+  const ratios = new Float64Array(unlit.length);
   return Array.from({ length: frames.length / 2 }, (_, pair) => {
-    if (unlit.length < MIN_UNLIT_SAMPLES) return 1;
-    const ratios = unlit.map((i) => frames[2 * pair][i] / Math.max(1, frames[2 * pair + 1][i]));
+    if (unlit.length < EXPOSURE_SAMPLES.needed) return 1;
+    const [pattern, inverse] = frames.slice(2 * pair);
+    for (let k = 0; k < unlit.length; k++) ratios[k] = pattern[unlit[k]] / Math.max(1, inverse[unlit[k]]);
     // Bounced light changes these pixels too, but unevenly. Only the change that most of them share is exposure.
     return clamp(1, quantile(ratios, 0.25), quantile(ratios, 0.75));
   });

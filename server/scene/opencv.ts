@@ -35,7 +35,9 @@ interface OpenCv {
 
 let loaded: OpenCv | undefined;
 
-function load(): OpenCv {
+/** Takes a tenth of a second the first time. */
+export function loadOpenCv(): OpenCv {
+  if (loaded) return loaded;
   // Loading installs handlers that would end the process on any stray rejection.
   const events = ['uncaughtException', 'unhandledRejection'];
   const emitter: NodeJS.EventEmitter = process;
@@ -45,20 +47,21 @@ function load(): OpenCv {
     for (const listener of emitter.listeners(event))
       if (!before[i].includes(listener)) emitter.off(event, listener as () => void);
   });
+  loaded = cv;
   return cv;
 }
 
 /** Runs `work`, frees every Mat that it passed to `own`, and turns OpenCV's thrown pointers into errors. */
 function withOpenCv<T>(work: (cv: OpenCv, own: <O extends Owned>(object: O) => O) => T): T {
-  loaded ??= load();
+  const cv = loadOpenCv();
   const owned: Owned[] = [];
   try {
-    return work(loaded, (object) => {
+    return work(cv, (object) => {
       owned.push(object);
       return object;
     });
   } catch (error) {
-    throw typeof error === 'number' ? new Error(`OpenCV: ${loaded.exceptionFromPtr(error).msg}`) : error;
+    throw typeof error === 'number' ? new Error(`OpenCV: ${cv.exceptionFromPtr(error).msg}`) : error;
   } finally {
     for (const object of owned) object.delete();
   }

@@ -5,13 +5,32 @@ import { MEGABYTE, readLimited } from './read-file.js';
 
 const MAX_IMAGE_BYTES = 64 * MEGABYTE;
 
+type Shape = Omit<Image, 'data'>;
+
 /** Reads a PNG, TIFF or JPEG that must have exactly the given shape. */
-export async function readImage(
+export async function readImage(path: string, shape: Shape, mirrored: boolean): Promise<Image> {
+  return decodeImage(path, await readLimited(path, MAX_IMAGE_BYTES), shape, mirrored);
+}
+
+/** Resolves once other threads have all the files, so that this one can work while they decode. */
+export async function startReading(
+  paths: string[],
+  shape: Shape,
+  mirrored: boolean,
+): Promise<{ images: Promise<Image[]> }> {
+  const files = await Promise.all(paths.map((path) => readLimited(path, MAX_IMAGE_BYTES)));
+  const images = Promise.all(files.map((bytes, i) => decodeImage(paths[i], bytes, shape, mirrored)));
+  // The caller may be busy when one fails, and hears of it when it asks.
+  images.catch(() => {});
+  return { images };
+}
+
+function decodeImage(
   path: string,
-  { width, height, channels }: Omit<Image, 'data'>,
+  bytes: Buffer,
+  { width, height, channels }: Shape,
   mirrored: boolean,
 ): Promise<Image> {
-  const bytes = await readLimited(path, MAX_IMAGE_BYTES);
   const decode = async (): Promise<Image> => {
     const image = sharp(bytes, { limitInputPixels: 4 * width * height, failOn: 'error' })
       .flop(mirrored)

@@ -1,13 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { buildView } from '../../calibration/graycode/build-view.js';
+import { buildView, steadyPoints } from '../../calibration/graycode/build-view.js';
 import { leaveOut } from '../../calibration/leave-out.js';
 import { reportPage } from '../../calibration/quality/report-page.js';
+import type { Image } from '../../shared/devices/image.js';
 import { InputError } from '../../shared/errors.js';
 import type { View } from '../../shared/rig/observations.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
+import { loadOpenCv } from '../scene/opencv.js';
 import { CAPTURE_MANIFEST, type Capture, readCaptureFolder, type Sighting } from '../site/capture-folder.js';
-import { readImage } from '../site/images.js';
+import { startReading } from '../site/images.js';
 import { Site } from '../site/site.js';
 import { findEnsembleFile, readToolkitCapture } from '../toolkit/read-capture.js';
 import { solveSite } from './solve-site.js';
@@ -24,26 +26,28 @@ export async function openCapture(path: string): Promise<Capture> {
   return own ? readCaptureFolder(own) : readToolkitCapture(await findEnsembleFile(path));
 }
 
-/** One sighting at a time, so that memory does not grow with the number of units. */
+/** The next sighting is read while this one is decoded. No more than those two are in memory, however many units there are. */
 export async function decodeCapture(
   { sensors, projectors, sightings }: Capture,
   onProgress: (message: string) => void,
 ): Promise<View[]> {
+  const wanted = sightings.flatMap((sighting) => {
+    const sensor = sensors.find(({ name }) => name === sighting.sensor);
+    const projector = projectors.find(({ name }) => name === sighting.projector);
+    return sensor && projector ? [{ ...sighting, sensor, projector }] : [];
+  });
+  const read = async (i: number): Promise<{ images: Promise<Image[]> } | undefined> =>
+    wanted[i] && startReading(wanted[i].paths, { ...wanted[i].region, channels: 1 }, wanted[i].mirrored);
+  let reading = await read(0);
+  // Work that needs no image fills the first wait.
+  for (const sensor of sensors) steadyPoints(sensor);
+  loadOpenCv();
   const views: View[] = [];
-  for (const { region, mirrored, paths, ...names } of sightings) {
-    const sensor = sensors.find(({ name }) => name === names.sensor);
-    const projector = projectors.find(({ name }) => name === names.projector);
-    if (!sensor || !projector) continue;
+  for (const [i, { sensor, projector, region }] of wanted.entries()) {
     onProgress(`Decoding projector ${projector.name} as sensor ${sensor.name} saw it`);
-    const images = await Promise.all(paths.map((path) => readImage(path, { ...region, channels: 1 }, mirrored)));
-    views.push(
-      buildView(
-        sensor,
-        projector,
-        region,
-        images.map(({ data }) => data),
-      ),
-    );
+    const frames = (await reading?.images)?.map(({ data }) => data) ?? [];
+    reading = await read(i + 1);
+    views.push(buildView(sensor, projector, region, frames));
   }
   return views;
 }

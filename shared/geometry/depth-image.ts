@@ -1,5 +1,5 @@
+import { workspace } from '../kernels/workspace.js';
 import { type Lens, rayTable } from './lens.js';
-import { PlaneFitter } from './plane.js';
 
 /** Points with unit normals, as flat xyz arrays. */
 export interface PointCloud {
@@ -44,39 +44,45 @@ export function depthToCloud(
   spread = 2,
 ): PointCloud & { pixels: Uint32Array } {
   const { width, height } = lens;
-  const MIN_NEIGHBOURS = 10;
   const rays = rayTable(lens);
-  const capacity = Math.ceil(width / stride) * Math.ceil(height / stride);
-  const points = new Float32Array(3 * capacity);
-  const normals = new Float32Array(3 * capacity);
+  const columns = Math.ceil(width / stride);
+  const lanes = 4 * Math.ceil(columns / 4);
+  const margin = 2 * spread;
+  const rowLength = lanes * stride + 2 * margin;
+  const planeLength = rowLength * (height + 2 * margin);
+  const { kernels, planes, fitted } = workspace({
+    planes: [Float32Array, 3 * planeLength],
+    fitted: [Float32Array, 3 * lanes],
+  });
+  planes.fill(Number.NaN);
+  for (let v = 0, i = 0; v < height; v++) {
+    for (let u = 0, at = (v + margin) * rowLength + margin; u < width; u++, i++, at++) {
+      if (!(depth[i] > 0) || Number.isNaN(rays[2 * i])) continue;
+      planes[at] = rays[2 * i] * depth[i];
+      planes[at + planeLength] = rays[2 * i + 1] * depth[i];
+      planes[at + 2 * planeLength] = depth[i];
+    }
+  }
+
+  const capacity = columns * Math.ceil(height / stride);
+  const [points, normals] = [new Float32Array(3 * capacity), new Float32Array(3 * capacity)];
   const pixels = new Uint32Array(capacity);
-  const fitter = new PlaneFitter();
+  const reach = [spread * EDGE_NOISE_M, (spread * EDGE_SLOPE) / lens.fx] as const;
   let count = 0;
   for (let v = 0; v < height; v += stride) {
-    for (let u = 0; u < width; u += stride) {
-      const i = v * width + u;
-      const z = depth[i];
-      if (!(z > 0) || Number.isNaN(rays[2 * i])) continue;
-      const reach = depthEdgeStep(lens, z) * spread;
-      fitter.reset();
-      for (let row = v - 2 * spread; row <= v + 2 * spread; row += spread) {
-        for (let col = u - 2 * spread; col <= u + 2 * spread; col += spread) {
-          if (row < 0 || col < 0 || row >= height || col >= width) continue;
-          const j = row * width + col;
-          const near = depth[j];
-          if (near > 0 && Math.abs(near - z) < reach && !Number.isNaN(rays[2 * j])) {
-            fitter.add(rays[2 * j] * near, rays[2 * j + 1] * near, near);
-          }
-        }
+    const first = (v + margin) * rowLength + margin;
+    const address = planes.byteOffset + 4 * first;
+    kernels.fitNormals(address, 4 * planeLength, 4 * rowLength, columns, stride, spread, ...reach, fitted.byteOffset);
+    for (let column = 0; column < columns; column++) {
+      let facing = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        points[3 * count + axis] = planes[first + column * stride + axis * planeLength];
+        facing += points[3 * count + axis] * fitted[column + axis * lanes];
       }
-      const plane = fitter.weight >= MIN_NEIGHBOURS ? fitter.fit() : null;
-      if (!plane) continue;
-      const towardsSensor = plane.offset > 0 ? -1 : 1;
-      points[3 * count] = rays[2 * i] * z;
-      points[3 * count + 1] = rays[2 * i + 1] * z;
-      points[3 * count + 2] = z;
-      for (let axis = 0; axis < 3; axis++) normals[3 * count + axis] = plane.normal[axis] * towardsSensor;
-      pixels[count++] = i;
+      if (Number.isNaN(facing)) continue;
+      for (let axis = 0; axis < 3; axis++)
+        normals[3 * count + axis] = fitted[column + axis * lanes] * (facing > 0 ? -1 : 1);
+      pixels[count++] = v * width + column * stride;
     }
   }
   return { points: points.slice(0, 3 * count), normals: normals.slice(0, 3 * count), pixels: pixels.slice(0, count) };

@@ -18,6 +18,18 @@ export interface Kernels {
     rows: Address,
     contrast: Address,
   ): void;
+  addOuterProducts(rows: Address, count: number, size: number, sums: Address): void;
+  fitNormals(
+    x: Address,
+    planeBytes: number,
+    rowBytes: number,
+    count: number,
+    stride: number,
+    spread: number,
+    reach: number,
+    reachPerDepth: number,
+    out: Address,
+  ): void;
   encodeRvl(image: Address, pixels: number, out: Address): number;
   decodeRvl(code: Address, bytes: number, image: Address, pixels: number): number;
 }

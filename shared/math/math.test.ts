@@ -8,6 +8,7 @@ import { sampleIndices, seededRandom } from './random.js';
 import { ransac } from './ransac.js';
 import { compose, invert, transform } from './rigid.js';
 import { fromQuaternion, fromRotationVector, isRotation, rotate, toQuaternion } from './rotation.js';
+import { quantile } from './statistics.js';
 
 const TETRAHEDRON = [
   [0, 0, 0],
@@ -103,4 +104,15 @@ test('normal equations with an unconstrained unknown have no solution', () => {
   const equations = new NormalEquations(2);
   equations.add([1, 0], 3);
   expect(equations.solve()).toBeNull();
+});
+
+test('a quantile is what sorting would give, with ties, infinities and NaNs', () => {
+  const values = fc.array(fc.oneof(fc.double(), fc.nat(3)), { minLength: 1, maxLength: 60 });
+  fc.assert(
+    fc.property(values, fc.double({ min: 0, max: 1, noNaN: true }), (numbers, share) => {
+      const rank = Math.min(numbers.length - 1, Math.floor(share * numbers.length));
+      expect(quantile(numbers, share) + 0).toBe(new Float64Array(numbers).sort()[rank] + 0);
+    }),
+    SEEDED,
+  );
 });

@@ -8,10 +8,33 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
-/** The value below which `share` of the values lie; NaN when there are none. */
+/** The value below which `share` of the values lie; NaN when there are none. NaNs count as the largest. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  if (values.length === 0) return Number.NaN;
-  return new Float64Array(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))];
+  const numbers = new Float64Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) numbers[count++] = values[i];
+  const rank = Math.min(values.length - 1, Math.floor(share * values.length));
+  return rank >= 0 && rank < count ? select(numbers, count, rank) : Number.NaN;
+}
+
+/** Hoare's selection, which reorders the values. */
+function select(values: Float64Array, count: number, rank: number): number {
+  let [low, high] = [0, count - 1];
+  while (low < high) {
+    const pivot = values[rank];
+    let [left, right] = [low, high];
+    while (left <= right) {
+      while (values[left] < pivot) left++;
+      while (values[right] > pivot) right--;
+      if (left > right) break;
+      const swapped = values[left];
+      values[left++] = values[right];
+      values[right--] = swapped;
+    }
+    if (right < rank) low = left;
+    if (left > rank) high = right;
+  }
+  return values[rank];
 }
 
 export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);

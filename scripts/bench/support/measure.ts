@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../../server/package-paths.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
@@ -29,7 +31,25 @@ export async function time(work: () => unknown, repeats = 9): Promise<Timing> {
     await work();
     times.push(performance.now() - start);
   }
-  return { medianMs: median(times), spreadMs: quantile(times, 0.9) - quantile(times, 0.1) };
+  return timingOf(times);
+}
+
+export function timingOf(timesMs: number[]): Timing {
+  return { medianMs: median(timesMs), spreadMs: quantile(timesMs, 0.9) - quantile(timesMs, 0.1) };
+}
+
+/** Our time beside a peer's, which is null when the peer is not installed. */
+export function compared(name: string, ours: Timing, peerName: string, peer: Timing | null, goal: string): Figure {
+  const rounded = (ms: number): number => Number(ms.toPrecision(3));
+  const against = peer
+    ? `${peerName} ${rounded(peer.medianMs)} ±${rounded(peer.spreadMs)} ms; ${(peer.medianMs / ours.medianMs).toFixed(1)}x as fast; ${goal}`
+    : `${peerName} is missing`;
+  return { name, value: ours.medianMs, unit: 'ms', note: `±${rounded(ours.spreadMs)}; ${against}` };
+}
+
+export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'roomlight-bench-'));
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
 
 /** Runs a script of scripts/bench/peers under the system's Python, on one thread. Null when Python or its library is missing. */

@@ -1,8 +1,10 @@
+import sharp from 'sharp';
 import type { CapturedDevices, CapturedSensor } from '../../../calibration/capture.js';
 import { buildView } from '../../../calibration/graycode/build-view.js';
 import { findChange } from '../../../calibration/graycode/change.js';
 import { grayCodePattern, PROBE_PAIR, patternCount } from '../../../calibration/graycode/patterns.js';
 import { scanRoom } from '../../../client/node/capture/scan.js';
+import { CaptureWriter } from '../../../server/site/capture-folder.js';
 import { crop, type Image, type Region } from '../../../shared/devices/image.js';
 import type { Pattern } from '../../../shared/devices/projector.js';
 import type { Stream } from '../../../shared/devices/sensor.js';
@@ -83,4 +85,16 @@ export async function captureOffline(installation: Installation, onFrames?: Fram
     }
   }
   return { devices: { sensors, projectors }, views };
+}
+
+/** Writes the folder that a live capture would leave. */
+export async function saveCapture(installation: Installation, folder: string): Promise<void> {
+  const writer = new CaptureWriter(folder);
+  const { devices } = await captureOffline(installation, async (sensor, projector, region, frames) => {
+    const pngs = frames.map(({ data, ...raw }) =>
+      sharp(data, { raw }).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer(),
+    );
+    await writer.addPngs({ sensor, projector, region, mirrored: false }, await Promise.all(pngs));
+  });
+  await writer.finish(devices, []);
 }

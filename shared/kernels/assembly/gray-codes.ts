@@ -127,6 +127,7 @@ function decodeAxis(pairs: usize, bits: i32, size: i32, trusted: v128, candidate
     size,
     lowWords(position, highPosition),
     lowWords(strong, highStrong),
+    lowWords(alive, alive),
     i16x8.extend_low_i8x16_u(trusted),
     out,
   );
@@ -137,10 +138,11 @@ function decodeAxis(pairs: usize, bits: i32, size: i32, trusted: v128, candidate
     size,
     highWords(position, highPosition),
     highWords(strong, highStrong),
+    highWords(alive, alive),
     i16x8.extend_high_i8x16_u(trusted),
     out + 16,
   );
-  return v128.and(alive, i8x16.narrow_i16x8_s(low, high));
+  return i8x16.narrow_i16x8_s(low, high);
 }
 
 function lowWords(low: v128, high: v128): v128 {
@@ -159,6 +161,7 @@ function decodeHalf(
   size: i32,
   position: v128,
   strong: v128,
+  alive: v128,
   trusted: v128,
   out: usize,
 ): v128 {
@@ -170,6 +173,9 @@ function decodeHalf(
   const nearestEdge = v128.and(i16x8.add(position, edgeWidth), wide);
   const excused = v128.or(strong, v128.and(nearestEdge, i16x8.neg(nearestEdge)));
   const suspect = v128.andnot(v128.and(wide, words((1 << bits) - 1)), excused);
+
+  const isSound = v128.and(i16x8.eq(suspect, zero), alive);
+  if (!v128.any_true(isSound)) return zero;
 
   // The finest bits count in proportion to their trust, which gives the expected position within the cell that the others pick.
   const perTrusted = reciprocalQ14(trusted);
@@ -187,7 +193,7 @@ function decodeHalf(
   }
   v128.store(out, expected);
   const isInside = i16x8.lt_u(expected, words((2 * size - 1) << (15 - bits)));
-  return v128.and(i16x8.eq(suspect, zero), isInside);
+  return v128.and(isSound, isInside);
 }
 
 function reciprocalQ14(levels: v128): v128 {

@@ -1,5 +1,7 @@
 // AssemblyScript, which the build compiles to WebAssembly with SIMD. ../kernels.d.ts declares these to their callers.
 export { decodeGrayCodes, matchExposure } from './gray-codes';
+export { addOuterProducts } from './normal-equations';
+export { fitNormals } from './normals';
 export { decodeRvl, encodeRvl } from './rvl';
 
 /** Where the memory that callers lay out begins. */

@@ -1,0 +1,47 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { builtPath } from '../../../server/package-paths.js';
+import { openCapture } from '../../../server/solve/saved-capture.js';
+import { median } from '../../../shared/math/statistics.js';
+import { install } from '../../../simulator/installation.js';
+import { type Figure, inScratchFolder, runPeer, time, timingOf } from '../support/measure.js';
+import { hasRecordedData, recorded } from '../support/recorded-data.js';
+import { saveCapture } from '../support/simulated-capture.js';
+
+const REPEATS = 5;
+const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
+
+async function measure(name: string, capture: string, site: string): Promise<Figure[]> {
+  const usages: NodeJS.ResourceUsage[] = [];
+  const { medianMs, spreadMs } = await time(() => {
+    rmSync(site, { recursive: true, force: true });
+    const command = ['--import', REPORT_USAGE, builtPath('scripts/roomlight.js'), 'solve', capture, '--site', site];
+    const lines = execFileSync(process.execPath, command, { stdio: 'pipe', encoding: 'utf8' }).trim().split('\n');
+    usages.push(JSON.parse(lines[lines.length - 1]));
+  }, REPEATS);
+  const paths = (await openCapture(capture)).sightings.flatMap((sighting) => sighting.paths);
+  const peer = runPeer<number[]>('read_images.py', { paths, repeats: REPEATS });
+  const reading = peer && timingOf(peer);
+  const against = reading
+    ? `OpenCV reads the ${paths.length} images in ${reading.medianMs.toFixed(0)} ±${reading.spreadMs.toFixed(0)} ms; ${(medianMs / reading.medianMs).toFixed(1)}x that; goal 3x`
+    : 'python3-opencv is missing';
+  const cpuMs = median(usages.map(({ userCPUTime, systemCPUTime }) => (userCPUTime + systemCPUTime) / 1000));
+  return [
+    { name, value: medianMs, unit: 'ms', note: `±${spreadMs.toFixed(0)}; ${against}` },
+    { name: `${name}: processor time`, value: cpuMs, unit: 'ms', note: 'all threads' },
+    { name: `${name}: peak memory`, value: Math.max(...usages.map(({ maxRSS }) => maxRSS / 1024)), unit: 'MB' },
+  ];
+}
+
+/** The whole `solve` process, from start to a saved site, against OpenCV only reading the same images. */
+export function run(): Promise<Figure[]> {
+  return inScratchFolder(async (folder) => {
+    const [six, site] = [join(folder, 'six'), join(folder, 'site')];
+    await saveCapture(install({ units: 6 }), six);
+    return [
+      ...(hasRecordedData ? await measure('one recorded unit', recorded('toolkit-captures/office'), site) : []),
+      ...(await measure('six simulated units', six, site)),
+    ];
+  });
+}
