@@ -3,7 +3,7 @@ import type { ProjectorInfo } from '../../shared/devices/projector.js';
 import type { SensorModel } from '../../shared/devices/sensor.js';
 import { project } from '../../shared/geometry/lens.js';
 import { transform } from '../../shared/math/rigid.js';
-import { quantile, sum } from '../../shared/math/statistics.js';
+import { median, sum } from '../../shared/math/statistics.js';
 import { pointAt } from '../../shared/math/vec3.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
 import type { ProjectorResponse } from '../../shared/rig/rig.js';
@@ -16,6 +16,10 @@ const EDGE_REACH = 5;
 /** Noise alone passes for a smaller step. */
 const MIN_DIM_GAIN = 0.16;
 const SAME_SURFACE = 0.25;
+const PATCH_SIDE = 4;
+/** The noise in the ratio of two patches. */
+const STEP_SIGMA = 0.015;
+const MODE_ITERATIONS = 20;
 
 /** A projector's response from the frames of `photometricPatterns`; null if the camera saw too little of them. */
 export function measureResponse(
@@ -55,24 +59,46 @@ export function measureResponse(
  */
 function blackLevelOf(black: Image, dim: Image, dimResponse: number): number | null {
   const { width, height } = black;
-  const patch = ({ data }: Image, at: number): number =>
-    LINEAR[data[at]] + LINEAR[data[at + 1]] + LINEAR[data[at + width]] + LINEAR[data[at + width + 1]];
-  const ratios: number[] = [];
-  for (let y = EDGE_REACH; y < height - EDGE_REACH - 1; y += 3) {
-    for (let at = y * width + EDGE_REACH; at < (y + 1) * width - EDGE_REACH - 1; at += 3) {
-      for (const reach of [EDGE_REACH, -EDGE_REACH, EDGE_REACH * width, -EDGE_REACH * width]) {
-        const [inBlack, inDim] = [
-          patch(black, at + reach) / patch(black, at - reach),
-          patch(dim, at + reach) / patch(dim, at - reach),
-        ];
+  const patch = ({ data }: Image, corner: number): number => {
+    let light = 0;
+    for (let row = corner; row < corner + PATCH_SIDE * width; row += width)
+      for (let at = row; at < row + PATCH_SIDE; at++) light += LINEAR[data[at]];
+    return light;
+  };
+  const margin = EDGE_REACH + PATCH_SIDE;
+  const steps: Step[] = [];
+  for (let y = margin; y < height - margin; y += 3) {
+    for (let at = y * width + margin; at < (y + 1) * width - margin; at += 3) {
+      for (const reach of [EDGE_REACH, EDGE_REACH * width]) {
+        const across = patch(dim, at + reach) / patch(dim, at - reach);
+        const inward = across > 1 ? reach : -reach;
+        const inDim = Math.max(across, 1 / across);
+        if (inDim < 1 + MIN_DIM_GAIN / 2) continue;
+        const inBlack = patch(black, at + inward) / patch(black, at - inward);
         if (inDim - inBlack > MIN_DIM_GAIN && Math.abs(inBlack - 1) < SAME_SURFACE)
-          ratios.push((inBlack - 1) / (inDim - inBlack));
+          steps.push({ black: inBlack - 1, dim: inDim - inBlack });
       }
     }
   }
-  if (ratios.length < MIN_SAMPLES) return null;
-  // The mean of the middle half, which unlike the median is finer than one grey level.
-  const [low, high] = [quantile(ratios, 0.25), quantile(ratios, 0.75)];
-  const middle = ratios.filter((ratio) => ratio >= low && ratio <= high);
-  return Math.max(0, (dimResponse * sum(middle)) / middle.length);
+  return steps.length < MIN_SAMPLES ? null : Math.max(0, dimResponse * commonestRatio(steps));
+}
+
+interface Step {
+  black: number;
+  dim: number;
+}
+
+/** Steps within one surface agree closely, and those that cross from one to another scatter, so the mode is unbiased. */
+function commonestRatio(steps: Step[]): number {
+  let ratio = median(steps.map(({ black, dim }) => black / dim));
+  for (let iteration = 0; iteration < MODE_ITERATIONS; iteration++) {
+    let [product, square] = [0, 1e-12];
+    for (const { black, dim } of steps) {
+      const weight = Math.exp(-0.5 * ((black - ratio * dim) / STEP_SIGMA) ** 2);
+      product += weight * black * dim;
+      square += weight * dim * dim;
+    }
+    ratio = product / square;
+  }
+  return ratio;
 }
