@@ -18,6 +18,7 @@ import { Playing } from './game/playing.js';
 import { venueOf } from './game/venue.js';
 import type { Site } from './site/site.js';
 import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
+import { faultAlerts } from './units/device-faults.js';
 import { Reception } from './units/reception.js';
 import { Units } from './units/units.js';
 import { Upkeep } from './watch/upkeep.js';
@@ -32,7 +33,7 @@ export interface MasterOptions {
 }
 
 export interface MasterStatus extends Status {
-  /** Signs that the rig no longer fits the room. */
+  /** Devices that have failed, and signs that the rig no longer fits the room. */
   alerts: Problem[];
 }
 
@@ -99,7 +100,7 @@ export class Master {
       units: this.units.status,
       experience: this.experience.name,
       ...this.notes,
-      alerts: this.upkeep.alerts,
+      alerts: [...faultAlerts(this.units.connected), ...this.upkeep.alerts],
     };
   }
 

@@ -2,6 +2,7 @@ import { proxy } from 'comlink';
 import { reportPage } from '../calibration/quality/report-page.js';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, RefusedError } from '../shared/errors.js';
+import { describeFault } from '../shared/protocol/faults.js';
 import type { Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
 import { scanWithAll } from './capture/live-devices.js';
@@ -11,6 +12,7 @@ import { readCaptureFolder } from './site/capture-folder.js';
 import type { Site } from './site/site.js';
 import { stagesOnUnits, withSolver } from './solve/off-thread.js';
 import type { SolvedSite } from './solve/solve-site.js';
+import { downDevices, requireWorkingDevices } from './units/device-faults.js';
 import type { UnitLink } from './units/unit-link.js';
 
 export interface JobContext {
@@ -39,6 +41,7 @@ export async function calibrateSite(
   { unit, without = [] }: CaptureChoice,
 ): Promise<SolvedSite & { page: string }> {
   const { site, rig, room, clock, onProgress } = context;
+  const leftOut = requireWorkingDevices(context.units, without);
   for (const kind of ['sensors', 'projectors'] as const) {
     if (!context.units.some(({ hello }) => hello[kind].length > 0))
       throw new RefusedError(`No connected unit has ${kind}. Start one with "roomlight unit".`);
@@ -53,7 +56,7 @@ export async function calibrateSite(
   const units = context.units.filter(({ name }) => unit === undefined || name === unit || placed.includes(name));
   const choice = {
     unit,
-    without: without.filter((name) => !placed.includes(name) || units.some((each) => each.name === name)),
+    without: leftOut.filter((name) => !placed.includes(name) || units.some((each) => each.name === name)),
   };
   const earlier = unit === undefined ? null : await readCaptureFolder(site.captureFolder).catch(() => null);
   const capture = await site.recordCapture((writer) =>
@@ -91,6 +94,8 @@ export async function calibrateSite(
 export async function rescanSite({ site, units, rig, room: earlier, onProgress }: JobContext): Promise<Room> {
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
   requireUnitsOf({ ...rig, projectors: [] }, units, [], 'A scan needs every sensor.');
+  const down = units.flatMap(downDevices).find(({ kind }) => kind === 'sensor');
+  if (down) throw new RefusedError(`${describeFault(down)} A scan needs every sensor.`);
   onProgress('Scanning the room', 0);
   const scans = new Map((await scanWithAll(units)).sensors.map(({ name, scan }) => [name, scan]));
   onProgress('Building the room', 0.5);

@@ -2,17 +2,15 @@ import type { Remote } from 'comlink';
 import { disturbedPairs } from '../../calibration/graycode/consistency.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 import { measureResponse } from '../../calibration/photometry/measure-response.js';
-import type { Projector } from '../../shared/devices/projector.js';
-
 import type { CallHandlers } from '../../shared/protocol/calls.js';
-
+import type { UnitDevices } from './devices/unit-devices.js';
 import type { SensorHost } from './sensor-host.js';
 import type { UnitWork } from './unit-worker.js';
 
 export interface UnitParts {
   name: string;
   sensors: ReadonlyMap<string, SensorHost>;
-  projectors: ReadonlyMap<string, Projector>;
+  devices: UnitDevices;
   work: Remote<UnitWork>;
   masterNow(): number;
   /** Master time minus local time. */
@@ -26,16 +24,10 @@ function named<T>(devices: ReadonlyMap<string, T>, name: string): T {
 }
 
 /** A unit's part in a calibration or a scan. */
-export function callHandlers({
-  name: unit,
-  sensors,
-  projectors,
-  work,
-  masterNow,
-  clockOffset,
-}: UnitParts): CallHandlers {
+export function callHandlers({ name: unit, sensors, devices, work, masterNow, clockOffset }: UnitParts): CallHandlers {
+  const { projectors } = devices;
   return {
-    listProjectors: async () => [...projectors].map(([name, { info }]) => ({ name, ...info })),
+    listProjectors: async () => devices.known.projectors,
     glance: ({ sensor, stride }) => named(sensors, sensor).glance(stride),
     async show({ projector, pattern }) {
       await named(projectors, projector).show(pattern);

@@ -2,19 +2,21 @@ import { type Remote, transfer } from 'comlink';
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/devices/clock.js';
 import type { Scan } from '../../shared/devices/scan.js';
-import type { Sensor } from '../../shared/devices/sensor.js';
 import { messageOf } from '../../shared/errors.js';
 import type { Percepts } from '../../shared/protocol/observation.js';
 import type { RigSensor } from '../../shared/rig/rig.js';
 import { thinDepth } from './capture/glance.js';
 import { scanRoom } from './capture/scan.js';
 import { StripeCamera } from './capture/stripe-camera.js';
+import { haveSameSize } from './devices/faults.js';
+import type { KeptSensor } from './devices/kept-sensor.js';
+import type { PerceptionFrame } from './perception/perception.js';
 import type { UnitWork } from './unit-worker.js';
 
 export interface SensorHostOptions {
   name: string;
   unit: string;
-  sensor: Sensor;
+  sensor: KeptSensor;
   work: Remote<UnitWork>;
   clock: Clock;
   log: Logger;
@@ -23,7 +25,8 @@ export interface SensorHostOptions {
   onPercepts(time: number, percepts: Percepts): void;
 }
 
-const RETRY_SECONDS = 1;
+/** Between tries while the sensor is away, and between frames while it has no place in the room. */
+const IDLE_SECONDS = 0.25;
 
 /** Gives one sensor its two jobs in turn: capturing for a calibration, and watching players. */
 export class SensorHost {
@@ -31,11 +34,14 @@ export class SensorHost {
   private calibration: RigSensor | null = null;
   /** Rises whenever the job changes, which ends the loop of the job before. */
   private job = 0;
+  private isStopped = false;
   private watching: Promise<void> = Promise.resolve();
 
   private readonly glancers: ((depthMm: Uint16Array) => void)[] = [];
 
-  constructor(private readonly options: SensorHostOptions) {}
+  constructor(private readonly options: SensorHostOptions) {
+    this.restartWatching();
+  }
 
   get stripes(): StripeCamera {
     if (!this.stripeCamera) throw new Error(`Sensor ${this.options.name} is not capturing.`);
@@ -45,9 +51,9 @@ export class SensorHost {
   /** Stops watching players, scans the room, and leaves the colour camera ready for stripes. */
   async scan(): Promise<Scan> {
     const { name, unit, sensor, work } = this.options;
-    const { streams, model } = sensor.info;
     this.stripeCamera = new StripeCamera(sensor);
     await this.stopWatching();
+    const { streams, model } = sensor.info;
     await sensor.start(streams.includes('color') ? ['depth', 'color'] : ['depth']);
     const scan = await scanRoom(sensor);
     await work.keepScan({ name, unit, model, scan });
@@ -55,7 +61,7 @@ export class SensorHost {
     return scan;
   }
 
-  /** A thinned copy of the next depth frame that is read to watch players. */
+  /** A thinned copy of the next depth frame that is read outside a capture. */
   glance(stride: number): Promise<Uint16Array> {
     const { depthLens } = this.options.sensor.info.model;
     return new Promise((resolve) => this.glancers.push((depthMm) => resolve(thinDepth(depthMm, depthLens, stride))));
@@ -74,9 +80,8 @@ export class SensorHost {
     this.restartWatching();
   }
 
-  async close(): Promise<void> {
-    this.job++;
-    await this.options.sensor.close();
+  stop(): void {
+    this.isStopped = true;
   }
 
   private stopWatching(): Promise<void> {
@@ -87,31 +92,49 @@ export class SensorHost {
   private restartWatching(): void {
     const stopped = this.stopWatching();
     const { job, calibration } = this;
-    if (calibration) this.watching = stopped.then(() => this.watchPlayers(job, calibration));
+    this.watching = stopped.then(() => this.watch(job, calibration));
   }
 
-  private async watchPlayers(job: number, calibration: RigSensor): Promise<void> {
-    const { name, sensor, work, clock, log, onPercepts, wantsParticles } = this.options;
-    while (job === this.job) {
+  /** A sensor with no place in the room is read too, slowly: it stays warm, and its loss is noticed at once. */
+  private async watch(job: number, calibration: RigSensor | null): Promise<void> {
+    const { name, sensor, work, clock, log } = this.options;
+    const isCurrent = (): boolean => job === this.job && !this.isStopped;
+    // What perception knows of the empty room outlasts an unplugging.
+    let isPerceiving = false;
+    while (isCurrent()) {
       try {
-        await sensor.start(sensor.info.streams.includes('infrared') ? ['depth', 'infrared'] : ['depth']);
-        await work.startPerception(calibration);
-        while (job === this.job) {
+        const { streams, model } = sensor.info;
+        const placed = calibration && haveSameSize(calibration.model.depthLens, model.depthLens) ? calibration : null;
+        await sensor.start(placed && streams.includes('infrared') ? ['depth', 'infrared'] : ['depth']);
+        if (placed && !isPerceiving) await work.startPerception(placed);
+        isPerceiving ||= placed !== null;
+        while (isCurrent()) {
           const { time, depthMm, infrared, skeletons } = await sensor.read();
           if (!depthMm) continue;
           for (const glancer of this.glancers.splice(0)) glancer(depthMm);
-          const buffers = [depthMm, infrared].flatMap((image) =>
-            image && image.byteLength === image.buffer.byteLength ? [image.buffer as ArrayBuffer] : [],
-          );
-          const frame = transfer({ time, depthMm, infrared, skeletons }, buffers);
-          const percepts = await work.observe(name, frame, wantsParticles?.() ?? false);
-          if (percepts) onPercepts(time - sensor.info.latency, percepts);
+          if (!placed) {
+            await clock.sleep(IDLE_SECONDS);
+            continue;
+          }
+          await this.perceive({ time, depthMm, infrared, skeletons }).catch((error: unknown) => {
+            log.error(`Tracking with sensor ${name} failed, and will start afresh: ${messageOf(error)}`);
+            isPerceiving = false;
+            throw error;
+          });
         }
-      } catch (error) {
-        if (job !== this.job) return;
-        log.error(`Sensor ${name} failed, and will be restarted: ${messageOf(error)}`);
-        await clock.sleep(RETRY_SECONDS);
+      } catch {
+        // The sensor reports its own faults, and reopens by itself.
+        if (isCurrent()) await clock.sleep(IDLE_SECONDS);
       }
     }
+  }
+
+  private async perceive(frame: PerceptionFrame): Promise<void> {
+    const { name, sensor, work, onPercepts, wantsParticles } = this.options;
+    const buffers = [frame.depthMm, frame.infrared].flatMap((image) =>
+      image && image.byteLength === image.buffer.byteLength ? [image.buffer as ArrayBuffer] : [],
+    );
+    const percepts = await work.observe(name, transfer(frame, buffers), wantsParticles?.() ?? false);
+    if (percepts) onPercepts(frame.time - sensor.info.latency, percepts);
   }
 }

@@ -3,8 +3,6 @@ import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/devices/clock.js';
-import type { Projector } from '../../shared/devices/projector.js';
-import type { Sensor } from '../../shared/devices/sensor.js';
 import { messageOf } from '../../shared/errors.js';
 import { CALLS, type CallHandlers } from '../../shared/protocol/calls.js';
 import { Feed } from '../../shared/protocol/feed.js';
@@ -13,21 +11,18 @@ import { threadEndpoint } from '../../shared/protocol/thread-endpoint.js';
 import { Uplink } from '../../shared/protocol/uplink.js';
 import { validate } from '../../shared/protocol/wire.js';
 import { callHandlers } from './call-handlers.js';
+import { FaultReporter } from './devices/fault-reporter.js';
+import { type DeviceChoice, UnitDevices } from './devices/unit-devices.js';
 import { type Credentials, MasterClient, UnknownTokenError } from './master/master-client.js';
 import { PageServer } from './pages/page-server.js';
 import { SensorHost } from './sensor-host.js';
 import type { UnitWork } from './unit-worker.js';
 
-/** Opens a projector. One that is a kiosk browser shows the page that `pages` serves under its name. */
-export type ProjectorOpener = (name: string, pages: PageServer) => Promise<Projector>;
-
-export interface UnitOptions {
+export interface UnitOptions extends DeviceChoice {
   masterUrl: URL;
   /** From pairing. None are needed on the master's own computer. */
   credentials?: Credentials;
   name: string;
-  sensors: Sensor[];
-  projectors: ProjectorOpener[];
   clock: Clock;
   log: Logger;
 }
@@ -43,12 +38,8 @@ export interface Unit {
 const MAX_BACKLOG_BYTES = 4096;
 const NOT_PAIRED = 'It is not paired. Get a code with "roomlight pair" on the master, and give it as --pair.';
 
-/** A unit's only sensor or projector bears the unit's name; several are numbered. */
-const deviceName = (unit: string, index: number, count: number): string =>
-  count === 1 ? unit : `${unit}.${index + 1}`;
-
 /** Runs one computer's sensors and projectors for a master, for as long as it is not closed. */
-export async function startUnit({ masterUrl, credentials, name, clock, log, ...devices }: UnitOptions): Promise<Unit> {
+export async function startUnit({ masterUrl, credentials, name, clock, log, ...choice }: UnitOptions): Promise<Unit> {
   const feed = new Feed();
   let uplink: Uplink | undefined;
   const clockOffset = (): number => uplink?.sync.offset ?? 0;
@@ -56,20 +47,19 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...d
 
   const master = new MasterClient(masterUrl, credentials);
   const pages = await PageServer.start({ master, feed, clock: { now: masterNow } });
-  const projectors = new Map<string, Projector>();
-  for (const [i, open] of devices.projectors.entries()) {
-    const projectorName = deviceName(name, i, devices.projectors.length);
-    projectors.set(projectorName, await open(projectorName, pages));
-  }
+  const devices = await UnitDevices.open(name, choice, pages, clock).catch((error: unknown) => {
+    pages.close();
+    throw error;
+  });
 
   const worker = new Worker(createRequire(import.meta.url).resolve('#dist/client/node/unit-worker.js'));
   const work = wrap<UnitWork>(threadEndpoint(worker));
-  const listed = devices.sensors.map((sensor, i) => ({ name: deviceName(name, i, devices.sensors.length), sensor }));
   const sensors = new Map(
-    listed.map((each) => {
+    [...devices.sensors].map(([sensorName, sensor]) => {
       let sentDown = '';
       const host = new SensorHost({
-        ...each,
+        name: sensorName,
+        sensor,
         unit: name,
         work,
         clock,
@@ -83,13 +73,13 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...d
             percepts.particles = undefined;
           }
           sentDown = down;
-          uplink?.send({ type: 'observation', sensor: each.name, time: time + clockOffset(), ...percepts });
+          uplink?.send({ type: 'observation', sensor: sensorName, time: time + clockOffset(), ...percepts });
         },
       });
-      return [each.name, host];
+      return [sensorName, host];
     }),
   );
-  const handlers = callHandlers({ name, sensors, projectors, work, masterNow, clockOffset });
+  const handlers = callHandlers({ name, sensors, devices, work, masterNow, clockOffset });
 
   let lastComplaint = '';
   let turnedAway: string | undefined;
@@ -107,8 +97,7 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...d
       version: PROTOCOL_VERSION,
       role: 'unit',
       name,
-      sensors: listed.map((each) => ({ name: each.name, info: each.sensor.info })),
-      projectors: [...projectors].map(([projector, { info }]) => ({ name: projector, ...info })),
+      ...devices.known,
     }),
     onMessage(message) {
       if (message.type === 'call') void answer(message, handlers, uplink as Uplink);
@@ -127,15 +116,19 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...d
       lastComplaint = complaint;
       // A capture cannot outlive the connection that ran it.
       if (!connected) handlers.resume(null).catch(() => {});
+      else reporter.reportAfresh();
     },
   });
+  const reporter = new FaultReporter(devices, uplink, feed, log);
 
   return {
     feed,
     pageUrl: (projector) => pages.urlOf(projector),
     async close() {
       uplink.close();
-      await Promise.allSettled([...sensors.values(), ...projectors.values()].map((device) => device.close()));
+      reporter.close();
+      for (const host of sensors.values()) host.stop();
+      await devices.close();
       pages.close();
       await worker.terminate();
     },

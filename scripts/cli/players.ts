@@ -32,11 +32,18 @@ export function addPlayerCommands(program: Command): void {
     .requiredOption('--name <name>', 'the unit’s name')
     .option('--pair <code>', 'join with a code from "roomlight pair"; needed once, off loopback')
     .addOption(pairingFile('join with the code in the master’s pairing file'))
-    .addOption(new Option('--state <dir>', 'where the unit keeps its token').env('ROOMLIGHT_STATE'))
-    .option('--sensor <driver>', 'a sensor: kinect-v2, or replay:FILE (repeatable)', collect, [])
+    .addOption(
+      new Option('--state <dir>', 'where the unit keeps its token and its sensor’s lenses').env('ROOMLIGHT_STATE'),
+    )
+    .option(
+      '--sensor <driver>',
+      'a sensor: kinect-v2, kinect-v1, realsense, replay:FILE, or your own driver’s .js file (repeatable)',
+      collect,
+      [],
+    )
     .option(
       '--display <id>',
-      'a projector, by its top-left corner on the desktop, such as 1920,0 (repeatable)',
+      'a projector, by a name from "roomlight displays" or its top-left corner, such as 1920,0 (repeatable)',
       collect,
       [],
     )
@@ -47,6 +54,7 @@ export function addPlayerCommands(program: Command): void {
     .command('record')
     .description('record one sensor’s depth, infrared and joints, without loss')
     .requiredOption('--sensor <driver>', 'as for unit')
+    .addOption(master().hideHelp())
     .requiredOption('--out <file>', 'the new recording')
     .option('--seconds <seconds>', 'stop after this long', seconds(SECONDS_PER_DAY))
     .addOption(json())

@@ -36,6 +36,11 @@ export function addRunningCommands(program: Command): void {
     )
     .addOption(pairingFile('a file with a lasting pairing code, which is made if it is missing'))
     .option('--require-token', 'ask for a token on loopback too')
+    .option(
+      '--simulate <units>',
+      'serve a simulated room, for this many units with devices sim:1, sim:2 and so on',
+      integer(0, 6),
+    )
     .action(async (options) => (await import('../commands/master.js')).master(options));
 
   const remote = (usage: string, summary: string): Command => remoteCommand(program, usage, summary);

@@ -8,10 +8,9 @@ import { serveMaster } from '../../server/serve-master.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { RefusedError } from '../../shared/errors.js';
-import type { Status } from '../../shared/protocol/messages.js';
 import { install, type SensorKind } from '../../simulator/installation.js';
-import { Simulation } from '../../simulator/world/simulation.js';
 import { closeOnExit, createLog } from '../service.js';
+import { SimulatedRoom } from '../simulated-room.js';
 import { describeReport, say, withProgress } from '../terminal.js';
 
 export interface DemoOptions {
@@ -29,7 +28,7 @@ const WATCH_INTERVAL_MS = 100;
 
 export async function demo({ port, seed, experience, ...options }: DemoOptions): Promise<void> {
   const installation = install({ ...options, seed });
-  const simulation = new Simulation(installation, clock);
+  const room = new SimulatedRoom(installation);
   const folder = options.site ?? mkdtempSync(join(tmpdir(), 'roomlight-demo-'));
   const children: ChildProcess[] = [];
   process.on('exit', () => {
@@ -43,7 +42,6 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
     await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
   });
 
-  const sockets = { '/simulator': simulation.accept.bind(simulation) };
   const log = createLog('master', 'warn');
   const { master, url } = await serveMaster({
     site: new Site(folder),
@@ -53,12 +51,9 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
     log,
     host: '127.0.0.1',
     port,
-    sockets,
-    homePage: 'demo.html',
+    ...room.serveOptions,
   });
-  const names = installation.units.map(({ name }) => name);
-  master.expect(names);
-  const ownUnits = (): Status['units'] => master.status.units.filter(({ name }) => names.includes(name));
+  room.attach(master);
   say(`Roomlight is at ${url.origin}. Ctrl-C stops it.`);
   if (options.open) openBrowser(url);
 
@@ -66,21 +61,18 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
     `Starting ${installation.units.length} simulated ${installation.units.length === 1 ? 'unit' : 'units'} in the ${installation.room.name}`,
   );
   installation.units.forEach(({ name }, i) => {
-    const device = `sim:ws://${url.host}/simulator#${i + 1}`;
+    const device = `sim:${i + 1}`;
     const flags = ['unit', '--master', url.href, '--name', name, '--sensor', device, '--display', device];
     children.push(fork(builtPath('scripts/roomlight.js'), flags, { env: { ROOMLIGHT_LOG: 'error', ...process.env } }));
   });
-  setInterval(() => movePlayer({ ...master.status, units: ownUnits() }, simulation), WATCH_INTERVAL_MS);
 
   try {
-    while (!ownUnits().every(({ connected }) => connected)) {
+    while (!room.unitsIn(master).every(({ connected }) => connected)) {
       if (children.some((child) => child.exitCode !== null || child.signalCode !== null))
         throw new Error('A simulated unit stopped before it joined.');
       await clock.sleep(WATCH_INTERVAL_MS / 1000);
     }
-    // A kept site may remember units that this demo does not have.
-    const without = master.status.units.map(({ name }) => name).filter((name) => !names.includes(name));
-    const report = await withProgress(master.calibrate({ without }), async () => master.status.progress);
+    const report = await withProgress(room.calibrate(master), async () => master.status.progress);
     say(describeReport(report));
     if (report.verdict === 'fail') throw new RefusedError('The calibration failed, so there is nothing to play.');
     say(`Playing ${master.experience.name} at ${url.origin}`);
@@ -89,12 +81,6 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
     await clock.sleep(WATCH_INTERVAL_MS / 1000);
     if (!isStopping) throw error;
   }
-}
-
-/** As in a real room, the player keeps out while it calibrates and while the sensors learn it empty. */
-function movePlayer(status: Status, simulation: Simulation): void {
-  if (status.mode !== 'playing') simulation.leave();
-  else if (status.units.every(({ tracking }) => tracking)) simulation.enter({ strolls: true });
 }
 
 function openBrowser({ href }: URL): void {

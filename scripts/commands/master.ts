@@ -3,7 +3,9 @@ import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { InputError } from '../../shared/errors.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
+import { install } from '../../simulator/installation.js';
 import { closeOnExit, createLog } from '../service.js';
+import { SimulatedRoom } from '../simulated-room.js';
 
 export interface MasterCommandOptions {
   site: string;
@@ -16,6 +18,7 @@ export interface MasterCommandOptions {
   publicUrl: URL[];
   pairingFile?: string;
   requireToken?: boolean;
+  simulate?: number;
 }
 
 export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterCommandOptions): Promise<void> {
@@ -23,8 +26,20 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
   const tls = tlsCert && tlsKey ? { cert: tlsCert, key: tlsKey } : options.tls;
   const site = new Site(options.site);
   const log = createLog('master');
-  const served = await serveMaster({ ...options, site, tls, publicUrls: publicUrl, seed: Date.now(), clock, log });
+  const room = options.simulate ? new SimulatedRoom(install({ units: options.simulate })) : null;
+  const served = await serveMaster({
+    ...options,
+    ...room?.serveOptions,
+    site,
+    tls,
+    publicUrls: publicUrl,
+    seed: Date.now(),
+    clock,
+    log,
+  });
   closeOnExit(served.close);
+  room?.attach(served.master);
+  void room?.install(served.master, log);
   log.info(`The master is at ${served.url.origin}.`);
   if (isLoopback(options.host)) return;
   log.info(

@@ -23,7 +23,7 @@ const FOR_MEMBERS = [...FOR_ANYONE, /^GET \/(ws|api\/session)$/];
 const ALLOWED: Record<Exclude<Role, 'console'>, RegExp[]> = {
   stranger: FOR_ANYONE,
   player: [...FOR_MEMBERS, /^GET \/app\/(controller\.html|[\w-]+\.(js|css))$/],
-  unit: [...FOR_MEMBERS, /^GET \/(app|experience)\//],
+  unit: [...FOR_MEMBERS, /^GET \/(app|experience)\//, /^GET \/simulator$/],
 };
 const PLAYER_MESSAGES: Upstream['type'][] = ['ping', 'resync', 'controller'];
 const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-real-ip'];

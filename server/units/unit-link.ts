@@ -1,6 +1,7 @@
 import type { Clock } from '../../shared/devices/clock.js';
 import { messageOf, RefusedError } from '../../shared/errors.js';
 import { CALLS, type CallInput, type CallName, type CallOutput } from '../../shared/protocol/calls.js';
+import type { DeviceFault } from '../../shared/protocol/faults.js';
 import type { UnitHello, Upstream } from '../../shared/protocol/messages.js';
 import { send, validate, type Wire } from '../../shared/protocol/wire.js';
 
@@ -16,6 +17,7 @@ export class UnitLink {
   connected = true;
   lastHeard: number;
   lastObservation = Number.NEGATIVE_INFINITY;
+  faults: DeviceFault[] = [];
   private readonly pending = new Map<number, PendingCall>();
   private nextId = 0;
 
@@ -54,6 +56,7 @@ export class UnitLink {
     this.lastHeard = this.clock.now();
     if (message.type === 'result') this.pending.get(message.id)?.resolve(message.value);
     if (message.type === 'failure') this.pending.get(message.id)?.reject(new Error(message.reason));
+    if (message.type === 'faults') this.faults = message.faults;
     if (message.type !== 'observation') return;
     if (!this.hello.sensors.some(({ name }) => name === message.sensor))
       throw new Error(`Sensor ${message.sensor} is not one of this unit's.`);

@@ -3,6 +3,7 @@ import type { Clock } from '../../shared/devices/clock.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
+import { downDevices } from '../units/device-faults.js';
 import type { UnitLink } from '../units/unit-link.js';
 import { RigWatch } from './rig-watch.js';
 
@@ -38,6 +39,7 @@ export class Upkeep {
   /** A unit with several calibrated projectors that has just joined, and so may have swapped them. Each is given once. */
   nextToIdentify(rig: Rig | null, units: UnitLink[]): UnitLink | undefined {
     if (rig?.sensors.some(({ unit }) => !units.some(({ name }) => name === unit))) return undefined;
+    if (units.some((link) => downDevices(link).length > 0)) return undefined;
     return units.find((link) => {
       if (this.identified.has(link)) return false;
       this.identified.add(link);

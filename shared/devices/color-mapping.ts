@@ -1,10 +1,16 @@
-import { isInImage, projectInto, rayTable } from '../geometry/lens.js';
-import { transformInto } from '../math/rigid.js';
+import { isInImage, type Lens, projectInto, rayTable } from '../geometry/lens.js';
+import { IDENTITY, transformInto } from '../math/rigid.js';
 import type { Vec2, Vec3 } from '../math/vec3.js';
 import type { Image } from './image.js';
 import type { SensorModel } from './sensor.js';
 
-const OCCLUSION_MARGIN = 0.04;
+/** A point this much further, by share, than the nearest one in its colour pixel is hidden. */
+export const OCCLUSION_MARGIN = 0.04;
+
+/** The model of a sensor whose driver resamples colour onto the depth image. */
+export function registeredToDepth(depthLens: Lens): SensorModel {
+  return { depthLens, color: { lens: depthLens, colorFromDepth: IDENTITY } };
+}
 
 /**
  * The colour pixel (u, v) of each depth pixel. NaN where there is none, which includes the points that the colour

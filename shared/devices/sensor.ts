@@ -1,6 +1,7 @@
 import type { Lens } from '../geometry/lens.js';
 import type { Rigid } from '../math/rigid.js';
 import type { Vec3 } from '../math/vec3.js';
+import type { Clock } from './clock.js';
 import type { Image } from './image.js';
 
 /** `luma` is the colour camera's brightness alone, for drivers that can give it more cheaply than RGB. */
@@ -21,6 +22,8 @@ export interface SensorInfo {
   exclusive: [Stream, Stream][];
   /** The usual time from light reaching the sensor to `read` returning it. */
   latency: number;
+  /** Something that the installer should do for this sensor to work at its best. */
+  advice?: string;
 }
 
 export const JOINT_COUNT = 25;
@@ -44,13 +47,16 @@ export interface SensorFrame {
   luma?: Image;
   /** On the depth image's grid, scaled so that 65535 is saturation. */
   infrared?: Uint16Array;
-  /** The direction of down in the sensor's frame, from an accelerometer. */
+  /** The direction of down in the sensor's frame, from an accelerometer or from a floor that the sensor finds. */
   gravity?: Vec3;
+  /** From sensors that find the floor. With `gravity`, it is the floor's plane. */
+  heightAboveFloor?: number;
   /** Comes with depth, from sensors that track bodies. */
   skeletons?: SensedSkeleton[];
 }
 
 export interface Sensor {
+  /** A sensor that measures its own lenses may replace this during a `read`, while neither colour stream runs. */
   readonly info: SensorInfo;
   /** Switches to exactly these streams. Rejects those that it lacks or that exclude each other. */
   start(streams: Stream[]): Promise<void>;
@@ -58,6 +64,16 @@ export interface Sensor {
   read(): Promise<SensorFrame>;
   close(): Promise<void>;
 }
+
+export interface DriverOptions {
+  /** For the time of each frame. */
+  clock: Clock;
+  /** What follows the colon in `--sensor DRIVER:ARGUMENT`, or nothing. */
+  argument: string;
+}
+
+/** The default export of a driver's module. It throws when its sensor is not there, and is then called again. */
+export type SensorDriver = (options: DriverOptions) => Sensor | Promise<Sensor>;
 
 /** Throws unless the sensor can run these streams together. */
 export function checkStreams(info: SensorInfo, streams: Stream[]): void {

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { nameSchema, rigSchema, sensorModelSchema, vec3Schema } from '../rig/schema.js';
 import { roomSchema } from '../room/schema.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
+import { deviceFaultSchema } from './faults.js';
 import { deadAreaSchema, jointsSchema, perceptsSchema } from './observation.js';
 
 export const PROTOCOL_VERSION = 1;
-const MAX_DEVICES_PER_UNIT = 8;
+export const MAX_DEVICES_PER_UNIT = 8;
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -111,6 +112,7 @@ export const sensorInfoSchema = z.object({
   streams: z.array(stream).max(8),
   exclusive: z.array(z.tuple([stream, stream])).max(16),
   latency: z.number().min(0).max(2),
+  advice: z.string().max(500).optional(),
 });
 
 const version = z.literal(PROTOCOL_VERSION);
@@ -150,6 +152,8 @@ export const upstreamSchema = z.discriminatedUnion('type', [
       .object({ axes: z.array(z.number().min(-1).max(1)).max(4), buttons: z.array(z.number().min(0).max(1)).max(17) })
       .nullable(),
   }),
+  /** All that is wrong with a unit's devices now. */
+  message('faults', { faults: z.array(deviceFaultSchema).max(8 * MAX_DEVICES_PER_UNIT) }),
   message('shown', { id: z.int() }),
 ]);
 

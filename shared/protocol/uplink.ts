@@ -46,6 +46,13 @@ export class Uplink {
     return this.wire?.bufferedAmount ?? 0;
   }
 
+  /** Connects anew, because the hello has changed. */
+  rejoin(): void {
+    const { wire } = this;
+    wire?.close();
+    if (wire) this.drop(wire);
+  }
+
   close(): void {
     this.closed = true;
     this.wire?.close();

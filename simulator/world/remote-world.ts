@@ -1,12 +1,13 @@
-import { WebSocket } from 'ws';
+import type { WebSocket } from 'ws';
 import type { Pattern } from '../../shared/devices/projector.js';
-import { InputError } from '../../shared/errors.js';
 import { type Notice, pack, unpack } from './messages.js';
 import { World, type WorldAccess } from './world.js';
 
 /** A unit's copy of a simulation that runs in another process. */
 export class RemoteWorld implements WorldAccess {
-  private readonly pending = new Map<number, () => void>();
+  /** Resolves when the simulation has gone. This copy is then of no more use. */
+  readonly lost: Promise<Error>;
+  private readonly pending = new Map<number, (error?: Error) => void>();
   private nextId = 0;
 
   private constructor(
@@ -19,17 +20,27 @@ export class RemoteWorld implements WorldAccess {
       this.pending.get(notice.id)?.();
       this.pending.delete(notice.id);
     });
-    socket.on('error', () => socket.terminate());
+    this.lost = new Promise((resolve) => {
+      socket.on('close', () => {
+        const error = new Error('The connection to the simulated room was lost.');
+        for (const settle of this.pending.values()) settle(error);
+        resolve(error);
+      });
+    });
   }
 
-  static connect(url: string): Promise<RemoteWorld> {
+  /** `socket` is being opened to a `Simulation`. */
+  static join(socket: WebSocket): Promise<RemoteWorld> {
     return new Promise((resolve, reject) => {
-      const socket = new WebSocket(url);
-      socket.once('error', (error) => reject(new InputError(`Cannot reach the simulator at ${url}: ${error.message}`)));
+      const absent = new Error(
+        `There is no simulated room at ${socket.url}. Is a master running there, with --simulate?`,
+      );
+      socket.on('error', () => socket.terminate());
+      socket.once('close', () => reject(absent));
       socket.once('message', (bytes: Buffer) => {
         const first = unpack(bytes) as Notice;
         if (first.type === 'installation') resolve(new RemoteWorld(new World(first.installation), socket));
-        else reject(new InputError(`${url} is not a Roomlight simulator.`));
+        else socket.terminate();
       });
     });
   }
@@ -37,12 +48,8 @@ export class RemoteWorld implements WorldAccess {
   showPattern(unit: number, pattern: Pattern | null): Promise<void> {
     return new Promise((resolve, reject) => {
       const id = this.nextId++;
-      this.pending.set(id, resolve);
+      this.pending.set(id, (error) => (error ? reject(error) : resolve()));
       this.socket.send(pack({ type: 'show', id, unit, pattern }), (error) => error && reject(error));
     });
-  }
-
-  close(): void {
-    this.socket.terminate();
   }
 }

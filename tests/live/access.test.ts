@@ -244,17 +244,7 @@ describe('over TLS', () => {
     const { console: token, fingerprint } = served.access.keyring.keys;
     const code = (await roomlight('pair', '--master', url.href, '--token', token, '--fingerprint', fingerprint)).stdout;
     const state = scratch();
-    const flags = [
-      'unit',
-      '--master',
-      url.href,
-      '--name',
-      'a/b',
-      '--state',
-      state,
-      '--display',
-      'sim:ws://127.0.0.1:0#1',
-    ];
+    const flags = ['unit', '--master', url.href, '--name', 'a/b', '--state', state, '--display', 'sim:1'];
     expect(await roomlight(...flags, '--pair', 'AAAA-AAAA-AAAA')).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/wrong or has lapsed/),

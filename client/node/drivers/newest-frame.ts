@@ -1,47 +1,39 @@
 import type { SensorFrame } from '../../../shared/devices/sensor.js';
 
-const SILENCE_TIMEOUT_MS = 5000;
-
-/** Turns a driver that pushes frames into `Sensor.read`: the newest frame wins, and nothing queues. */
+/** Turns a device that pushes frames into `Sensor.read`: the newest frame wins, and nothing queues. */
 export class NewestFrame {
   private unread: (() => SensorFrame) | null = null;
-  private readonly waiting = new Set<() => void>();
+  private failure: Error | null = new Error('The sensor is not started.');
+  private readonly waiting: (() => void)[] = [];
 
-  constructor(private readonly product: string) {}
+  /** Call when the streams start or change. Frames from before are forgotten. */
+  start(): void {
+    this.unread = this.failure = null;
+  }
 
   /** `convert` runs only if the frame is read. */
   offer(convert: () => SensorFrame): void {
     this.unread = convert;
-    for (const wake of this.waiting) wake();
+    this.wake();
   }
 
-  discard(): void {
-    this.unread = null;
+  /** Makes every read fail until the next `start`, those that are waiting too. */
+  stop(reason = new Error('The sensor is not started.')): void {
+    this.failure = reason;
+    this.wake();
   }
 
   async read(): Promise<SensorFrame> {
-    while (!this.unread) await this.nextOffer();
-    const convert = this.unread;
-    this.unread = null;
-    return convert();
+    for (;;) {
+      if (this.failure) throw this.failure;
+      const convert = this.unread;
+      this.unread = null;
+      if (convert) return convert();
+      await new Promise<void>((resolve) => this.waiting.push(resolve));
+    }
   }
 
-  private nextOffer(): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        this.waiting.delete(wake);
-        resolve();
-      };
-      const timer = setTimeout(() => {
-        this.waiting.delete(wake);
-        reject(
-          new Error(
-            `${this.product} has sent no frame for ${SILENCE_TIMEOUT_MS / 1000} seconds. Check its cable and its power supply.`,
-          ),
-        );
-      }, SILENCE_TIMEOUT_MS);
-      this.waiting.add(wake);
-    });
+  private wake(): void {
+    for (const resolve of this.waiting.splice(0)) resolve();
   }
 }

@@ -1,9 +1,9 @@
 import type { Clock } from '../../../shared/devices/clock.js';
+import { FIELD_OF_STREAM } from '../../../shared/devices/frame-defects.js';
 import { checkStreams, type Sensor, type SensorFrame, type Stream } from '../../../shared/devices/sensor.js';
 import { InputError } from '../../../shared/errors.js';
 import { openRecording } from '../recording/recording.js';
 
-const FIELDS = { depth: 'depthMm', color: 'color', luma: 'luma', infrared: 'infrared' } as const;
 /** Pauses in a recording, and the jump back to its start, take this long. */
 const LONGEST_GAP_SECONDS = 0.5;
 const LOOP_GAP_SECONDS = 1 / 30;
@@ -25,7 +25,7 @@ export async function openReplay(path: string, clock: Clock): Promise<Sensor> {
   }
   const info = {
     ...recording.info,
-    streams: recording.info.streams.filter((stream) => samples.some((frame) => frame[FIELDS[stream]])),
+    streams: recording.info.streams.filter((stream) => samples.some((frame) => frame[FIELD_OF_STREAM[stream]])),
   };
   let streams: Stream[] = [];
   let next = 0;
@@ -34,7 +34,7 @@ export async function openReplay(path: string, clock: Clock): Promise<Sensor> {
   const nextWithStreams = async (): Promise<SensorFrame> => {
     for (let tried = 0; tried < frameCount; tried++) {
       const frame = await recording.frame(next++ % frameCount);
-      if (streams.every((stream) => frame[FIELDS[stream]])) return frame;
+      if (streams.every((stream) => frame[FIELD_OF_STREAM[stream]])) return frame;
     }
     throw new Error(`${path} has no frame with ${streams.join(' and ')}.`);
   };
@@ -56,7 +56,7 @@ export async function openReplay(path: string, clock: Clock): Promise<Sensor> {
         last = { recordedAt: frame.time, playedAt: Math.max(last.playedAt, askedAt - LONGEST_GAP_SECONDS) + gap };
         if (last.playedAt + gap < askedAt) continue;
         await clock.sleep(last.playedAt - clock.now());
-        for (const [stream, field] of Object.entries(FIELDS))
+        for (const [stream, field] of Object.entries(FIELD_OF_STREAM))
           if (!streams.includes(stream as Stream)) delete frame[field];
         return { ...frame, time: last.playedAt };
       }

@@ -94,9 +94,9 @@ export class MasterClient {
   }
 
   /** `onRefusal` hears why the socket could not be opened, if there is more to say than that nobody answered. */
-  openSocket(onRefusal: (error: Error) => void): WebSocket {
+  openSocket(onRefusal: (error: Error) => void, path = '/ws'): WebSocket {
     const { agent, headers } = this;
-    const url = new URL('/ws', this.url.href.replace(/^http/, 'ws'));
+    const url = new URL(path, this.url.href.replace(/^http/, 'ws'));
     const socket = new WebSocket(url, { agent, headers, maxPayload: MAX_MESSAGE_BYTES });
     socket.on('error', (error) => error instanceof InputError && onRefusal(error));
     socket.on('unexpected-response', (_, response) => {

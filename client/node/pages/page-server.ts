@@ -10,9 +10,12 @@ import type { Feed } from '../../../shared/protocol/feed.js';
 import { originRefusal } from '../../../shared/protocol/origin.js';
 import { send, type Wire } from '../../../shared/protocol/wire.js';
 import type { MasterClient } from '../master/master-client.js';
+import { PageLife } from './page-life.js';
 
 const HOST = '127.0.0.1';
 const PAGE_TIMEOUT_MS = 20_000;
+/** A master that has lost its power refuses nothing, and would keep a page waiting for minutes. */
+const PAGE_FILE_TIMEOUT_MS = 10_000;
 /** Black, because it is on the wall, and it keeps asking until the master is back. */
 const WAITING_PAGE = '<!doctype html><meta http-equiv="refresh" content="2"><body style="background:#000;cursor:none">';
 
@@ -30,6 +33,7 @@ interface Page extends ProjectorInfo {
 export class PageServer {
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: 64 * 1024 });
   private readonly pages = new Map<string, Page>();
+  private readonly lives = new Map<string, PageLife>();
   private readonly events = new EventTarget();
   private nextPatternId = 0;
 
@@ -53,6 +57,13 @@ export class PageServer {
 
   urlOf(projector: string): string {
     return `http://${HOST}:${(this.server.address() as AddressInfo).port}/app/projector.html?${new URLSearchParams({ projector })}`;
+  }
+
+  /** Follows the page that a browser is about to open. */
+  expect(projector: string): PageLife {
+    const life = new PageLife();
+    this.lives.set(projector, life);
+    return life;
   }
 
   /** The size of a projector's page in physical pixels, once it is open. That takes as long as the master is away. */
@@ -103,23 +114,35 @@ export class PageServer {
         if (hello.role !== 'page') throw new Error('Only projector pages connect to a unit.');
         const { projector, width, height } = hello;
         this.pages.set(projector, { wire, width, height });
-        wire.addEventListener('close', () => this.pages.get(projector)?.wire === wire && this.pages.delete(projector));
+        const life = this.lives.get(projector);
+        life?.note('open');
+        wire.addEventListener('close', () => {
+          if (this.pages.get(projector)?.wire !== wire) return;
+          this.pages.delete(projector);
+          life?.noteClosed();
+        });
         this.events.dispatchEvent(new Event(`opened ${projector}`));
-        return (message) => message.type === 'shown' && this.events.dispatchEvent(new Event(`shown ${message.id}`));
+        return (message) => {
+          life?.note();
+          if (message.type === 'shown') this.events.dispatchEvent(new Event(`shown ${message.id}`));
+        };
       },
     });
   }
 
   private async relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = originRefusal(request.headers, HOST);
-    const path = URL.canParse(request.url ?? '', this.source.master.url.href)
-      ? new URL(request.url ?? '', this.source.master.url).pathname
-      : '';
+    const { master } = this.source;
+    const url = URL.canParse(request.url ?? '', master.url.href) ? new URL(request.url ?? '', master.url) : null;
+    const path = url?.pathname ?? '';
     if (refusal || request.method !== 'GET' || !/^\/(app|experience)\//.test(path)) {
       response.writeHead(refusal ? 403 : 404).end(refusal ?? 'Not found.');
       return;
     }
-    const answer = await this.source.master.request(path).catch(() => null);
+    const life = this.lives.get(url?.searchParams.get('projector') ?? '');
+    life?.note('loading');
+    const signal = life && AbortSignal.timeout(PAGE_FILE_TIMEOUT_MS);
+    const answer = await master.request(path, undefined, signal).catch(() => null);
     if (answer?.statusCode === 200 || answer?.statusCode === 404) {
       response.writeHead(answer.statusCode, { 'content-type': answer.headers['content-type'] ?? 'text/plain' });
       await pipeline(answer, response).catch(() => {});

@@ -30,7 +30,9 @@ export async function recordSensor(
   stream.write(encodeHeader(sensor.info));
   const counts = { written: 0, dropped: 0 };
   return {
-    info: sensor.info,
+    get info() {
+      return sensor.info;
+    },
     counts,
     start: (streams) => sensor.start(streams),
     async read() {

@@ -1,0 +1,45 @@
+import { RefusedError } from '../../shared/errors.js';
+import { type DeviceFault, describeFault } from '../../shared/protocol/faults.js';
+import type { Problem } from '../../shared/rig/report.js';
+import type { UnitLink } from './unit-link.js';
+
+const REMEDIES: Record<DeviceFault['state'], (unit: string) => string> = {
+  down: (unit) => `It comes back by itself once that is put right. "roomlight doctor" on ${unit} says more.`,
+  recovered: (unit) => `If it happens again, check the cables and the log of ${unit}.`,
+  corrupt: (unit) => `Try a shorter USB cable, or another port of ${unit} that it has to itself.`,
+  advice: () => 'Do that before calibrating.',
+  changed: () => 'Calibrate again.',
+};
+
+export function faultAlerts(units: UnitLink[]): Problem[] {
+  return units.flatMap(({ name, faults }) =>
+    faults.map((fault) => ({
+      code: `${fault.kind}-${fault.state}`,
+      severity: fault.state === 'down' ? 'fail' : 'warn',
+      devices: [...new Set([name, fault.device])],
+      message: describeFault(fault),
+      remedy: REMEDIES[fault.state](name),
+    })),
+  );
+}
+
+export const downDevices = ({ faults }: UnitLink): DeviceFault[] => faults.filter(({ state }) => state === 'down');
+
+/**
+ * Refuses while a device is down and not left out, since it would silently drop out of the rig. Returns `without`, less
+ * the names that stand only for devices that have never been open, which no capture knows of.
+ */
+export function requireWorkingDevices(units: UnitLink[], without: string[]): string[] {
+  const aliases = (unit: string, kind: string, device: string): string[] => [unit, device, `${kind}:${device}`];
+  const down = units.flatMap((unit) =>
+    downDevices(unit).map((fault) => ({ fault, names: aliases(unit.name, fault.kind, fault.device) })),
+  );
+  const needed = down.find(({ names }) => !names.some((name) => without.includes(name)));
+  if (needed)
+    throw new RefusedError(`${describeFault(needed.fault)} Bring it back, or go on with --without ${needed.names[2]}.`);
+  const known = units.flatMap(({ name: unit, hello }) => [
+    ...hello.sensors.flatMap(({ name }) => aliases(unit, 'sensor', name)),
+    ...hello.projectors.flatMap(({ name }) => aliases(unit, 'projector', name)),
+  ]);
+  return without.filter((name) => known.includes(name) || !down.some(({ names }) => names.includes(name)));
+}
