@@ -11,7 +11,11 @@ import type { RoomOptions } from './room.js';
 
 export async function importFile(file: string, options: RoomOptions & ImportOptions): Promise<void> {
   if (extname(file).toLowerCase() !== '.xml') return saveRoom(await readRoomFile(file, options), options);
-  const rig = await importRig(file, new Site(options.site));
+  const site = new Site(options.site);
+  const hasRoom = (await site.readRoom()) !== null;
+  const rig = await importRig(file, site);
+  if (hasRoom)
+    say('The site keeps its room, which is only right if the rig is in the same coordinates. A scan rebuilds it.');
   const [sensors, projectors] = [rig.sensors, rig.projectors].map((devices) => devices.map(({ name }) => name));
   printResult(
     options,

@@ -30,7 +30,7 @@ for _ in range(job["repeats"]):
 
 json.dump(
     {
-        "cpuMs": float(np.median(times)),
+        "timesMs": times,
         "positions": np.asarray(mesh.vertices).ravel().tolist(),
         "indices": np.asarray(mesh.triangles).ravel().tolist(),
     },

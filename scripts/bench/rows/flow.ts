@@ -2,11 +2,11 @@ import { median, sum } from '../../../shared/math/statistics.js';
 import type { Vec2 } from '../../../shared/math/vec3.js';
 import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
 import { flowPairs } from '../support/flow-truth.js';
-import { type Figure, runPeer } from '../support/measure.js';
+import { compared, type Figure, runPeer, timingOf } from '../support/measure.js';
 
 const PAIRS = 20;
 
-/** End-point error on moving bodies, beside the best setting of OpenCV's DIS on the same simulated frames. */
+/** Time and end-point error on two moving bodies, beside the best setting of OpenCV's DIS on the same simulated frames. */
 export async function run(): Promise<Figure[]> {
   return SENSOR_KINDS.flatMap((sensor): Figure[] => {
     const installation = install({ sensor, units: 1 });
@@ -22,7 +22,7 @@ export async function run(): Promise<Figure[]> {
         note: `mean; median ${median(errors).toFixed(2)} px${note}`,
       };
     };
-    const peer = runPeer<Record<string, Vec2[]>>('dis_flow.py', {
+    const peer = runPeer<Record<string, { flows: Vec2[]; timesMs: number[] }>>('dis_flow.py', {
       width,
       height,
       pairs: pairs.map(({ frames, samples: own }) => ({
@@ -31,9 +31,11 @@ export async function run(): Promise<Figure[]> {
       })),
     });
     const [best] = Object.entries(peer ?? {})
-      .map(([setting, flows]) => score('OpenCV DIS', flows, `; ${setting}`))
+      .map(([setting, { flows }]) => score('OpenCV DIS', flows, `; ${setting}`))
       .sort((a, b) => a.value - b.value);
+    const fast = peer && timingOf(peer['fast, raw'].timesMs);
     return [
+      compared(`${sensor}: time`, timingOf(pairs.map(({ ms }) => ms)), 'OpenCV DIS fast', fast, 'goal 1x'),
       score(
         'Roomlight',
         samples.map(({ found }) => found),

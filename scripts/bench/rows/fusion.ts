@@ -6,12 +6,12 @@ import { gatherSurfels } from '../../../server/scene/surfels.js';
 import { placeInWorld } from '../../../server/scene/world-frame.js';
 import type { TriangleMesh } from '../../../shared/geometry/mesh.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
-import { cpuMs } from '../support/cpu-time.js';
+import { cpuTime } from '../support/cpu-time.js';
 import { gapsToFrames, KITCHEN_LENS, loadKitchen } from '../support/kitchen.js';
-import { type Figure, runPeer } from '../support/measure.js';
+import { compared, type Figure, runPeer, timingOf } from '../support/measure.js';
 import { hasRecordedData } from '../support/recorded-data.js';
 
-const REPEATS = 3;
+const REPEATS = 5;
 
 /** Fifty recorded frames to a mesh, against Open3D's scalable TSDF with the same voxels. */
 export async function run(): Promise<Figure[]> {
@@ -28,24 +28,16 @@ export async function run(): Promise<Figure[]> {
     const note = `95th percentile ${quantile(gaps, 0.95).toFixed(1)} mm, ${mesh.indices.length / 3} triangles`;
     return { name: `${name}: readings to mesh`, value: median(gaps), unit: 'mm', note };
   };
-  const ours = await cpuMs(fuse, REPEATS);
+  const ours = await cpuTime(fuse, REPEATS);
   const upright = placeInWorld(kitchen.rig, kitchen.scans, null);
   const figures: Figure[] = [
-    { name: 'fusion: time', value: ours, unit: 'ms' },
     closeness('fusion', fuse()),
     closeness('flattened light mesh', (await buildRoom(upright, kitchen.scans)).mesh, upright),
   ];
   const job = { lens: KITCHEN_LENS, frames: kitchen.frames, voxelM: VOXEL_M, repeats: REPEATS };
-  const peer = runPeer<{ cpuMs: number; positions: number[]; indices: number[] }>('open3d_fusion.py', job);
-  if (!peer) return [...figures, { name: 'Open3D', value: 'not run', note: 'needs python3-open3d' }];
-  return [
-    ...figures,
-    closeness('Open3D', { positions: new Float32Array(peer.positions), indices: new Uint32Array(peer.indices) }),
-    {
-      name: 'fusion: speed over Open3D',
-      value: peer.cpuMs / ours,
-      unit: 'x',
-      note: `Open3D ${peer.cpuMs.toFixed(0)} ms; goal 1.5x`,
-    },
-  ];
+  const peer = runPeer<{ timesMs: number[]; positions: number[]; indices: number[] }>('open3d_fusion.py', job);
+  const speed = compared('fusion: time', ours, 'Open3D', peer && timingOf(peer.timesMs), 'goal 1.5x');
+  if (!peer) return [speed, ...figures];
+  const mesh = { positions: new Float32Array(peer.positions), indices: new Uint32Array(peer.indices) };
+  return [speed, ...figures, closeness('Open3D', mesh)];
 }

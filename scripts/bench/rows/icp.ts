@@ -6,9 +6,9 @@ import { nearestRotation } from '../../../shared/math/fit-rigid.js';
 import { gaussian, seededRandom } from '../../../shared/math/random.js';
 import { compose, fromTwist, invert, type Rigid } from '../../../shared/math/rigid.js';
 import type { Mat3 } from '../../../shared/math/rotation.js';
-import { median, radians, sum } from '../../../shared/math/statistics.js';
+import { radians, sum } from '../../../shared/math/statistics.js';
 import { normalize, scale, type Vec3 } from '../../../shared/math/vec3.js';
-import { type Figure, runPeer } from '../support/measure.js';
+import { compared, type Figure, runPeer, type Timing, timingOf } from '../support/measure.js';
 import { hasRecordedData, recorded } from '../support/recorded-data.js';
 
 const LENS = { width: 640, height: 480, fx: 585, fy: 585, cx: 320, cy: 240, k1: 0, k2: 0 };
@@ -69,8 +69,9 @@ export async function run(): Promise<Figure[]> {
     fitM: FIT_M,
     pairs,
   });
-  const [ours, theirs] = [pairs, peer ?? []].map((runs) => median(runs.map(({ ms }) => ms)));
-  if (!peer) return [{ name: 'Time', value: ours, unit: 'ms', note: 'python3-open3d is missing' }];
+  const [ours, theirs] = [pairs, peer].map((runs) => runs && timingOf(runs.map(({ ms }) => ms)));
+  const speed = compared('Time, with normals', ours as Timing, 'Open3D', theirs, 'goal 2x');
+  if (!peer) return [speed];
   const mean = (who: 'ours' | 'theirs', what: keyof Fit, factor: number): number =>
     (factor * sum(peer.map((fits) => fits[who][what]))) / peer.length;
   const capped = (who: 'ours' | 'theirs'): number =>
@@ -96,11 +97,6 @@ export async function run(): Promise<Figure[]> {
       unit: 'mm',
       note: `Open3D ${capped('theirs').toFixed(2)} mm`,
     },
-    {
-      name: 'Time, with normals',
-      value: ours,
-      unit: 'ms',
-      note: `Open3D ${theirs.toFixed(0)} ms; ${(theirs / ours).toFixed(1)}x as fast`,
-    },
+    speed,
   ];
 }

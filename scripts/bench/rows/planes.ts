@@ -3,13 +3,16 @@ import { VOXEL_M } from '../../../server/scene/fusion.js';
 import { findPlanes } from '../../../server/scene/planes.js';
 import { MIN_SURFACE_M2 } from '../../../server/scene/surfaces.js';
 import { gatherSurfels } from '../../../server/scene/surfels.js';
+import { heightAbove, type Plane } from '../../../shared/geometry/plane.js';
+import { centroid, dot } from '../../../shared/math/vec3.js';
 import { install } from '../../../simulator/installation.js';
 import { trueRig } from '../support/against-truth.js';
-import { cpuMs } from '../support/cpu-time.js';
-import { type Figure, runPeer } from '../support/measure.js';
-import { scanAll } from '../support/true-surfaces.js';
+import { cpuTime } from '../support/cpu-time.js';
+import { compared, type Figure, runPeer, timingOf } from '../support/measure.js';
+import { scanAll, seenSurfaces } from '../support/true-surfaces.js';
 
 const BAND_M = 0.02;
+const SAME_PLANE_COSINE = 0.99;
 const LARGE_M2 = 0.25;
 
 /** All planes of the simulated six-unit room. Open3D's segment_plane is repeated only as often as there are large ones. */
@@ -17,27 +20,24 @@ export async function run(): Promise<Figure[]> {
   const installation = install({ units: 6 });
   const cloud = gatherSurfels(viewsOf(trueRig(installation), await scanAll(installation)), VOXEL_M);
   const planes = findPlanes(cloud, MIN_SURFACE_M2);
-  const ours = await cpuMs(() => findPlanes(cloud, MIN_SURFACE_M2), 5);
+  const ours = await cpuTime(() => findPlanes(cloud, MIN_SURFACE_M2), 5);
   const large = planes.filter(({ areaM2 }) => areaM2 > LARGE_M2).length;
-  const peer = runPeer<{ cpuMs: number }>('open3d_planes.py', {
-    points: [...cloud.points],
-    planes: large,
-    bandM: BAND_M,
-  });
+  const job = { points: [...cloud.points], planes: large, bandM: BAND_M, repeats: 3 };
+  const peer = runPeer<{ timesMs: number[]; planes: Plane[] }>('open3d_planes.py', job);
+  const faces = seenSurfaces(installation).map(({ normal, points }) => ({ normal, middle: centroid(points) }));
+  const foundBy = (found: Plane[]): number =>
+    faces.filter(({ normal, middle }) =>
+      found.some(
+        (plane) =>
+          Math.abs(dot(plane.normal, normal)) > SAME_PLANE_COSINE && Math.abs(heightAbove(plane, middle)) < BAND_M,
+      ),
+    ).length;
   return [
+    compared(`planes of ${cloud.weights.length} points`, ours, 'Open3D', peer && timingOf(peer.timesMs), 'goal 5x'),
     {
-      name: 'planes: time',
-      value: ours,
-      unit: 'ms',
-      note: `${planes.length} planes in ${cloud.weights.length} points`,
+      name: 'true faces found',
+      value: `${foundBy(planes)} of ${faces.length}`,
+      note: peer ? `Open3D ${foundBy(peer.planes)} in ${large} rounds` : '',
     },
-    peer
-      ? {
-          name: 'planes: speed over Open3D',
-          value: peer.cpuMs / ours,
-          unit: 'x',
-          note: `Open3D ${peer.cpuMs.toFixed(0)} ms for ${large} planes; goal 5x`,
-        }
-      : { name: 'Open3D', value: 'not run', note: 'needs python3-open3d' },
   ];
 }

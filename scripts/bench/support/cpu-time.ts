@@ -1,7 +1,7 @@
-import { median } from '../../../shared/math/statistics.js';
+import { type Timing, timingOf } from './measure.js';
 
-/** The median processor time of some work after one run to warm up. Unlike wall time, it holds on a busy computer. */
-export async function cpuMs(work: () => unknown, repeats = 3): Promise<number> {
+/** The processor time of some work after one run to warm up. Unlike wall time, it holds on a busy computer. */
+export async function cpuTime(work: () => unknown, repeats = 5): Promise<Timing> {
   await work();
   const times: number[] = [];
   for (let repeat = 0; repeat < repeats; repeat++) {
@@ -10,5 +10,5 @@ export async function cpuMs(work: () => unknown, repeats = 3): Promise<number> {
     const { user, system } = process.cpuUsage(start);
     times.push((user + system) / 1000);
   }
-  return median(times);
+  return timingOf(times);
 }

@@ -27,6 +27,8 @@ import { trueRig } from './against-truth.js';
 
 export interface FlowPair {
   frames: [Uint16Array, Uint16Array];
+  /** What our flow took. */
+  ms: number;
   /** Flow in pixels, at pixels of the first frame that show a body. */
   samples: { pixel: number; truth: Vec2; found: Vec2 }[];
 }
@@ -59,8 +61,9 @@ export function flowPairs(installation: Installation, count: number, seed = 1): 
       camera.see(bodies);
       const image = camera.depthMm();
       foreground.find(image, at, background);
+      const start = performance.now();
       flow.advance(foreground);
-      return { bodies, image, cells: foreground.cells };
+      return { bodies, image, cells: foreground.cells, ms: performance.now() - start };
     });
     const samples = before.cells.flatMap((cell) => {
       const pixel = view.pixelOf(cell);
@@ -77,7 +80,7 @@ export function flowPairs(installation: Installation, count: number, seed = 1): 
         },
       ];
     });
-    return { frames: [before.image, after.image], samples };
+    return { frames: [before.image, after.image], ms: after.ms, samples };
   });
 }
 

@@ -4,7 +4,7 @@ import { resizeLens } from '../../../shared/geometry/lens.js';
 import { scale } from '../../../shared/math/vec3.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
-import { cpuMs } from './cpu-time.js';
+import { cpuTime } from './cpu-time.js';
 import { renderScans } from './rendered-scans.js';
 
 const SMALL_LENS = { width: 256, height: 212 };
@@ -26,4 +26,4 @@ for (const sensor of rig.sensors) {
 const scans = renderScans(rig, { ...room.mesh, positions: room.mesh.positions.map((value) => size * value) });
 await buildRoom(rig, scans);
 const megabytes = process.resourceUsage().maxRSS / 1024;
-console.log(JSON.stringify({ cpuMs: await cpuMs(() => buildRoom(rig, scans), 1), megabytes }));
+console.log(JSON.stringify({ cpuMs: (await cpuTime(() => buildRoom(rig, scans), 1)).medianMs, megabytes }));
