@@ -1,12 +1,20 @@
-import { type Logger, pino } from 'pino';
+import { type Logger, levels, multistream, pino } from 'pino';
 import { PinoPretty } from 'pino-pretty';
+import { logTail } from '../server/operations/log-tail.js';
+import { InputError } from '../shared/errors.js';
 
 /** Logs go to standard error: readable on a terminal, and JSON lines otherwise. */
 export function createLog(name: string, level = 'info'): Logger {
   const stream = process.stderr.isTTY
     ? PinoPretty({ destination: 2, sync: true, ignore: 'pid,hostname' })
     : process.stderr;
-  return pino({ name, level: process.env.ROOMLIGHT_LOG ?? level }, stream);
+  const shown = process.env.ROOMLIGHT_LOG || level;
+  const known = [...Object.keys(levels.values), 'silent'];
+  if (!known.includes(shown)) throw new InputError(`ROOMLIGHT_LOG is "${shown}". Choose from: ${known.join(', ')}.`);
+  // A log that cannot be written, as on a full disk, must not stop the room.
+  stream.on('error', () => {});
+  const outputs = [{ level: 'info', stream: logTail }, ...(shown === 'silent' ? [] : [{ level: shown, stream }])];
+  return pino({ name, level: 'trace' }, multistream(outputs));
 }
 
 const GRACE_MS = 5000;

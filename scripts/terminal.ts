@@ -34,6 +34,19 @@ export function describeProblem({ severity, code, message, remedy }: Problem): s
   return `${severity === 'fail' ? 'FAILED' : 'Warning'} (${code}): ${message}\n  What to do: ${remedy}`;
 }
 
+export function describeUnits(units: Status['units']): string {
+  const figure = (value: number | null, unit: string): string => (value === null ? '-' : `${Math.round(value)}${unit}`);
+  const rows = units.map(({ name, connected, frameRate, delayMs, clockOffsetMs, drops }) => [
+    name,
+    connected ? 'connected' : 'not connected',
+    figure(frameRate, '/s'),
+    figure(delayMs, ' ms'),
+    figure(clockOffsetMs, ' ms'),
+    String(drops),
+  ]);
+  return table([['Unit', 'State', 'Frames', 'Delay', 'Clock offset', 'Drops'], ...rows]);
+}
+
 export function describeReport({ verdict, projectors, overlaps, problems }: CalibrationReport): string {
   const rows = projectors.map(({ name, medianPx, medianMm, coverage, points }) =>
     medianPx === null

@@ -93,6 +93,10 @@ export class Master {
     return this.options.site;
   }
 
+  get log(): Logger {
+    return this.options.log;
+  }
+
   get status(): MasterStatus {
     return {
       mode: this.job ?? (this.playing.ticks > 0 ? 'playing' : 'idle'),

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
@@ -14,6 +15,7 @@ import { callHandlers } from './call-handlers.js';
 import { FaultReporter } from './devices/fault-reporter.js';
 import { type DeviceChoice, UnitDevices } from './devices/unit-devices.js';
 import { type Credentials, MasterClient, UnknownTokenError } from './master/master-client.js';
+import { ObservationSender } from './observation-sender.js';
 import { PageServer } from './pages/page-server.js';
 import { SensorHost } from './sensor-host.js';
 import type { UnitWork } from './unit-worker.js';
@@ -34,8 +36,6 @@ export interface Unit {
   close(): Promise<void>;
 }
 
-/** Heads that wait in a socket are worthless when they arrive. Shots, landings and liftings are always sent. */
-const MAX_BACKLOG_BYTES = 4096;
 const NOT_PAIRED = 'It is not paired. Get a code with "roomlight pair" on the master, and give it as --pair.';
 
 /** Runs one computer's sensors and projectors for a master, for as long as it is not closed. */
@@ -56,7 +56,6 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
   const work = wrap<UnitWork>(threadEndpoint(worker));
   const sensors = new Map(
     [...devices.sensors].map(([sensorName, sensor]) => {
-      let sentDown = '';
       const host = new SensorHost({
         name: sensorName,
         sensor,
@@ -65,22 +64,14 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
         clock,
         log,
         wantsParticles: () => feed.sensing?.particles ?? false,
-        onPercepts(time, percepts) {
-          const down = percepts.contacts.map(({ id }) => id).join();
-          const isEvent = percepts.shots.length > 0 || down !== sentDown;
-          if ((uplink?.backlogBytes ?? 0) > MAX_BACKLOG_BYTES) {
-            if (!isEvent) return;
-            percepts.particles = undefined;
-          }
-          sentDown = down;
-          uplink?.send({ type: 'observation', sensor: sensorName, time: time + clockOffset(), ...percepts });
-        },
+        onPercepts: (time, percepts) => sender.send(sensorName, sensor.info.latency, time, percepts),
       });
       return [sensorName, host];
     }),
   );
   const handlers = callHandlers({ name, sensors, devices, work, masterNow, clockOffset });
 
+  const run = randomUUID();
   let lastComplaint = '';
   let turnedAway: string | undefined;
   uplink = new Uplink({
@@ -97,6 +88,7 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
       version: PROTOCOL_VERSION,
       role: 'unit',
       name,
+      run,
       ...devices.known,
     }),
     onMessage(message) {
@@ -119,6 +111,7 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
       else reporter.reportAfresh();
     },
   });
+  const sender = new ObservationSender(uplink, clock);
   const reporter = new FaultReporter(devices, uplink, feed, log);
 
   return {
@@ -127,6 +120,7 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
     async close() {
       uplink.close();
       reporter.close();
+      sender.close();
       for (const host of sensors.values()) host.stop();
       await devices.close();
       pages.close();

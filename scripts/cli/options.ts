@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { httpUrl, integer } from './arguments.js';
 
 const DEFAULT_PORT = 7420;
+export const DEFAULT_EXPERIENCE = 'whack-a-mole';
 
 export const json = (): Option => new Option('--json', 'print the result as JSON');
 export const site = (): Option =>
@@ -28,7 +29,7 @@ export const port = (): Option =>
     .argParser(integer(0, 65535))
     .default(DEFAULT_PORT);
 export const experience = (): Option =>
-  new Option('--experience <name-or-path>', 'what to play').default('whack-a-mole');
+  new Option('--experience <name-or-path>', 'what to play').default(DEFAULT_EXPERIENCE);
 export const seed = (): Option =>
   new Option('--seed <n>', 'makes chance repeatable').argParser(integer(0, 2 ** 31 - 1)).default(1);
 

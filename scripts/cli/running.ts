@@ -24,7 +24,7 @@ export function addRunningCommands(program: Command): void {
     .addOption(site())
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
     .addOption(port())
-    .addOption(experience())
+    .option('--experience <name-or-path>', 'what to play (default: what was chosen last, or whack-a-mole)')
     .option('--tls', 'encrypt, with a certificate that the master makes and units pin')
     .option('--tls-cert <file>', 'encrypt, with this certificate in PEM')
     .option('--tls-key <file>', 'that certificate’s key')

@@ -1,9 +1,13 @@
+import type { Logger } from 'pino';
+import { buildExperience } from '../../server/game/experience.js';
 import { serveMaster } from '../../server/serve-master.js';
+import { readChosenExperience } from '../../server/site/chosen-experience.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
-import { InputError } from '../../shared/errors.js';
+import { InputError, messageOf } from '../../shared/errors.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
 import { install } from '../../simulator/installation.js';
+import { DEFAULT_EXPERIENCE } from '../cli/options.js';
 import { closeOnExit, createLog } from '../service.js';
 import { SimulatedRoom } from '../simulated-room.js';
 
@@ -11,7 +15,7 @@ export interface MasterCommandOptions {
   site: string;
   host: string;
   port: number;
-  experience: string;
+  experience?: string;
   tls?: true;
   tlsCert?: string;
   tlsKey?: string;
@@ -31,6 +35,7 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
     ...options,
     ...room?.serveOptions,
     site,
+    experience: options.experience ?? (await experienceToResume(site, log)),
     tls,
     publicUrls: publicUrl,
     seed: Date.now(),
@@ -47,4 +52,16 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
       '"roomlight pair" lets a unit in, and "roomlight link" a browser.',
   );
   if (!tls) log.warn('Without --tls, tokens and camera images cross the network unencrypted.');
+}
+
+/** With nobody there, some game is better than none, so one that has gone or no longer builds is passed over. */
+async function experienceToResume(site: Site, log: Logger): Promise<string> {
+  try {
+    const chosen = await readChosenExperience(site);
+    if (chosen) await buildExperience(chosen);
+    return chosen ?? DEFAULT_EXPERIENCE;
+  } catch (error) {
+    log.error(`Playing ${DEFAULT_EXPERIENCE}, because the last experience cannot be resumed: ${messageOf(error)}`);
+    return DEFAULT_EXPERIENCE;
+  }
 }

@@ -9,11 +9,11 @@ import { tokenSchema } from '../../shared/protocol/pairing.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
 import {
   describeProblem,
+  describeUnits,
   type OutputOptions,
   printReport,
   printResult,
   say,
-  table,
   withProgress,
 } from '../terminal.js';
 
@@ -45,10 +45,9 @@ function printStatus(options: OutputOptions, current: MasterStatus): void {
   const { mode, experience, tick, units, error, alerts } = current;
   const lines = [
     mode === 'playing' ? `Playing ${experience}, at tick ${tick}.` : `The master is ${mode}.`,
-    units.length > 0
-      ? table(units.map(({ name, connected }) => [name, connected ? 'connected' : 'not connected']))
-      : 'No unit has joined.',
-    ...alerts.map(describeProblem),
+    units.length > 0 ? describeUnits(units) : 'No unit has joined.',
+    // A device's fault is both its unit's and an alert.
+    ...new Set([...units.flatMap(({ faults }) => faults), ...alerts].map(describeProblem)),
     ...(error ? [`Last error: ${error}`] : []),
   ];
   printResult(options, current, lines.join('\n'));

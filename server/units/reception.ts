@@ -4,6 +4,7 @@ import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { Feed } from '../../shared/protocol/feed.js';
 import type { Hello, Status, Upstream } from '../../shared/protocol/messages.js';
 import type { Wire } from '../../shared/protocol/wire.js';
+import type { Problem } from '../../shared/rig/report.js';
 import { checkHello, checkMessage, type Peer, statusForPlayers } from '../access/policy.js';
 import type { Playing } from '../game/playing.js';
 import type { Units } from './units.js';
@@ -19,6 +20,7 @@ export interface ReceptionOptions {
 /** Takes the master's sockets, and gives each peer what its role may see and say. */
 export class Reception {
   private readonly playersFeed = new Feed();
+  private faults = new Map<string, Problem>();
 
   constructor(private readonly options: ReceptionOptions) {}
 
@@ -40,6 +42,17 @@ export class Reception {
   publish(status: Status): void {
     this.options.feed.apply({ type: 'status', status });
     this.playersFeed.apply({ type: 'status', status: statusForPlayers(status) });
+    this.logFaults(status);
+  }
+
+  /** Each once when it appears, and once when it has gone. */
+  private logFaults({ units }: Status): void {
+    const { log } = this.options;
+    const present = units.flatMap(({ connected, faults }) => (connected ? faults : []));
+    const faults = new Map(present.map((fault) => [`${fault.code} of ${fault.devices.at(-1)}`, fault]));
+    for (const [key, { code, message }] of faults) if (!this.faults.has(key)) log.warn({ code }, message);
+    for (const [key, { code }] of this.faults) if (!faults.has(key)) log.info({ code }, `No longer reported: ${key}.`);
+    this.faults = faults;
   }
 
   private admit(hello: Hello, wire: Wire): (message: Upstream) => void {

@@ -2,8 +2,10 @@ import type { Clock } from '../../shared/devices/clock.js';
 import { messageOf, RefusedError } from '../../shared/errors.js';
 import { CALLS, type CallInput, type CallName, type CallOutput } from '../../shared/protocol/calls.js';
 import type { DeviceFault } from '../../shared/protocol/faults.js';
+import type { SelfReport } from '../../shared/protocol/health.js';
 import type { UnitHello, Upstream } from '../../shared/protocol/messages.js';
 import { send, validate, type Wire } from '../../shared/protocol/wire.js';
+import { FrameMeter } from './frame-meter.js';
 
 const CALL_TIMEOUT_MS = 120_000;
 
@@ -18,6 +20,9 @@ export class UnitLink {
   lastHeard: number;
   lastObservation = Number.NEGATIVE_INFINITY;
   faults: DeviceFault[] = [];
+  report: SelfReport | null = null;
+  /** By sensor. */
+  readonly meters: ReadonlyMap<string, FrameMeter>;
   private readonly pending = new Map<number, PendingCall>();
   private nextId = 0;
 
@@ -27,6 +32,7 @@ export class UnitLink {
     private readonly clock: Clock,
   ) {
     this.lastHeard = clock.now();
+    this.meters = new Map(hello.sensors.map(({ name }) => [name, new FrameMeter()]));
   }
 
   get name(): string {
@@ -57,9 +63,11 @@ export class UnitLink {
     if (message.type === 'result') this.pending.get(message.id)?.resolve(message.value);
     if (message.type === 'failure') this.pending.get(message.id)?.reject(new Error(message.reason));
     if (message.type === 'faults') this.faults = message.faults;
+    if (message.type === 'health') this.report = message;
     if (message.type !== 'observation') return;
-    if (!this.hello.sensors.some(({ name }) => name === message.sensor))
-      throw new Error(`Sensor ${message.sensor} is not one of this unit's.`);
+    const meter = this.meters.get(message.sensor);
+    if (!meter) throw new Error(`Sensor ${message.sensor} is not one of this unit's.`);
+    meter.add(message.time, this.lastHeard);
     this.lastObservation = this.lastHeard;
   }
 

@@ -3,15 +3,16 @@ import type { Status, UnitHello } from '../../shared/protocol/messages.js';
 import type { Wire } from '../../shared/protocol/wire.js';
 import { MAX_DEVICES } from '../../shared/rig/schema.js';
 import { UnitLink } from './unit-link.js';
+import { unitStatus } from './unit-status.js';
 
-/** A unit pings twice a second, but building its first frames can keep it busy for a while. */
+/** A unit pings ten times a second, but building its first frames can keep it busy for a while. */
 const SILENT_SECONDS = { replaceable: 2, gone: 30 };
-const TRACKING_SECONDS = 1;
 
 /** Every unit that has joined or is expected to, in the order in which each became known. A dropped connection is not a departure. */
 export class Units {
   /** Null for a unit that is expected but has not joined. */
   private readonly byName = new Map<string, UnitLink | null>();
+  private readonly rejoins = new Map<string, number>();
 
   constructor(private readonly clock: Clock) {}
 
@@ -29,7 +30,8 @@ export class Units {
 
   join(hello: UnitHello, wire: Wire): UnitLink {
     const earlier = this.byName.get(hello.name);
-    if (earlier?.connected && this.clock.now() - earlier.lastHeard < SILENT_SECONDS.replaceable) {
+    const isSameProcess = hello.run !== undefined && hello.run === earlier?.hello.run;
+    if (earlier?.connected && !isSameProcess && this.clock.now() - earlier.lastHeard < SILENT_SECONDS.replaceable) {
       throw new Error(`A unit named ${hello.name} is already connected. Give each its own --name.`);
     }
     const others = this.joined.filter((unit) => unit !== earlier);
@@ -41,6 +43,7 @@ export class Units {
         throw new Error(`A room holds at most ${MAX_DEVICES} units and ${kind}.`);
     }
     earlier?.disconnect();
+    if (earlier) this.rejoins.set(hello.name, (this.rejoins.get(hello.name) ?? 0) + 1);
     const link = new UnitLink(hello, wire, this.clock);
     this.byName.set(hello.name, link);
     return link;
@@ -52,12 +55,8 @@ export class Units {
 
   get status(): Status['units'] {
     return [...this.byName].map(([name, unit]) => {
-      const connected = unit?.connected ?? false;
-      return {
-        name,
-        connected,
-        tracking: connected && this.clock.now() - (unit?.lastObservation ?? 0) < TRACKING_SECONDS,
-      };
+      const disconnections = (this.rejoins.get(name) ?? 0) + Number(unit?.connected === false);
+      return unitStatus(name, unit, disconnections, this.clock.now());
     });
   }
 }

@@ -15,7 +15,8 @@ const ANNOUNCEMENT_SECONDS = 600;
 export class Upkeep {
   private rigWatch: RigWatch | null = null;
   private announced: { alert: Problem; time: number }[] = [];
-  private readonly identified = new WeakSet<UnitLink>();
+  /** By unit: the run of its process and how many projectors it had open, or its connection if it names none. */
+  private readonly identified = new Map<string, string | UnitLink>();
   private readonly checking = new WeakSet<UnitLink>();
   private nextCheck = 0;
   private turn = 0;
@@ -36,13 +37,14 @@ export class Upkeep {
     this.log.warn(alert.message);
   }
 
-  /** A unit with several calibrated projectors that has just joined, and so may have swapped them. Each is given once. */
+  /** A unit with several calibrated projectors that has just started, and so may have swapped them. Each is given once. */
   nextToIdentify(rig: Rig | null, units: UnitLink[]): UnitLink | undefined {
     if (rig?.sensors.some(({ unit }) => !units.some(({ name }) => name === unit))) return undefined;
     if (units.some((link) => downDevices(link).length > 0)) return undefined;
     return units.find((link) => {
-      if (this.identified.has(link)) return false;
-      this.identified.add(link);
+      const run = link.hello.run ? `${link.hello.run} ${link.hello.projectors.length}` : link;
+      if (this.identified.get(link.name) === run) return false;
+      this.identified.set(link.name, run);
       return (rig?.projectors.filter(({ unit }) => unit === link.name).length ?? 0) > 1;
     });
   }

@@ -3,6 +3,7 @@ import { nameSchema, rigSchema, sensorModelSchema, vec3Schema } from '../rig/sch
 import { roomSchema } from '../room/schema.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
 import { deviceFaultSchema } from './faults.js';
+import { selfReportSchema, unitStatusSchema } from './health.js';
 import { deadAreaSchema, jointsSchema, perceptsSchema } from './observation.js';
 
 export const PROTOCOL_VERSION = 1;
@@ -43,7 +44,7 @@ const gameClock = { revision: z.int(), epoch: z.number(), pausedAt: z.number().n
 const status = z.object({
   mode: z.enum(['idle', 'calibrating', 'scanning', 'playing']),
   tick: z.int(),
-  units: z.array(z.object({ name: nameSchema, connected: z.boolean(), tracking: z.boolean() })),
+  units: z.array(unitStatusSchema),
   experience: z.string().nullable(),
   progress: z.object({ message: z.string(), fraction: z.number() }).nullable(),
   calibration: z.object({ verdict: z.enum(['pass', 'warn', 'fail']), medianMm: z.number().nullable() }).nullable(),
@@ -123,6 +124,8 @@ export const helloSchema = z.discriminatedUnion('role', [
     version,
     role: z.literal('unit'),
     name: nameSchema,
+    /** New whenever its process starts, which tells a restart from a lost connection. */
+    run: z.string().max(64).optional(),
     sensors: z.array(z.object({ name: nameSchema, info: sensorInfoSchema })).max(MAX_DEVICES_PER_UNIT),
     projectors: z.array(projectorSchema).max(MAX_DEVICES_PER_UNIT),
   }),
@@ -133,7 +136,9 @@ export const helloSchema = z.discriminatedUnion('role', [
 
 /** Towards the master. */
 export const upstreamSchema = z.discriminatedUnion('type', [
-  message('ping', { sent: z.number() }),
+  /** `heard` is the time in the last pong, which tells the other side how far behind this one is. */
+  message('ping', { sent: z.number(), heard: z.number().optional() }),
+  message('health', selfReportSchema.shape),
   /** A delta was missed, so a snapshot is needed. */
   message('resync', {}),
   message('result', { id: z.int(), value: z.unknown() }),

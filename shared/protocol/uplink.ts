@@ -1,4 +1,5 @@
 import type { Clock } from '../devices/clock.js';
+import { Backlog } from './backlog.js';
 import { ClockSync } from './clock-sync.js';
 import { type Feed, isFeedMessage } from './feed.js';
 import { type Downstream, downstreamSchema, type Hello, type Upstream } from './messages.js';
@@ -15,9 +16,10 @@ export interface UplinkOptions {
   onChange?(connected: boolean, refusal?: string): void;
 }
 
-const FIRST_PINGS = { count: 8, interval: 0.05 };
-const PING_INTERVAL = 0.5;
-const UNANSWERED_PINGS_LIMIT = 30;
+const PING_INTERVAL = 0.1;
+const UNANSWERED_PINGS_LIMIT = 150;
+/** Half of this passes between two pings. */
+const ALLOWED_BACKLOG_SECONDS = 0.2;
 const RETRY = { first: 0.2, longest: 3 };
 
 /** A connection towards the master that keeps a feed and a clock current, and comes back by itself. */
@@ -25,6 +27,8 @@ export class Uplink {
   readonly sync = new ClockSync();
   connected = false;
   private wire: Wire | null = null;
+  private backlog = new Backlog(ALLOWED_BACKLOG_SECONDS);
+  private heard: number | undefined;
   private closed = false;
   private unansweredPings = 0;
   private awaitsSnapshot = false;
@@ -39,11 +43,14 @@ export class Uplink {
   }
 
   send(message: Upstream): void {
-    if (this.wire) send(this.wire, message);
+    if (!this.wire) return;
+    send(this.wire, message);
+    if (message.type === 'observation') this.backlog.sent(this.options.clock.now());
   }
 
-  get backlogBytes(): number {
-    return this.wire?.bufferedAmount ?? 0;
+  /** Whether observations have begun to queue on their way. */
+  get isBehind(): boolean {
+    return this.backlog.isFull(this.options.clock.now());
   }
 
   /** Connects anew, because the hello has changed. */
@@ -65,10 +72,14 @@ export class Uplink {
     wire.binaryType = 'arraybuffer';
     this.wire = wire;
     this.unansweredPings = 0;
-    this.sync.reset();
+    this.backlog = new Backlog(ALLOWED_BACKLOG_SECONDS);
+    this.heard = undefined;
     wire.addEventListener('error', () => {});
     wire.addEventListener('close', ({ code, reason }) => this.drop(wire, code === REFUSED ? reason : undefined));
-    wire.addEventListener('open', () => send(wire, this.options.hello()));
+    wire.addEventListener('open', () => {
+      send(wire, this.options.hello());
+      send(wire, { type: 'ping', sent: this.options.clock.now() });
+    });
     wire.addEventListener('message', ({ data }) => {
       if (wire !== this.wire) return;
       let message: Downstream;
@@ -91,7 +102,10 @@ export class Uplink {
       this.options.onChange?.(true);
     }
     if (message.type === 'pong') {
-      this.sync.add(message.sent, message.time, this.options.clock.now());
+      const now = this.options.clock.now();
+      this.sync.add(message.sent, message.time, now);
+      this.backlog.echoed(message.sent, now);
+      this.heard = message.time;
       return;
     }
     if (message.type === 'snapshot') this.awaitsSnapshot = false;
@@ -106,15 +120,12 @@ export class Uplink {
   private async keepPinging(wire: Wire): Promise<void> {
     const { clock } = this.options;
     while (wire === this.wire) {
-      const isSettling = this.connected && this.unansweredPings === 0 && this.sync.sampleCount < FIRST_PINGS.count;
       if (++this.unansweredPings > UNANSWERED_PINGS_LIMIT) {
         wire.close();
         return this.drop(wire);
       }
-      send(wire, { type: 'ping', sent: clock.now() });
-      await clock.sleep(
-        isSettling || (this.unansweredPings < 3 && !this.connected) ? FIRST_PINGS.interval : PING_INTERVAL,
-      );
+      send(wire, { type: 'ping', sent: clock.now(), heard: this.heard });
+      await clock.sleep(PING_INTERVAL);
     }
   }
 
