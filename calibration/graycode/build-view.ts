@@ -29,9 +29,8 @@ export function steadyPoints(sensor: CapturedSensor): SensorPoints {
   const known = pointsBySensor.get(sensor);
   if (known) return known;
   const { model, scan } = sensor;
-  const steady = withoutDepthEdges(model.depthLens, scan.depth).map((z, i) =>
-    scan.noise[i] <= MAX_RELATIVE_NOISE * z ? z : 0,
-  );
+  const steady = withoutDepthEdges(model.depthLens, scan.depth);
+  for (let i = 0; i < steady.length; i++) if (!(scan.noise[i] <= MAX_RELATIVE_NOISE * steady[i])) steady[i] = 0;
   const { points, normals, pixels } = depthToCloud(model.depthLens, steady, 1);
   const result = { points, normals, sources: pixels, colorPixels: colorPixelsOf(model, scan.depth) };
   pointsBySensor.set(sensor, result);

@@ -1,15 +1,16 @@
 import type { View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { CapturedDevices, CapturedSensor } from '../capture.js';
-import { CLIPPED_LEVEL } from '../graycode/exposure.js';
+import { CLIPPED_LEVEL, samplePixels } from '../graycode/exposure.js';
 import { problem } from './problems.js';
 
 const MIN_DEPTH_SHARE = 0.02;
 const OVEREXPOSED_SHARE = 0.02;
 
 function hasDepth({ scan }: CapturedSensor): boolean {
-  const readings = scan.depth.filter((depth) => depth > 0 && Number.isFinite(depth));
-  return readings.length > MIN_DEPTH_SHARE * scan.depth.length && readings.some((depth) => depth !== readings[0]);
+  const samples = samplePixels(scan.depth.length).map((i) => scan.depth[i]);
+  const readings = samples.filter((depth) => depth > 0 && Number.isFinite(depth));
+  return readings.length > MIN_DEPTH_SHARE * samples.length && readings.some((depth) => depth !== readings[0]);
 }
 
 /** A camera that is saturated even with the projectors dark sees no change at all. */

@@ -89,9 +89,12 @@ async function readSensor(
 ): Promise<CapturedSensor> {
   const read = async (file: string): Promise<Float32Array> =>
     mirrorRows(await readFloats(entry(folder, file), DEPTH_SIZE.width * DEPTH_SIZE.height), DEPTH_SIZE.width);
-  const depth = (await read('mean.bin')).map((mm) => (mm > 0 && mm < MAX_DEPTH_MM ? mm / 1000 : 0));
-  // Rounding leaves some variances negative.
-  const noise = (await read('variance.bin')).map((mm2) => (mm2 > 0 ? Math.sqrt(mm2) / 1000 : 0));
+  const [depth, noise] = [await read('mean.bin'), await read('variance.bin')];
+  for (let i = 0; i < depth.length; i++) {
+    depth[i] = depth[i] > 0 && depth[i] < MAX_DEPTH_MM ? depth[i] / 1000 : 0;
+    // Rounding leaves some variances negative.
+    noise[i] = noise[i] > 0 ? Math.sqrt(noise[i]) / 1000 : 0;
+  }
   const photo = ['colorDark.jpg', 'color.jpg', 'color.tiff']
     .map((file) => entry(folder, file))
     .find((path) => existsSync(path));

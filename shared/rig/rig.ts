@@ -60,5 +60,7 @@ export function moveRig(rig: Rig, newFromOld: Rigid): Rig {
 
 /** A depth image in metres with the sensor's bias taken out. */
 export function correctDepth({ offset, scale }: DepthBias, depth: Float32Array): Float32Array {
-  return depth.map((reading) => (reading > 0 ? reading * scale + offset : 0));
+  const corrected = new Float32Array(depth.length);
+  for (let i = 0; i < depth.length; i++) if (depth[i] > 0) corrected[i] = depth[i] * scale + offset;
+  return corrected;
 }
