@@ -3,9 +3,11 @@ export { type HoleOptions, hole } from '../client/browser/view/hole.js';
 export { type AnimationOptions, type Model, type ModelOptions, model } from '../client/browser/view/model.js';
 export { type DecalOptions, decal, onSurface, shadowless } from '../client/browser/view/on-surface.js';
 export { procedural, type ShaderValue } from '../client/browser/view/procedural.js';
+export { type Piece, sculpt } from '../client/browser/view/sculpt.js';
 export { type Playing, type PlayOptions, type Sound, synth } from '../client/browser/view/sound.js';
 export { type Text, type TextOptions, text } from '../client/browser/view/text.js';
 export { drawing, type TextureOptions, texture } from '../client/browser/view/textures.js';
+export { type TuneOptions, tune } from '../client/browser/view/tune.js';
 export type { RoomPoint, ViewRoom, ViewSurface } from '../client/browser/view/view-room.js';
 export {
   defineView,

@@ -9,6 +9,7 @@ import { type Arrangement, openArrangement, type SavedArrangement } from './arra
 import { FreeSpace } from './free-space.js';
 import { type LayoutItem, parseLayout } from './layout/items.js';
 import { Layout, type PlacedItem, type SavedLayout } from './layout/layout.js';
+import { signQueries } from './sign-spot.js';
 import type { MeshHit } from './solids.js';
 import type { Spot, SpotQuery, Target } from './spot-query.js';
 import { DEFAULT_RADIUS_M, type Obstacle, pointOf, SpotFinder } from './spots.js';
@@ -56,6 +57,8 @@ export interface GameRoom {
   readonly layout: readonly PlacedItem[] | null;
   /** A random lit place that is clear of every entity, or null when the room has none. Further queries are fallbacks. */
   findSpot(...queries: SpotQuery[]): Spot | null;
+  /** A place for words to be read: at eye level on a large wall, or else smaller or elsewhere. 0.5 m by default. */
+  findSignSpot(radius?: number): Spot | null;
   /** The rule that leaves `findSpot` without a place, in words; null if there is a place. */
   whyNoSpot(query?: SpotQuery): string | null;
   /** The place on the surface at a touch or a shot; null if a disc of this radius does not fit there. */
@@ -97,6 +100,7 @@ declare const BroadcastChannel: new (name: string) => { postMessage(message: unk
 
 /** A touch is measured this near the surface that it is on. */
 const ON_SURFACE_M = 0.08;
+const SIGN_RADIUS_M = 0.5;
 
 export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpace(venue.room, venue.rig)): GameRoom {
   const { room, layout, arrangements = [], saveChannel } = venue;
@@ -115,6 +119,14 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
       occupants.onPlacement?.({ wanted: item.name, required: item.required, reason: item.valid ? null : item.reason });
     return items;
   };
+  const findSpot: GameRoom['findSpot'] = (first = {}, ...fallbacks) => {
+    const obstacles = occupants.obstacles();
+    let found = spots.search(first, obstacles, occupants.random);
+    for (const query of fallbacks) if (!found.spot) found = spots.search(query, obstacles, occupants.random);
+    const wanted = [first, ...fallbacks];
+    occupants.onPlacement?.({ wanted, required: wanted.some(({ required }) => required), reason: found.reason });
+    return found.spot;
+  };
   return {
     floorY: space.floorY,
     get centre() {
@@ -127,14 +139,8 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
       if (layout) confirmed ??= reported(Layout.restore(space, layout).placed);
       return confirmed ?? null;
     },
-    findSpot(first = {}, ...fallbacks) {
-      const obstacles = occupants.obstacles();
-      let found = spots.search(first, obstacles, occupants.random);
-      for (const query of fallbacks) if (!found.spot) found = spots.search(query, obstacles, occupants.random);
-      const wanted = [first, ...fallbacks];
-      occupants.onPlacement?.({ wanted, required: wanted.some(({ required }) => required), reason: found.reason });
-      return found.spot;
-    },
+    findSpot,
+    findSignSpot: (radius = SIGN_RADIUS_M) => findSpot(...signQueries(room.surfaces, space.floorY, radius)),
     // With chance of its own, so that asking does not change the game.
     whyNoSpot: (query = {}) => spots.search(query, occupants.obstacles(), seededRandom(0)).reason,
     spotAt,

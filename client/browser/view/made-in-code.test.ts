@@ -4,7 +4,9 @@ import { sculpt } from './sculpt.js';
 import { tune } from './tune.js';
 
 test('a sculpture has its pieces where they were put, and twins across X = 0', () => {
-  const mesh = sculpt([{ shape: 'box', color: 'red', size: [2, 1, 4], at: [3, 1, 0], turn: [0, Math.PI / 2, 0], pair: true }]);
+  const mesh = sculpt([
+    { shape: 'box', color: 'red', size: [2, 1, 4], at: [3, 1, 0], turn: [0, Math.PI / 2, 0], pair: true },
+  ]);
   const { min, max } = new Box3().setFromObject(mesh);
   expect([...min, ...max].map((value) => Math.round(10 * value) / 10)).toEqual([-5, 0.5, -1, 5, 1.5, 1]);
   expect(() => sculpt([{ shape: 'blob', color: 'red', size: 1 }])).toThrow(/"blob" is not a shape/);

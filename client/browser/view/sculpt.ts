@@ -65,12 +65,19 @@ function geometryOf(piece: Piece, side: number): BufferGeometry {
       typeof size === 'number' ? new Vector3().setScalar(size) : new Vector3(...size),
     ),
   );
-  for (const name of Object.keys(geometry.attributes)) if (name !== 'position' && name !== 'normal') geometry.deleteAttribute(name);
+  for (const name of Object.keys(geometry.attributes))
+    if (name !== 'position' && name !== 'normal') geometry.deleteAttribute(name);
   if (!geometry.hasAttribute('normal')) geometry.computeVertexNormals();
   const { count } = geometry.getAttribute('position');
   const rgb = new Color(color).toArray();
   return geometry
-    .setAttribute('color', new BufferAttribute(Float32Array.from({ length: 3 * count }, (_, i) => rgb[i % 3]), 3))
+    .setAttribute(
+      'color',
+      new BufferAttribute(
+        Float32Array.from({ length: 3 * count }, (_, i) => rgb[i % 3]),
+        3,
+      ),
+    )
     .setAttribute('glow', new BufferAttribute(new Float32Array(count).fill(glow), 1));
 }
 

@@ -6,9 +6,19 @@ const LEVEL = 0.3;
 
 /** `wave` takes the phase and the seconds since the note began. `rings` is how long it takes to die away after its end. */
 const VOICES = {
-  bell: { rings: 0.7, wave: (phase, t) => Math.sin(phase + 1.2 * Math.exp(-7 * t) * Math.sin(3.5 * phase)) * Math.exp(-3 * t) },
-  pluck: { rings: 0.15, wave: (phase, t) => Math.sin(phase + 2 * Math.exp(-14 * t) * Math.sin(phase)) * Math.exp(-6 * t) },
-  flute: { rings: 0.12, wave: (phase, t) => Math.min(1, 20 * t) * (0.8 * Math.sin(phase + 0.5 * Math.sin(32 * t)) + 0.15 * Math.sin(2 * phase)) },
+  bell: {
+    rings: 0.7,
+    wave: (phase, t) => Math.sin(phase + 1.2 * Math.exp(-7 * t) * Math.sin(3.5 * phase)) * Math.exp(-3 * t),
+  },
+  pluck: {
+    rings: 0.15,
+    wave: (phase, t) => Math.sin(phase + 2 * Math.exp(-14 * t) * Math.sin(phase)) * Math.exp(-6 * t),
+  },
+  flute: {
+    rings: 0.12,
+    wave: (phase, t) =>
+      Math.min(1, 20 * t) * (0.8 * Math.sin(phase + 0.5 * Math.sin(32 * t)) + 0.15 * Math.sin(2 * phase)),
+  },
   chip: { rings: 0.03, wave: (phase, t) => 0.6 * Math.tanh(4 * Math.sin(phase)) * Math.exp(-3 * t) },
 } satisfies Record<string, { rings: number; wave(phase: number, time: number): number }>;
 
@@ -29,7 +39,8 @@ function hertzOf(note: string): number {
 
 /** A jingle or a loop from steps with spaces between them: a note, a chord, `.` for a rest or `-` to hold. `tune('C5 E5 . C5+G5 -')` */
 export function tune(score: string, { step = 0.12, voice = 'bell', loop = false }: TuneOptions = {}): Float32Array {
-  if (!Object.hasOwn(VOICES, voice)) throw new RangeError(`"${voice}" is not a voice. Use ${Object.keys(VOICES).join(', ')}.`);
+  if (!Object.hasOwn(VOICES, voice))
+    throw new RangeError(`"${voice}" is not a voice. Use ${Object.keys(VOICES).join(', ')}.`);
   const { rings, wave } = VOICES[voice];
   const steps = score.trim().split(/\s+/);
   const samples = synth(steps.length * step + (loop ? 0 : rings), () => 0);
