@@ -5,6 +5,7 @@ import { startWebServer, type WebServerOptions } from './http/web-server.js';
 import { Master, type MasterOptions } from './master.js';
 import { accessRoutes } from './routes/access.js';
 import { responder } from './routes/respond.js';
+import { lockSite } from './site/lock.js';
 
 export interface ServeOptions
   extends MasterOptions,
@@ -21,8 +22,27 @@ export interface ServedMaster {
   close(): Promise<void>;
 }
 
-/** A master with its HTTP API and its WebSocket at `/ws`. */
+/** A master with its HTTP API and its WebSocket at `/ws`. It is the only one on its site. */
 export async function serveMaster(options: ServeOptions): Promise<ServedMaster> {
+  const { site, log } = options;
+  const lock = await lockSite(site.folder, {
+    onUnwritable: (error) => log.warn(error.message),
+    onLost() {
+      log.fatal(`Another master has taken over ${site.folder}, so this one stops.`);
+      process.exit(3);
+    },
+  });
+  try {
+    await site.tidy();
+    const served = await serve(options);
+    return { ...served, close: () => served.close().finally(lock.release) };
+  } catch (error) {
+    lock.release();
+    throw error;
+  }
+}
+
+async function serve(options: ServeOptions): Promise<ServedMaster> {
   const { host, port, sockets, publicUrls = [], homePage = 'home.html', log } = options;
   const access = await Access.open(options);
   const master = await Master.start(options);

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/devices/clock.js';
+import { messageOf } from '../../shared/errors.js';
 import { refuse, type Wire } from '../../shared/protocol/wire.js';
 import type { Site } from '../site/site.js';
 import { type Certificate, loadCertificate, type TlsChoice } from './certificate.js';
@@ -41,8 +42,8 @@ export class Access {
   }
 
   static async open(options: AccessOptions): Promise<Access> {
-    const { site, clock, tls, pairingFile } = options;
-    const keyring = await Keyring.open(site);
+    const { site, clock, log, tls, pairingFile } = options;
+    const keyring = await Keyring.open(site, (error) => log.warn(messageOf(error)));
     const certificate = tls && (await loadCertificate(site, tls));
     const standingCode = pairingFile && (await standingCodeIn(pairingFile));
     const pairing = new Pairing({ keyring, clock, standingCode, fingerprint: certificate?.fingerprint });

@@ -45,12 +45,12 @@ export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
     super();
   }
 
-  /** Makes the console's and the players' tokens at the first start. */
-  static async open(site: Site): Promise<Keyring> {
+  /** Makes the console's and the players' tokens at the first start. If they cannot be saved, they last for this run. */
+  static async open(site: Site, onUnsaved: (error: unknown) => void): Promise<Keyring> {
     const stored = await readKeys(site);
     const fresh = { console: newToken(), player: newToken(), units: [], addresses: [], fingerprint: null };
     const keyring = new Keyring(site, stored ?? fresh);
-    if (!stored) await keyring.update(() => ({}));
+    if (!stored) await keyring.update(() => ({})).catch(onUnsaved);
     return keyring;
   }
 

@@ -1,15 +1,31 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError, messageOf } from '../../shared/errors.js';
 
 export type FileContents = Record<string, string | Uint8Array>;
 
 const OWNER_ONLY = 0o600;
+const SCRATCH_NAME = /^\..+\.(\d+)-[\da-f]{8}\.partial$/;
 
+/** Its name says which process made it, so that `sweepScratch` can tell when it is abandoned. */
 export function scratchPathBeside(path: string): string {
-  return join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.partial`);
+  return join(dirname(path), `.${basename(path)}.${process.pid}-${randomUUID().slice(0, 8)}.partial`);
+}
+
+export function cannotWrite(path: string, error: unknown): InputError {
+  const isFull = ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
+  return new InputError(
+    `Cannot write ${path}: ${isFull ? 'the disk is full. Free some space and try again.' : messageOf(error)}`,
+  );
+}
+
+/** A new name survives a power cut only once its folder is on the disk. Windows cannot be asked, and needs no asking. */
+async function flushFolder(folder: string): Promise<void> {
+  const handle = await open(folder, 'r').catch(() => null);
+  await handle?.sync().catch(() => {});
+  await handle?.close();
 }
 
 /** Replaces files by path. All are on the disk before the first is replaced, so a full disk changes nothing. */
@@ -24,13 +40,7 @@ export async function writeFilesAtomically(files: FileContents, { isSecret = fal
     for (const { path, contents, scratch } of writes) {
       current = path;
       await mkdir(dirname(path), { recursive: true });
-      const file = await open(scratch, 'w', isSecret ? OWNER_ONLY : undefined);
-      try {
-        await file.writeFile(contents);
-        await file.sync();
-      } finally {
-        await file.close();
-      }
+      await writeFile(scratch, contents, { flush: true, mode: isSecret ? OWNER_ONLY : undefined });
     }
     for (const { path, scratch } of writes) {
       current = path;
@@ -38,7 +48,76 @@ export async function writeFilesAtomically(files: FileContents, { isSecret = fal
     }
   } catch (error) {
     await Promise.allSettled(writes.map(({ scratch }) => rm(scratch, { force: true })));
-    throw new InputError(`Cannot write ${current}: ${messageOf(error)}`);
+    throw cannotWrite(current, error);
+  }
+  for (const folder of new Set(writes.map(({ path }) => dirname(path)))) await flushFolder(folder);
+}
+
+const COMMITTED = '.committed';
+const REMOVAL = '.removed';
+
+/**
+ * Changes several files of one folder as one: after any crash, `finishCommit` leaves all of them old or all new. Null
+ * removes a file. They are gathered in a folder of their own, and renaming that is the moment at which they count.
+ */
+export async function commitFiles(
+  folder: string,
+  files: Record<string, string | Uint8Array | null>,
+  whenWritten?: () => Promise<void>,
+): Promise<void> {
+  const gathered = scratchPathBeside(join(folder, 'commit'));
+  let current = folder;
+  try {
+    await mkdir(gathered, { recursive: true });
+    for (const [name, contents] of Object.entries(files)) {
+      current = join(folder, name);
+      await writeFile(join(gathered, contents === null ? name + REMOVAL : name), contents ?? '', { flush: true });
+    }
+    await flushFolder(gathered);
+    await whenWritten?.();
+    finishCommit(folder);
+    renameSync(gathered, join(folder, COMMITTED));
+    finishCommit(folder);
+  } catch (error) {
+    await rm(gathered, { recursive: true, force: true }).catch(() => {});
+    throw error instanceof InputError ? error : cannotWrite(current, error);
+  }
+  await flushFolder(folder);
+}
+
+/** Call before reading what `commitFiles` writes. */
+export function finishCommit(folder: string): void {
+  const committed = join(folder, COMMITTED);
+  if (!existsSync(committed)) return;
+  try {
+    for (const name of readdirSync(committed)) {
+      if (!name.endsWith(REMOVAL)) renameSync(join(committed, name), join(folder, name));
+      else
+        for (const path of [join(folder, basename(name, REMOVAL)), join(committed, name)])
+          rmSync(path, { force: true });
+    }
+    rmdirSync(committed);
+  } catch (error) {
+    // Another process is doing the same.
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw cannotWrite(folder, error);
+    finishCommit(folder);
+  }
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** Removes what killed processes were writing. Call it before this process writes, since a container reuses its pid. */
+export async function sweepScratch(folder: string): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const pid = Number(name.match(SCRATCH_NAME)?.[1]);
+    if (pid && (pid === process.pid || !isRunning(pid)))
+      await rm(join(folder, name), { recursive: true, force: true }).catch(() => {});
   }
 }
 
@@ -52,6 +131,13 @@ export async function replaceFolder(folder: string, replacement: string): Promis
   }
   await rename(replacement, folder);
   await rm(displacedPath(folder), { recursive: true, force: true });
+}
+
+/** Takes a folder away at once, so that a crash cannot leave half of it under its name. */
+export async function removeFolder(folder: string): Promise<void> {
+  const scratch = scratchPathBeside(folder);
+  await rename(folder, scratch);
+  await rm(scratch, { recursive: true, force: true });
 }
 
 /** Where a folder's contents are, even if a crash interrupted `replaceFolder`. */

@@ -1,5 +1,5 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { z } from 'zod';
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
@@ -16,7 +16,7 @@ import {
   sensorModelSchema,
   vec3Schema,
 } from '../../shared/rig/schema.js';
-import { writeFilesAtomically } from './atomic.js';
+import { cannotWrite, writeFilesAtomically } from './atomic.js';
 import { readFloats, readLimited } from './read-file.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
 
@@ -119,6 +119,15 @@ export async function readCaptureFolder(folder: string): Promise<Capture> {
   return { sensors, projectors: manifest.projectors, sightings, problems: manifest.problems };
 }
 
+async function put(path: string, bytes: Uint8Array): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, bytes);
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
+}
+
 /** Fills a new folder with a capture. The manifest comes last, so an unfinished folder never passes for one. */
 export class CaptureWriter {
   private readonly sightings: z.infer<typeof manifestSchema>['sightings'] = [];
@@ -126,24 +135,21 @@ export class CaptureWriter {
   constructor(readonly folder: string) {}
 
   addPngs(sighting: Omit<Sighting, 'paths'>, pngs: Uint8Array[]): Promise<void> {
-    return this.add(sighting, '.png', pngs, (path, png) => writeFile(path, png));
+    return this.add(sighting, '.png', pngs, (path, png) => put(path, png));
   }
 
   addCopies({ paths, ...sighting }: Sighting): Promise<void> {
     // Not copyFile: it would carry over a read-only mode, and the site could then not replace its capture.
-    return this.add(sighting, extname(paths[0]), paths, async (path, source) =>
-      writeFile(path, await readFile(source)),
-    );
+    return this.add(sighting, extname(paths[0]), paths, async (path, source) => put(path, await readFile(source)));
   }
 
   async finish({ sensors, projectors }: CapturedDevices, problems: Problem[]): Promise<void> {
     const bytesOf = (array: Float32Array): Uint8Array =>
       new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
     for (const [i, { scan }] of sensors.entries()) {
-      await mkdir(scanPath(this.folder, i, ''), { recursive: true });
-      await writeFile(scanPath(this.folder, i, 'depth.f32'), bytesOf(scan.depth));
-      await writeFile(scanPath(this.folder, i, 'noise.f32'), bytesOf(scan.noise));
-      if (scan.color) await writeFile(scanPath(this.folder, i, 'color.rgb'), scan.color);
+      await put(scanPath(this.folder, i, 'depth.f32'), bytesOf(scan.depth));
+      await put(scanPath(this.folder, i, 'noise.f32'), bytesOf(scan.noise));
+      if (scan.color) await put(scanPath(this.folder, i, 'color.rgb'), scan.color);
     }
     const listed = sensors.map(({ name, unit, model, scan }) => ({
       name,
@@ -163,7 +169,7 @@ export class CaptureWriter {
     write: (path: string, frame: T) => Promise<void>,
   ): Promise<void> {
     const index = this.sightings.push({ ...sighting, extension }) - 1;
-    await mkdir(sightingFolder(this.folder, index), { recursive: true });
-    await Promise.all(frames.map((frame, i) => write(framePath(this.folder, index, i, extension), frame)));
+    // In turn, so that none is still being written when a failure has the folder removed.
+    for (const [i, frame] of frames.entries()) await write(framePath(this.folder, index, i, extension), frame);
   }
 }

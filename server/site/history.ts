@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { replaceFolder, scratchPathBeside, writeFilesAtomically } from './atomic.js';
+import { commitFiles, finishCommit, removeFolder, scratchPathBeside } from './atomic.js';
 
 /** The files that belong to one calibration. */
 const CALIBRATION_FILES = ['room.json', 'report.html', 'rig.json'];
@@ -20,26 +20,26 @@ export class History {
     return this.numbers.map((number) => join(this.folder, String(number)));
   }
 
-  /** Keeps a copy of the present calibration, if there is one. */
-  async push(): Promise<void> {
-    if (!CALIBRATION_FILES.some((name) => existsSync(join(this.siteFolder, name)))) return;
-    const entry = join(this.folder, String((this.numbers[0] ?? 0) + 1));
-    const scratch = scratchPathBeside(entry);
-    await copyCalibration(this.siteFolder, scratch);
-    await replaceFolder(entry, scratch);
-    for (const old of this.entries.slice(KEPT)) await rm(old, { recursive: true, force: true });
+  /** Replaces files of the present calibration, which is kept once they are safely written. */
+  async replace(files: Record<string, string | Uint8Array | null>): Promise<void> {
+    await commitFiles(this.siteFolder, files, () => this.keepPresent());
+    for (const old of this.entries.slice(KEPT)) await removeFolder(old);
   }
 
   /** Brings an entry back. The calibration that it replaces is kept in its turn. */
   async restore(entry: string): Promise<void> {
+    await commitFiles(this.siteFolder, await calibrationIn(entry), () => this.keepPresent());
+    await removeFolder(entry);
+  }
+
+  private async keepPresent(): Promise<void> {
+    const files = await calibrationIn(this.siteFolder);
+    if (Object.values(files).every((contents) => contents === null)) return;
+    const entry = join(this.folder, String((this.numbers[0] ?? 0) + 1));
     const scratch = scratchPathBeside(entry);
-    await copyCalibration(entry, scratch);
     try {
-      await this.push();
-      await copyCalibration(scratch, this.siteFolder);
-      for (const file of CALIBRATION_FILES.filter((name) => !existsSync(join(scratch, name))))
-        await rm(join(this.siteFolder, file), { force: true });
-      await rm(entry, { recursive: true, force: true });
+      await commitFiles(scratch, files);
+      await rename(scratch, entry);
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
@@ -53,11 +53,11 @@ export class History {
   }
 }
 
-async function copyCalibration(from: string, to: string): Promise<void> {
-  const present = CALIBRATION_FILES.filter((name) => existsSync(join(from, name)));
-  await writeFilesAtomically(
-    Object.fromEntries(
-      await Promise.all(present.map(async (name) => [join(to, name), await readFile(join(from, name))])),
-    ),
+/** Null for each file that it lacks. */
+async function calibrationIn(folder: string): Promise<Record<string, Uint8Array | null>> {
+  finishCommit(folder);
+  const read = (path: string): Promise<Uint8Array> | null => (existsSync(path) ? readFile(path) : null);
+  return Object.fromEntries(
+    await Promise.all(CALIBRATION_FILES.map(async (name) => [name, await read(join(folder, name))])),
   );
 }

@@ -7,7 +7,7 @@ import type { Lens } from '../../shared/geometry/lens.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
-import { currentFolder, replaceFolder, scratchPathBeside, writeFilesAtomically } from './atomic.js';
+import { commitFiles, currentFolder, finishCommit, replaceFolder, scratchPathBeside, sweepScratch } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
 import { History } from './history.js';
 import { ROOM_FORMAT } from './room-format.js';
@@ -20,6 +20,12 @@ interface SiteFiles {
   room?: Room;
   reportPage?: string;
 }
+
+const contentsOf = ({ rig, room, reportPage }: SiteFiles): Record<string, string> => ({
+  ...(reportPage && { 'report.html': reportPage }),
+  ...(room && { 'room.json': serialise(ROOM_FORMAT, room) }),
+  ...(rig && { 'rig.json': serialise(RIG_FORMAT, rig) }),
+});
 
 /** The folder that holds one room's capture, rig and room model. */
 export class Site {
@@ -59,19 +65,19 @@ export class Site {
     return (await this.readRoom()) ?? this.missing('room');
   }
 
-  async save({ rig, room, reportPage }: SiteFiles): Promise<void> {
-    await writeFilesAtomically({
-      ...(reportPage && { [this.path('report.html')]: reportPage }),
-      ...(room && { [this.path('room.json')]: serialise(ROOM_FORMAT, room) }),
-      ...(rig && { [this.path('rig.json')]: serialise(RIG_FORMAT, rig) }),
-    });
+  /** All that is given is saved, or none of it. */
+  save(files: SiteFiles): Promise<void> {
+    return commitFiles(this.folder, contentsOf(files));
   }
 
   /** Saves a new rig, and keeps the one before it. */
-  async saveCalibration(files: SiteFiles): Promise<void> {
-    await new History(this.folder).push();
-    await this.save(files);
-    if (!files.reportPage) await rm(this.path('report.html'), { force: true });
+  saveCalibration(files: SiteFiles): Promise<void> {
+    return new History(this.folder).replace({ 'report.html': null, ...contentsOf(files) });
+  }
+
+  /** Clears away what killed processes left. For the master, once it holds the site. */
+  async tidy(): Promise<void> {
+    for (const folder of ['', 'earlier', 'clips', 'secrets']) await sweepScratch(this.path(folder));
   }
 
   /** Goes back to the calibration of `steps` ago. The present one is kept, so one step back undoes this. */
@@ -115,6 +121,7 @@ export class Site {
   }
 
   private async readIfPresent<T>(name: string, format: StoredFormat<T>): Promise<T | null> {
+    finishCommit(this.folder);
     return existsSync(this.path(name)) ? readStored(this.path(name), format) : null;
   }
 

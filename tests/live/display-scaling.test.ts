@@ -2,6 +2,7 @@ import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { grayCodePattern } from '../../calibration/graycode/patterns.js';
+import { MasterClient } from '../../client/node/master/master-client.js';
 import { QUIET_FLAGS, requireChromium } from '../../client/node/pages/chromium.js';
 import { PageServer } from '../../client/node/pages/page-server.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
@@ -15,7 +16,7 @@ test.each([1.25, 1.5])(
   'at a device pixel ratio of %f, the finest stripes are exactly the screen’s pixels',
   async (ratio) => {
     const served = await startMaster(scratch());
-    const pages = await PageServer.start({ masterUrl: served.url, feed: new Feed(), clock });
+    const pages = await PageServer.start({ master: new MasterClient(served.url), feed: new Feed(), clock });
     const args = [...QUIET_FLAGS, '--enable-unsafe-swiftshader', `--force-device-scale-factor=${ratio}`];
     const browser = await chromium.launch({ executablePath: await requireChromium(), args });
     try {

@@ -1,0 +1,29 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Figure } from '../support/measure.js';
+import { killDuringWrites, lossIn, writeOnFullDisk } from '../support/storage-trials.js';
+
+const KILLS = 200;
+/** More than one generation has. */
+const RENAMES = 20;
+
+/** Half of the kills fall at random moments, and half just before each rename in turn. */
+export async function run(): Promise<Figure[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'roomlight-storage-'));
+  try {
+    const tries = await writeOnFullDisk(folder);
+    const kills = Array.from({ length: KILLS }, (_, i) => (i % 2 ? null : 1 + ((i / 2) % RENAMES)));
+    const losses = await killDuringWrites(folder, kills);
+    return [
+      { name: `losses in ${KILLS} kills during writes`, value: losses.length, note: losses[0] },
+      {
+        name: 'losses on a full disk',
+        value: tries?.filter((each) => lossIn(each, 1)).length ?? 'not run',
+        note: tries ? `in ${tries.length - 1} failed saves` : 'this needs Linux and unshare',
+      },
+    ];
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
