@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { testGame } from 'roomlight/testing';
 import { expect, test } from 'vitest';
 import { PROBLEM_CODES } from '../calibration/quality/problems.js';
-import { buildExperience, loadGame } from '../server/game/experience.js';
+import { buildExperience } from '../server/game/experience.js';
+import { loadGame } from '../server/game/load-game.js';
 import { PACKAGE_ROOT } from '../server/package-paths.js';
 import { scratchFolders } from './support/cli.js';
 

@@ -1,8 +1,20 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { seconds } from './arguments.js';
 import { json, seed, site } from './options.js';
 
 export function addContentCommands(program: Command): void {
+  const room = (summary: string): Option => new Option('--room <name>', summary).conflicts('site');
+
+  program
+    .command('check <name-or-path>')
+    .description('let bots play an experience in every sample room, and fail on any fault')
+    .addOption(site().makeOptionMandatory(false))
+    .addOption(room('only this sample room'))
+    .option('--seconds <seconds>', 'how long they play in each room (default: 90)', seconds(3600))
+    .addOption(seed())
+    .addOption(json())
+    .action(async (name, options) => (await import('../commands/check.js')).check(name, options));
+
   program
     .command('place <layout.json>')
     .description('lay items out in the room')

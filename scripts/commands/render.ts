@@ -1,18 +1,18 @@
 import { join, resolve } from 'node:path';
 import type { Stills } from '../../client/browser/pages/still.js';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
-import { buildExperience, type Experience, loadGame } from '../../server/game/experience.js';
-import { venueOf } from '../../server/game/venue.js';
+import { buildExperience, type Experience } from '../../server/game/experience.js';
+import { loadGame } from '../../server/game/load-game.js';
+import { describeFault, faultOf } from '../../server/game/source-places.js';
+import { rehearsalVenue } from '../../server/game/venue.js';
 import { staticFile } from '../../server/http/static-files.js';
 import { startWebServer } from '../../server/http/web-server.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
 import { InputError, messageOf } from '../../shared/errors.js';
-import { preparePhysics } from '../../shared/game/physics.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { Feed } from '../../shared/protocol/feed.js';
-import { virtualRig } from '../../shared/room/virtual-rig.js';
 import { type OutputOptions, printResult, say } from '../terminal.js';
 
 export interface RenderOptions extends OutputOptions {
@@ -27,21 +27,16 @@ const asFileName = (name: string): string =>
   name.replace(/[\\/:*?"<>|%\p{Cc}]/gu, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 
 export async function render(nameOrPath: string, options: RenderOptions): Promise<void> {
-  const site = new Site(options.site);
-  const [room, experience] = [await site.requireRoom(), await buildExperience(nameOrPath)];
-  const rig = (await site.readRig()) ?? virtualRig(room);
-  // A picture must not change the site.
-  const venue = { ...(await venueOf(site, room, rig)), saveChannel: undefined };
+  const [venue, experience] = [await rehearsalVenue(new Site(options.site)), await buildExperience(nameOrPath)];
+  const { room, rig } = venue;
   const feed = new Feed();
   feed.apply({ type: 'stage', stage: { rig, room, experience: { name: experience.name, path: experience.path } } });
   try {
-    const definition = await loadGame(experience);
-    await preparePhysics(definition);
-    const game = new GameRuntime(definition, { ...venue, seed: options.seed });
+    const game = new GameRuntime(await loadGame(experience), { ...venue, seed: options.seed });
     while (game.time <= options.at) game.step();
     feed.apply({ type: 'snapshot', revision: 1, epoch: 0, state: game.state, entities: game.entityStates() });
   } catch (error) {
-    throw new InputError(`${experience.name} stopped: ${messageOf(error)}`);
+    throw new InputError(`${experience.name} stopped: ${describeFault(faultOf(error, experience.gameMap))}`);
   }
 
   const { projectors, viewer } = await drawStills(feed, experience, options.at);

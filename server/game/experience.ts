@@ -4,8 +4,8 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, build } from 'esbuild';
 import { InputError, messageOf } from '../../shared/errors.js';
-import type { GameDefinition } from '../../shared/game/definition.js';
 import { builtPath, PACKAGE_ROOT } from '../package-paths.js';
+import { describeFault, type Fault } from './source-places.js';
 
 /** An experience, compiled and ready to run. */
 export interface Experience {
@@ -15,6 +15,15 @@ export interface Experience {
   path: string;
   gameCode: string;
   viewCode: string;
+  /** Source maps. That of a missing view is empty. */
+  gameMap: string;
+  viewMap: string;
+}
+
+export class BuildError extends InputError {
+  constructor(readonly fault: Fault) {
+    super(describeFault(fault));
+  }
 }
 
 const BUILT_IN = join(PACKAGE_ROOT, 'experiences');
@@ -28,7 +37,7 @@ function sourceIn(folder: string, name: string): string | undefined {
   return ['ts', 'js'].map((extension) => join(folder, `${name}.${extension}`)).find((path) => existsSync(path));
 }
 
-function folderOf(nameOrPath: string): string {
+export function folderOf(nameOrPath: string): string {
   if (builtInExperiences().includes(nameOrPath)) return join(BUILT_IN, nameOrPath);
   const path = resolve(nameOrPath);
   if (!existsSync(path))
@@ -41,54 +50,55 @@ function folderOf(nameOrPath: string): string {
 /** Compiles a built-in experience, or a folder with a game.ts. It needs no node_modules of its own. */
 export async function buildExperience(nameOrPath: string): Promise<Experience> {
   const folder = folderOf(nameOrPath);
-  const [game, view] = [sourceIn(folder, 'game'), sourceIn(folder, 'view')];
-  if (!game) throw new InputError(`${folder} is not an experience: it has no game.ts.`);
-  const [gameCode, viewCode] = await Promise.all([
-    bundle(game, { platform: 'node' }),
-    // The page provides these two through its import map.
-    view
-      ? bundle(view, {
-          plugins: [
-            {
-              name: 'page',
-              setup: (esbuild) =>
-                esbuild.onResolve({ filter: /^(three|roomlight\/view)$/ }, ({ path }) => ({ path, external: true })),
-            },
-          ],
-        })
-      : EMPTY_VIEW,
+  const [gameFile, viewFile] = [sourceIn(folder, 'game'), sourceIn(folder, 'view')];
+  if (!gameFile) throw new InputError(`${folder} is not an experience: it has no game.ts.`);
+  const [game, view] = await Promise.all([
+    bundle(gameFile, /^(three|roomlight\/game)$/, { platform: 'node', format: 'cjs', banner: { js: "'use strict';" } }),
+    // The page provides its two through an import map.
+    viewFile ? bundle(viewFile, /^(three|roomlight\/view)$/, { format: 'esm' }) : { code: EMPTY_VIEW, map: '' },
   ]);
-  return { name: basename(folder), folder, path: `/experience/${randomUUID()}/`, gameCode, viewCode };
+  const path = `/experience/${randomUUID()}/`;
+  return {
+    name: basename(folder),
+    folder,
+    path,
+    gameCode: game.code,
+    gameMap: game.map,
+    viewCode: view.code,
+    viewMap: view.map,
+  };
 }
 
-async function bundle(entry: string, options: BuildOptions): Promise<string> {
+/** `provided` matches the imports that whoever runs the code supplies. */
+async function bundle(entry: string, provided: RegExp, options: BuildOptions): Promise<{ code: string; map: string }> {
   try {
-    const { outputFiles } = await build({
+    const { outputFiles = [] } = await build({
       entryPoints: [entry],
       bundle: true,
-      format: 'esm',
       write: false,
+      // Nothing is written. This makes the map's paths relative to the working folder, as those of errors are.
+      outfile: resolve('bundle.js'),
+      sourcemap: 'external',
+      sourcesContent: false,
       logLevel: 'silent',
       tsconfigRaw: {},
-      alias: { 'roomlight/game': builtPath('api/game.js') },
       nodePaths: createRequire(import.meta.url).resolve.paths('three') ?? [],
+      plugins: [
+        {
+          name: 'provided',
+          setup(esbuild) {
+            esbuild.onResolve({ filter: provided }, ({ path }) => ({ path, external: true }));
+            esbuild.onResolve({ filter: /^roomlight\/game$/ }, () => ({ path: builtPath('api/game.js') }));
+          },
+        },
+      ],
       ...options,
     });
-    return outputFiles?.[0].text ?? '';
+    const textOf = (extension: string): string => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? '';
+    return { code: textOf('.js'), map: textOf('.js.map') };
   } catch (error) {
     const [first] = (error as Partial<BuildFailure>).errors ?? [];
-    throw new InputError(
-      first?.location ? `${first.location.file}:${first.location.line}: ${first.text}` : messageOf(error),
-    );
+    const { file, line } = first?.location ?? {};
+    throw new BuildError({ code: 'build', message: first?.text ?? messageOf(error), file, line });
   }
-}
-
-/** Runs an experience's compiled logic in this thread. */
-export async function loadGame({ name, gameCode }: Pick<Experience, 'name' | 'gameCode'>): Promise<GameDefinition> {
-  const { default: definition } = await import(
-    `data:text/javascript;base64,${Buffer.from(gameCode).toString('base64')}`
-  );
-  if (!definition?.state || !definition.kinds)
-    throw new InputError(`The game.ts of ${name} must have "export default defineGame({ state, kinds, … })".`);
-  return definition;
 }

@@ -22,8 +22,12 @@ import type {
   WalkOptions,
 } from './definition.js';
 import { RecentEvents } from './events.js';
+import { HitHistory } from './hit-history.js';
+import type { GameInput } from './input.js';
+import { LiveEntity, requireFinite } from './live-entity.js';
 import { ParticleCloud } from './particles.js';
 import { Physics } from './physics.js';
+import { copyOf, unplainPart } from './plain-data.js';
 import type { EntityState } from './state.js';
 import { Sticking } from './sticking.js';
 import { surfaceUnder } from './surface-under.js';
@@ -33,7 +37,6 @@ import { Walking } from './walking.js';
 export const TICKS_PER_SECOND = 60;
 /** A palm or a foot is wide, so its centre may land beside what it covers. */
 const HIT_MARGIN_M: Record<Hit['by'], number> = { touch: 0.05, stomp: 0.1, shot: 0.02 };
-const HISTORY_TICKS = 60;
 const MOST_ENTITIES = 20_000;
 const STANDING_EYE_M = 1.6;
 /** A body must have left an entity for this long before it can meet it again. */
@@ -46,18 +49,18 @@ export interface GameSetting extends Venue {
   seed: number;
 }
 
-interface LiveEntity extends Entity {
-  bornAt: number;
-  bodyMetAt: number;
+/** A game as it was left. */
+export interface SavedGame {
+  time: number;
+  state: object;
+  entities: EntityState[];
 }
 
-interface Hittable {
-  id: number;
-  position: Vec3;
-  radius: number;
+export interface RuntimeOptions {
+  onPlacement?(outcome: PlacementOutcome): void;
+  /** Carries on from here, instead of running `start`. */
+  saved?: SavedGame;
 }
-
-const copy = <T>(plainData: T): T => JSON.parse(JSON.stringify(plainData));
 
 /** Runs a game's logic one tick at a time. The same seed and inputs give the same game. */
 export class GameRuntime<State extends object = object, K extends Kinds = Kinds> implements Game<State, K> {
@@ -72,30 +75,55 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   readonly particles = new ParticleCloud();
   readonly events = new RecentEvents();
   private readonly sticking = new Sticking(this.particles);
-  private readonly physics: Physics | null;
+  readonly space: FreeSpace;
+  readonly entities = new Map<number, LiveEntity>();
+  private physics: Physics | null = null;
   private readonly walking: Walking;
   private readonly triggers: Triggers;
-  private readonly surfaces: Venue['room']['surfaces'];
-  private readonly entities = new Map<number, LiveEntity>();
-  /** What could be hit on each recent tick, newest first. */
-  private readonly history: Hittable[][] = [];
+  private readonly history = new HitHistory();
+  private readonly bodyMetAt = new WeakMap<Entity, number>();
   private nextId = 1;
 
   constructor(
-    private readonly definition: GameDefinition<State, K>,
+    private definition: GameDefinition<State, K>,
     { seed, ...venue }: GameSetting,
-    onPlacement?: (outcome: PlacementOutcome) => void,
+    { onPlacement, saved }: RuntimeOptions = {},
   ) {
-    this.random = seededRandom(seed);
-    this.state = copy(definition.state);
-    const space = new FreeSpace(venue.room, venue.rig);
+    this.ticks = Math.round((saved?.time ?? 0) * TICKS_PER_SECOND);
+    this.random = seededRandom(seed + this.ticks);
+    this.state = copyOf(saved?.state ?? {}) as State;
+    this.space = new FreeSpace(venue.room, venue.rig);
     const obstacles = (): Entity[] => [...this.entities.values()];
-    this.room = gameRoom(venue, { obstacles, players: () => this.players, random: this.random, onPlacement }, space);
-    this.walking = new Walking(space, this);
-    this.triggers = new Triggers(space.floorY);
-    this.surfaces = venue.room.surfaces;
-    this.physics = definition.physics ? new Physics(space.terrain, this.dt) : null;
-    definition.start?.(this);
+    this.room = gameRoom(
+      venue,
+      { obstacles, players: () => this.players, random: this.random, onPlacement },
+      this.space,
+    );
+    this.walking = new Walking(this.space, this);
+    this.triggers = new Triggers(this.space.floorY);
+    for (const entity of saved?.entities ?? []) {
+      this.entities.set(entity.id, new LiveEntity(entity, this));
+      this.nextId = Math.max(this.nextId, entity.id + 1);
+    }
+    // A game may take `game` apart, as in `tick({ spawn })`.
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(GameRuntime.prototype)))
+      if (typeof value === 'function' && name !== 'constructor') Reflect.set(this, name, value.bind(this));
+    this.redefine(definition);
+    if (!saved) definition.start?.(this);
+  }
+
+  /** Swaps the rules and keeps the game. New fields get their starting values, and entities of a kind that has gone go too. */
+  redefine(definition: GameDefinition<State, K>): void {
+    this.definition = definition;
+    this.state = { ...startingCopyOf(definition.state, 'state'), ...this.state };
+    for (const entity of this.entities.values()) {
+      if (!Object.hasOwn(definition.kinds, entity.kind)) this.remove(entity);
+      else entity.data = { ...copyOf(definition.kinds[entity.kind]), ...entity.data };
+      entity.hittable = this.isHittable(entity.kind);
+    }
+    for (const [kind, data] of Object.entries(definition.kinds)) startingCopyOf(data, `kinds.${kind}`);
+    this.dispose();
+    if (definition.physics) this.physics = new Physics(this.space.terrain, this.dt);
   }
 
   get time(): number {
@@ -123,24 +151,24 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       throw new Error(`Cannot spawn "${name}" without a position. Did findSpot return null?`);
     if (this.entities.size >= MOST_ENTITIES)
       throw new Error(`Cannot spawn "${name}": a game has at most ${MOST_ENTITIES} entities. Give them a lifetime.`);
-    const game = this;
-    const entity: Entity<Kind & string, K[Kind]> & LiveEntity = {
-      id: this.nextId++,
-      kind: name,
-      position: [...at.position],
-      quaternion: at.quaternion ? [...at.quaternion] : [0, 0, 0, 1],
-      velocity: options.velocity ? [...options.velocity] : [0, 0, 0],
-      radius: at.radius ?? DEFAULT_RADIUS_M,
-      data: copy({ ...this.definition.kinds[kind], ...options.data }),
-      lifetime: options.lifetime ?? null,
-      bornAt: this.time,
-      bodyMetAt: Number.NEGATIVE_INFINITY,
-      get age(): number {
-        return game.time - this.bornAt;
+    const entity = new LiveEntity(
+      {
+        id: this.nextId++,
+        kind: name,
+        position: at.position,
+        quaternion: at.quaternion ?? [0, 0, 0, 1],
+        velocity: options.velocity ?? [0, 0, 0],
+        radius: at.radius ?? DEFAULT_RADIUS_M,
+        data: copyOf({ ...this.definition.kinds[kind], ...options.data }),
+        lifetime: options.lifetime === Number.POSITIVE_INFINITY ? null : (options.lifetime ?? null),
+        bornAt: this.time,
+        hittable: this.isHittable(name),
       },
-    };
+      this,
+    );
+    requireFinite(entity);
     this.entities.set(entity.id, entity);
-    return entity;
+    return entity as Entity as EntityOf<K, Kind>;
   }
 
   remove(entity: Entity): void {
@@ -160,10 +188,9 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   all<Kind extends keyof K>(kind: Kind): Entity<Kind & string, K[Kind]>[] {
-    return [...this.entities.values()].filter((entity) => entity.kind === kind) as Entity[] as Entity<
-      Kind & string,
-      K[Kind]
-    >[];
+    const found: Entity[] = [];
+    for (const entity of this.entities.values()) if (entity.kind === kind) found.push(entity);
+    return found as EntityOf<K, Kind>[];
   }
 
   get<Kind extends keyof K>(kind: Kind, id: number): EntityOf<K, Kind> | null {
@@ -217,8 +244,16 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   emit(name: string, position: Vec3 | null = null, data: unknown = null): void {
+    if (position && ![0, 1, 2].every((axis) => Number.isFinite(position[axis])))
+      throw new RangeError(`The position of the event "${name}" must be [x, y, z].`);
     const number = this.events.lastNumber + 1;
-    this.events.add({ number, name, time: this.time, position: position && [...position], data: copy(data) });
+    this.events.add({
+      number,
+      name: String(name),
+      time: this.time,
+      position: position && [position[0], position[1], position[2]],
+      data: copyOf(data),
+    });
   }
 
   step(): void {
@@ -233,23 +268,27 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       this.meetBodies();
       this.moveEntities();
     }
-    const targets = [...this.entities.values()].filter(({ kind }) => this.isHittable(kind));
-    this.history.unshift(targets.map(({ id, position, radius }) => ({ id, position: [...position], radius })));
-    this.history.length = Math.min(this.history.length, HISTORY_TICKS);
+    for (const entity of this.entities.values()) requireFinite(entity);
+    this.history.record(this.entities);
     this.ticks++;
+  }
+
+  /** Returns whether it hit an entity. */
+  input(input: GameInput, secondsAgo = 0): boolean {
+    if (input.type === 'shot') return this.hit(input.shot, secondsAgo);
+    if (input.type === 'touch') return this.touch(input.touch, secondsAgo);
+    if (input.type === 'players') this.players = input.players;
+    else if (input.type === 'particles') this.particles.set(input.sensor, input.particles, this.time);
+    else this.control(input.id, input.reading);
+    return false;
   }
 
   /** Judges a hit against what was displayed `secondsAgo`, when the sensor saw it. Returns whether it hit anything. */
   hit(sensed: Hit, secondsAgo = 0): boolean {
     const hit = this.onSurface(sensed);
     if (hit.by === 'shot') this.definition.onShot?.(this, hit);
-    const ticksAgo = Math.min(this.history.length - 1, Math.max(0, Math.round(secondsAgo * TICKS_PER_SECOND)));
-    const gap = (target: Hittable): number => distance(target.position, hit.position) - target.radius;
-    const struck = (this.history[ticksAgo] ?? []).filter(
-      (target) => this.entities.has(target.id) && gap(target) <= HIT_MARGIN_M[hit.by],
-    );
-    const nearest = maxBy(struck, (target) => -gap(target));
-    const entity = nearest && this.entities.get(nearest.id);
+    const ticksAgo = Math.round(secondsAgo * TICKS_PER_SECOND);
+    const entity = this.history.nearest(this.entities, hit.position, HIT_MARGIN_M[hit.by], ticksAgo);
     if (entity) this.definition.onHit?.[entity.kind]?.(this, entity as Entity as Entity<string, K[string]>, hit);
     return entity !== undefined;
   }
@@ -271,26 +310,12 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   entityStates(): EntityState[] {
-    return [...this.entities.values()].map(
-      ({ id, kind, position, quaternion, velocity, radius, data, bornAt, lifetime }) => {
-        return {
-          id,
-          kind,
-          position,
-          quaternion,
-          velocity,
-          radius,
-          data,
-          bornAt,
-          lifetime,
-          hittable: this.isHittable(kind),
-        };
-      },
-    );
+    return copyOf([...this.entities.values()]);
   }
 
   dispose(): void {
     this.physics?.dispose();
+    this.physics = null;
   }
 
   private fireTriggers(): void {
@@ -306,7 +331,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   private onSurface<T extends Hit>(hit: T): T {
-    return { ...hit, surface: hit.surface ?? surfaceUnder(this.surfaces, hit.position) };
+    return { ...hit, surface: hit.surface ?? surfaceUnder(this.room.surfaces, hit.position) };
   }
 
   private moveEntities(): void {
@@ -320,7 +345,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     for (const { entity, ...impact } of collisions) {
       const handler = this.entities.has(entity.id) ? this.definition.onImpact?.[entity.kind] : undefined;
       if (!handler) continue;
-      const surface = impact.other ? null : surfaceUnder(this.surfaces, impact.position);
+      const surface = impact.other ? null : surfaceUnder(this.room.surfaces, impact.position);
       handler(this, entity as EntityOf<K, string>, { ...impact, surface });
     }
   }
@@ -337,8 +362,8 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
           time,
         );
       if (!particle) continue;
-      const isNew = time - entity.bodyMetAt > BODY_PARTED_SECONDS;
-      entity.bodyMetAt = time;
+      const isNew = time - (this.bodyMetAt.get(entity) ?? Number.NEGATIVE_INFINITY) > BODY_PARTED_SECONDS;
+      this.bodyMetAt.set(entity, time);
       const { position, velocity } = particle;
       const player =
         maxBy(this.players, ({ head }) => -Math.hypot(head[0] - position[0], head[2] - position[2]))?.id ?? null;
@@ -349,4 +374,10 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   private isHittable(kind: string): boolean {
     return Object.hasOwn(this.definition.onHit ?? {}, kind);
   }
+}
+
+function startingCopyOf<T>(data: T, path: string): T {
+  const unplain = unplainPart(data, path);
+  if (unplain) throw new TypeError(`${unplain}. Keep to numbers, text, booleans, arrays and objects.`);
+  return copyOf(data);
 }

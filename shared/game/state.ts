@@ -1,6 +1,7 @@
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec3 } from '../math/vec3.js';
 import { EVENT_LIFE_SECONDS, type GameEvent, type NumberedEvent, RecentEvents } from './events.js';
+import { applyMotion, CHANNELS, Track } from './motion.js';
 
 /** An entity as it travels to the pages. */
 export interface EntityState {
@@ -18,6 +19,9 @@ export interface EntityState {
   hittable: boolean;
 }
 
+/** All that can change about an entity, except for its motion. */
+export type EntityEdit = Pick<EntityState, 'id' | 'radius' | 'data' | 'lifetime' | 'hittable'>;
+
 export interface Snapshot {
   /** Counts changes, so that a lost delta shows. */
   revision: number;
@@ -29,6 +33,8 @@ export interface Snapshot {
   run?: string;
   state: object;
   entities: EntityState[];
+  /** How the entities were moving, which the next delta's motion builds on. Left out when none was. */
+  trends?: Float32Array;
   /** The recent ones, for a follower that has missed their deltas. */
   events?: NumberedEvent[];
 }
@@ -40,18 +46,22 @@ export interface Delta {
   pausedAt?: number | null;
   /** Null when unchanged. */
   state: object | null;
-  changed: EntityState[];
-  removed: number[];
+  removed?: number[];
+  /** Of the entities that are then left, in their order. */
+  motion?: Uint8Array | null;
+  edits?: EntityEdit[];
+  spawned?: EntityState[];
   events?: NumberedEvent[];
 }
 
-/** A copy of the game's state, kept current by snapshots and deltas. */
+/** A copy of the game's state, kept current by snapshots and deltas. Its entities change in place. */
 export class GameReplica {
   revision = -1;
   epoch = 0;
   pausedAt: number | null = null;
   state: object = {};
   readonly entities = new Map<number, EntityState>();
+  private readonly tracks = new Map<number, Track>();
   private run = '';
   private readonly events = new RecentEvents();
   private lastTaken = 0;
@@ -72,54 +82,62 @@ export class GameReplica {
     return fresh.filter(({ time }) => gameTime - time <= EVENT_LIFE_SECONDS);
   }
 
-  reset({ revision, epoch, pausedAt = null, run = '', state, entities, events = [] }: Snapshot): void {
+  reset({ revision, epoch, pausedAt = null, run = '', state, entities, trends, events = [] }: Snapshot): void {
     this.events.list = [...events];
     if (!this.hasSnapshot) this.lastTaken = this.events.lastNumber;
     else if (run !== this.run) this.lastTaken = 0;
     Object.assign(this, { revision, epoch, pausedAt, run, state });
     this.entities.clear();
-    for (const entity of entities) this.entities.set(entity.id, entity);
+    this.tracks.clear();
+    for (const [i, entity] of entities.entries())
+      this.add(entity).trend.set(trends?.subarray(CHANNELS * i, CHANNELS * (i + 1)) ?? []);
   }
 
   /** False, and no change, when a delta before this one was missed. A new snapshot is then needed. */
-  apply({ revision, epoch, pausedAt = null, state, changed, removed, events = [] }: Delta): boolean {
+  apply({
+    revision,
+    epoch,
+    pausedAt = null,
+    state,
+    removed = [],
+    motion,
+    edits = [],
+    spawned = [],
+    events = [],
+  }: Delta): boolean {
     if (!this.hasSnapshot || revision !== this.revision + 1) return false;
     Object.assign(this, { revision, epoch, pausedAt, state: state ?? this.state });
     for (const event of events) this.events.add(event);
-    for (const entity of changed) this.entities.set(entity.id, entity);
-    for (const id of removed) this.entities.delete(id);
+    for (const id of removed) {
+      this.entities.delete(id);
+      this.tracks.delete(id);
+    }
+    if (motion) applyMotion(this.tracks.values(), motion);
+    for (const edit of edits) Object.assign(this.entities.get(edit.id) ?? {}, edit);
+    for (const entity of spawned) this.add(entity);
     return true;
   }
 
   snapshot(): Snapshot {
     const { revision, epoch, pausedAt, run, state } = this;
-    return { revision, epoch, pausedAt, run, state, entities: [...this.entities.values()], events: this.events.list };
+    const snapshot = {
+      revision,
+      epoch,
+      pausedAt,
+      run,
+      state,
+      entities: [...this.entities.values()],
+      events: this.events.list,
+    };
+    const trends = new Float32Array(CHANNELS * this.tracks.size);
+    for (const [i, { trend }] of [...this.tracks.values()].entries()) trends.set(trend, CHANNELS * i);
+    return trends.some((value) => value !== 0) ? { ...snapshot, trends } : snapshot;
   }
-}
 
-/** Finds what changed in a game since it last looked. Revision 0 is the empty game. */
-export class DeltaEncoder {
-  private revision = 0;
-  private epoch = Number.NaN;
-  private lastEvent = 0;
-  private state = '';
-  private entities = new Map<number, string>();
-
-  /** Null when nothing changed. */
-  next(epoch: number, state: object, entities: EntityState[], recent: RecentEvents): Delta | null {
-    // The first revision is a snapshot, whose events a follower would take for history.
-    const events = this.revision > 0 ? recent.after(this.lastEvent) : [];
-    this.lastEvent = events.at(-1)?.number ?? this.lastEvent;
-    // Comparing JSON also catches data that a game changed in place.
-    const stateJson = JSON.stringify(state);
-    const current = new Map(entities.map((entity) => [entity.id, JSON.stringify(entity)]));
-    const changed = [...current]
-      .filter(([id, json]) => this.entities.get(id) !== json)
-      .map(([, json]) => JSON.parse(json));
-    const removed = [...this.entities.keys()].filter((id) => !current.has(id));
-    const newState = stateJson === this.state ? null : JSON.parse(stateJson);
-    if (!newState && epoch === this.epoch && changed.length + removed.length + events.length === 0) return null;
-    Object.assign(this, { epoch, state: stateJson, entities: current });
-    return { revision: ++this.revision, epoch, state: newState, changed, removed, events };
+  private add(entity: EntityState): Track {
+    const track = new Track(entity);
+    this.entities.set(entity.id, entity);
+    this.tracks.set(entity.id, track);
+    return track;
   }
 }

@@ -1,17 +1,30 @@
+import type { Venue } from '../mapping/game-room.js';
+import { seededRandom } from '../math/random.js';
 import { addScaled, type Vec2, type Vec3 } from '../math/vec3.js';
 import { boxRoom } from '../room/box-room.js';
+import { sampleRoom } from '../room/samples.js';
+import { virtualRig } from '../room/virtual-rig.js';
+import { Bots } from './bots.js';
+import { playTick } from './check.js';
 import { BUTTONS, type Button } from './controller.js';
 import type { Game, GameDefinition, Hit, Kinds, Player } from './definition.js';
+import type { GameEvent } from './events.js';
 import { GameRuntime, TICKS_PER_SECOND } from './runtime.js';
 
 export interface TestOptions {
   seed?: number;
+  /** The name of a sample room, which gets virtual units. By default, the room is an empty box that is lit everywhere. */
+  room?: string;
 }
 
 export interface TestGame<State, K extends Kinds> {
   readonly game: Game<State, K>;
   /** Runs the game for this long, without waiting. */
   advance(seconds: number): void;
+  /** Lets the bots of `roomlight check` play for this long. */
+  letBotsPlay(seconds: number): void;
+  /** The events since the last call, up to five seconds back. */
+  takeEvents(): GameEvent[];
   /** A shot, or a hand or foot that lands and lifts at once. Returns whether it hit an entity. */
   hit(hit: Hit): boolean;
   setPlayers(players: Player[]): void;
@@ -21,12 +34,20 @@ export interface TestGame<State, K extends Kinds> {
   setController(state: { id?: number; leftStick?: Vec2; rightStick?: Vec2; held?: Button[] }): void;
 }
 
-/** Runs a game in an empty, fully lit room, for a designer's own tests. */
+export function sampleVenue(name: string): Venue {
+  const room = sampleRoom(name);
+  return { room, rig: virtualRig(room) };
+}
+
+/** Runs a game without waiting, for a designer's own tests. */
 export function testGame<State extends object, K extends Kinds>(
   definition: GameDefinition<State, K>,
-  { seed = 1 }: TestOptions = {},
+  { seed = 1, room }: TestOptions = {},
 ): TestGame<State, K> {
-  const game = new GameRuntime(definition, { room: boxRoom([5, 2.5, 4]), rig: null, seed });
+  const venue = room === undefined ? { room: boxRoom([5, 2.5, 4]), rig: null } : sampleVenue(room);
+  const game = new GameRuntime(definition, { ...venue, seed });
+  let bots: Bots | undefined;
+  let lastEvent = 0;
   let body = { points: [] as Vec3[], velocity: [0, 0, 0] as Vec3, since: 0 };
   let touches = 0;
   const senseBody = (): void => {
@@ -41,6 +62,15 @@ export function testGame<State extends object, K extends Kinds>(
         senseBody();
         game.step();
       }
+    },
+    letBotsPlay(seconds) {
+      bots ??= new Bots(game.space, seededRandom(~seed));
+      for (let tick = 0; tick < Math.round(seconds * TICKS_PER_SECOND); tick++) playTick(game, bots);
+    },
+    takeEvents() {
+      const events = game.events.after(lastEvent);
+      lastEvent = game.events.lastNumber;
+      return events.map(({ name, time, position, data }) => ({ name, time, position, data }));
     },
     hit({ by, ...hit }) {
       if (by === 'shot') return game.hit({ by, ...hit });

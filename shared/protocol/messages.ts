@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema, rigSchema, sensorModelSchema, vec3Schema } from '../rig/schema.js';
+import { arraySchema, nameSchema, rigSchema, sensorModelSchema, vec3Schema } from '../rig/schema.js';
 import { roomSchema } from '../room/schema.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
 import { deviceFaultSchema } from './faults.js';
@@ -92,13 +92,16 @@ const feed = [
     run: z.string().optional(),
     state: plainData,
     entities: z.array(entity),
+    trends: arraySchema<Float32Array>(Float32Array).optional(),
     events,
   }),
   message('delta', {
     ...gameClock,
     state: plainData.nullable(),
-    changed: z.array(entity),
-    removed: z.array(z.int()),
+    removed: z.array(z.int()).optional(),
+    motion: arraySchema<Uint8Array>(Uint8Array).nullish(),
+    edits: z.array(entity.pick({ id: true, radius: true, data: true, lifetime: true, hittable: true })).optional(),
+    spawned: z.array(entity).optional(),
     events,
   }),
   message('players', { players: z.array(player) }),

@@ -13,8 +13,6 @@ const delta = (revision) => ({
   revision,
   epoch: 0,
   state: { score: revision },
-  changed: [],
-  removed: [],
 });
 
 function follower() {

@@ -1,0 +1,69 @@
+import type { FreeSpace } from '../mapping/free-space.js';
+import { addScaled, distance, lerp, scale, subtract, type Vec3 } from '../math/vec3.js';
+import type { Player } from './definition.js';
+
+const SPEED = 1.1;
+const SHOULDER_DROP_M = 0.28;
+const ARM_M = 0.75;
+const SPHERE_SPACING_M = 0.07;
+
+/** A simulated player: a head that walks over the free floor, and a body of proxy particles with one arm. */
+export class StandIn {
+  velocity: Vec3 = [0, 0, 0];
+  /** Where its arm points, if it is out. */
+  reaching: Vec3 | null = null;
+  private way: Vec3[] = [];
+
+  constructor(
+    readonly id: number,
+    public head: Vec3,
+    private readonly space: FreeSpace,
+  ) {}
+
+  get isWalking(): boolean {
+    return this.way.length > 0;
+  }
+
+  get player(): Player {
+    return { id: this.id, head: [...this.head], velocity: [...this.velocity] };
+  }
+
+  /** Sets out for the floor under a point, around the furniture, as far as it can get. */
+  goTo(point: Vec3): void {
+    const { space } = this;
+    const [from, to] = [this.head, point].map((head) => space.footingAt({ head }));
+    const route = from && to && space.paths.route(from, to, { on: 'floor' });
+    this.way = route ? route.waypoints.map(({ centre }) => centre.toArray()) : [point];
+  }
+
+  step(dt: number): void {
+    const before = this.head;
+    const [next] = this.way;
+    if (next) {
+      const goal: Vec3 = [next[0], before[1], next[2]];
+      const gap = distance(before, goal);
+      this.head = gap > SPEED * dt ? lerp(before, goal, (SPEED * dt) / gap) : goal;
+      if (this.head === goal) this.way.shift();
+    }
+    this.velocity = scale(subtract(this.head, before), 1 / dt);
+  }
+
+  /** Packed as a sensor sends them. */
+  particles(): Float32Array {
+    const { head, velocity, reaching } = this;
+    const packed: number[] = [];
+    const add = (point: Vec3): number => packed.push(packed.length, ...point, ...velocity);
+    for (let y = head[1]; y > this.space.floorY; y -= SPHERE_SPACING_M) {
+      const radius = head[1] - y < SHOULDER_DROP_M / 2 ? 0.05 : 0.11;
+      for (let side = 0; side < 6; side++) {
+        const angle = (side * Math.PI) / 3;
+        add([head[0] + radius * Math.cos(angle), y, head[2] + radius * Math.sin(angle)]);
+      }
+    }
+    const shoulder = addScaled(head, [0, -1, 0], SHOULDER_DROP_M);
+    const gap = reaching ? distance(shoulder, reaching) : 0;
+    for (let along = 0; reaching && along < Math.min(gap, ARM_M); along += SPHERE_SPACING_M)
+      add(lerp(shoulder, reaching, along / gap));
+    return Float32Array.from(packed);
+  }
+}
