@@ -16,6 +16,7 @@ import type { CaptureChoice } from './capture/run-capture.js';
 import { buildExperience, type Experience } from './game/experience.js';
 import { Playing } from './game/playing.js';
 import { venueOf } from './game/venue.js';
+import { Job, type Progress } from './jobs/job.js';
 import type { Site } from './site/site.js';
 import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
 import { faultAlerts } from './units/device-faults.js';
@@ -33,6 +34,7 @@ export interface MasterOptions {
 }
 
 export interface MasterStatus extends Status {
+  progress: Progress | null;
   /** Devices that have failed, and signs that the rig no longer fits the room. */
   alerts: Problem[];
 }
@@ -43,19 +45,19 @@ const GAME_START_TIMEOUT_MS = 20_000;
 /** Runs one room: its units, its calibration and its game. */
 export class Master {
   readonly feed = new Feed();
-  private readonly units: Units;
-  private readonly playing: Playing;
+  readonly units: Units;
+  readonly playing: Playing;
   private readonly reception: Reception;
   private readonly upkeep: Upkeep;
-  private lastReportPage: string | null = null;
+  /** The last calibration, if it failed. One that did not is in the site. */
+  failure: { report: CalibrationReport; page: string } | null = null;
+  /** The game that a tool such as the test grid is shown in place of. */
+  private interrupted: Experience | null = null;
+  private isStopped = false;
   private readonly statusTimer: NodeJS.Timeout;
 
-  private job: 'calibrating' | 'scanning' | null = null;
-  private notes: Pick<Status, 'progress' | 'calibration' | 'error'> = {
-    progress: null,
-    calibration: null,
-    error: null,
-  };
+  job: Job | null = null;
+  private notes: Pick<Status, 'calibration' | 'error'> = { calibration: null, error: null };
 
   private constructor(
     private readonly options: MasterOptions,
@@ -99,10 +101,11 @@ export class Master {
 
   get status(): MasterStatus {
     return {
-      mode: this.job ?? (this.playing.ticks > 0 ? 'playing' : 'idle'),
+      mode: this.job?.mode ?? (this.playing.ticks > 0 ? 'playing' : 'idle'),
       tick: this.playing.ticks,
       units: this.units.status,
       experience: this.experience.name,
+      progress: this.job?.progress ?? null,
       ...this.notes,
       alerts: [...faultAlerts(this.units.connected), ...this.upkeep.alerts],
     };
@@ -121,7 +124,7 @@ export class Master {
   calibrate(choice: CaptureChoice = {}): Promise<CalibrationReport> {
     return this.runJob('calibrating', async (context) => {
       const { report, result, page } = await calibrateSite(context, choice);
-      this.lastReportPage = page;
+      this.failure = result ? null : { report, page };
       if (result) ({ rig: this.rig, room: this.room } = result);
       const errors = report.projectors.flatMap(({ medianMm }) => medianMm ?? []);
       this.notes.calibration = { verdict: report.verdict, medianMm: errors.length > 0 ? Math.max(...errors) : null };
@@ -132,14 +135,14 @@ export class Master {
 
   /** The report of the last calibration, even a failed one. */
   async reportPage(): Promise<string | null> {
-    return this.lastReportPage ?? readFile(this.site.path('report.html'), 'utf8').catch(() => null);
+    return this.failure?.page ?? readFile(this.site.path('report.html'), 'utf8').catch(() => null);
   }
 
   rollBack(steps: number): Promise<void> {
     return this.runJob('scanning', async ({ site }) => {
       await site.rollBack(steps);
       [this.rig, this.room] = [await site.readRig(), await site.readRoom()];
-      this.lastReportPage = this.notes.calibration = null;
+      this.failure = this.notes.calibration = null;
     });
   }
 
@@ -163,18 +166,53 @@ export class Master {
 
   async play(nameOrPath: string): Promise<void> {
     const experience = await buildExperience(nameOrPath);
-    if (this.job) throw new RefusedError(`The master is ${this.job}. Try again when it has finished.`);
-    if (!this.room) throw new RefusedError('There is no room to play in yet. Calibrate first.');
-    this.experience = experience;
-    this.notes.error = null;
-    await this.restartGame();
-    if (this.notes.error) throw new InputError(this.notes.error);
+    this.requireStage();
+    [this.interrupted, this.isStopped] = [null, false];
+    await this.switchTo(experience);
+  }
+
+  /** Shows one of the installer's tools in place of the game. Null brings back what was there. */
+  async interrupt(tool: string | null): Promise<void> {
+    const experience = tool === null ? this.interrupted : await buildExperience(tool);
+    if (!experience) return;
+    this.requireStage();
+    this.interrupted = tool === null ? null : this.chosen;
+    await this.switchTo(experience);
+  }
+
+  /** The experience to play, even while it is stopped or interrupted. */
+  get chosen(): Experience {
+    return this.interrupted ?? this.experience;
+  }
+
+  /** Leaves the projectors dark until the next `play`. */
+  async stop(): Promise<void> {
+    this.requireStage();
+    const { chosen } = this;
+    [this.interrupted, this.isStopped] = [null, true];
+    await this.switchTo(chosen);
+  }
+
+  requireIdle(): void {
+    if (this.job) throw new RefusedError(`The master is ${this.job.mode}. Try again when it has finished.`);
   }
 
   async close(): Promise<void> {
     clearInterval(this.statusTimer);
     this.room = null;
     await this.playing.stop();
+  }
+
+  private requireStage(): void {
+    this.requireIdle();
+    if (!this.room) throw new RefusedError('There is no room to play in yet. Calibrate first.');
+  }
+
+  private async switchTo(experience: Experience): Promise<void> {
+    this.experience = experience;
+    this.notes.error = null;
+    await this.restartGame();
+    if (this.notes.error) throw new InputError(this.notes.error);
   }
 
   private keepCalibrated(): void {
@@ -195,21 +233,22 @@ export class Master {
   }
 
   /** Pauses the game for a job, and brings back whatever there is to play afterwards. */
-  private async runJob<T>(job: 'calibrating' | 'scanning', work: (context: JobContext) => Promise<T>): Promise<T> {
-    if (this.job) throw new RefusedError(`The master is already ${this.job}.`);
+  async runJob<T>(mode: Job['mode'], work: (context: JobContext) => Promise<T>): Promise<T> {
+    if (this.job) throw new RefusedError(`The master is already ${this.job.mode}.`);
+    const job = new Job(mode, this.options.clock);
     this.job = job;
     this.notes.error = null;
     const { site, clock } = this.options;
     const units = this.units.connected;
     const onProgress = (message: string, fraction: number): void => {
-      this.notes.progress = { message, fraction };
+      job.report(message, fraction);
       this.publishStatus();
     };
     try {
       await this.playing.stop();
-      return await work({ site, units, rig: this.rig, room: this.room, clock, onProgress });
+      return await work({ site, units, rig: this.rig, room: this.room, clock, onProgress, signal: job.signal });
     } catch (error) {
-      this.notes.error = messageOf(error);
+      if (error !== job.signal.reason) this.notes.error = messageOf(error);
       throw error;
     } finally {
       this.upkeep.watch(this.rig, this.room, []);
@@ -217,7 +256,7 @@ export class Master {
         this.notes.error = messageOf(error);
       });
       await resume(units);
-      this.job = this.notes.progress = null;
+      this.job = null;
       this.publishStatus();
     }
   }
@@ -225,6 +264,11 @@ export class Master {
   private async restartGame(): Promise<void> {
     const { rig, room, experience, site } = this;
     if (!room) return;
+    if (this.isStopped && !this.interrupted) {
+      // Units place their sensors by the stage, so it stays.
+      this.feed.apply({ type: 'stage', stage: { rig, room, experience: null } });
+      return this.playing.stop();
+    }
     const started = this.playing.start(experience, { ...(await venueOf(site, room, rig)), seed: this.options.seed });
     // A game that never reaches its first tick must not hold up the master.
     await Promise.race([started, delay(GAME_START_TIMEOUT_MS, null, { ref: false })]);

@@ -21,7 +21,9 @@ export interface JobContext {
   rig: Rig | null;
   room: Room | null;
   clock: Clock;
+  /** Throws once the job is cancelled. */
   onProgress(message: string, fraction: number): void;
+  signal: AbortSignal;
 }
 
 const CAPTURE_SHARE = 0.85;
@@ -40,7 +42,7 @@ export async function calibrateSite(
   context: JobContext,
   { unit, without = [] }: CaptureChoice,
 ): Promise<SolvedSite & { page: string }> {
-  const { site, rig, room, clock, onProgress } = context;
+  const { site, rig, room, clock, onProgress, signal } = context;
   const leftOut = requireWorkingDevices(context.units, without);
   for (const kind of ['sensors', 'projectors'] as const) {
     if (!context.units.some(({ hello }) => hello[kind].length > 0))
@@ -74,15 +76,16 @@ export async function calibrateSite(
 
   onProgress('Solving lenses and positions, and building the room', CAPTURE_SHARE);
   const memory = { rig, room, lenses: await site.knownLenses() };
-  const solved = await withSolver((solver) =>
-    solver.solveSite({ ...capture, memory, onlyUnit: unit }, proxy(stagesOnUnits(units))),
+  const solved = await withSolver(
+    (solver) => solver.solveSite({ ...capture, memory, onlyUnit: unit }, proxy(stagesOnUnits(units))),
+    signal,
   );
   const page = reportPage(
     solved.report,
     capture.devices.sensors.map(({ name }) => name),
   );
   if (solved.result) {
-    await site.saveCalibration({ ...solved.result, reportPage: page });
+    await site.saveCalibration({ ...solved.result, report: solved.report, reportPage: page });
     await site.acceptCapture();
   } else {
     await writeFilesAtomically({ [site.path('capture-unsolved/report.html')]: page });
@@ -91,7 +94,7 @@ export async function calibrateSite(
 }
 
 /** Builds the room again with the rig as it is. */
-export async function rescanSite({ site, units, rig, room: earlier, onProgress }: JobContext): Promise<Room> {
+export async function rescanSite({ site, units, rig, room: earlier, onProgress, signal }: JobContext): Promise<Room> {
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
   requireUnitsOf({ ...rig, projectors: [] }, units, [], 'A scan needs every sensor.');
   const down = units.flatMap(downDevices).find(({ kind }) => kind === 'sensor');
@@ -99,7 +102,7 @@ export async function rescanSite({ site, units, rig, room: earlier, onProgress }
   onProgress('Scanning the room', 0);
   const scans = new Map((await scanWithAll(units)).sensors.map(({ name, scan }) => [name, scan]));
   onProgress('Building the room', 0.5);
-  const room = await withSolver((solver) => solver.buildRoom(rig, scans, earlier));
+  const room = await withSolver((solver) => solver.buildRoom(rig, scans, earlier), signal);
   await site.save({ room });
   return room;
 }

@@ -8,6 +8,8 @@ export interface Rate {
 }
 
 export const MAX_BODY_BYTES = 64 * 1024;
+/** These take a file as it is, in place of JSON. */
+export const UPLOADS = { paths: ['/api/import'], bytes: 64 * 1024 * 1024 };
 /** Loopback has a pool of its own, so that a flood from the network cannot lock the owner out. */
 export const MAX_CONNECTIONS = { perAddress: 64, network: 256, loopback: 256 };
 /** For a request to arrive whole. Its answer may take as long as a calibration. */

@@ -7,14 +7,15 @@ import { isLoopback, originRefusal } from '../../shared/protocol/origin.js';
 import { refuse } from '../../shared/protocol/wire.js';
 import { isLocalRequest, LOCAL_PEER, mayRequest, type Peer, refusalFor, STRANGER } from '../access/policy.js';
 import { HttpError } from './http-error.js';
-import { Allowance, MAX_BODY_BYTES, REQUEST_TIMEOUT_MS, RequestLimiter, SOCKET_LIMITS } from './limits.js';
+import { Allowance, MAX_BODY_BYTES, REQUEST_TIMEOUT_MS, RequestLimiter, SOCKET_LIMITS, UPLOADS } from './limits.js';
 import { type ListenOptions, listen } from './listener.js';
 import { jsonReply, type Reply, staticFile } from './static-files.js';
 
 export interface WebRequest {
   method: string;
   path: string;
-  /** The JSON body of a POST. */
+  query: URLSearchParams;
+  /** The JSON body of a POST, or the bytes of an upload. */
   body: unknown;
   peer: Peer;
   /** The address at which the peer reached this server. */
@@ -76,8 +77,10 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
       const asked = `${request.socket instanceof TLSSocket ? 'https' : 'http'}://${request.headers.host}`;
       if (!URL.canParse(asked)) throw new InputError('The Host header is not an address.');
       const origin = publicUrls.find((url) => url.host === request.headers.host) ?? new URL(asked);
-      const body = await readJson(request);
-      const answer = await respond({ method: methodOf(request), path: pathOf(request), body, peer, origin });
+      const path = pathOf(request);
+      const body = await (UPLOADS.paths.includes(path) ? readBytes(request, UPLOADS.bytes) : readJson(request));
+      const query = new URLSearchParams(request.url?.slice(path.length));
+      const answer = await respond({ method: methodOf(request), path, query, body, peer, origin });
       return answer ?? jsonReply({ error: 'Not found.' }, 404);
     } catch (error) {
       const refusal = errorReply(error);
@@ -135,18 +138,23 @@ function refuseUpgrade(socket: Duplex, { status, type, body }: Reply): void {
   socket.end([...head, `content-length: ${Buffer.byteLength(body)}`, '', body].join('\r\n'), () => socket.destroy());
 }
 
-async function readJson(request: IncomingMessage): Promise<unknown> {
-  const tooLarge = (): HttpError => new HttpError(413, `A request's body may have at most ${MAX_BODY_BYTES} bytes.`);
-  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
+async function readBytes(request: IncomingMessage, limit: number): Promise<Buffer> {
+  const tooLarge = (): HttpError => new HttpError(413, `A request's body may have at most ${limit} bytes.`);
+  if (Number(request.headers['content-length']) > limit) throw tooLarge();
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw tooLarge();
+    if (size > limit) throw tooLarge();
     chunks.push(chunk);
   }
+  return Buffer.concat(chunks);
+}
+
+async function readJson(request: IncomingMessage): Promise<unknown> {
+  const bytes = await readBytes(request, MAX_BODY_BYTES);
   try {
-    return size === 0 ? {} : JSON.parse(Buffer.concat(chunks).toString());
+    return bytes.length === 0 ? {} : JSON.parse(bytes.toString());
   } catch (error) {
     throw new InputError(`The request's body is not JSON: ${messageOf(error)}`);
   }

@@ -23,8 +23,6 @@ export class LayoutEditor {
   private prepared: { rig: Rig | null; space: FreeSpace } | null = null;
   private draft: Layout | null = null;
   private isConfirmed = false;
-  /** The folder of the experience that the projected preview interrupted. */
-  private interrupted: string | null = null;
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(private readonly master: Master) {}
@@ -67,19 +65,18 @@ export class LayoutEditor {
     await confirmLayout(this.master.site, draft.saved);
     this.isConfirmed = true;
     if (this.isProjected) await this.project(false);
-    else if (this.master.status.mode === 'playing') await this.master.play(this.master.experience.folder);
+    else if (this.master.status.mode === 'playing') await this.master.play(this.master.chosen.folder);
   }
 
   async project(isOn: boolean): Promise<void> {
     const { master } = this;
     if (!isOn) {
-      if (this.isProjected) await master.play(this.interrupted ?? PREVIEW_EXPERIENCE);
+      if (this.isProjected) await master.interrupt(null);
       return;
     }
-    if (!this.isProjected) this.interrupted = master.experience.folder;
     drafts.set(master.site, this.requireDraft().saved);
     try {
-      await master.play(PREVIEW_EXPERIENCE);
+      await master.interrupt(PREVIEW_EXPERIENCE);
     } finally {
       drafts.delete(master.site);
     }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { commitFiles, finishCommit, removeFolder, scratchPathBeside } from './atomic.js';
 
 /** The files that belong to one calibration. */
-const CALIBRATION_FILES = ['room.json', 'report.html', 'rig.json'];
+const CALIBRATION_FILES = ['room.json', 'report.json', 'report.html', 'rig.json'];
 const KEPT = 10;
 
 /** A site's earlier calibrations, each in a numbered folder. */

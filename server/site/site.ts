@@ -4,12 +4,14 @@ import { join, resolve } from 'node:path';
 import { isLensUncertain } from '../../calibration/quality/judge.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import type { Lens } from '../../shared/geometry/lens.js';
+import type { CalibrationReport } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
 import { commitFiles, currentFolder, finishCommit, replaceFolder, scratchPathBeside, sweepScratch } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
 import { History } from './history.js';
+import { REPORT_FORMAT } from './report-format.js';
 import { ROOM_FORMAT } from './room-format.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
 
@@ -18,10 +20,11 @@ const RIG_FORMAT: StoredFormat<Rig> = { name: 'roomlight-rig', version: 1, schem
 interface SiteFiles {
   rig?: Rig;
   room?: Room;
+  report?: CalibrationReport;
   reportPage?: string;
 }
 
-const contentsOf = ({ rig, room, reportPage }: SiteFiles): Record<string, string> => ({
+const contentsOf = ({ rig, room, report, reportPage }: SiteFiles): Record<string, string> => ({
   ...(reportPage && { 'report.html': reportPage }),
   ...(room && { 'room.json': serialise(ROOM_FORMAT, room) }),
   ...(rig && { 'rig.json': serialise(RIG_FORMAT, rig) }),
@@ -55,6 +58,11 @@ export class Site {
 
   readRoom(): Promise<Room | null> {
     return this.readIfPresent('room.json', ROOM_FORMAT);
+  }
+
+  /** The report of the present rig. An imported rig has none. */
+  readReport(): Promise<CalibrationReport | null> {
+    return this.readIfPresent('report.json', REPORT_FORMAT);
   }
 
   async requireRig(): Promise<Rig> {

@@ -8,11 +8,13 @@ import type { UnitLink } from '../units/unit-link.js';
 import type { Solver } from './solve-worker.js';
 
 /** Runs a job on a solver thread of its own, whose memory goes with it. */
-export async function withSolver<T>(job: (solver: Remote<Solver>) => Promise<T>): Promise<T> {
+export async function withSolver<T>(job: (solver: Remote<Solver>) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  signal?.throwIfAborted();
   const worker = new Worker(builtPath('server/solve/solve-worker.js'));
   const crashed = once(worker, 'exit').then(() => Promise.reject(new Error('The solver stopped unexpectedly.')));
+  const cancelled = new Promise<never>((_, reject) => signal?.addEventListener('abort', () => reject(signal.reason)));
   try {
-    return await Promise.race([job(wrap<Solver>(threadEndpoint(worker))), crashed]);
+    return await Promise.race([job(wrap<Solver>(threadEndpoint(worker))), crashed, cancelled]);
   } finally {
     await worker.terminate();
   }

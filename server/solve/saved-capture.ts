@@ -85,7 +85,7 @@ export async function solveSavedCapture(
       for (const sighting of capture.sightings.filter(isUsed)) await writer.addCopies(sighting);
       await writer.finish(devices, capture.problems);
     });
-  await site.saveCalibration({ ...result, reportPage: page });
+  await site.saveCalibration({ ...result, report, reportPage: page });
   if (!isCurrent) await site.acceptCapture();
   return { report, page };
 }

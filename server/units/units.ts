@@ -49,6 +49,17 @@ export class Units {
     return link;
   }
 
+  /** The unit's last connection, even if it has dropped. */
+  linkOf(name: string): UnitLink | null {
+    return this.byName.get(name) ?? null;
+  }
+
+  forget(name: string): void {
+    this.linkOf(name)?.disconnect();
+    this.byName.delete(name);
+    this.rejoins.delete(name);
+  }
+
   dropSilent(): void {
     for (const unit of this.connected) if (this.clock.now() - unit.lastHeard > SILENT_SECONDS.gone) unit.disconnect();
   }

@@ -1,0 +1,51 @@
+import type { Clock } from '../../shared/devices/clock.js';
+import { RefusedError } from '../../shared/errors.js';
+
+export interface Progress {
+  message: string;
+  fraction: number;
+  /** Null until the pace is known. */
+  secondsLeft: number | null;
+}
+
+/** Over less of the work than this, its pace says nothing. */
+const MIN_MEASURED_SHARE = 0.06;
+
+/** One piece of work for which the game pauses: how far it is, how long it will take, and whether it is still wanted. */
+export class Job {
+  private readonly cancellation = new AbortController();
+  /** The first step with anything done. Warming up comes before it, and does not set the pace. */
+  private first: { fraction: number; time: number } | null = null;
+  private latest: { message: string; fraction: number; time: number } | null = null;
+
+  constructor(
+    readonly mode: 'calibrating' | 'scanning',
+    private readonly clock: Pick<Clock, 'now'>,
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.cancellation.signal;
+  }
+
+  get progress(): Progress | null {
+    const { first, latest } = this;
+    if (!latest) return null;
+    const { fraction } = latest;
+    if (this.signal.aborted) return { message: 'Cancelling', fraction, secondsLeft: null };
+    if (!first || fraction - first.fraction < MIN_MEASURED_SHARE)
+      return { message: latest.message, fraction, secondsLeft: null };
+    const end = latest.time + ((1 - fraction) * (latest.time - first.time)) / (fraction - first.fraction);
+    return { message: latest.message, fraction, secondsLeft: Math.max(0, Math.round(end - this.clock.now())) };
+  }
+
+  /** Throws once the job is cancelled, so work that reports often also stops soon. */
+  report(message: string, fraction: number): void {
+    this.signal.throwIfAborted();
+    this.latest = { message, fraction, time: this.clock.now() };
+    if (fraction > 0) this.first ??= this.latest;
+  }
+
+  cancel(): void {
+    this.cancellation.abort(new RefusedError('It was cancelled, and nothing has changed.'));
+  }
+}
