@@ -15,6 +15,8 @@ export interface CapturedProjector extends ProjectorInfo {
   name: string;
   unit: string;
   response?: ProjectorResponse;
+  /** The `light` of its reflection. */
+  reflected?: Uint16Array;
 }
 
 /** The devices of one calibration run. The first sensor is the one that joined first. */

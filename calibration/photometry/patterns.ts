@@ -1,5 +1,5 @@
 import type { Pattern, ProjectorInfo, Rgb } from '../../shared/devices/projector.js';
-import { BLACK_PATTERN, mask, solidPattern } from '../graycode/patterns.js';
+import { BLACK_PATTERN, mask, solidPattern, WHITE } from '../graycode/patterns.js';
 
 export const RAMP_LEVELS = [0, 64, 128, 192, 255];
 export const RAMPS = { grey: [1, 1, 1], red: [1, 0, 0], green: [0, 1, 0], blue: [0, 0, 1] } satisfies Record<
@@ -45,4 +45,20 @@ export function roleOf({ width, height }: ProjectorInfo, u: number, v: number): 
   if ([x, y].some((position) => Math.abs((position % 1) - 0.5) > 0.5 - CELL_MARGIN)) return null;
   if (!isTestRow(Math.floor(y))) return 'reference';
   return rampOfColumn(Math.floor(x)) >= 0 ? rampOfColumn(Math.floor(x)) : null;
+}
+
+/** Narrow enough that swapping them changes neither exposure nor bounced light, and wide enough to outlast blur. */
+const STRIPES = 64;
+const STRIPE_MARGIN = 0.15;
+
+/** White on every other stripe, or on the rest when swapped. */
+export function stripePattern({ width, height }: ProjectorInfo, isSwapped: boolean): Pattern {
+  const columns = mask(width, (x) => Math.floor(((x + 0.5) * STRIPES) / width) % 2 === Number(isSwapped));
+  return [{ color: WHITE, columns, rows: mask(height, () => true) }];
+}
+
+/** 1 for a column that is white before the swap, -1 for one that is white after it, and 0 near a stripe's edge. */
+export function stripeSignAt({ width }: ProjectorInfo, u: number): number {
+  const stripe = ((u + 0.5) * STRIPES) / width;
+  return Math.abs((stripe % 1) - 0.5) > 0.5 - STRIPE_MARGIN ? 0 : 1 - 2 * (Math.floor(stripe) % 2);
 }

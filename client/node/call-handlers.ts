@@ -59,6 +59,7 @@ export function callHandlers({ name: unit, sensors, devices, work, masterNow, cl
       );
       return { view, response: rest.length > 0 ? measureResponse(camera.model, projector, view, region, rest) : null };
     },
+    photograph: ({ sensor, notBefore }) => named(sensors, sensor).photograph(notBefore - clockOffset()),
     fetchFrame: async ({ sensor, projector, index }) => named(sensors, sensor).stripes.keptFrame(projector, index),
     fitProjector: ({ view, projector }) => work.fitProjector(view, projector),
     registerPair: ({ first, second, matches }) => work.registerPair(first, second, matches),

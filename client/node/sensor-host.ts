@@ -1,6 +1,7 @@
 import { type Remote, transfer } from 'comlink';
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/devices/clock.js';
+import { colorOnDepthGrid } from '../../shared/devices/color-mapping.js';
 import type { Scan } from '../../shared/devices/scan.js';
 import { messageOf } from '../../shared/errors.js';
 import type { Percepts } from '../../shared/protocol/observation.js';
@@ -31,6 +32,8 @@ const IDLE_SECONDS = 0.25;
 /** Gives one sensor its two jobs in turn: capturing for a calibration, and watching players. */
 export class SensorHost {
   private stripeCamera: StripeCamera | null = null;
+  /** What `photograph` needs of the capture in progress. */
+  private scanned = { depth: new Float32Array() as Float32Array, givesColor: false };
   private calibration: RigSensor | null = null;
   /** Rises whenever the job changes, which ends the loop of the job before. */
   private job = 0;
@@ -58,7 +61,19 @@ export class SensorHost {
     const scan = await scanRoom(sensor);
     await work.keepScan({ name, unit, model, scan });
     if (streams.includes('luma')) await sensor.start(['luma']);
+    this.scanned = { depth: scan.depth, givesColor: !streams.includes('luma') };
     return scan;
+  }
+
+  /** The first colour frame from `notBefore` on, as RGB on the grid of the scan. */
+  async photograph(notBefore: number): Promise<Uint8Array> {
+    const { sensor } = this.options;
+    if (!this.scanned.givesColor) await sensor.start(['depth', 'color']);
+    this.scanned.givesColor = true;
+    let frame = await sensor.read();
+    while (frame.time < notBefore) frame = await sensor.read();
+    if (!frame.color) throw new Error(`${sensor.info.product} gave no colour image, and calibration needs one.`);
+    return colorOnDepthGrid(sensor.info.model, this.scanned.depth, frame.color);
   }
 
   /** A thinned copy of the next depth frame that is read outside a capture. */

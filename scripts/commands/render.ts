@@ -34,7 +34,14 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   try {
     const game = new GameRuntime(await loadGame(experience), { ...venue, seed: options.seed });
     while (game.time <= options.at) game.step();
-    feed.apply({ type: 'snapshot', revision: 1, epoch: 0, state: game.state, entities: game.entityStates() });
+    feed.apply({
+      type: 'snapshot',
+      revision: 1,
+      epoch: 0,
+      state: game.state,
+      entities: game.entityStates(),
+      events: game.events.list,
+    });
   } catch (error) {
     throw new InputError(`${experience.name} stopped: ${describeFault(faultOf(error, experience.gameMap))}`);
   }

@@ -1,6 +1,7 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 
+import { measureReflections } from '../../calibration/photometry/measure-reflections.js';
 import { problem } from '../../calibration/quality/problems.js';
 import type { Clock } from '../../shared/devices/clock.js';
 import { maxBy } from '../../shared/math/statistics.js';
@@ -10,6 +11,7 @@ import type { Capture, CaptureWriter } from '../site/capture-folder.js';
 import type { UnitLink } from '../units/unit-link.js';
 import { type LiveProjector, scanWithAll, withoutLink } from './live-devices.js';
 import { probe, type Witness } from './probe.js';
+import { captureSwaps } from './reflections.js';
 import { captureResponse, captureStripes, darken } from './stripes.js';
 
 export interface CaptureContext {
@@ -47,6 +49,7 @@ export async function runCapture(
     unit === undefined || devices.some((device) => !device || device.unit === unit);
   const problems: Problem[] = [];
   const views: Promise<View>[] = [];
+  const witnessed = new Map<LiveProjector, Witness[]>();
   try {
     for (const [i, projector] of projectors.entries()) {
       const progress = (share: number): void =>
@@ -70,6 +73,7 @@ export async function runCapture(
           ),
         );
       }
+      if (witnesses.length > 0) witnessed.set(projector, witnesses);
       const closest = maxBy(
         isRedone(projector) ? witnesses : [],
         ({ sensor, share }) => share * (sensor.unit === projector.unit ? 2 : 1),
@@ -84,7 +88,14 @@ export async function runCapture(
       }
       await darken(projector, witnesses, clock);
     }
+    onProgress('Measuring the colours of the room', 1);
+    const swapsOf = await captureSwaps(witnessed);
     onProgress('Decoding the stripes', 1);
+    const kept = (earlier?.projectors ?? []).flatMap((each) =>
+      each.reflected && !isRedone(each) ? [[each.name, each.reflected] as const] : [],
+    );
+    const reflections = measureReflections(swapsOf(await Promise.all(views)), new Map(kept));
+    for (const projector of projectors) projector.reflected = reflections.get(projector.name);
     const capture = {
       views: await Promise.all(views),
       devices: { sensors: sensors.map(withoutLink), projectors: projectors.map(withoutLink) },

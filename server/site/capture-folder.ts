@@ -11,6 +11,7 @@ import {
   MAX_DEVICES,
   nameSchema,
   problemSchema,
+  reflectedSchema,
   regionSchema,
   responseSchema,
   sensorModelSchema,
@@ -61,6 +62,7 @@ const manifestSchema = z.object({
         width: imageSideSchema,
         height: imageSideSchema,
         response: responseSchema.optional(),
+        reflected: reflectedSchema.optional(),
       }),
     )
     .min(1)

@@ -10,7 +10,13 @@ export interface StoredFormat<T> {
 }
 
 const MAX_FILE_BYTES = 256 * MEGABYTE;
-const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, uint32: Uint32Array, float32: Float32Array };
+const ARRAY_TYPES = {
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  int32: Int32Array,
+  uint32: Uint32Array,
+  float32: Float32Array,
+};
 
 /** JSON that starts with its format and version. Typed arrays become `{ array, base64 }`, little-endian. */
 export function serialise<T extends object>({ name, version }: StoredFormat<T>, value: T): string {

@@ -1,4 +1,5 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
+import { placeReflections } from '../../calibration/photometry/place-reflections.js';
 import { solveRig } from '../../calibration/solve-rig.js';
 import type { UnitStages } from '../../calibration/stages.js';
 import type { Lens } from '../../shared/geometry/lens.js';
@@ -46,5 +47,6 @@ export async function solveSite(
   if (!solved) return { report, result: null };
   const scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
   const rig = kept.sensors.length + kept.projectors.length > 0 ? solved : placeInWorld(solved, scans, memory.rig);
-  return { report, result: { rig, room: await buildRoom(rig, scans, memory.room) } };
+  const room = await buildRoom(rig, scans, memory.room);
+  return { report, result: { rig: placeReflections(rig, devices.projectors, room.mesh), room } };
 }

@@ -70,6 +70,8 @@ export const CALLS = {
     input: forSensor({ projector: projectorSchema }),
     output: z.object({ view: viewSchema, response: responseSchema.nullable() }),
   },
+  /** The first colour frame from `notBefore` on, as RGB on the depth image's grid. No stripes can be grabbed after it. */
+  photograph: { input: forSensor({ notBefore: z.number() }), output: bytes },
   /** One raw frame as a PNG. */
   fetchFrame: { input: forSensor({ projector: nameSchema, index: z.int().min(0) }), output: bytes },
   fitProjector: {

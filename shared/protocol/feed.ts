@@ -1,5 +1,6 @@
 import { GameReplica } from '../game/state.js';
 import type { Downstream, FeedMessage, Sensing, Stage, Status, TrackedPlayer } from './messages.js';
+import { FULL_OUTPUT, type Output } from './messages.js';
 import { encode, send, sendBytes, type Wire } from './wire.js';
 
 const MAX_BACKLOG_BYTES = 512 * 1024;
@@ -15,6 +16,7 @@ export class Feed {
   players: TrackedPlayer[] = [];
   sensing: Sensing | null = null;
   status: Status | null = null;
+  output: Output = FULL_OUTPUT;
   /** For each follower, whether it has missed something. */
   private readonly followers = new Map<Wire, boolean>();
 
@@ -25,6 +27,7 @@ export class Feed {
     if (message.type === 'stage') this.stage = message.stage;
     if (message.type === 'players') this.players = message.players;
     if (message.type === 'sensing') this.sensing = message.sensing;
+    if (message.type === 'output') this.output = message.output;
     if (message.type === 'status') this.status = message.status;
     if (this.followers.size > 0) this.broadcast(message);
     return true;
@@ -40,6 +43,7 @@ export class Feed {
   catchUp(wire: Wire): void {
     if (this.game.hasSnapshot) send(wire, { type: 'snapshot', ...this.game.snapshot() });
     send(wire, { type: 'players', players: this.players });
+    send(wire, { type: 'output', output: this.output });
     if (this.sensing) send(wire, { type: 'sensing', sensing: this.sensing });
     if (this.status) send(wire, { type: 'status', status: this.status });
   }

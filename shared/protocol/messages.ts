@@ -84,6 +84,18 @@ const sensing = z.object({
   interference: z.array(z.tuple([nameSchema, nameSchema])),
 });
 
+/** The operator's settings for every projector and speaker. */
+export const outputSchema = z.object({
+  /** A share of the light. */
+  brightness: z.number().min(0).max(1),
+  volume: z.number().min(0).max(1),
+  /** No light and no sound, while the game goes on. */
+  blackout: z.boolean(),
+  /** Keeps light out of the players' faces. */
+  maskFaces: z.boolean(),
+});
+export const FULL_OUTPUT: Output = { brightness: 1, volume: 1, blackout: false, maskFaces: false };
+
 /** What the master tells every follower, and units pass on to their pages. */
 const feed = [
   message('stage', { stage: stage.nullable() }),
@@ -107,6 +119,7 @@ const feed = [
   message('players', { players: z.array(player) }),
   message('sensing', { sensing }),
   message('status', { status }),
+  message('output', { output: outputSchema }),
 ] as const;
 
 const stream = z.enum(['depth', 'color', 'luma', 'infrared']);
@@ -179,6 +192,7 @@ export type Upstream = z.infer<typeof upstreamSchema>;
 export type Downstream = z.infer<typeof downstreamSchema>;
 export type FeedMessage = z.infer<(typeof feed)[number]>;
 export type Observation = Extract<Upstream, { type: 'observation' }>;
+export type Output = z.infer<typeof outputSchema>;
 export type Sensing = z.infer<typeof sensing>;
 export type TrackedPlayer = z.infer<typeof player>;
 export type Status = z.infer<typeof status>;

@@ -31,6 +31,18 @@ export interface ProjectorResponse {
   blackLevel: number | null;
 }
 
+export const REFLECTION_GRID = { width: 128, height: 72 };
+/** The stored light of a typical surface of the room. */
+export const REFLECTION_UNIT = 4096;
+
+/** What came back of a projector's white, for each cell of `REFLECTION_GRID` over its picture, top row first. */
+export interface ProjectorReflection {
+  /** Linear red, green and blue, on one scale for the whole rig. 0 where no camera saw it. */
+  light: Uint16Array;
+  /** Of the room at the time. Where it has changed since, `light` is of something that has gone. */
+  depthMm: Uint16Array;
+}
+
 export interface RigProjector {
   name: string;
   unit: string;
@@ -40,6 +52,8 @@ export interface RigProjector {
   focalSigmaPercent?: number;
   /** Absent when it was not measured. */
   response?: ProjectorResponse;
+  /** Absent when it was not measured. */
+  reflection?: ProjectorReflection;
 }
 
 /** Where every device is and how it images: the result of a calibration. */

@@ -5,7 +5,7 @@ import type { Lens } from '../geometry/lens.js';
 import type { Rigid } from '../math/rigid.js';
 import { isRotation } from '../math/rotation.js';
 import type { Problem } from './report.js';
-import type { ProjectorResponse, Rig } from './rig.js';
+import { type ProjectorResponse, REFLECTION_GRID, type Rig } from './rig.js';
 
 export const MAX_IMAGE_SIDE = 8192;
 export const MAX_DEVICES = 64;
@@ -50,6 +50,13 @@ export const responseSchema: z.ZodType<ProjectorResponse> = z.object({
   blackLevel: real.nullable(),
 });
 
+const reflectionCells = (channels: number): z.ZodType<Uint16Array> =>
+  arraySchema<Uint16Array>(Uint16Array).refine(
+    ({ length }) => length === channels * REFLECTION_GRID.width * REFLECTION_GRID.height,
+    'it does not fill its grid',
+  );
+export const reflectedSchema = reflectionCells(3);
+
 export const problemSchema: z.ZodType<Problem> = z.object({
   code: z.string(),
   severity: z.enum(['warn', 'fail']),
@@ -79,6 +86,7 @@ export const rigSchema: z.ZodType<Rig> = z.object({
         worldFromProjector: rigidSchema,
         focalSigmaPercent: real.optional(),
         response: responseSchema.optional(),
+        reflection: z.object({ light: reflectedSchema, depthMm: reflectionCells(1) }).optional(),
       }),
     )
     .max(MAX_DEVICES),
