@@ -9,8 +9,8 @@ const CELLS = REFLECTION_GRID.width * REFLECTION_GRID.height;
 const MIN_CELL_SAMPLES = 3;
 const MIN_SHARED_CELLS = 20;
 const MIN_EXPOSURE_LEVEL = 30;
-/** Exposure drifts by less than this between two photographs, and a stripe changes a pixel by more. */
-const MAX_DRIFT = 1.3;
+/** Noise spreads the ratios of unchanged pixels by about this factor. */
+const SAME_RATIO = 1.25;
 
 /** What one sensor saw when one projector swapped its stripes, while all others kept theirs. Both are RGB on the depth grid. */
 export interface StripeSwap {
@@ -99,13 +99,18 @@ function middleMean(values: number[]): number {
   return sum(middle) / middle.length;
 }
 
-/** From the pixels that the swap did not change. */
+/** The pixels that the swap did not change all have one ratio, while those that it changed have many. */
 function exposureDrift(before: Uint8Array, after: Uint8Array): number {
   const ratios = samplePixels(before.length)
-    .filter((i) => before[i] > MIN_EXPOSURE_LEVEL && Math.max(before[i], after[i]) < CLIPPED_LEVEL)
+    .filter((i) => Math.min(before[i], after[i]) > MIN_EXPOSURE_LEVEL && Math.max(before[i], after[i]) < CLIPPED_LEVEL)
     .map((i) => LINEAR[after[i]] / LINEAR[before[i]])
-    .filter((ratio) => ratio < MAX_DRIFT && ratio > 1 / MAX_DRIFT);
-  return ratios.length > MIN_SHARED_CELLS ? middleMean(ratios) : 1;
+    .sort((a, b) => a - b);
+  let densest = { from: 0, to: 0 };
+  for (let from = 0, to = 0; from < ratios.length; from++) {
+    while (ratios[to] < SAME_RATIO * ratios[from]) to++;
+    if (to - from > densest.to - densest.from) densest = { from, to };
+  }
+  return ratios.length > MIN_SHARED_CELLS ? middleMean(ratios.slice(densest.from, densest.to)) : 1;
 }
 
 function ratiosBetween(map: Cells | undefined, { light, counts }: Cells): number[][] {

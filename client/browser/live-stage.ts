@@ -2,12 +2,16 @@ import { systemClock } from '../../shared/devices/clock.js';
 import { Feed } from '../../shared/protocol/feed.js';
 import type { Stage } from '../../shared/protocol/messages.js';
 import { Uplink, type UplinkOptions } from '../../shared/protocol/uplink.js';
+import { Presence } from './presence.js';
 import { StageScene } from './renderer/stage-scene.js';
 import type { ViewError } from './renderer/view-loading.js';
+import { PageSound, type SoundRole } from './sound/page-sound.js';
 
 export interface LiveStageOptions extends Pick<UplinkOptions, 'hello' | 'onMessage' | 'onChange'> {
   /** Called whenever the room, the rig or the experience is replaced. The scene before it is then disposed. */
   onScene(scene: StageScene | null): void;
+  /** Without it, the page is silent. */
+  sound?: SoundRole;
   /** Called once for each thing that goes wrong in the view. Without it, they go to the browser's console. */
   onViewError?(error: ViewError): void;
 }
@@ -21,14 +25,18 @@ export class LiveStage {
   readonly feed = new Feed();
   readonly uplink: Uplink;
   scene: StageScene | null = null;
+  private readonly presence = new Presence();
+  private readonly sound: PageSound | null;
 
   constructor(private readonly options: LiveStageOptions) {
+    this.sound = options.sound ? new PageSound(options.sound) : null;
     this.uplink = new Uplink({
       ...options,
       feed: this.feed,
       clock: systemClock,
       connect: () => new WebSocket(socketUrl('/ws')),
       onMessage: (message) => {
+        if (message.type !== 'pattern') this.presence.hear();
         if (message.type === 'stage') void this.load(message.stage);
         options.onMessage?.(message);
       },
@@ -37,7 +45,17 @@ export class LiveStage {
 
   /** Brings the scene to a moment of the master's time. */
   advance(masterTime = this.uplink.masterTime()): void {
-    if (this.feed.game.hasSnapshot) this.scene?.update(this.feed.game, this.feed.players, masterTime);
+    const { scene, feed, presence } = this;
+    // A server that sends no status, as for a still, cannot fall silent.
+    if (!feed.status) presence.hear();
+    presence.advance(systemClock.now(), this.uplink.connected);
+    const level = feed.output.blackout ? 0 : presence.level ** 2;
+    if (scene) {
+      scene.brightness = level * feed.output.brightness;
+      scene.masksFaces = feed.output.maskFaces;
+      if (feed.game.hasSnapshot) scene.update(feed.game, feed.players, masterTime);
+    }
+    this.sound?.update(scene, feed, level * feed.output.volume);
   }
 
   private async load(stage: Stage | null): Promise<void> {

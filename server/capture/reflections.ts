@@ -28,7 +28,10 @@ export async function captureSwaps(witnessed: Map<LiveProjector, Witness[]>): Pr
   const showAll = async (swapped?: LiveProjector): Promise<number> =>
     Math.max(...(await Promise.all(projectors.map((each) => show(each, stripePattern(each, each === swapped))))));
 
-  const before = await photograph(witnesses, (await showAll()) + delay + SETTLING_SECONDS);
+  const settled = (await showAll()) + delay + SETTLING_SECONDS;
+  // The first frame after a change of streams is often badly exposed.
+  await photograph(witnesses, settled - SETTLING_SECONDS);
+  const before = await photograph(witnesses, settled);
   const after = new Map<string, Map<string, Uint8Array>>();
   for (const [projector, among] of witnessed)
     after.set(projector.name, await photograph(among, (await showAll(projector)) + delay));

@@ -28,6 +28,7 @@ let simulator = connectToSimulator();
 
 const live: LiveStage = new LiveStage({
   hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'viewer' }),
+  sound: 'preview',
   onScene: showStage,
   onMessage: ({ type }) => type !== 'players' && showStatus(live.feed, true),
   onChange: (connected) => showStatus(live.feed, connected),

@@ -18,7 +18,7 @@ import { traceLight } from '../truth.js';
 import type { Stance, Vector } from '../vectors.js';
 
 /** A projector's true lens, for the light that the viewer draws. */
-export function trueLamp({ optics, brightness }: TrueProjector): Lamp {
+export function trueLamp({ optics, brightness, gamma }: TrueProjector): Lamp {
   const { width, height, focalX, focalY, centreX, centreY, radial, stance } = optics;
   return {
     lens: { width, height, fx: focalX, fy: focalY, cx: centreX, cy: centreY, k1: radial[0], k2: radial[1] },
@@ -28,6 +28,7 @@ export function trueLamp({ optics, brightness }: TrueProjector): Lamp {
       translation: stance.origin,
     },
     brightness,
+    gamma,
   };
 }
 

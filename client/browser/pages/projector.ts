@@ -6,6 +6,8 @@ import { LiveStage } from '../live-stage.js';
 import { patternImage } from '../renderer/pattern-image.js';
 import { ProjectorRenderer } from '../renderer/projector-renderer.js';
 
+const CONTEXT_PATIENCE_MS = 4000;
+
 const name = new URLSearchParams(location.search).get('projector') ?? '';
 const patternCanvas = document.getElementById('pattern') as HTMLCanvasElement;
 const renderer = new WebGLRenderer({ canvas: document.getElementById('game') as HTMLCanvasElement, depth: false });
@@ -31,12 +33,15 @@ const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
 
 const live: LiveStage = new LiveStage({
   hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'page', projector: name, ...size }),
+  sound: { projector: name },
   onScene(scene) {
     projector?.dispose();
     const index = scene?.setting.rig.projectors.findIndex((each) => each.name === name) ?? -1;
     projector = scene && index >= 0 ? new ProjectorRenderer(renderer, scene, index) : null;
     const { width, height } = scene?.setting.rig.projectors[index]?.lens ?? size;
-    renderer.setSize(width, height, false);
+    // Setting a canvas's size blanks it, even to the same size.
+    if (renderer.domElement.width !== width || renderer.domElement.height !== height)
+      renderer.setSize(width, height, false);
   },
   async onMessage(message) {
     if (message.type !== 'pattern') return;
@@ -54,14 +59,21 @@ function showPattern(pattern: Pattern | null): void {
   Object.assign(patternCanvas, size).getContext('2d')?.putImageData(patternImage(pattern, size), 0, 0);
 }
 
+// three uploads everything again when a lost context comes back. If the browser never gives it back, a new page gets one.
+let giveUp: number | undefined;
+renderer.domElement.addEventListener('webglcontextlost', () => {
+  giveUp = window.setTimeout(() => location.reload(), CONTEXT_PATIENCE_MS);
+});
+renderer.domElement.addEventListener('webglcontextrestored', () => clearTimeout(giveUp));
+
 renderer.setAnimationLoop(() => {
   if (!patternCanvas.hidden) return;
-  if (!projector || !live.uplink.connected) {
+  live.advance();
+  if (!projector || !live.scene?.brightness) {
     renderer.setRenderTarget(null);
     renderer.clear();
     return;
   }
-  live.advance();
   projector.render(null);
   document.body.dataset.revision = String(live.feed.game.revision);
 });

@@ -13,8 +13,9 @@ import {
 } from 'three';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { LiveStage } from '../live-stage.js';
+import { sampleLitPoints } from '../renderer/footprint.js';
 import { type Lamp, ProjectedLight } from '../renderer/projected-light.js';
-import { colorTarget, ProjectorRenderer, sampleLitPoints } from '../renderer/projector-renderer.js';
+import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';
 import { roomGeometry } from '../renderer/room-geometry.js';
 import type { StageScene } from '../renderer/stage-scene.js';
 

@@ -7,109 +7,132 @@ import {
   ShaderMaterial,
   type Texture,
   Vector2,
+  Vector3,
   Vector4,
   type WebGLRenderer,
+  type WebGLRenderTarget,
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
+import type { Player } from '../../../shared/game/definition.js';
 import type { Lens } from '../../../shared/geometry/lens.js';
-import type { RigProjector } from '../../../shared/rig/rig.js';
-import { MAX_EYE_VIEWS } from './eye-views.js';
+import type { ProjectorResponse, RigProjector } from '../../../shared/rig/rig.js';
+import { type EyeViews, MAX_EYE_VIEWS } from './eye-views.js';
 import { rigidToMatrix } from './lens-camera.js';
 import type { LightMap } from './light-plan.js';
+import { MAX_FACES, OUTPUT_FRAGMENT, OUTPUT_VERTEX } from './output-shader.js';
+import { CURVE_SIGNALS, signalCurves } from './signal-curve.js';
 
-const VERTEX = /* glsl */ `
-  varying vec2 place;
-  void main() {
-    place = vec2(uv.x, 1.0 - uv.y);
-    gl_Position = vec4(position.xy, 0.0, 1.0);
-  }
-`;
-
-const FRAGMENT = /* glsl */ `
-  varying vec2 place;
-  uniform sampler2D surfaceImage, eyeImage, blendMap;
-  uniform vec4 lens, pinhole;
-  uniform vec2 radial;
-  uniform mat4 worldFromProjector;
-  uniform int eyeViewCount;
-  uniform mat4 eyeClipFromWorld[${MAX_EYE_VIEWS}];
-  uniform vec4 eyeTiles[${MAX_EYE_VIEWS}];
-
-  vec2 rayOf(vec2 place) {
-    vec2 distorted = (place - lens.zw) / lens.xy;
-    float factor = 1.0;
-    for (int step = 0; step < 3; step++) {
-      float r2 = dot(distorted, distorted) * factor * factor;
-      factor -= (factor * (1.0 + r2 * (radial.x + r2 * radial.y)) - 1.0) / (1.0 + r2 * (3.0 * radial.x + 5.0 * r2 * radial.y));
-    }
-    return distorted * factor;
-  }
-
-  vec4 seenFromEye(vec3 point) {
-    for (int i = 0; i < eyeViewCount; i++) {
-      vec4 clip = eyeClipFromWorld[i] * vec4(point, 1.0);
-      if (max(abs(clip.x), abs(clip.y)) < 0.995 * clip.w) {
-        return textureLod(eyeImage, eyeTiles[i].xy + eyeTiles[i].zw * (0.5 + 0.5 * clip.xy / clip.w), 0.0);
-      }
-    }
-    return vec4(0.0);
-  }
-
-  void main() {
-    vec2 ray = rayOf(place);
-    vec4 blend = texture(blendMap, place);
-    vec2 source = ray * pinhole.xy + pinhole.zw;
-    vec4 seen = seenFromEye((worldFromProjector * vec4(vec3(ray, 1.0) / max(blend.y, 1e-3), 1.0)).xyz);
-    vec3 color = seen.rgb + (1.0 - seen.a) * texture(surfaceImage, vec2(source.x, 1.0 - source.y)).rgb;
-    gl_FragColor = vec4(color * blend.x, 1.0);
-    #include <colorspace_fragment>
-  }
-`;
+const FACE_RADIUS_M = 0.2;
+/** A head is this much further on than it was seen, so the mask covers both places. */
+const FACE_DELAY_SECONDS = 0.15;
 
 /** fx, fy, cx and cy for an image that runs from 0 to 1, top down. */
 export function unitIntrinsics({ width, height, fx, fy, cx, cy }: Lens): Vector4 {
   return new Vector4(fx / width, fy / height, (cx + 0.5) / width, (cy + 0.5) / height);
 }
 
-/** The last step to a projector's pixels: its lens distortion, the eye's image over the paint, and its share of the light. */
+/**
+ * The last step to a projector's pixels: its lens distortion, the eye's image over the paint, compensation for the
+ * surface, its share of each overlap, the masks, and its response.
+ */
 export class OutputPass {
-  readonly eye = {
+  private readonly perFrame = {
+    level: { value: 1 },
     eyeViewCount: { value: 0 },
-    eyeClipFromWorld: { value: Array.from({ length: MAX_EYE_VIEWS }, () => new Matrix4()) },
-    /** Where each view is in the image: x, y, width and height, from 0 to 1. */
+    eyeClipFromProjector: { value: Array.from({ length: MAX_EYE_VIEWS }, () => new Matrix4()) },
+    /** Where each view is in the eye's image: x, y, width and height, from 0 to 1. */
     eyeTiles: { value: Array.from({ length: MAX_EYE_VIEWS }, () => new Vector4()) },
+    faceCount: { value: 0 },
+    /** Centres in the projector's frame, and radii. */
+    faces: { value: Array.from({ length: MAX_FACES }, () => new Vector4()) },
   };
-  private readonly blendMap: Texture;
-  private readonly quad: FullScreenQuad;
+  private readonly worldFromProjector: Matrix4;
+  private readonly projectorFromWorld: Matrix4;
+  private readonly maps: (Texture | null)[];
+  private readonly toCanvas: FullScreenQuad;
+  private readonly toTarget: FullScreenQuad;
+  private readonly ahead = new Vector3();
 
   constructor(projector: RigProjector, pinhole: Lens, images: { surfaces: Texture; eye: Texture }, map: LightMap) {
-    const { lens, worldFromProjector } = projector;
-    this.blendMap = Object.assign(new DataTexture(map.blend, map.width, map.height, RGBAFormat, FloatType), {
-      minFilter: LinearFilter,
-      magFilter: LinearFilter,
-      needsUpdate: true,
-    });
+    const { lens, response } = projector;
+    this.worldFromProjector = rigidToMatrix(projector.worldFromProjector);
+    this.projectorFromWorld = this.worldFromProjector.clone().invert();
+    const filtered = { minFilter: LinearFilter, magFilter: LinearFilter, needsUpdate: true };
+    this.maps = [map.blend, map.compensation].map(
+      (cells) => cells && Object.assign(new DataTexture(cells, map.width, map.height, RGBAFormat, FloatType), filtered),
+    );
     const uniforms = {
-      ...this.eye,
+      ...this.perFrame,
+      ...(response && curveUniforms(response)),
       surfaceImage: { value: images.surfaces },
       eyeImage: { value: images.eye },
-      blendMap: { value: this.blendMap },
+      blendMap: { value: this.maps[0] },
+      compensationMap: { value: this.maps[1] },
       lens: { value: unitIntrinsics(lens) },
       pinhole: { value: unitIntrinsics(pinhole) },
       radial: { value: new Vector2(lens.k1, lens.k2) },
-      worldFromProjector: { value: rigidToMatrix(worldFromProjector) },
     };
-    this.quad = new FullScreenQuad(
-      new ShaderMaterial({ uniforms, vertexShader: VERTEX, fragmentShader: FRAGMENT, depthTest: false }),
+    const steps = {
+      DISTORTED: pinhole !== lens,
+      COMPENSATED: map.compensation !== null,
+      MEASURED_CURVE: Boolean(response),
+    };
+    const shaders = { uniforms, vertexShader: OUTPUT_VERTEX, fragmentShader: OUTPUT_FRAGMENT, depthTest: false };
+    [this.toCanvas, this.toTarget] = [false, true].map(
+      (TO_SRGB_TARGET) => new FullScreenQuad(new ShaderMaterial({ ...shaders, defines: { ...steps, TO_SRGB_TARGET } })),
     );
   }
 
-  render(renderer: WebGLRenderer): void {
-    this.quad.render(renderer);
+  /** `count` of the views were drawn. */
+  useViews({ views, image }: EyeViews, count: number): void {
+    const { eyeViewCount, eyeClipFromProjector, eyeTiles } = this.perFrame;
+    eyeViewCount.value = count;
+    for (let i = 0; i < count; i++) {
+      const { camera, tile } = views[i];
+      eyeTiles.value[i].set(tile.x / image.width, tile.y / image.height, tile.z / image.width, tile.w / image.height);
+      eyeClipFromProjector.value[i]
+        .multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse)
+        .multiply(this.worldFromProjector);
+    }
+  }
+
+  maskFaces(players: readonly Player[]): void {
+    const { faceCount, faces } = this.perFrame;
+    faceCount.value = Math.min(MAX_FACES, players.length);
+    for (let i = 0; i < faceCount.value; i++) {
+      const { head, velocity } = players[i];
+      const ahead = velocity
+        ? this.ahead.fromArray(velocity).multiplyScalar(FACE_DELAY_SECONDS / 2)
+        : this.ahead.setScalar(0);
+      faces.value[i]
+        .set(head[0] + ahead.x, head[1] + ahead.y, head[2] + ahead.z, 1)
+        .applyMatrix4(this.projectorFromWorld)
+        .setW(FACE_RADIUS_M + ahead.length());
+    }
+  }
+
+  /** To a `colorTarget`, or to the canvas. Both get the same bytes. */
+  render(renderer: WebGLRenderer, target: WebGLRenderTarget | null, level: number): void {
+    this.perFrame.level.value = level;
+    renderer.setRenderTarget(target);
+    (target ? this.toTarget : this.toCanvas).render(renderer);
   }
 
   dispose(): void {
-    this.blendMap.dispose();
-    this.quad.material.dispose();
+    for (const resource of [...this.maps, this.toCanvas.material, this.toTarget.material]) resource?.dispose();
   }
+}
+
+/** From light to signal, as straight lines between logarithms. */
+function curveUniforms(response: ProjectorResponse): Record<string, { value: Vector3[] }> {
+  const curves = signalCurves(response);
+  const bySegment = (valueAt: (curve: number[], i: number) => number): { value: Vector3[] } => ({
+    value: CURVE_SIGNALS.slice(1).map((_, i) => new Vector3().fromArray(curves.map((curve) => valueAt(curve, i)))),
+  });
+  return {
+    curveLogLights: bySegment((curve, i) => Math.log2(curve[i])),
+    curveSlopes: bySegment(
+      (curve, i) => Math.log(CURVE_SIGNALS[i + 1] / CURVE_SIGNALS[i]) / Math.log(curve[i + 1] / curve[i]),
+    ),
+  };
 }

@@ -27,6 +27,10 @@ export interface Lamp {
   worldFromProjector: Rigid;
   /** The light on a wall 3 m away. */
   brightness: Vec3;
+  /** Without one, its response is sRGB. */
+  gamma?: number;
+  /** As bright at every distance and angle, as a room is once its light has been measured. */
+  isEven?: boolean;
 }
 
 /** Objects on this layer are seen but cast no shadow; the others are on layer 0. */
@@ -46,8 +50,8 @@ const VERTEX = /* glsl */ `
 
 const fragment = (lamps: number): string => /* glsl */ `
   varying vec3 point, facing, reflectance, roomLight;
-  uniform float roomLightLevel;
-  struct Lamp { mat4 fromWorld, shadowClip; vec4 intrinsics; vec3 radial, origin, brightness; };
+  uniform float roomLightLevel, exposure;
+  struct Lamp { mat4 fromWorld, shadowClip; vec4 intrinsics; vec3 radial, origin, brightness; float gamma, evenness; };
   uniform Lamp lamps[${lamps}];
   uniform sampler2D pictures[${lamps}];
   uniform highp sampler2DShadow shadows[${lamps}];
@@ -60,8 +64,10 @@ const fragment = (lamps: number): string => /* glsl */ `
     vec4 clip = lamp.shadowClip * vec4(point + 0.005 * local.z * normal, 1.0);
     float incidence = dot(lamp.origin - point, normal);
     if (incidence <= 0.0 || max(abs(clip.x), abs(clip.y)) > 1.02 * clip.w || max(abs(place.x - 0.5), abs(place.y - 0.5)) > 0.5) return vec3(0.0);
-    float strength = textureLod(shadow, 0.5 + 0.5 * clip.xyz / clip.w, 0.0) * 9.0 * incidence / (local.z * local.z * local.z);
-    return strength * lamp.brightness * textureLod(picture, vec2(place.x, 1.0 - place.y), 0.0).rgb;
+    float strength = mix(9.0 * incidence / (local.z * local.z * local.z), 1.0, lamp.evenness);
+    vec4 thrown = textureLod(picture, vec2(place.x, 1.0 - place.y), 0.0);
+    if (lamp.gamma > 0.0) thrown.rgb = pow(sRGBTransferOETF(thrown).rgb, vec3(lamp.gamma));
+    return textureLod(shadow, 0.5 + 0.5 * clip.xyz / clip.w, 0.0) * strength * lamp.brightness * thrown.rgb;
   }
 
   void main() {
@@ -69,7 +75,7 @@ const fragment = (lamps: number): string => /* glsl */ `
     vec3 light = roomLightLevel * roomLight;
     ${Array.from({ length: lamps }, (_, i) => `light += lightFrom(lamps[${i}], pictures[${i}], shadows[${i}], normal);`).join('\n')}
     // A soft shoulder, as an eye has, keeps near surfaces from clipping.
-    gl_FragColor = vec4(1.0 - exp(-1.7 * reflectance * light), 1.0);
+    gl_FragColor = vec4(1.0 - exp(-exposure * reflectance * light), 1.0);
     #include <colorspace_fragment>
   }
 `;
@@ -97,7 +103,9 @@ export class ProjectedLight {
         target: new WebGLRenderTarget(shadowWidth, height, { depthTexture }),
       };
     });
-    const described = lamps.map(({ lens, k3 = 0, worldFromProjector, brightness }, i) => ({
+    const described = lamps.map(({ lens, k3 = 0, worldFromProjector, brightness, gamma = 0, isEven }, i) => ({
+      gamma,
+      evenness: Number(isEven ?? false),
       fromWorld: rigidToMatrix(worldFromProjector).invert(),
       shadowClip: new Matrix4().multiplyMatrices(
         this.shadowViews[i].camera.projectionMatrix,
@@ -113,6 +121,7 @@ export class ProjectedLight {
       pictures: { value: this.pictures },
       shadows: { value: this.shadowViews.map(({ target }) => target.depthTexture) },
       roomLightLevel: { value: 1 },
+      exposure: { value: 1.7 },
     };
     this.material = new ShaderMaterial({ uniforms, vertexShader: VERTEX, fragmentShader: fragment(lamps.length) });
   }

@@ -31,8 +31,9 @@ type Builder<Subject> = (root: Group, tools: Tools) => ((subject: Subject, frame
 /** Runs a view's scene, kinds and events. A part that throws is reported and stands still, and the rest go on. */
 export class RunningView extends Group {
   readonly frame: Writable<Frame>;
-  /** The sounds that were asked for and not yet taken. */
-  readonly cues: Cue[] = [];
+  /** The sounds that were asked for up to the end of the last frame, and since the one before. */
+  cues: Cue[] = [];
+  private asked: Cue[] = [];
   private readonly entities = new Map<number, Part<Writable<Entity>>>();
   private readonly effects = new Set<Part<Writable<Effect>>>();
   private scene: Part<Frame> | null = null;
@@ -72,6 +73,10 @@ export class RunningView extends Group {
     this.run(this.scene);
     this.entities.forEach(this.run);
     this.effects.forEach(this.age);
+    const spent = this.cues;
+    spent.length = 0;
+    this.cues = this.asked;
+    this.asked = spent;
   }
 
   stop(): void {
@@ -134,9 +139,11 @@ export class RunningView extends Group {
   ): Part<Subject> {
     const part: Part<Subject> = { where, root: new Group(), subject, bornAt, update: null, loops: [] };
     const play: Tools['play'] = (sound, options = {}) => {
+      if (typeof sound !== 'string' && !(sound instanceof Float32Array) && !(sound instanceof AudioBuffer))
+        throw new TypeError('play takes the name of a file, an AudioBuffer, or the Float32Array that synth makes.');
       const cue = new Cue(sound, options, hasPlace ? part.root : null, this.host);
       if (cue.loop) part.loops = [...part.loops.filter(({ isStopped }) => !isStopped), cue];
-      if (part.root.parent || !cue.loop) this.cues.push(cue);
+      if (part.root.parent || !cue.loop) this.asked.push(cue);
       return cue;
     };
     this.add(part.root);

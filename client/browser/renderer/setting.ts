@@ -24,7 +24,7 @@ export class Setting {
     this.reaches = rig.projectors.map(
       ({ lens, worldFromProjector }) => new DepthBuffer(lens, worldFromProjector, room.mesh, DEPTH_BUFFER_WIDTH),
     );
-    this.light = new LightPlan(rig.projectors, this.reaches);
+    this.light = new LightPlan(rig.projectors, this.reaches, room.tags);
     this.viewRoom = viewRoom(room);
     this.shape = roomGeometry(room);
     this.surfaceShapes = surfaceGeometries(room);

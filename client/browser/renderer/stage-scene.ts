@@ -1,4 +1,5 @@
 import {
+  type Camera,
   DoubleSide,
   HemisphereLight,
   type Light,
@@ -10,6 +11,7 @@ import {
   Scene,
   ShadowMaterial,
   Vector3,
+  type WebGLRenderer,
 } from 'three';
 import type { Player } from '../../../shared/game/definition.js';
 import type { GameReplica } from '../../../shared/game/state.js';
@@ -19,7 +21,6 @@ import { floorYOf } from '../../../shared/room/floor-map.js';
 import type { Cue } from '../sound/cue.js';
 import { RENDER_ORDER } from '../view/hole.js';
 import { SURFACE_LAYER } from '../view/on-surface.js';
-import { GAME_TIME } from '../view/procedural.js';
 import { type SelfMoving, ViewHost } from '../view/view-host.js';
 import { NOT_FLAT } from '../view/view-room.js';
 import type { ViewDefinition } from '../view-definition.js';
@@ -33,6 +34,7 @@ const STANDING_EYE_HEIGHT_M = 1.6;
 const SHADOW = { opacity: 0.6, side: 512, softness: 2, reachM: 20 };
 /** Any layer but the first makes three choose a light's casters by the light's own layers. */
 const CASTER_LAYER = 31;
+const MAX_BROKEN_A_FRAME = 4;
 
 /** A game in a room, ready for any of the rig's projectors to draw. */
 export class StageScene {
@@ -40,15 +42,18 @@ export class StageScene {
   readonly world = new Scene();
   /** The mean of the players' heads, or where the last was seen. Until then, under the projectors. */
   readonly eye: Vector3;
-  /** What the eye's pass has to draw in this frame. */
-  readonly offSurface: Object3D[] = [];
+  /** Whether the eye's pass has anything to draw in this frame. */
+  hasOffSurface = false;
+  /** A share of the light, for dimming and fading. */
+  brightness = 1;
+  masksFaces = false;
   players: readonly Player[] = [];
-  /** Whether the shadows are older than the last update. */
-  hasStaleShadows = true;
+  private hasStaleShadows = true;
   private readonly view: RunningView;
   private readonly painted: PaintedRoom;
   private readonly shadowCatcher: Mesh;
   private readonly resources = new GpuResources();
+  private beingDrawn: Object3D | null = null;
   private readonly known = new WeakSet<Object3D>();
 
   constructor(
@@ -74,6 +79,8 @@ export class StageScene {
     this.shadowCatcher.layers.set(SURFACE_LAYER);
     this.world.add(hider, this.painted, this.shadowCatcher, this.view.add(lights.lamp, lights.ambient));
     this.world.matrixWorldAutoUpdate = false;
+    // Until the first update there is no look to show, and no shadow map.
+    this.painted.visible = this.shadowCatcher.visible = false;
   }
 
   /** Null for a stage with no projectors. A view that cannot be loaded is reported, and every kind gets its default look. */
@@ -94,6 +101,11 @@ export class StageScene {
     return this.view.cues;
   }
 
+  /** The game time of the last update. */
+  get time(): number {
+    return this.view.frame.time;
+  }
+
   update(game: GameReplica, players: readonly Player[], masterTime: number): void {
     this.players = players;
     if (players.length > 0) this.eye.set(0, 0, 0);
@@ -104,11 +116,10 @@ export class StageScene {
     }
     const outer = ViewHost.current;
     ViewHost.current = this.host;
-    this.view.cues.length = 0;
-    this.offSurface.length = 0;
+    this.hasOffSurface = false;
+    this.painted.visible = true;
     this.shadowCatcher.visible = false;
-    GAME_TIME.value = game.timeAt(masterTime);
-    this.view.show(game, players, GAME_TIME.value);
+    this.view.show(game, players, game.timeAt(masterTime));
     this.painted.show(this.view.frame);
     this.prepare(this.view, true, true);
     this.world.traverse(this.keep);
@@ -116,6 +127,29 @@ export class StageScene {
     this.resources.endFrame();
     this.hasStaleShadows = true;
     ViewHost.current = outer;
+  }
+
+  /** True once after each update, so that projectors in one page share their shadows. */
+  takeStaleShadows(): boolean {
+    const wereStale = this.hasStaleShadows;
+    this.hasStaleShadows = false;
+    return wereStale;
+  }
+
+  /** An object that three throws on is reported and hidden, and the rest is drawn again without it. */
+  draw(renderer: WebGLRenderer, camera: Camera): void {
+    for (let attempt = 0; attempt < MAX_BROKEN_A_FRAME; attempt++) {
+      this.beingDrawn = null;
+      try {
+        renderer.render(this.world, camera);
+        return;
+      } catch (error) {
+        this.host.report('drawing', error);
+        const broken = this.beingDrawn as Object3D | null;
+        if (!broken) return;
+        broken.layers.disableAll();
+      }
+    }
   }
 
   dispose(): void {
@@ -127,12 +161,12 @@ export class StageScene {
   private readonly keep = (object: Object3D): void => this.resources.keep(object);
 
   private prepare(object: Object3D, isShown: boolean, mayCast: boolean): void {
-    (object as Partial<SelfMoving>).advanceTo?.(this.view.frame.time);
+    (object as Partial<SelfMoving>).advanceTo?.(this.time);
     const shows = isShown && object.visible;
     const casts = mayCast && !object.userData.shadowless;
     if (!this.known.has(object)) this.welcome(object, casts);
     if (shows && 'material' in object && object.layers.isEnabled(0)) {
-      this.offSurface.push(object);
+      this.hasOffSurface = true;
       this.shadowCatcher.visible ||= object.castShadow;
     }
     for (let i = 0; i < object.children.length; i++) this.prepare(object.children[i], shows, casts);
@@ -143,9 +177,18 @@ export class StageScene {
     const { isMesh, material } = object as Mesh;
     if (isMesh && mayCast && !([material].flat() as Material[]).some((each) => each?.transparent))
       object.castShadow = true;
+    if (material) this.watch(object);
     if (!(object as Light).isLight) return;
     object.layers.enable(SURFACE_LAYER);
     (object as Partial<PointLight>).shadow?.camera.layers.enable(CASTER_LAYER);
+  }
+
+  private watch(object: Object3D): void {
+    const { onBeforeRender } = object;
+    object.onBeforeRender = (renderer, scene, camera, geometry, material, group) => {
+      this.beingDrawn = object;
+      onBeforeRender.call(object, renderer, scene, camera, geometry, material, group);
+    };
   }
 }
 

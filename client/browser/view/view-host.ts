@@ -5,6 +5,7 @@ export class ViewHost {
   /** Game time. While a look is built, it is when its entity was born or its event happened. */
   time = 0;
   private readonly loaded = new Map<string, Promise<unknown>>();
+  private readonly decoders: unknown[] = [];
 
   constructor(
     private readonly assetsUrl: string,
@@ -13,7 +14,8 @@ export class ViewHost {
 
   /** Fetches and decodes an asset once. Null if that fails, which is reported unless an optional file is missing. */
   load<T>(file: string, decode: (bytes: Blob, url: string) => Promise<T>, isOptional = false): Promise<T | null> {
-    const key = `${decode.name} ${isOptional} ${file}`;
+    if (!this.decoders.includes(decode)) this.decoders.push(decode);
+    const key = `${this.decoders.indexOf(decode)} ${isOptional} ${file}`;
     const loading = this.loaded.get(key) ?? this.fetchAsset(file, decode, isOptional);
     this.loaded.set(key, loading);
     return loading as Promise<T | null>;

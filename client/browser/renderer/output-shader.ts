@@ -1,0 +1,105 @@
+import { MAX_EYE_VIEWS } from './eye-views.js';
+import { GAMUT_KNEE } from './light-plan.js';
+import { CURVE_SIGNALS } from './signal-curve.js';
+
+export const MAX_FACES = 12;
+/** Over this distance beyond a face's radius, the light comes back. */
+const FACE_FADE_M = 0.06;
+
+export const OUTPUT_VERTEX = /* glsl */ `
+  varying vec2 place;
+  void main() {
+    place = vec2(uv.x, 1.0 - uv.y);
+    gl_Position = vec4(position.xy, 0.0, 1.0);
+  }
+`;
+
+const SEGMENTS = CURVE_SIGNALS.length - 1;
+
+/** Steps that a rig or a frame does not need are left out by defines. */
+export const OUTPUT_FRAGMENT = /* glsl */ `
+  varying vec2 place;
+  uniform sampler2D surfaceImage, eyeImage, blendMap, compensationMap;
+  uniform vec4 lens, pinhole;
+  uniform vec2 radial;
+  uniform float level;
+  uniform int eyeViewCount, faceCount;
+  uniform mat4 eyeClipFromProjector[${MAX_EYE_VIEWS}];
+  uniform vec4 eyeTiles[${MAX_EYE_VIEWS}];
+  uniform vec4 faces[${MAX_FACES}];
+  uniform vec3 curveLogLights[${SEGMENTS}], curveSlopes[${SEGMENTS}];
+
+  vec2 rayOf(vec2 place) {
+    vec2 distorted = (place - lens.zw) / lens.xy;
+    float factor = 1.0;
+    #ifdef DISTORTED
+      for (int step = 0; step < 3; step++) {
+        float r2 = dot(distorted, distorted) * factor * factor;
+        factor -= (factor * (1.0 + r2 * (radial.x + r2 * radial.y)) - 1.0) / (1.0 + r2 * (3.0 * radial.x + 5.0 * r2 * radial.y));
+      }
+    #endif
+    return distorted * factor;
+  }
+
+  // The point is homogeneous, in the projector's frame. The result's alpha is premultiplied.
+  vec4 seenFromEye(vec4 point) {
+    vec3 source = vec3(0.0);
+    for (int i = 0; i < eyeViewCount; i++) {
+      vec4 clip = eyeClipFromProjector[i] * point;
+      if (max(abs(clip.x), abs(clip.y)) < 0.99 * clip.w)
+        source = vec3(eyeTiles[i].xy + eyeTiles[i].zw * (0.5 + 0.5 * clip.xy / clip.w), 1.0);
+    }
+    return source.z * textureLod(eyeImage, source.xy, 0.0);
+  }
+
+  float outsideFaces(vec2 ray) {
+    float open = 1.0;
+    for (int i = 0; i < faceCount; i++) {
+      vec3 along = normalize(vec3(ray, 1.0));
+      float miss = distance(faces[i].xyz, along * max(0.0, dot(faces[i].xyz, along)));
+      open *= smoothstep(faces[i].w, faces[i].w + ${FACE_FADE_M}, miss);
+    }
+    return open;
+  }
+
+  vec3 eased(vec3 drive) {
+    vec3 over = max(drive - ${GAMUT_KNEE}, 0.0);
+    return drive - over * over / (over + ${1 - GAMUT_KNEE});
+  }
+
+  // Easing each channel keeps brightness and loses hue, and easing them together does the opposite.
+  vec3 intoGamut(vec3 drive) {
+    vec3 each = eased(drive);
+    float strongest = max(max(drive.r, drive.g), max(drive.b, 1e-6));
+    return 0.5 * (each + drive * max(max(each.r, each.g), each.b) / strongest);
+  }
+
+  vec3 signalFor(vec3 light) {
+    vec3 logLight = log2(max(light, 1e-12));
+    vec3 logSignal = ${Math.log2(CURVE_SIGNALS[0]).toFixed(6)} + curveSlopes[0] * (logLight - curveLogLights[0]);
+    ${Array.from({ length: SEGMENTS - 1 }, (_, i) => `logSignal += (curveSlopes[${i + 1}] - curveSlopes[${i}]) * max(logLight - curveLogLights[${i + 1}], 0.0);`).join('\n')}
+    return exp2(logSignal);
+  }
+
+  void main() {
+    vec2 ray = rayOf(place);
+    vec2 blend = textureLod(blendMap, place, 0.0).xy;
+    vec2 source = ray * pinhole.xy + pinhole.zw;
+    vec4 seen = seenFromEye(vec4(ray, 1.0, blend.y));
+    vec3 color = seen.rgb + (1.0 - seen.a) * textureLod(surfaceImage, vec2(source.x, 1.0 - source.y), 0.0).rgb;
+    vec3 drive = level * min(color, 1.0);
+    #ifdef COMPENSATED
+      vec4 compensation = textureLod(compensationMap, place, 0.0);
+      drive = intoGamut(max(drive * compensation.rgb - compensation.a, 0.0));
+    #endif
+    gl_FragColor = vec4(drive * blend.x * outsideFaces(ray), 1.0);
+    #ifdef MEASURED_CURVE
+      gl_FragColor.rgb = signalFor(gl_FragColor.rgb);
+      #ifdef TO_SRGB_TARGET
+        gl_FragColor = sRGBTransferEOTF(gl_FragColor);
+      #endif
+    #else
+      #include <colorspace_fragment>
+    #endif
+  }
+`;
