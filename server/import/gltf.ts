@@ -72,7 +72,10 @@ async function explained<T>(path: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`${path} is not valid glTF: ${messageOf(error)}`);
+    if (error instanceof InputError) throw error;
+    // The library follows the file's references unchecked.
+    const cause = error instanceof TypeError ? 'a part of it is missing or of the wrong kind.' : messageOf(error);
+    throw new InputError(`${path} is not valid glTF: ${cause}`);
   }
 }
 

@@ -1,7 +1,7 @@
-import { Packr } from 'msgpackr';
 import type { z } from 'zod';
 import { messageOf } from '../errors.js';
 import { describeIssue } from '../rig/schema.js';
+import { pack, unpack } from './message-pack.js';
 import { type Downstream, type Hello, helloSchema, PROTOCOL_VERSION, type Upstream } from './messages.js';
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
@@ -21,10 +21,9 @@ export interface Wire {
 }
 
 const OPEN = 1;
-const packr = new Packr({ moreTypes: true, useRecords: false });
 
 export function encode(message: Hello | Upstream | Downstream): Uint8Array<ArrayBuffer> {
-  return packr.pack(message) as Uint8Array<ArrayBuffer>;
+  return pack(message);
 }
 
 export const isOpen = (wire: Wire): boolean => wire.readyState === OPEN;
@@ -38,10 +37,10 @@ export function send(wire: Wire, message: Hello | Upstream | Downstream): void {
 }
 
 /** Messages are MessagePack. JSON text is read too, which is handy from a script. */
-function unpack(data: unknown): unknown {
+function read(data: unknown): unknown {
   try {
     if (typeof data === 'string') return JSON.parse(data);
-    return packr.unpack(data instanceof Uint8Array ? data : new Uint8Array(data as ArrayBuffer));
+    return unpack(data instanceof Uint8Array ? data : new Uint8Array(data as ArrayBuffer));
   } catch (error) {
     throw new Error(`Unreadable message: ${messageOf(error)}`);
   }
@@ -54,11 +53,11 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
 }
 
 export function decode<T>(schema: z.ZodType<T>, data: unknown): T {
-  return validate(schema, unpack(data));
+  return validate(schema, read(data));
 }
 
 export function decodeHello(data: unknown): Hello {
-  const hello = unpack(data) as { version?: unknown } | null;
+  const hello = read(data) as { version?: unknown } | null;
   if (typeof hello?.version === 'number' && hello.version !== PROTOCOL_VERSION) {
     throw new Error(
       `Protocol version ${hello.version} cannot talk to version ${PROTOCOL_VERSION}. Install the same Roomlight on both.`,

@@ -1,10 +1,10 @@
 // A recording is a signature, then chunks: a header, and one for each frame. A chunk is its length and its CRC-32, both
 // little-endian uint32, and then MessagePack. Nothing is ever rewritten, so a crash can only cut the last chunk short.
 import { crc32, deflateSync, inflateSync } from 'node:zlib';
-import { Packr } from 'msgpackr';
 import { z } from 'zod';
 import type { Image } from '../../../shared/devices/image.js';
 import type { SensorFrame, SensorInfo } from '../../../shared/devices/sensor.js';
+import { pack, unpack } from '../../../shared/protocol/message-pack.js';
 import { sensorInfoSchema } from '../../../shared/protocol/messages.js';
 import { jointsSchema } from '../../../shared/protocol/observation.js';
 import { arraySchema, describeIssue, imageSideSchema, vec3Schema } from '../../../shared/rig/schema.js';
@@ -15,7 +15,6 @@ export const CHUNK_PREFIX_BYTES = 8;
 export const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
 const VERSION = 1;
 
-const packr = new Packr({ moreTypes: true, useRecords: false });
 const bytes = arraySchema<Uint8Array>(Uint8Array);
 const picture = z.object({ width: imageSideSchema, height: imageSideSchema, channels: z.literal([1, 3]), data: bytes });
 const frameSchema = z.object({
@@ -29,7 +28,7 @@ const frameSchema = z.object({
 });
 
 function chunkOf(value: object): Buffer {
-  const body = packr.pack(value);
+  const body = pack(value);
   const prefix = Buffer.alloc(CHUNK_PREFIX_BYTES);
   prefix.writeUInt32LE(body.length, 0);
   prefix.writeUInt32LE(crc32(body), 4);
@@ -46,7 +45,7 @@ export const encodeHeader = (info: SensorInfo): Buffer =>
   Buffer.concat([SIGNATURE, chunkOf({ version: VERSION, info })]);
 
 export function decodeHeader(body: Buffer): SensorInfo {
-  const { version, info } = parsed(z.object({ version: z.int(), info: z.unknown() }), packr.unpack(body));
+  const { version, info } = parsed(z.object({ version: z.int(), info: z.unknown() }), unpack(body));
   if (version > VERSION) throw new Error(`it has format version ${version}, and this Roomlight reads up to ${VERSION}`);
   return parsed(sensorInfoSchema, info);
 }
@@ -66,7 +65,7 @@ export function encodeFrame({ time, depthMm, infrared, color, luma, gravity, ske
 }
 
 export function decodeFrame(body: Buffer, { model: { depthLens } }: SensorInfo): SensorFrame {
-  const stored = parsed(frameSchema, packr.unpack(body));
+  const stored = parsed(frameSchema, unpack(body));
   const frame: SensorFrame = { time: stored.time };
   for (const stream of ['depthMm', 'infrared'] as const)
     if (stored[stream]) frame[stream] = decodeRvl(stored[stream], depthLens.width * depthLens.height);

@@ -1,0 +1,122 @@
+// The fixtures are files as this release wrote them. They are never rewritten: a new version gets a new folder.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { readLenses } from '../client/node/drivers/kinect-v2/lens-file.js';
+import { readCredentials } from '../client/node/master/unit-state.js';
+import { CHUNK_PREFIX_BYTES, SIGNATURE } from '../client/node/recording/format.js';
+import { openRecording } from '../client/node/recording/recording.js';
+import { feedDamagedInput } from '../scripts/bench/support/damage-trials.js';
+import { FIXTURES } from '../scripts/bench/support/parsers.js';
+import { Keyring } from '../server/access/keyring.js';
+import { readMotion } from '../server/clips/clip-files.js';
+import { ArrangementStore } from '../server/layout/arrangement-store.js';
+import { readConfirmedLayout } from '../server/layout/layout-store.js';
+import { readCaptureFolder } from '../server/site/capture-folder.js';
+import { readChosenExperience } from '../server/site/chosen-experience.js';
+import { Site } from '../server/site/site.js';
+import { scratchFolders } from './support/cli.js';
+
+const scratch = scratchFolders();
+const siteIn = (folder) => new Site(join(folder, 'site'));
+const rightHand = ({ frames }) => frames[2][11].position[1];
+
+/** The file, what is read from it, and what that must be. */
+const FORMATS = [
+  [
+    'site/rig.json',
+    (at) => siteIn(at).readRig(),
+    { sensors: [{ name: 'left', depthBias: { offset: 0.004 } }], projectors: [{ response: { grey: [0, 0.22, 1] } }] },
+  ],
+  [
+    'site/room.json',
+    async (at) => {
+      const { surfaces, mesh, plan, tags } = await siteIn(at).readRoom();
+      return [surfaces.length, Math.max(...mesh.positions).toFixed(3), plan.openings[0].kind, tags[0].name];
+    },
+    [6, '2.200', 'door', 'desk'],
+  ],
+  [
+    'site/confirmed-layout.json',
+    async (at) => {
+      const { items, seed, places } = await readConfirmedLayout(siteIn(at));
+      return [items[1].name, seed, places[0].centre];
+    },
+    ['map', 7, [0.65, 0.15, 0.65]],
+  ],
+  [
+    'site/arrangements.json',
+    (at) => ArrangementStore.of(siteIn(at)).read(),
+    [{ name: 'garden', things: [{ kind: 'flower', position: [0.25, 0, -0.5] }] }],
+  ],
+  ['site/playing.json', async (at) => [await readChosenExperience(siteIn(at))], ['decorate']],
+  [
+    'site/secrets/access.json',
+    async (at) => {
+      const keyring = await Keyring.open(siteIn(at), expect.unreachable);
+      return ['console', 'player', 'unit'].map((role) => keyring.ownerOf(`example-${role}-token`));
+    },
+    [{ role: 'console' }, { role: 'player' }, { role: 'unit', name: 'left' }],
+  ],
+  [
+    'site/capture/capture.json',
+    async (at) => {
+      const { sensors, sightings } = await readCaptureFolder(siteIn(at).captureFolder);
+      return [
+        sensors[0].scan.depth[128],
+        sensors[0].scan.color[0],
+        sightings[0].paths.map((path) => readFileSync(path)).length,
+      ];
+    },
+    [2.125, 128, 6],
+  ],
+  [
+    'site/clips/wave.rlclip',
+    async (at) => {
+      const motion = await readMotion(join(at, 'site/clips/wave.rlclip'));
+      return [motion.times, rightHand(motion)];
+    },
+    [[0, 0.04, 0.08], 1.01],
+  ],
+  ['clip.json', async (at) => [rightHand(await readMotion(join(at, 'clip.json')))], [0.9767]],
+  ['unit.json', (at) => readCredentials(join(at, 'unit.json')), { token: 'example-unit-token' }],
+  [
+    'recording.rlrec',
+    async (at) => {
+      const recording = await openRecording(join(at, 'recording.rlrec'));
+      const { time, depthMm, infrared, color, skeletons } = await recording.frame(1).finally(recording.close);
+      return [time, depthMm[7], depthMm[8], infrared[0], color.data[0], skeletons[0].positions[0]];
+    },
+    [10.03125, 0, 2009, 300, 90, 0.5],
+  ],
+];
+
+function withVersionNine(bytes) {
+  if (!bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE))
+    return Buffer.from(bytes.toString('latin1').replace(/("version": ?)1/, '$19'), 'latin1');
+  const start = SIGNATURE.length + CHUNK_PREFIX_BYTES;
+  bytes[bytes.indexOf('version') + 'version'.length] = 9;
+  bytes.writeUInt32LE(crc32(bytes.subarray(start, start + bytes.readUInt32LE(SIGNATURE.length))), start - 4);
+  return bytes;
+}
+
+test.each(FORMATS)('%s of version 1 opens, and a newer one is refused by name', async (file, read, expected) => {
+  expect(await read(FIXTURES)).toMatchObject(expected);
+  const newer = scratch();
+  cpSync(FIXTURES, newer, { recursive: true });
+  writeFileSync(join(newer, file), withVersionNine(readFileSync(join(newer, file))));
+  await expect(read(newer)).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(`${file}.* has format version 9, and this Roomlight reads up to 1`),
+  });
+});
+
+test('a sensor’s measured lenses of version 1 open', async () => {
+  expect((await readLenses(join(FIXTURES, 'sensor-lenses.json'))).depthLens.width).toBe(512);
+});
+
+test('damaged input to every parser gives a clear error, and no crash, hang or large allocation', async () => {
+  const outcome = await feedDamagedInput({ folder: scratch(), runs: 15, seed: 1, skipped: [] });
+  expect(outcome).toMatchObject({ parsers: 30, findings: [] });
+});
