@@ -1,24 +1,15 @@
 import { registeredToDepth } from '../../../../shared/devices/color-mapping.js';
 import type { SensorModel } from '../../../../shared/devices/sensor.js';
-import { isInImage, type Lens } from '../../../../shared/geometry/lens.js';
+import { isInImage } from '../../../../shared/geometry/lens.js';
 import { IDENTITY } from '../../../../shared/math/rigid.js';
 import { median } from '../../../../shared/math/statistics.js';
 import type { Vec2, Vec3 } from '../../../../shared/math/vec3.js';
 import { type Camera, fitCamera, type Imaged, missesOf } from '../fit-camera.js';
+import { fitDepthLens, TYPICAL_DEPTH_LENS } from './depth-lens.js';
 import { fromSdkAxes } from './frames.js';
 import { COLOR_SIZE, DEPTH_SIZE, type Joint } from './package.js';
 
-/** Means of five sensors that the RoomAlive Toolkit measured. Their centres differ by up to 8 depth pixels. */
-export const TYPICAL_DEPTH_LENS: Lens = {
-  ...DEPTH_SIZE,
-  fx: 367.5,
-  fy: 367.5,
-  cx: 253,
-  cy: 203,
-  k1: 0.056,
-  k2: -0.164,
-};
-const TYPICAL_DEPTH_CAMERA: Camera = { lens: TYPICAL_DEPTH_LENS, cameraFromPoints: IDENTITY };
+/** Where the fit starts. */
 const TYPICAL_COLOR_CAMERA: Camera = {
   lens: { ...COLOR_SIZE, fx: 1068, fy: 1068, cx: 967, cy: 550, k1: 0.013, k2: -0.0035 },
   cameraFromPoints: { ...IDENTITY, translation: [-0.052, 0, 0] },
@@ -27,9 +18,9 @@ const TYPICAL_COLOR_CAMERA: Camera = {
 /** One joint is kept for each cell of the view, so that standing still adds nothing. */
 const CELL = { pixels: 32, metres: 0.5 };
 /** Distortion shows only away from the centre, and the colour camera's offset only across distances. */
-const ENOUGH = { cells: 120, columns: 11, rows: 6, metres: 1 };
+const ENOUGH = { cells: 120, columns: 11, rows: 6, metres: 1, outerCells: 10, outerPx: 240 };
 const CELLS_BETWEEN_FITS = 20;
-const MAX_RMS_PX = { depth: 0.3, color: 1 };
+const MAX_COLOR_RMS_PX = 1;
 /** Lenses that miss this many joints by this much are another sensor's. */
 const MISMATCH = { cells: 25, depthPx: 1, colorPx: 3 };
 
@@ -97,7 +88,10 @@ function isEnough(samples: Sample[]): boolean {
   const spread = (axis: 0 | 1): number =>
     new Set(seenByBoth.map(({ depthPixel }) => Math.floor(depthPixel[axis] / CELL.pixels))).size;
   const distances = seenByBoth.map(({ point }) => point[2]);
+  const { cx, cy } = TYPICAL_DEPTH_LENS;
+  const outer = samples.filter(({ depthPixel: [u, v] }) => Math.hypot(u - cx, v - cy) > ENOUGH.outerPx);
   return (
+    outer.length >= ENOUGH.outerCells &&
     seenByBoth.length >= ENOUGH.cells &&
     spread(0) >= ENOUGH.columns &&
     spread(1) >= ENOUGH.rows &&
@@ -114,10 +108,10 @@ function agrees({ depthLens, color }: SensorModel, samples: Sample[]): boolean {
 
 /** If the colour camera does not fit our model, the SDK goes on registering its picture to depth. */
 function fitModel(samples: Sample[]): SensorModel | null {
-  const depth = fitCamera(inDepth(samples), TYPICAL_DEPTH_CAMERA, 'lens');
-  if (!(depth.rmsPx < MAX_RMS_PX.depth)) return null;
+  const depthLens = fitDepthLens(inDepth(samples));
+  if (!depthLens) return null;
   const color = fitCamera(inColor(samples), TYPICAL_COLOR_CAMERA, 'lens and pose');
-  return color.rmsPx < MAX_RMS_PX.color
-    ? { depthLens: depth.lens, color: { lens: color.lens, colorFromDepth: color.cameraFromPoints } }
-    : registeredToDepth(depth.lens);
+  return color.rmsPx < MAX_COLOR_RMS_PX
+    ? { depthLens, color: { lens: color.lens, colorFromDepth: color.cameraFromPoints } }
+    : registeredToDepth(depthLens);
 }

@@ -41,6 +41,7 @@ const PROTOTYPES = {
   deleteProfile: 'void rs2_delete_pipeline_profile(void *profile)',
   deviceOf: 'void *rs2_pipeline_profile_get_device(void *profile, ERROR)',
   deleteDevice: 'void rs2_delete_device(void *device)',
+  hasInfo: 'int rs2_supports_device_info(void *device, int info, ERROR)',
   deviceInfo: 'const char *rs2_get_device_info(void *device, int info, ERROR)',
   streamsOf: 'void *rs2_pipeline_profile_get_streams(void *profile, ERROR)',
   deleteStreams: 'void rs2_delete_stream_profiles_list(void *streams)',

@@ -141,7 +141,7 @@ export class Pipeline {
     });
     const colorFromDepth = {} as Extrinsics;
     if (color) api.extrinsics(depth.stream, color.stream, colorFromDepth);
-    const product = api.deviceInfo(device, CAMERA_INFO.name);
+    const product = api.hasInfo(device, CAMERA_INFO.name) ? api.deviceInfo(device, CAMERA_INFO.name) : 'RealSense';
     if (!this.isFile) this.source = api.deviceInfo(device, CAMERA_INFO.serial);
     api.deleteStreams(list);
     api.deleteDevice(device);

@@ -1,0 +1,39 @@
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+
+export const canRunDesktop = ['Xvfb', 'xwd', 'xrandr', 'xrdb', 'xset', 'openbox'].every(
+  (command) => spawnSync('sh', ['-c', 'command -v "$0"', command]).status === 0,
+);
+
+/** A desktop of its own, with a window manager. */
+export async function startDesktop(width, height) {
+  const flags = ['-displayfd', '3', '-screen', '0', `${width}x${height}x24`, '-nolisten', 'tcp', '-noreset'];
+  const server = spawn('Xvfb', flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+  const name = `:${String(await once(server.stdio[3], 'data')).trim()}`;
+  const env = { ...process.env, DISPLAY: name };
+  const run = (command, args, input) => execFileSync(command, args, { env, input, maxBuffer: 2 ** 26 });
+  let manager = null;
+  return {
+    name,
+    run,
+    startManager() {
+      manager = spawn('openbox', ['--sm-disable'], { env, stdio: 'ignore' });
+    },
+    /** A rectangle of the screen, as RGB. */
+    pixels({ x, y, width, height }) {
+      const dump = run('xwd', ['-root', '-silent']);
+      const [start, stride] = [dump.readUInt32BE(0) + 12 * dump.readUInt32BE(76), dump.readUInt32BE(48)];
+      const rgb = Buffer.alloc(3 * width * height);
+      for (let i = 0; i < width * height; i++) {
+        const at = start + (y + Math.floor(i / width)) * stride + 4 * (x + (i % width));
+        for (let channel = 0; channel < 3; channel++) rgb[3 * i + channel] = dump[at + 2 - channel];
+      }
+      return rgb;
+    },
+    async close() {
+      manager?.kill();
+      server.kill();
+      await once(server, 'exit');
+    },
+  };
+}
