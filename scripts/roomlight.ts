@@ -5,6 +5,7 @@ import { exitStatusOf, messageOf } from '../shared/errors.js';
 import { addAccessCommands } from './cli/access.js';
 import { addCalibrationCommands } from './cli/calibration.js';
 import { addContentCommands } from './cli/content.js';
+import { addDoctorCommands } from './cli/doctor.js';
 import { addPlayerCommands } from './cli/players.js';
 import { addRoomCommands } from './cli/room.js';
 import { addRunningCommands } from './cli/running.js';
@@ -21,6 +22,7 @@ for (const addCommands of [
   addRunningCommands,
   addAccessCommands,
   addPlayerCommands,
+  addDoctorCommands,
   addCalibrationCommands,
   addRoomCommands,
   addContentCommands,

@@ -33,6 +33,8 @@ export interface Unit {
   readonly feed: Feed;
   /** Where a browser can draw a projector's frames. */
   pageUrl(projector: string): string;
+  /** What keeps it from doing its job now. */
+  troubles(): string[];
   close(): Promise<void>;
 }
 
@@ -117,6 +119,7 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
   return {
     feed,
     pageUrl: (projector) => pages.urlOf(projector),
+    troubles: () => [...(uplink.connected ? [] : [lastComplaint || 'It has not joined yet.']), ...reporter.outages],
     async close() {
       uplink.close();
       reporter.close();

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { seconds } from './arguments.js';
+import { integer, seconds } from './arguments.js';
 import { collect, json, master, pairingFile } from './options.js';
 
 const DECIMAL = /^\s*-?(\d+\.?\d*|\.\d+)\s*$/;
@@ -47,6 +47,7 @@ export function addPlayerCommands(program: Command): void {
       collect,
       [],
     )
+    .option('--health-port <port>', 'answer /healthz on this loopback port', integer(1, 65535))
     .option('--record <dir>', 'also record every sensor into this folder')
     .action(async (options) => (await import('../commands/unit.js')).unit(options));
 

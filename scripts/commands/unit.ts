@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { SensorOpener } from '../../client/node/devices/kept-sensor.js';
+import { serveHealth } from '../../client/node/health-server.js';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { credentialsFor } from '../../client/node/master/pairing.js';
 import { defaultStateFolder } from '../../client/node/master/unit-state.js';
@@ -22,6 +23,7 @@ export interface UnitCommandOptions {
   pair?: string;
   pairingFile?: string;
   state?: string;
+  healthPort?: number;
 }
 
 /** Each time that the sensor opens, a new file begins. */
@@ -64,4 +66,5 @@ export async function unit({
   context.master.credentials = credentials;
   const running = await startUnit({ masterUrl, credentials, name, sensors, projectors, clock, log });
   closeOnExit(running.close);
+  if (options.healthPort) await serveHealth(options.healthPort, running.troubles);
 }

@@ -20,7 +20,9 @@ const seen = new SensorHead(installation, 0).frame(new World(installation), 1, [
 
 /** What the sensor reports for each depth: quarters of a pixel by which its dots have moved from the reference wall's. */
 const disparitiesOf = ({ baseline, distance, pixelSize, shift }) =>
-  seen.depthMm.map((mm) => (mm ? Math.round(4 * (shift + 0.375 + (baseline * (1 - (10 * distance) / mm)) / pixelSize)) : 2047));
+  seen.depthMm.map((mm) =>
+    mm ? Math.round(4 * (shift + 0.375 + (baseline * (1 - (10 * distance) / mm)) / pixelSize)) : 2047,
+  );
 
 function expectDepth(depthMm) {
   const halfStep = (mm) => 1 + 1.5e-6 * mm * mm;
@@ -39,7 +41,10 @@ describe.skipIf(!fakenect)('through libfreenect under fakenect (needs libfreenec
     const [x, y, z] = seen.gravity.map((part) => Math.round(819 * part));
     const files = {
       'a-%-0.dump': Buffer.from(Int16Array.of(x, y, -z, 0, 0, 0).buffer),
-      'd-%-0.pgm': Buffer.concat([Buffer.from('P5 640 480 65535\n'), Buffer.from(disparitiesOf(TYPICAL_ZERO_PLANE).buffer)]),
+      'd-%-0.pgm': Buffer.concat([
+        Buffer.from('P5 640 480 65535\n'),
+        Buffer.from(disparitiesOf(TYPICAL_ZERO_PLANE).buffer),
+      ]),
       'r-%-0.ppm': Buffer.concat([Buffer.from('P6 640 480 255\n'), seen.color.data]),
     };
     // Time runs back from each frame's last file to the next one's first, which fakenect takes as no wait.
@@ -69,13 +74,18 @@ describe.skipIf(!canCompile('libfreenect.h'))('against a stand-in for the C API 
     const { fx, cx, cy } = color.lens;
     const places = Int32Array.from({ length: 2 * 640 * 480 }, (_, at) => {
       const [u, v] = [(at >> 1) % 640, Math.floor(at / 1280)];
-      return at % 2 ? cy + 0.5 + (fx * (v - depthLens.cy)) / depthLens.fy : 256 * (cx + 0.5 + (fx * (u - depthLens.cx)) / depthLens.fx);
+      return at % 2
+        ? cy + 0.5 + (fx * (v - depthLens.cy)) / depthLens.fy
+        : 256 * (cx + 0.5 + (fx * (u - depthLens.cx)) / depthLens.fx);
     });
     const infrared = new Uint16Array(640 * 488);
     infrared[104 * 640 + 205] = 1023;
     writeFiles(scene, {
       'zero-plane': Float32Array.from(Object.values(zeroPlane)),
-      parallax: Int32Array.from({ length: 10_000 }, (_, mm) => (256_000 * fx * color.colorFromDepth.translation[0]) / mm),
+      parallax: Int32Array.from(
+        { length: 10_000 },
+        (_, mm) => (256_000 * fx * color.colorFromDepth.translation[0]) / mm,
+      ),
       disparity: disparitiesOf(zeroPlane),
       rgb: seen.color.data,
       places,
@@ -90,7 +100,11 @@ describe.skipIf(!canCompile('libfreenect.h'))('against a stand-in for the C API 
     expectDepth(frame.depthMm);
     expect(frame.gravity.map(Math.abs)).toEqual([0, 1, 0]);
 
-    const expected = colorOnDepthGrid({ depthLens, color }, Float32Array.from(seen.depthMm, (mm) => mm / 1000), seen.color);
+    const expected = colorOnDepthGrid(
+      { depthLens, color },
+      Float32Array.from(seen.depthMm, (mm) => mm / 1000),
+      seen.color,
+    );
     const missWhenMovedBy = (pixels) => {
       const both = [...expected.keys()].filter((i) => expected[i] && frame.color.data[i + 3 * pixels]);
       expect(both.length).toBeGreaterThan(0.97 * expected.filter(Boolean).length);
@@ -103,7 +117,10 @@ describe.skipIf(!canCompile('libfreenect.h'))('against a stand-in for the C API 
   });
 
   test('does without a motor, and names an unplugging, a missing sensor and a wrong serial', async () => {
-    const sensor = await openDriver('kinect-v1', { ...settings, FREENECT_SCENE: writeFiles(scene, { 'no-motor': '' }) });
+    const sensor = await openDriver('kinect-v1', {
+      ...settings,
+      FREENECT_SCENE: writeFiles(scene, { 'no-motor': '' }),
+    });
     expect((await readOne(sensor, ['depth'])).gravity).toBeUndefined();
     await expect(openDriver('kinect-v1:B1', settings)).rejects.toThrow(/with serial B1 did not open/);
     writeFiles(scene, { unplugged: '' });

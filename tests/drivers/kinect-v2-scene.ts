@@ -4,7 +4,16 @@ import { intoDevice, minus } from '../../simulator/vectors.js';
 /** A sensor in the SDK's own terms: x left, y up, mirrored images, and a third radial term that our lenses lack. */
 export const FACTORY = {
   depth: { width: 512, height: 424, f: 364.2, cx: 262.4, cy: 208.3, radial: [0.091, -0.271, 0.096], roll: 0, aside: 0 },
-  color: { width: 1920, height: 1080, f: 1081, cx: 951, cy: 531, radial: [0.012, -0.004, 0], roll: 0.012, aside: 0.052 },
+  color: {
+    width: 1920,
+    height: 1080,
+    f: 1081,
+    cx: 951,
+    cy: 531,
+    radial: [0.012, -0.004, 0],
+    roll: 0.012,
+    aside: 0.052,
+  },
 };
 
 export function sdkPixel({ f, cx, cy, radial: [k1, k2, k3], roll, aside }, [px, py, z]) {

@@ -1,12 +1,12 @@
 import { checkSensorContract } from 'roomlight/drivers';
 import { describe, expect, test } from 'vitest';
-import { trackedJoints } from '../../client/node/drivers/kinect-v2/frames.js';
 import { TYPICAL_DEPTH_LENS } from '../../client/node/drivers/kinect-v2/depth-lens.js';
+import { trackedJoints } from '../../client/node/drivers/kinect-v2/frames.js';
 import { LensSurvey } from '../../client/node/drivers/kinect-v2/lens-survey.js';
 import { isInImage, project } from '../../shared/geometry/lens.js';
 import { pick, seededRandom } from '../../shared/math/random.js';
 import { transform } from '../../shared/math/rigid.js';
-import { median, quantile } from '../../shared/math/statistics.js';
+import { median } from '../../shared/math/statistics.js';
 import { distance, pointAt } from '../../shared/math/vec3.js';
 import { install } from '../../simulator/installation.js';
 import { intoDevice } from '../../simulator/vectors.js';
@@ -15,6 +15,8 @@ import { bodyFrames, FACTORY, sdkPixel } from './kinect-v2-scene.js';
 import { openDriver, readOne, standIn, writeFiles } from './support.js';
 
 const scratch = scratchFolders();
+/** Two radial terms can follow the SDK's three no closer than this. */
+const TWO_TERM_LIMIT_PX = 0.37;
 const installation = install({ units: 1 });
 const stroll = (seed) => (places) => Array.from({ length: 16 }, pick.bind(null, seededRandom(seed), places));
 
@@ -24,7 +26,10 @@ function missesOf({ depthLens, color }, factory = FACTORY) {
   for (let k = 0; k < 15 * 11 * 4; k++) {
     const z = 1 + Math.floor(k / 165);
     const [x, y] = [((k % 15) - 7) * 0.1 * z, ((Math.floor(k / 15) % 11) - 5) * 0.1 * z];
-    const found = { depth: project(depthLens, [x, y, z]), color: project(color.lens, transform(color.colorFromDepth, [x, y, z])) };
+    const found = {
+      depth: project(depthLens, [x, y, z]),
+      color: project(color.lens, transform(color.colorFromDepth, [x, y, z])),
+    };
     if (!found.depth || !isInImage(depthLens, ...found.depth)) continue;
     for (const camera of ['depth', 'color']) {
       const [u, v] = sdkPixel(factory[camera], [-x, -y, z]);
@@ -43,9 +48,8 @@ function survey(frames, earlier = null) {
 test.each([1, 2, 3])('a stroll (seed %i) reveals both lenses', (seed) => {
   const model = survey(bodyFrames(installation, stroll(seed), 0.1));
   const { depth, color } = missesOf(model);
-  console.log(seed, median(depth), quantile(depth, 0.95), Math.max(...depth), Math.max(...color), median(missesOf({ ...model, depthLens: TYPICAL_DEPTH_LENS }).depth));
-  expect(median(depth)).toBeLessThan(0.1);
-  expect(quantile(depth, 0.95)).toBeLessThan(1);
+  expect(Math.max(...depth)).toBeLessThan(TWO_TERM_LIMIT_PX);
+  expect(median(missesOf({ ...model, depthLens: TYPICAL_DEPTH_LENS }).depth)).toBeGreaterThan(5);
   expect(Math.max(...color)).toBeLessThan(0.05);
 });
 
@@ -54,7 +58,9 @@ test('standing still reveals nothing, and another sensor’s lenses are replaced
   const other = { ...FACTORY, depth: { ...FACTORY.depth, cx: 255 } };
   const earlier = survey(bodyFrames(installation, stroll(1), 0.1, other));
   expect(survey(bodyFrames(installation, stroll(2), 0.1, other), earlier)).toBe(earlier);
-  expect(median(missesOf(survey(bodyFrames(installation, stroll(2), 0.1), earlier)).depth)).toBeLessThan(0.1);
+  expect(Math.max(...missesOf(survey(bodyFrames(installation, stroll(2), 0.1), earlier)).depth)).toBeLessThan(
+    TWO_TERM_LIMIT_PX,
+  );
 });
 
 // On Windows the real package would be found first.
@@ -76,7 +82,11 @@ describe.skipIf(process.platform === 'win32')('against a stand-in for the kinect
     const standing = bodyFrames(installation, stroll(1), 0.5).find((frame) => trackedJoints(frame).length > 0);
     const sensor = await openDriver('kinect-v2', sceneWith([standing]), scratch());
     expect(sensor.info.advice).toMatch(/not measured yet/);
-    const { depthMm, infrared, color, skeletons, gravity, heightAboveFloor } = await readOne(sensor, ['depth', 'color', 'infrared']);
+    const { depthMm, infrared, color, skeletons, gravity, heightAboveFloor } = await readOne(sensor, [
+      'depth',
+      'color',
+      'infrared',
+    ]);
     expect([depthMm[511], infrared[511], ...color.data.subarray(3 * 511, 3 * 512)]).toEqual([1234, 65_535, 9, 8, 7]);
     const { stance } = installation.units[0].sensor.depth;
     expect(distance(gravity, intoDevice(stance, [0, -1, 0]))).toBeLessThan(1e-6);
@@ -94,7 +104,7 @@ describe.skipIf(process.platform === 'win32')('against a stand-in for the kinect
     await sensor.start(['depth']);
     await until(async () => (await sensor.read()) && !sensor.info.advice);
     const { model } = sensor.info;
-    expect(median(missesOf(model).depth)).toBeLessThan(0.1);
+    expect(Math.max(...missesOf(model).depth)).toBeLessThan(TWO_TERM_LIMIT_PX);
     // These streams take a new process, which finds the lenses in the state folder.
     const { color } = await readOne(sensor, ['color']);
     expect([color.width, ...color.data.subarray(3 * 1919, 3 * 1920)]).toEqual([1920, 6, 5, 4]);
@@ -102,6 +112,8 @@ describe.skipIf(process.platform === 'win32')('against a stand-in for the kinect
   });
 
   test('says what it needs when the package is not there', async () => {
-    await expect(openDriver('kinect-v2', {}, scratch())).rejects.toThrow(/needs Windows, the Kinect for Windows SDK 2.0/);
+    await expect(openDriver('kinect-v2', {}, scratch())).rejects.toThrow(
+      /needs Windows, the Kinect for Windows SDK 2.0/,
+    );
   });
 });

@@ -13,7 +13,9 @@ const headers = library ? [`-I${join(dirname(library), '../include')}`] : [];
 const linking = library ? [library, `-Wl,-rpath,${dirname(library)},--allow-shlib-undefined`] : ['-lrealsense2'];
 
 const PIXELS = 424 * 240;
-const depthMm = Uint16Array.from({ length: PIXELS }, (_, i) => (i % 97 ? 1000 + (i % 424) + 5 * Math.floor(i / 424) : 0));
+const depthMm = Uint16Array.from({ length: PIXELS }, (_, i) =>
+  i % 97 ? 1000 + (i % 424) + 5 * Math.floor(i / 424) : 0,
+);
 const infrared = Uint8Array.from({ length: PIXELS }, (_, i) => i % 251);
 const rgb = Uint8Array.from({ length: 3 * PIXELS }, (_, i) => i % 253);
 
@@ -29,45 +31,53 @@ function trueColorPixel([px, py, pz]) {
   ];
 }
 
-describe.skipIf(!canCompile('librealsense2/rs.h', ...headers))('through librealsense (needs it, its headers and c++)', () => {
-  const folder = scratch();
-  const bag = join(folder, 'a room.bag');
+describe.skipIf(!canCompile('librealsense2/rs.h', ...headers))(
+  'through librealsense (needs it, its headers and c++)',
+  () => {
+    const folder = scratch();
+    const bag = join(folder, 'a room.bag');
 
-  beforeAll(() => {
-    writeFiles(folder, { depth: depthMm.map((mm) => 4 * mm), infrared, rgb });
-    execFileSync('c++', ['-o', join(folder, 'write-bag'), standIn('write-bag.cpp'), ...headers, ...linking]);
-    execFileSync(join(folder, 'write-bag'), ['depth', 'infrared', 'rgb', bag], { cwd: folder });
-  });
+    beforeAll(() => {
+      writeFiles(folder, { depth: depthMm.map((mm) => 4 * mm), infrared, rgb });
+      execFileSync('c++', ['-o', join(folder, 'write-bag'), standIn('write-bag.cpp'), ...headers, ...linking]);
+      execFileSync(join(folder, 'write-bag'), ['depth', 'infrared', 'rgb', bag], { cwd: folder });
+    });
 
-  test('a .bag gives its images and its lenses, and keeps the contract', async () => {
-    const sensor = await openDriver(`realsense:${bag}`);
-    const { depthLens, color } = sensor.info.model;
-    expect(depthLens).toEqual({ width: 424, height: 240, fx: 215, fy: 214, cx: 213.5, cy: 118.25, k1: 0, k2: 0 });
-    const misses = [1, 4].flatMap((z) =>
-      [-0.8, -0.4, 0, 0.4, 0.8].flatMap((x) =>
-        [-0.5, 0, 0.5].map((y) => {
-          const [u, v] = project(color.lens, transform(color.colorFromDepth, [x * z, y * z, z]));
-          const [trueU, trueV] = trueColorPixel([x * z, y * z, z]);
-          return Math.hypot(u - trueU, v - trueV);
-        }),
-      ),
-    );
-    expect(Math.max(...misses)).toBeLessThan(0.35);
+    test('a .bag gives its images and its lenses, and keeps the contract', async () => {
+      const sensor = await openDriver(`realsense:${bag}`);
+      const { depthLens, color } = sensor.info.model;
+      expect(depthLens).toEqual({ width: 424, height: 240, fx: 215, fy: 214, cx: 213.5, cy: 118.25, k1: 0, k2: 0 });
+      const misses = [1, 4].flatMap((z) =>
+        [-0.8, -0.4, 0, 0.4, 0.8].flatMap((x) =>
+          [-0.5, 0, 0.5].map((y) => {
+            const [u, v] = project(color.lens, transform(color.colorFromDepth, [x * z, y * z, z]));
+            const [trueU, trueV] = trueColorPixel([x * z, y * z, z]);
+            return Math.hypot(u - trueU, v - trueV);
+          }),
+        ),
+      );
+      expect(Math.max(...misses)).toBeLessThan(0.35);
 
-    const frame = await readOne(sensor, ['depth', 'color', 'infrared']);
-    expect(isSame(frame.depthMm, depthMm)).toBe(true);
-    expect(isSame(frame.color.data, rgb)).toBe(true);
-    expect(isSame(frame.infrared, Uint16Array.from(infrared, (level) => 257 * level))).toBe(true);
-    expect(await checkSensorContract(sensor)).toEqual([]);
-  });
+      const frame = await readOne(sensor, ['depth', 'color', 'infrared']);
+      expect(isSame(frame.depthMm, depthMm)).toBe(true);
+      expect(isSame(frame.color.data, rgb)).toBe(true);
+      expect(
+        isSame(
+          frame.infrared,
+          Uint16Array.from(infrared, (level) => 257 * level),
+        ),
+      ).toBe(true);
+      expect(await checkSensorContract(sensor)).toEqual([]);
+    });
 
-  test('a missing or damaged .bag is named', async () => {
-    writeFiles(folder, { 'bad.bag': 'not a recording' });
-    for (const name of ['none.bag', 'bad.bag']) {
-      await expect(openDriver(`realsense:${join(folder, name)}`)).rejects.toMatchObject({
-        name: 'InputError',
-        message: expect.stringContaining(name),
-      });
-    }
-  });
-});
+    test('a missing or damaged .bag is named', async () => {
+      writeFiles(folder, { 'bad.bag': 'not a recording' });
+      for (const name of ['none.bag', 'bad.bag']) {
+        await expect(openDriver(`realsense:${join(folder, name)}`)).rejects.toMatchObject({
+          name: 'InputError',
+          message: expect.stringContaining(name),
+        });
+      }
+    });
+  },
+);

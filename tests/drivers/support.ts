@@ -26,7 +26,8 @@ export function writeFiles(folder, files) {
 export const standIn = (name) => join(import.meta.dirname, 'stand-ins', name);
 
 export const canCompile = (header, ...flags) =>
-  spawnSync('cc', ['-E', '-xc', '-', ...flags], { input: `#include <${header}>`, stdio: ['pipe', 'ignore', 'ignore'] }).status === 0;
+  spawnSync('cc', ['-E', '-xc', '-', ...flags], { input: `#include <${header}>`, stdio: ['pipe', 'ignore', 'ignore'] })
+    .status === 0;
 
 /** Quicker than `toEqual` on a whole image. */
 export const isSame = (a, b) => a.length === b.length && a.every((value, i) => value === b[i]);

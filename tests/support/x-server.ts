@@ -5,7 +5,7 @@ export const canRunDesktop = ['Xvfb', 'xwd', 'xrandr', 'xrdb', 'xset', 'openbox'
   (command) => spawnSync('sh', ['-c', 'command -v "$0"', command]).status === 0,
 );
 
-/** A desktop of its own, with a window manager. */
+/** A desktop of its own, with no window manager until one is started. */
 export async function startDesktop(width, height) {
   const flags = ['-displayfd', '3', '-screen', '0', `${width}x${height}x24`, '-nolisten', 'tcp', '-noreset'];
   const server = spawn('Xvfb', flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
@@ -17,7 +17,7 @@ export async function startDesktop(width, height) {
     name,
     run,
     startManager() {
-      manager = spawn('openbox', ['--sm-disable'], { env, stdio: 'ignore' });
+      manager ??= spawn('openbox', ['--sm-disable'], { env, stdio: 'ignore' });
     },
     /** A rectangle of the screen, as RGB. */
     pixels({ x, y, width, height }) {

@@ -2,12 +2,14 @@
 import { WebGLRenderer } from 'three';
 import type { Pattern, ProjectorInfo } from '../../../shared/devices/projector.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
+import { holdScreen } from '../kiosk-screen.js';
 import { LiveStage } from '../live-stage.js';
 import { patternImage } from '../renderer/pattern-image.js';
 import { ProjectorRenderer } from '../renderer/projector-renderer.js';
 
 const CONTEXT_PATIENCE_MS = 4000;
 
+holdScreen();
 const name = new URLSearchParams(location.search).get('projector') ?? '';
 const patternCanvas = document.getElementById('pattern') as HTMLCanvasElement;
 const renderer = new WebGLRenderer({ canvas: document.getElementById('game') as HTMLCanvasElement, depth: false });

@@ -23,6 +23,13 @@ export class FaultReporter {
     this.timer = setInterval(() => this.report(), INTERVAL_MS);
   }
 
+  get outages(): string[] {
+    return this.devices
+      .faults(null)
+      .filter(({ state }) => state === 'down')
+      .map(describeFault);
+  }
+
   /** Call on joining, since a master knows nothing from before. */
   reportAfresh(): void {
     this.sent = '';

@@ -6,7 +6,15 @@ import { fitCamera, type Imaged } from '../fit-camera.js';
 import { DEPTH_SIZE } from './package.js';
 
 /** Means of five sensors that the RoomAlive Toolkit measured. Their centres differ by up to 8 pixels. */
-export const TYPICAL_DEPTH_LENS: Lens = { ...DEPTH_SIZE, fx: 367.5, fy: 367.5, cx: 253, cy: 203, k1: 0.056, k2: -0.164 };
+export const TYPICAL_DEPTH_LENS: Lens = {
+  ...DEPTH_SIZE,
+  fx: 367.5,
+  fy: 367.5,
+  cx: 253,
+  cy: 203,
+  k1: 0.056,
+  k2: -0.164,
+};
 
 const MAX_RMS_PX = 0.3;
 const UNKNOWNS = 7;
@@ -28,7 +36,8 @@ function termsOf([px, py, z]: Vec3): number[][] {
  */
 export function fitDepthLens(samples: Imaged[]): Lens | null {
   const equations = new NormalEquations(UNKNOWNS);
-  for (const { point, pixel } of samples) for (const [axis, terms] of termsOf(point).entries()) equations.add(terms, -pixel[axis]);
+  for (const { point, pixel } of samples)
+    for (const [axis, terms] of termsOf(point).entries()) equations.add(terms, -pixel[axis]);
   const solution = equations.solve();
   if (!solution) return null;
   const pixelOf = (point: Vec3): Vec2 =>

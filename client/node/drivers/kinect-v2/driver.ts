@@ -9,9 +9,9 @@ import {
 } from '../../../../shared/devices/sensor.js';
 import { messageOf } from '../../../../shared/errors.js';
 import { NewestFrame } from '../newest-frame.js';
+import { TYPICAL_DEPTH_LENS } from './depth-lens.js';
 import { convertFrame, trackedJoints } from './frames.js';
 import { readLenses, writeLenses } from './lens-file.js';
-import { TYPICAL_DEPTH_LENS } from './depth-lens.js';
 import { LensSurvey } from './lens-survey.js';
 import { COLOR_SIZE, FRAME_TYPES, loadKinect2, type MultiSourceFrame } from './package.js';
 

@@ -50,16 +50,19 @@ export async function launchKiosk(
   url: string,
 ): Promise<KioskBrowser> {
   const profile = await mkdtemp(join(tmpdir(), 'roomlight-kiosk-'));
+  // Chromium shrinks an X11 window that is exactly its display's size, which matters where no window manager runs.
+  const spareRows = process.platform === 'linux' ? 1 : 0;
+  const page = spareRows ? `${url}&rows=${height}` : url;
   const flags = [
     ...QUIET_FLAGS,
     ...KIOSK_FLAGS,
     ...(PLATFORM_FLAGS[process.platform] ?? []),
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     `--window-position=${x},${y}`,
-    `--window-size=${width},${height}`,
+    `--window-size=${width},${height + spareRows}`,
     `--user-data-dir=${profile}`,
   ];
-  const child = spawn(executable, [...flags, url], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
+  const child = spawn(executable, [...flags, page], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
   const pipes = child.stdio.slice(3);
   for (const pipe of pipes) pipe?.on('error', () => {});
   const exited = new Promise<string>((resolve) => {

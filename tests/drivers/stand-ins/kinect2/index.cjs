@@ -22,7 +22,8 @@ module.exports = class Kinect2 extends EventEmitter {
     const images = Object.keys(IMAGES)
       .filter((name) => frameTypes & IMAGES[name])
       .map((name) => [name, readFileSync(inScene(name))]);
-    const withoutFloor = (key, value) => (includeJointFloorData || !/^floor(Camera|Depth|Color)/.test(key) ? value : undefined);
+    const withoutFloor = (key, value) =>
+      includeJointFloorData || !/^floor(Camera|Depth|Color)/.test(key) ? value : undefined;
     const bodyFrames = JSON.parse(readFileSync(inScene('bodies.json'), 'utf8'), withoutFloor);
     let count = 0;
     setInterval(() => {
