@@ -1,9 +1,33 @@
 import { type Command, Option } from 'commander';
 import { seconds } from './arguments.js';
-import { json, seed, site } from './options.js';
+import { json, port, seed, site } from './options.js';
+
+/** Beside a master's, so that both can run. */
+const DEV_PORT = 7430;
 
 export function addContentCommands(program: Command): void {
   const room = (summary: string): Option => new Option('--room <name>', summary).conflicts('site');
+
+  program
+    .command('new <dir>')
+    .description('make a small working experience, with a test and types for your editor')
+    .addOption(json())
+    .action(async (dir, options) => (await import('../commands/new.js')).create(dir, options));
+
+  program
+    .command('dev <name-or-path>')
+    .description('play an experience in a page with simulated players, and reload it whenever you save')
+    .addOption(site().makeOptionMandatory(false))
+    .addOption(room('a sample room, or a file that import reads as a room'))
+    .addOption(seed())
+    .addOption(port().default(DEV_PORT))
+    .option('--no-open', 'do not open a browser')
+    .action(async (name, options) => (await import('../commands/dev.js')).dev(name, options));
+
+  program
+    .command('test <dir>')
+    .description('run an experience’s own tests, which are written for node:test')
+    .action(async (dir) => (await import('../commands/test.js')).test(dir));
 
   program
     .command('check <name-or-path>')

@@ -1,4 +1,4 @@
-import { type ChildProcess, fork, spawn } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,6 +9,7 @@ import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { RefusedError } from '../../shared/errors.js';
 import { install, type SensorKind } from '../../simulator/installation.js';
+import { openBrowser } from '../open-browser.js';
 import { closeOnExit, createLog } from '../service.js';
 import { SimulatedRoom } from '../simulated-room.js';
 import { describeReport, say, withProgress } from '../terminal.js';
@@ -81,14 +82,4 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
     await clock.sleep(WATCH_INTERVAL_MS / 1000);
     if (!isStopping) throw error;
   }
-}
-
-function openBrowser({ href }: URL): void {
-  const openers: Record<string, string> = { darwin: 'open', win32: 'explorer' };
-  const hasDesktop = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
-  const command = openers[process.platform] ?? (hasDesktop && 'xdg-open');
-  if (command)
-    spawn(command, [href], { stdio: 'ignore', detached: true })
-      .on('error', () => {})
-      .unref();
 }

@@ -44,14 +44,15 @@ export function folderOf(nameOrPath: string): string {
     throw new InputError(
       `There is no experience "${nameOrPath}". Give a folder with a game.ts, or one of: ${builtInExperiences().join(', ')}.`,
     );
-  return statSync(path).isDirectory() ? path : dirname(path);
+  const folder = statSync(path).isDirectory() ? path : dirname(path);
+  if (!sourceIn(folder, 'game')) throw new InputError(`${folder} is not an experience: it has no game.ts.`);
+  return folder;
 }
 
 /** Compiles a built-in experience, or a folder with a game.ts. It needs no node_modules of its own. */
 export async function buildExperience(nameOrPath: string): Promise<Experience> {
   const folder = folderOf(nameOrPath);
-  const [gameFile, viewFile] = [sourceIn(folder, 'game'), sourceIn(folder, 'view')];
-  if (!gameFile) throw new InputError(`${folder} is not an experience: it has no game.ts.`);
+  const [gameFile, viewFile] = [sourceIn(folder, 'game') as string, sourceIn(folder, 'view')];
   const [game, view] = await Promise.all([
     bundle(gameFile, /^(three|roomlight\/game)$/, { platform: 'node', format: 'cjs', banner: { js: "'use strict';" } }),
     // The page provides its two through an import map.
@@ -97,8 +98,12 @@ async function bundle(entry: string, provided: RegExp, options: BuildOptions): P
     const textOf = (extension: string): string => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? '';
     return { code: textOf('.js'), map: textOf('.js.map') };
   } catch (error) {
-    const [first] = (error as Partial<BuildFailure>).errors ?? [];
-    const { file, line } = first?.location ?? {};
-    throw new BuildError({ code: 'build', message: first?.text ?? messageOf(error), file, line });
+    throw buildErrorOf(error);
   }
+}
+
+export function buildErrorOf(failure: unknown): BuildError {
+  const [first] = (failure as Partial<BuildFailure>).errors ?? [];
+  const { file, line } = first?.location ?? {};
+  return new BuildError({ code: 'build', message: first?.text ?? messageOf(failure), file, line });
 }

@@ -70,6 +70,10 @@ export class GameReplica {
     return this.revision >= 0;
   }
 
+  get recentEvents(): readonly GameEvent[] {
+    return this.events.list;
+  }
+
   /** The game time at a moment of the master's time. */
   timeAt(masterTime: number): number {
     return this.pausedAt ?? masterTime - this.epoch;

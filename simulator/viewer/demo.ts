@@ -2,6 +2,7 @@
 import { WebGLRenderer } from 'three';
 import { forwardControllers } from '../../client/browser/controllers/forward.js';
 import { LiveStage, socketUrl } from '../../client/browser/live-stage.js';
+import { usesSoftwareGl } from '../../client/browser/renderer/software-gl.js';
 import { PROTOCOL_VERSION } from '../../shared/protocol/messages.js';
 import type { Gesture } from '../people/person.js';
 import { type Notice, pack, unpack } from '../world/messages.js';
@@ -35,12 +36,6 @@ const live: LiveStage = new LiveStage({
 });
 
 forwardControllers(live.uplink);
-
-function usesSoftwareGl(): boolean {
-  const gl = document.createElement('canvas').getContext('webgl2');
-  const info = gl?.getExtension('WEBGL_debug_renderer_info');
-  return /swiftshader|llvmpipe|software|basic render/i.test(info ? gl?.getParameter(info.UNMASKED_RENDERER_WEBGL) : '');
-}
 
 function showStage(): void {
   for (const picture of view?.pictures ?? []) picture.setStage(live.scene);

@@ -1,22 +1,10 @@
 // Draws one moment of a game for `roomlight render`: each projector's frame, and the room as the player sees it.
-import {
-  Box3,
-  BufferAttribute,
-  Color,
-  MathUtils,
-  Mesh,
-  PerspectiveCamera,
-  Scene,
-  SRGBColorSpace,
-  Vector3,
-  WebGLRenderer,
-} from 'three';
+import { Box3, MathUtils, PerspectiveCamera, Vector3, WebGLRenderer, type WebGLRenderTarget } from 'three';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { LiveStage } from '../live-stage.js';
 import { sampleLitPoints } from '../renderer/footprint.js';
-import { type Lamp, ProjectedLight } from '../renderer/projected-light.js';
+import { LitRoom } from '../renderer/lit-room.js';
 import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';
-import { roomGeometry } from '../renderer/room-geometry.js';
 import type { StageScene } from '../renderer/stage-scene.js';
 
 /** PNGs as data URLs. The projectors are in the rig's order. */
@@ -32,10 +20,7 @@ declare global {
 }
 
 const VIEWER_SIZE = { width: 1600, height: 1000 };
-const ROOM_LIGHT = 0.035;
 const SHADOW_WIDTH = 2048;
-/** A fragment shader has 16 textures at least, and each lamp takes two. */
-const MAX_LAMPS = 8;
 
 const renderer = new WebGLRenderer({ antialias: true });
 const { promise: loaded, live } = connect();
@@ -64,49 +49,22 @@ window.drawStills = async (masterTime) => {
   await scene.host.settled();
   live.advance(masterTime);
   const litPoints = scene.setting.reaches.map(sampleLitPoints);
-  const lamps = scene.setting.rig.projectors.slice(0, MAX_LAMPS).map((projector, i): Lamp => {
-    // The eye adapts to however far away the picture is.
-    const origin = new Vector3(...projector.worldFromProjector.translation);
-    const throwDistance =
-      litPoints[i].reduce((total, point) => total + point.distanceTo(origin), 0) / litPoints[i].length || 3;
-    const level = (throwDistance / 3) ** 2;
-    return { ...projector, brightness: [level, level, level] };
-  });
-  const light = new ProjectedLight(lamps, SHADOW_WIDTH);
+  const pictures: WebGLRenderTarget[] = [];
   const projectors = scene.setting.rig.projectors.map(({ lens }, i) => {
     const projector = new ProjectorRenderer(renderer, scene, i);
     const picture = colorTarget(lens.width, lens.height, false);
     projector.render(picture);
-    if (i < MAX_LAMPS) light.pictures[i] = picture.texture;
+    pictures.push(picture);
     renderer.setSize(lens.width, lens.height, false);
     projector.render(null);
     return renderer.domElement.toDataURL();
   });
-  return { projectors, viewer: drawViewer(scene, light, litPoints.flat()) };
+  return { projectors, viewer: drawViewer(scene, pictures, litPoints.flat()) };
 };
 
-function drawViewer(stage: StageScene, light: ProjectedLight, litPoints: Vector3[]): string {
-  const geometry = roomGeometry(stage.setting.room);
-  geometry.computeVertexNormals();
-  const { colors } = stage.setting.room.mesh;
-  const normals = geometry.getAttribute('normal');
-  const albedo = new Float32Array(colors.length);
-  const color = new Color();
-  // The scan's colours are a photograph with its own lighting, so they only hint at the reflectance.
-  for (let i = 0; i < colors.length; i += 3)
-    color
-      .setRGB(colors[i] / 255, colors[i + 1] / 255, colors[i + 2] / 255, SRGBColorSpace)
-      .multiplyScalar(0.5)
-      .addScalar(0.25)
-      .toArray(albedo, i);
-  const ambient = albedo.map(
-    (_, i) => ROOM_LIGHT * (1 + 0.4 * normals.getY(Math.floor(i / 3)) + 0.3 * normals.getX(Math.floor(i / 3))),
-  );
-  geometry
-    .setAttribute('albedo', new BufferAttribute(albedo, 3))
-    .setAttribute('ambient', new BufferAttribute(ambient, 3));
-  const room = new Scene().add(new Mesh(geometry, light.material));
-
+function drawViewer(stage: StageScene, pictures: WebGLRenderTarget[], litPoints: Vector3[]): string {
+  const room = new LitRoom(renderer, stage.setting, SHADOW_WIDTH);
+  room.throwPictures(pictures);
   const camera = new PerspectiveCamera(75, VIEWER_SIZE.width / VIEWER_SIZE.height, 0.1, 40);
   camera.position.copy(stage.eye);
   const middle = new Box3().setFromPoints(litPoints).getCenter(new Vector3());
@@ -119,7 +77,6 @@ function drawViewer(stage: StageScene, light: ProjectedLight, litPoints: Vector3
   camera.fov = MathUtils.clamp(2 * MathUtils.radToDeg(widest), 30, camera.fov);
   camera.updateProjectionMatrix();
   renderer.setSize(VIEWER_SIZE.width, VIEWER_SIZE.height, false);
-  light.castShadows(renderer, room);
   renderer.setClearColor('#0b0e14', 1);
   renderer.render(room, camera);
   return renderer.domElement.toDataURL();

@@ -106,7 +106,19 @@ export class StageScene {
     return this.view.frame.time;
   }
 
+  /** Adds something that is not the view's own, and draws it as if it were. */
+  showBeside(object: Object3D): void {
+    this.view.add(object);
+  }
+
   update(game: GameReplica, players: readonly Player[], masterTime: number): void {
+    // With no game there is no state, which a view would trip over.
+    if (game.revision === 0) {
+      this.view.stop();
+      this.view.cues.length = 0;
+      this.hasOffSurface = this.painted.visible = this.shadowCatcher.visible = false;
+      return;
+    }
     this.players = players;
     if (players.length > 0) this.eye.set(0, 0, 0);
     for (const { head } of players) {

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { refreshTypes } from '../../server/dev/scaffold.js';
+import { serveStudio } from '../../server/dev/serve-studio.js';
+import { folderOf } from '../../server/game/experience.js';
+import { describeFault } from '../../server/game/source-places.js';
+import { rehearsalVenue } from '../../server/game/venue.js';
+import { Site } from '../../server/site/site.js';
+import { messageOf } from '../../shared/errors.js';
+import { sampleVenue } from '../../shared/game/testing.js';
+import type { Venue } from '../../shared/mapping/game-room.js';
+import type { DevStatus } from '../../shared/protocol/dev.js';
+import { SAMPLE_ROOM_NAMES } from '../../shared/room/samples.js';
+import { virtualRig } from '../../shared/room/virtual-rig.js';
+import { openBrowser } from '../open-browser.js';
+import { closeOnExit } from '../service.js';
+import { say } from '../terminal.js';
+
+export interface DevOptions {
+  site?: string;
+  room?: string;
+  seed: number;
+  port: number;
+  open: boolean;
+}
+
+export async function dev(nameOrPath: string, options: DevOptions): Promise<void> {
+  const [name, first] = await firstRoom(options);
+  const samples = SAMPLE_ROOM_NAMES.filter((sample) => sample !== name);
+  const rooms = new Map([
+    [name, () => first],
+    ...samples.map((sample) => [sample, () => sampleVenue(sample)] as const),
+  ]);
+  await refreshTypes(folderOf(nameOrPath)).catch((error) =>
+    say(`The editor's types were not updated: ${messageOf(error)}`),
+  );
+  let last: Pick<DevStatus, 'reloads' | 'fault'> = { reloads: 0, fault: null };
+  const onStatus = ({ reloads, fault }: DevStatus): void => {
+    if (fault && fault !== last.fault) say(describeFault(fault));
+    if (!fault && reloads !== last.reloads) say('Reloaded.');
+    last = { reloads, fault };
+  };
+  const { url, studio, close } = await serveStudio({
+    nameOrPath,
+    rooms,
+    seed: options.seed,
+    port: options.port,
+    onStatus,
+  });
+  closeOnExit(close);
+  say(`${studio.status.experience} is at ${url.origin}, and reloads when you save. Ctrl-C stops it.`);
+  if (options.open) openBrowser(url);
+}
+
+async function firstRoom({ site, room = SAMPLE_ROOM_NAMES[0] }: DevOptions): Promise<[name: string, venue: Venue]> {
+  if (site) return [basename(resolve(site)), await rehearsalVenue(new Site(site))];
+  if (SAMPLE_ROOM_NAMES.includes(room) || !existsSync(room)) return [room, sampleVenue(room)];
+  const imported = await (await import('../../server/import/read-room.js')).readRoomFile(room);
+  return [basename(room), { room: imported, rig: virtualRig(imported) }];
+}

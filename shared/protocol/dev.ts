@@ -1,0 +1,40 @@
+// What the page of `roomlight dev` and its server say to each other at /dev, as JSON.
+import { z } from 'zod';
+import { vec3Schema } from '../rig/schema.js';
+
+export const devCommandSchema = z.discriminatedUnion('do', [
+  z.object({ do: z.literal('restart') }),
+  z.object({ do: z.literal('pause'), isOn: z.boolean() }),
+  z.object({ do: z.literal('bots'), isOn: z.boolean() }),
+  z.object({ do: z.literal('room'), name: z.string() }),
+  z.object({ do: z.literal('walk'), position: vec3Schema }),
+  z.object({ do: z.literal('shoot'), position: vec3Schema }),
+  z.object({ do: z.literal('touch'), phase: z.enum(['down', 'move', 'up']), position: vec3Schema, normal: vec3Schema }),
+  /** `path` is that of the build that the page ran. */
+  z.object({ do: z.literal('report'), path: z.string(), where: z.string(), message: z.string(), stack: z.string() }),
+]);
+
+export type DevCommand = z.infer<typeof devCommandSchema>;
+
+export interface DevFault {
+  /** A fault of the game stops it. The others leave it running. */
+  source: 'build' | 'game' | 'view';
+  message: string;
+  file?: string;
+  line?: number;
+  /** The lines around it. */
+  excerpt: { line: number; text: string }[];
+}
+
+export interface DevStatus {
+  experience: string;
+  rooms: string[];
+  room: string;
+  isPaused: boolean;
+  hasBots: boolean;
+  reloads: number;
+  fault: DevFault | null;
+}
+
+/** The global function that a view calls in every turn of a loop, and that throws when the page has been held too long. */
+export const LOOP_GUARD = '__roomlightLoop';
