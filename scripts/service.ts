@@ -1,7 +1,7 @@
 import { type Logger, levels, multistream, pino } from 'pino';
 import { PinoPretty } from 'pino-pretty';
-import { logTail } from '../server/operations/log-tail.js';
 import { InputError } from '../shared/errors.js';
+import { logTail } from '../shared/log-tail.js';
 
 /** Logs go to standard error: readable on a terminal, and JSON lines otherwise. */
 export function createLog(name: string, level = 'info'): Logger {

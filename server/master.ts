@@ -5,8 +5,9 @@ import type { Clock } from '../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../shared/errors.js';
 import { Feed } from '../shared/protocol/feed.js';
 import type { Status } from '../shared/protocol/messages.js';
+import type { Overview, Progress } from '../shared/protocol/overview.js';
 import type { Wire } from '../shared/protocol/wire.js';
-import type { CalibrationReport, Problem } from '../shared/rig/report.js';
+import { type CalibrationReport, type Problem, worstMedianMm } from '../shared/rig/report.js';
 import type { Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
 import type { Peer } from './access/policy.js';
@@ -16,7 +17,7 @@ import type { CaptureChoice } from './capture/run-capture.js';
 import { buildExperience, type Experience } from './game/experience.js';
 import { Playing } from './game/playing.js';
 import { venueOf } from './game/venue.js';
-import { Job, type Progress } from './jobs/job.js';
+import { Job } from './jobs/job.js';
 import type { Site } from './site/site.js';
 import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
 import { faultAlerts } from './units/device-faults.js';
@@ -57,6 +58,7 @@ export class Master {
   private readonly statusTimer: NodeJS.Timeout;
 
   job: Job | null = null;
+  jobsStarted = 0;
   private notes: Pick<Status, 'calibration' | 'error'> = { calibration: null, error: null };
 
   private constructor(
@@ -72,7 +74,7 @@ export class Master {
     });
     this.reception = new Reception({ ...options, feed: this.feed, units: this.units, playing: this.playing });
     this.expect([...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map(({ unit }) => unit));
-    this.upkeep = new Upkeep(options.clock, options.log);
+    this.upkeep = new Upkeep(options.clock, options.log, () => this.feed.players.map(({ head }) => head));
     this.statusTimer = setInterval(() => {
       this.units.dropSilent();
       if (!this.job) this.keepCalibrated();
@@ -111,6 +113,11 @@ export class Master {
     };
   }
 
+  get gameState(): Overview['game']['state'] {
+    if (this.isStopped || !this.room || (!this.job && !this.playing.isRunning)) return 'stopped';
+    return this.playing.isPaused ? 'paused' : 'playing';
+  }
+
   /** Lists units, in this order, even before they join. */
   expect(names: string[]): void {
     this.units.expect(names);
@@ -126,8 +133,7 @@ export class Master {
       const { report, result, page } = await calibrateSite(context, choice);
       this.failure = result ? null : { report, page };
       if (result) ({ rig: this.rig, room: this.room } = result);
-      const errors = report.projectors.flatMap(({ medianMm }) => medianMm ?? []);
-      this.notes.calibration = { verdict: report.verdict, medianMm: errors.length > 0 ? Math.max(...errors) : null };
+      this.notes.calibration = { verdict: report.verdict, medianMm: worstMedianMm(report) };
       this.notes.error = report.problems.find(({ severity }) => severity === 'fail')?.message ?? null;
       return report;
     });
@@ -143,6 +149,7 @@ export class Master {
       await site.rollBack(steps);
       [this.rig, this.room] = [await site.readRig(), await site.readRoom()];
       this.failure = this.notes.calibration = null;
+      this.expect([...(this.rig?.sensors ?? []), ...(this.rig?.projectors ?? [])].map(({ unit }) => unit));
     });
   }
 
@@ -161,6 +168,15 @@ export class Master {
       const changed = edit({ rig: this.rig, room: this.room });
       await this.site.save(changed);
       Object.assign(this, changed);
+    });
+  }
+
+  /** Saves a rig that no calibration made, and keeps the one before it. */
+  replaceRig(rig: Rig): Promise<void> {
+    return this.runJob('scanning', async ({ site }) => {
+      await site.saveCalibration({ rig });
+      this.rig = rig;
+      this.failure = this.notes.calibration = null;
     });
   }
 
@@ -237,6 +253,8 @@ export class Master {
     if (this.job) throw new RefusedError(`The master is already ${this.job.mode}.`);
     const job = new Job(mode, this.options.clock);
     this.job = job;
+    this.jobsStarted++;
+    const wasPaused = this.playing.isPaused;
     this.notes.error = null;
     const { site, clock } = this.options;
     const units = this.units.connected;
@@ -255,6 +273,7 @@ export class Master {
       await this.restartGame().catch((error: unknown) => {
         this.notes.error = messageOf(error);
       });
+      if (wasPaused) this.playing.pause();
       await resume(units);
       this.job = null;
       this.publishStatus();

@@ -1,6 +1,8 @@
 import { messageOf } from '../shared/errors.js';
 import { Access, type AccessOptions } from './access/access.js';
 import { addressesOf } from './access/addresses.js';
+import { Desk } from './console/desk.js';
+import { SettingsStore } from './console/settings.js';
 import { startWebServer, type WebServerOptions } from './http/web-server.js';
 import { Master, type MasterOptions } from './master.js';
 import { accessRoutes } from './routes/access.js';
@@ -45,6 +47,7 @@ export async function serveMaster(options: ServeOptions): Promise<ServedMaster> 
 async function serve(options: ServeOptions): Promise<ServedMaster> {
   const { host, port, sockets, publicUrls = [], homePage = 'home.html', log } = options;
   const access = await Access.open(options);
+  const settings = await SettingsStore.open(options.site);
   const master = await Master.start(options);
   try {
     const server = await startWebServer({
@@ -53,7 +56,7 @@ async function serve(options: ServeOptions): Promise<ServedMaster> {
       publicUrls,
       tls: access.certificate,
       identify: (request) => access.identify(request),
-      respond: responder(master, homePage, accessRoutes(access)),
+      respond: responder(new Desk(master, access, settings), homePage, accessRoutes(access)),
       sockets: {
         ...sockets,
         '/ws'(socket, peer) {

@@ -28,6 +28,13 @@ export interface JobContext {
 
 const CAPTURE_SHARE = 0.85;
 
+export function requireBothKinds(units: UnitLink[]): void {
+  for (const kind of ['sensors', 'projectors'] as const) {
+    if (!units.some(({ hello }) => hello[kind].length > 0))
+      throw new RefusedError(`No connected unit has ${kind}. Start one with "roomlight unit".`);
+  }
+}
+
 /** A missing unit would silently drop out of the rig or leave a hole in the room. */
 function requireUnitsOf(rig: Rig | null, units: UnitLink[], excused: string[], advice: string): void {
   const devices = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].filter(
@@ -44,10 +51,7 @@ export async function calibrateSite(
 ): Promise<SolvedSite & { page: string }> {
   const { site, rig, room, clock, onProgress, signal } = context;
   const leftOut = requireWorkingDevices(context.units, without);
-  for (const kind of ['sensors', 'projectors'] as const) {
-    if (!context.units.some(({ hello }) => hello[kind].length > 0))
-      throw new RefusedError(`No connected unit has ${kind}. Start one with "roomlight unit".`);
-  }
+  requireBothKinds(context.units);
   requireUnitsOf(rig, context.units, without, 'Bring it back, or go on without it with --without NAME.');
   if (unit !== undefined && !context.units.some(({ name }) => name === unit))
     throw new InputError(`No unit named "${unit}" is connected.`);

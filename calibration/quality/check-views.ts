@@ -7,14 +7,14 @@ import { problem } from './problems.js';
 const MIN_DEPTH_SHARE = 0.02;
 const OVEREXPOSED_SHARE = 0.02;
 
-function hasDepth({ scan }: CapturedSensor): boolean {
+export function hasDepth({ scan }: CapturedSensor): boolean {
   const samples = samplePixels(scan.depth.length).map((i) => scan.depth[i]);
   const readings = samples.filter((depth) => depth > 0 && Number.isFinite(depth));
   return readings.length > MIN_DEPTH_SHARE * samples.length && readings.some((depth) => depth !== readings[0]);
 }
 
 /** A camera that is saturated even with the projectors dark sees no change at all. */
-function isWhitedOut({ scan: { color } }: CapturedSensor): boolean {
+export function isWhitedOut({ scan: { color } }: CapturedSensor): boolean {
   return (
     color !== null &&
     2 * color.filter((level) => level >= CLIPPED_LEVEL).length > color.filter((level) => level > 0).length

@@ -36,6 +36,9 @@ const REMEDIES = {
   'displays-swapped':
     'Nothing: calibration followed the physical projectors. Fix the order of the outputs to keep it from recurring.',
   'capture-disturbed': 'Keep people and pets out of the room, and calibrate again.',
+  'too-much-light': 'Dim the lights and close the blinds, or move the projector nearer.',
+  'off-centre': 'Turn the sensor towards that edge, until the picture is in the middle of its image.',
+  'furniture-moved': 'Scan the room again while nobody is in it. Tags stay where they are.',
   'unit-bumped': 'Tighten its mount, and calibrate that unit again.',
 } as const;
 

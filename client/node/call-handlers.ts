@@ -2,6 +2,7 @@ import type { Remote } from 'comlink';
 import { disturbedPairs } from '../../calibration/graycode/consistency.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 import { measureResponse } from '../../calibration/photometry/measure-response.js';
+import { logTail } from '../../shared/log-tail.js';
 import type { CallHandlers } from '../../shared/protocol/calls.js';
 import type { UnitDevices } from './devices/unit-devices.js';
 import type { SensorHost } from './sensor-host.js';
@@ -29,6 +30,8 @@ export function callHandlers({ name: unit, sensors, devices, work, masterNow, cl
   return {
     listProjectors: async () => devices.known.projectors,
     glance: ({ sensor, stride }) => named(sensors, sensor).glance(stride),
+    preview: ({ sensor, stream, maySwitch }) => named(sensors, sensor).viewfinder.picture(stream, maySwitch),
+    log: async () => logTail.text(),
     async show({ projector, pattern }) {
       await named(projectors, projector).show(pattern);
       return masterNow();
@@ -60,6 +63,7 @@ export function callHandlers({ name: unit, sensors, devices, work, masterNow, cl
       return { view, response: rest.length > 0 ? measureResponse(camera.model, projector, view, region, rest) : null };
     },
     photograph: ({ sensor, notBefore }) => named(sensors, sensor).photograph(notBefore - clockOffset()),
+    takeFrames: async ({ sensor }) => named(sensors, sensor).stripes.takeFrames(),
     fetchFrame: async ({ sensor, projector, index }) => named(sensors, sensor).stripes.keptFrame(projector, index),
     fitProjector: ({ view, projector }) => work.fitProjector(view, projector),
     registerPair: ({ first, second, matches }) => work.registerPair(first, second, matches),

@@ -3,12 +3,14 @@ import type { Logger } from 'pino';
 import type { Clock } from '../../shared/devices/clock.js';
 import { colorOnDepthGrid } from '../../shared/devices/color-mapping.js';
 import type { Scan } from '../../shared/devices/scan.js';
+import type { Stream } from '../../shared/devices/sensor.js';
 import { messageOf } from '../../shared/errors.js';
 import type { Percepts } from '../../shared/protocol/observation.js';
 import type { RigSensor } from '../../shared/rig/rig.js';
 import { thinDepth } from './capture/glance.js';
 import { scanRoom } from './capture/scan.js';
 import { StripeCamera } from './capture/stripe-camera.js';
+import { Viewfinder } from './capture/viewfinder.js';
 import { haveSameSize } from './devices/faults.js';
 import type { KeptSensor } from './devices/kept-sensor.js';
 import type { PerceptionFrame } from './perception/perception.js';
@@ -31,6 +33,7 @@ const IDLE_SECONDS = 0.25;
 
 /** Gives one sensor its two jobs in turn: capturing for a calibration, and watching players. */
 export class SensorHost {
+  readonly viewfinder: Viewfinder;
   private stripeCamera: StripeCamera | null = null;
   /** What `photograph` needs of the capture in progress. */
   private scanned = { depth: new Float32Array() as Float32Array, givesColor: false };
@@ -43,6 +46,7 @@ export class SensorHost {
   private readonly glancers: ((depthMm: Uint16Array) => void)[] = [];
 
   constructor(private readonly options: SensorHostOptions) {
+    this.viewfinder = new Viewfinder(options.clock);
     this.restartWatching();
   }
 
@@ -120,11 +124,15 @@ export class SensorHost {
       try {
         const { streams, model } = sensor.info;
         const placed = calibration && haveSameSize(calibration.model.depthLens, model.depthLens) ? calibration : null;
-        await sensor.start(placed && streams.includes('infrared') ? ['depth', 'infrared'] : ['depth']);
+        const usual: Stream[] = placed && streams.includes('infrared') ? ['depth', 'infrared'] : ['depth'];
+        const running = this.viewfinder.streams(usual, sensor.info);
+        await sensor.start(running);
         if (placed && !isPerceiving) await work.startPerception(placed);
         isPerceiving ||= placed !== null;
-        while (isCurrent()) {
-          const { time, depthMm, infrared, skeletons } = await sensor.read();
+        while (isCurrent() && this.viewfinder.streams(usual, sensor.info).join() === running.join()) {
+          const frame = await sensor.read();
+          this.viewfinder.offer(frame, sensor.info);
+          const { time, depthMm, infrared, skeletons } = frame;
           if (!depthMm) continue;
           for (const glancer of this.glancers.splice(0)) glancer(depthMm);
           if (!placed) {

@@ -1,11 +1,10 @@
 import { extname } from 'node:path';
 import type { ImportOptions } from '../../server/import/conventions.js';
-import { readRoomFile } from '../../server/import/read-room.js';
+import { keepingTags, readRoomFile } from '../../server/import/read-room.js';
 import { Site } from '../../server/site/site.js';
 import { importRig } from '../../server/toolkit/exchange.js';
 import { type Room, SURFACE_LABELS } from '../../shared/room/room.js';
 import { sampleRoom } from '../../shared/room/samples.js';
-import { withTags } from '../../shared/room/tags.js';
 import { printResult, say } from '../terminal.js';
 import type { RoomOptions } from './room.js';
 
@@ -31,13 +30,11 @@ export function importSample(name: string, options: RoomOptions): Promise<void> 
 async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
   const site = new Site(options.site);
   const [rig, earlier] = [await site.readRig(), await site.readRoom()];
-  // A scan's own furniture boxes replace the earlier ones.
-  const kept = (earlier?.tags ?? []).filter(({ name }) => !imported.tags.some((tag) => tag.name === name));
-  const room = withTags(imported, [...kept, ...imported.tags]);
+  const room = keepingTags(imported, earlier);
   await site.save({ room });
   const { surfaces, plan, tags, mesh } = room;
   if (rig) say('The site keeps its rig, which is only right if the room is in the same coordinates.');
-  if (kept.length > 0) say('The site keeps its tags, where they were.');
+  if (tags.length > imported.tags.length) say('The site keeps its tags, where they were.');
   if (!surfaces.some(({ label }) => label === 'floor'))
     say('No floor was found. If the room lies on its side, see --up.');
   const kinds = [...surfaces.map(({ label }) => label), ...plan.openings.map(({ kind }) => kind)];

@@ -20,7 +20,7 @@ export async function projectorsOf(units: UnitLink[]): Promise<LiveProjector[]> 
 }
 
 /** Returns the master's time at which the picture left the computer. */
-export function show({ link, name }: LiveProjector, pattern: Pattern): Promise<number> {
+export function show({ link, name }: LiveProjector, pattern: Pattern | null): Promise<number> {
   return link.call('show', { projector: name, pattern });
 }
 

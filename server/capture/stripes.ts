@@ -49,7 +49,7 @@ export async function captureResponse(projector: LiveProjector, witness: Witness
     await showAndGrab(projector, pattern, patternCount(projector) + i, [witness], 1 + PATIENCE_PER_REPEAT);
 }
 
-async function showAndGrab(
+export async function showAndGrab(
   projector: LiveProjector,
   pattern: Pattern,
   index: number,

@@ -4,6 +4,7 @@ import { type GameSetting, type SavedGame, TICKS_PER_SECOND } from '../../shared
 import type { Feed } from '../../shared/protocol/feed.js';
 import type { Hello, Observation, Upstream } from '../../shared/protocol/messages.js';
 import type { Wire } from '../../shared/protocol/wire.js';
+import { RecentTouches } from '../tracking/recent-touches.js';
 import { SensorHealth } from '../tracking/sensor-health.js';
 import { Tracker } from '../tracking/tracker.js';
 import { ControllerSeats } from './controller-seats.js';
@@ -19,6 +20,7 @@ const PLAYERS_INTERVAL_SECONDS = 1 / 90;
 /** The running game, and what players do in it. */
 export class Playing {
   private readonly tracker = new Tracker();
+  readonly recentTouches = new RecentTouches();
   private readonly health = new SensorHealth();
   private readonly seats = new ControllerSeats((id, reading) => this.game?.input({ type: 'controller', id, reading }));
   private reviewTimer: NodeJS.Timeout | undefined;
@@ -38,6 +40,10 @@ export class Playing {
 
   get ticks(): number {
     return this.game?.ticks ?? 0;
+  }
+
+  get isRunning(): boolean {
+    return this.game !== null;
   }
 
   get isPaused(): boolean {
@@ -127,6 +133,7 @@ export class Playing {
   private observe(observation: Observation): void {
     const { sensor, time, particles } = observation;
     const { touches, shots } = this.tracker.add(observation);
+    this.recentTouches.add(touches, shots, clock.now());
     this.health.add(observation, clock.now());
     this.publishPlayers();
     for (const touch of touches) this.game?.input({ type: 'touch', touch }, time);

@@ -29,6 +29,22 @@ export const jsonReply = (value: unknown, status = 200): Reply => ({
 });
 export const htmlReply = (body: string): Reply => ({ status: 200, type: CONTENT_TYPES['.html'], body });
 
+/** A picture of someone's home is kept in no cache. */
+export const cameraReply = (body: Uint8Array): Reply => ({
+  status: 200,
+  type: CONTENT_TYPES['.jpg'],
+  body,
+  headers: { 'cache-control': 'no-store' },
+});
+
+/** `name` is the product's own, and never a user's. */
+export const downloadReply = (name: string, body: Reply['body']): Reply => ({
+  status: 200,
+  type: 'application/octet-stream',
+  body,
+  headers: { 'content-disposition': `attachment; filename="${name}"`, 'cache-control': 'no-store' },
+});
+
 /** Null for anything that is not a file inside `folder`, also by way of a link. */
 async function fileIn(folder: string, encodedPath: string): Promise<Reply | null> {
   try {

@@ -1,12 +1,6 @@
 import type { Clock } from '../../shared/devices/clock.js';
 import { RefusedError } from '../../shared/errors.js';
-
-export interface Progress {
-  message: string;
-  fraction: number;
-  /** Null until the pace is known. */
-  secondsLeft: number | null;
-}
+import type { Progress } from '../../shared/protocol/overview.js';
 
 /** Over less of the work than this, its pace says nothing. */
 const MIN_MEASURED_SHARE = 0.06;

@@ -26,8 +26,12 @@ const listing = async (master: Master): Promise<Reply> =>
   jsonReply({ ...(await libraryOf(master).list()), ...recordingOf(master) });
 
 export const PLAYER_ROUTES: Routes = {
-  'GET /api/players': async ({ feed }) =>
-    jsonReply({ players: feed.players.map(({ id, head, velocity }) => ({ id, head, velocity })), ...feed.sensing }),
+  'GET /api/players': async ({ feed, playing }) =>
+    jsonReply({
+      players: feed.players.map(({ id, head, velocity }) => ({ id, head, velocity })),
+      touches: playing.recentTouches.at(systemClock.now()),
+      ...feed.sensing,
+    }),
   'GET /api/clips': listing,
   'GET /api/clips/recording': async (master) => jsonReply(recordingOf(master)),
   'POST /api/clips/read': async (master, body) =>

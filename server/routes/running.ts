@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { messageOf } from '../../shared/errors.js';
+import { messageOf, RefusedError } from '../../shared/errors.js';
+import { logTail } from '../../shared/log-tail.js';
 import { builtInExperiences } from '../game/experience.js';
 import { parseBody, type Routes } from '../http/routes.js';
-import { htmlReply, jsonReply } from '../http/static-files.js';
-import { logTail } from '../operations/log-tail.js';
+import { jsonReply } from '../http/static-files.js';
 import { saveChosenExperience } from '../site/chosen-experience.js';
-
-const choiceSchema = z.object({ unit: z.string().optional(), without: z.array(z.string()).optional() });
 
 export const RUNNING_ROUTES: Routes = {
   'GET /api/status': async (master) => jsonReply(master.status),
@@ -14,11 +12,6 @@ export const RUNNING_ROUTES: Routes = {
   async 'GET /metrics'(master) {
     const { METRICS_TYPE, metricsOf } = await import('../operations/metrics.js');
     return { status: 200, type: METRICS_TYPE, body: await metricsOf(master) };
-  },
-  'POST /api/calibrate': async (master, body) => jsonReply(await master.calibrate(parseBody(choiceSchema, body))),
-  async 'POST /api/rollback'(master, body) {
-    await master.rollBack(parseBody(z.object({ steps: z.int().min(1).default(1) }), body).steps);
-    return jsonReply(master.status);
   },
   async 'POST /api/play'(master, body) {
     const { experience } = parseBody(z.object({ experience: z.string().min(1) }), body);
@@ -29,8 +22,16 @@ export const RUNNING_ROUTES: Routes = {
     );
     return jsonReply(master.status);
   },
-  async 'GET /report'(master) {
-    const page = await master.reportPage();
-    return page ? htmlReply(page) : jsonReply({ error: 'The room has not been calibrated yet.' }, 404);
+  async 'POST /api/pause'(master, body) {
+    const { on } = parseBody(z.object({ on: z.boolean().default(true) }), body);
+    master.requireIdle();
+    if (!master.playing.isRunning) throw new RefusedError('No game is running.');
+    if (on) master.playing.pause();
+    else master.playing.resume();
+    return jsonReply(master.status);
+  },
+  async 'POST /api/stop'(master) {
+    await master.stop();
+    return jsonReply(master.status);
   },
 };

@@ -31,10 +31,11 @@ export function addTag(room: Room, { surface, centre, size, ...rest }: z.infer<t
   return withTags(room, [...room.tags, tag]);
 }
 
-/** Removes every tag of a name. */
-export function removeTags(room: Room, name: string): Room {
-  const kept = room.tags.filter((tag) => tag.name !== name);
-  if (kept.length === room.tags.length) throw new InputError(`The room has no tag "${name}".`);
+/** Removes every tag of a name, or only the one at `index` in the room's list. */
+export function removeTags(room: Room, name: string, index?: number): Room {
+  const kept = room.tags.filter((tag, i) => tag.name !== name || (index ?? i) !== i);
+  if (kept.length === room.tags.length)
+    throw new InputError(`The room has no tag "${name}"${index === undefined ? '' : ` at index ${index}`}.`);
   return withTags(room, kept);
 }
 

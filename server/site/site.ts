@@ -25,6 +25,7 @@ interface SiteFiles {
 }
 
 const contentsOf = ({ rig, room, report, reportPage }: SiteFiles): Record<string, string> => ({
+  ...(report && { 'report.json': serialise(REPORT_FORMAT, report) }),
   ...(reportPage && { 'report.html': reportPage }),
   ...(room && { 'room.json': serialise(ROOM_FORMAT, room) }),
   ...(rig && { 'rig.json': serialise(RIG_FORMAT, rig) }),
@@ -80,7 +81,7 @@ export class Site {
 
   /** Saves a new rig, and keeps the one before it. */
   saveCalibration(files: SiteFiles): Promise<void> {
-    return new History(this.folder).replace({ 'report.html': null, ...contentsOf(files) });
+    return new History(this.folder).replace({ 'report.json': null, 'report.html': null, ...contentsOf(files) });
   }
 
   /** Clears away what killed processes left. For the master, once it holds the site. */

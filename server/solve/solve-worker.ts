@@ -2,10 +2,11 @@
 import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
 import { type ThreadPort, threadEndpoint } from '../../shared/protocol/thread-endpoint.js';
+import { readRoomFile } from '../import/read-room.js';
 import { buildRoom } from '../scene/build-room.js';
 import { solveSite } from './solve-site.js';
 
-const solver = { solveSite, buildRoom };
+const solver = { solveSite, buildRoom, readRoomFile };
 
 export type Solver = typeof solver;
 

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/devices/clock.js';
+import type { Vec3 } from '../../shared/math/vec3.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
@@ -24,6 +25,7 @@ export class Upkeep {
   constructor(
     private readonly clock: Clock,
     private readonly log: Logger,
+    private readonly heads: () => Vec3[],
   ) {}
 
   get alerts(): Problem[] {
@@ -51,18 +53,19 @@ export class Upkeep {
 
   /** Call this often. It checks the next unit when its turn has come. */
   watch(rig: Rig | null, room: Room | null, units: UnitLink[]): void {
-    if (this.rigWatch?.rig !== rig || this.rigWatch?.room !== room)
-      this.rigWatch = rig && room && new RigWatch(rig, room);
+    if (this.rigWatch?.rig !== rig || this.rigWatch?.mesh !== room?.mesh)
+      this.rigWatch = rig && room && new RigWatch(rig, room.mesh, this.clock, this.heads);
     const { rigWatch } = this;
     if (!rigWatch || units.length === 0 || this.clock.now() < this.nextCheck) return;
     this.nextCheck = this.clock.now() + SECONDS_BETWEEN_CHECKS;
     const link = units[this.turn++ % units.length];
     if (this.checking.has(link)) return;
     this.checking.add(link);
-    const before = rigWatch.alerts.length;
+    const keyOf = ({ code, devices }: Problem): string => `${code} ${devices}`;
+    const before = rigWatch.alerts.map(keyOf);
     void rigWatch.check(link).then(() => {
       this.checking.delete(link);
-      for (const { message } of rigWatch.alerts.slice(before)) this.log.warn(message);
+      for (const alert of rigWatch.alerts) if (!before.includes(keyOf(alert))) this.log.warn(alert.message);
     });
   }
 }

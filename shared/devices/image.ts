@@ -42,3 +42,17 @@ export function mirrorRows<T extends Uint8Array | Uint16Array | Uint32Array | Fl
   for (let start = 0; start < values.length; start += width) values.subarray(start, start + width).reverse();
   return values;
 }
+
+/** Every `stride`th pixel, in both directions. */
+export function thinned(image: Image, stride: number): Image {
+  const { channels } = image;
+  const [width, height] = [Math.ceil(image.width / stride), Math.ceil(image.height / stride)];
+  const data = new Uint8Array(width * height * channels);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const from = stride * (y * image.width + x) * channels;
+      for (let channel = 0; channel < channels; channel++) data[to++] = image.data[from + channel];
+    }
+  }
+  return { width, height, channels, data };
+}

@@ -10,6 +10,7 @@ import {
   rigidSchema,
   vec3Schema,
 } from '../rig/schema.js';
+import { PREVIEW_STREAMS } from './overview.js';
 
 const floats = arraySchema<Float32Array>(Float32Array);
 const bytes = arraySchema<Uint8Array>(Uint8Array);
@@ -18,6 +19,9 @@ const nothing = z.null();
 export const patternSchema = z.array(z.object({ color: vec3Schema, columns: bytes, rows: bytes })).max(16);
 export const projectorSchema = z.object({ name: nameSchema, width: imageSideSchema, height: imageSideSchema });
 
+const greyImageSchema = z
+  .object({ width: imageSideSchema, height: imageSideSchema, channels: z.literal(1), data: bytes })
+  .refine(({ width, height, data }) => data.length === width * height, 'its size is wrong');
 const scanSchema = z.object({ depth: floats, noise: floats, color: bytes.nullable(), gravity: vec3Schema.nullable() });
 const depthImageSchema = z.object({ lens: lensSchema, depth: floats });
 const correspondenceFields = {
@@ -47,6 +51,10 @@ export const CALLS = {
   listProjectors: { input: nothing, output: z.array(projectorSchema) },
   /** Every `stride`th pixel of a live depth frame, in both directions. Play goes on. */
   glance: { input: forSensor({ stride: z.int().min(1) }), output: arraySchema<Uint16Array>(Uint16Array) },
+  /** A small JPEG of the next frame. With `maySwitch`, a stream that is not running is started for a moment. */
+  preview: { input: forSensor({ stream: z.enum(PREVIEW_STREAMS), maySwitch: z.boolean() }), output: bytes },
+  /** The end of the unit's log, as JSON lines. */
+  log: { input: nothing, output: z.string() },
   /** Returns the time at which the picture left the computer. */
   show: { input: z.object({ projector: nameSchema, pattern: patternSchema.nullable() }), output: z.number() },
   /** Averages the still room. The sensor then stays in capture until `resume`. */
@@ -72,6 +80,8 @@ export const CALLS = {
   },
   /** The first colour frame from `notBefore` on, as RGB on the depth image's grid. No stripes can be grabbed after it. */
   photograph: { input: forSensor({ notBefore: z.number() }), output: bytes },
+  /** Ends the sighting in progress, and gives small copies of its frames instead of decoding them. */
+  takeFrames: { input: forSensor({}), output: z.array(greyImageSchema).min(1) },
   /** One raw frame as a PNG. */
   fetchFrame: { input: forSensor({ projector: nameSchema, index: z.int().min(0) }), output: bytes },
   fitProjector: {

@@ -62,3 +62,9 @@ export function verdictOf(problems: Problem[]): Verdict {
   if (problems.some(({ severity }) => severity === 'fail')) return 'fail';
   return problems.length > 0 ? 'warn' : 'pass';
 }
+
+/** The median error of the worst projector, or null if none was solved. */
+export function worstMedianMm({ projectors }: CalibrationReport): number | null {
+  const errors = projectors.flatMap(({ medianMm }) => medianMm ?? []);
+  return errors.length > 0 ? Math.max(...errors) : null;
+}

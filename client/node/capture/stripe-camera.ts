@@ -1,11 +1,12 @@
 import sharp from 'sharp';
 import { type Change, findChange } from '../../../calibration/graycode/change.js';
-import { crop, type Image, type Region, toLuma } from '../../../shared/devices/image.js';
+import { crop, type Image, type Region, thinned, toLuma } from '../../../shared/devices/image.js';
 import type { Sensor, SensorFrame, SensorModel } from '../../../shared/devices/sensor.js';
 
 /** A change has settled when it is this share of its final extent. */
 const SETTLED_SHARE = 0.8;
 const BURST_SECONDS = 0.16;
+const TAKEN_WIDTH = 640;
 
 export interface RawSighting {
   region: Region;
@@ -71,6 +72,13 @@ export class StripeCamera {
     );
     this.kept.set(projector, pngs);
     return { ...sighting, rest };
+  }
+
+  /** Ends the sighting in progress, and keeps nothing of it. */
+  takeFrames(): (Image & { channels: 1 })[] {
+    const { frames } = this.sighting;
+    this.inProgress = null;
+    return frames.map((frame) => ({ ...thinned(frame, Math.ceil(frame.width / TAKEN_WIDTH)), channels: 1 }));
   }
 
   keptFrame(projector: string, index: number): Promise<Uint8Array> {

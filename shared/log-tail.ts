@@ -15,6 +15,8 @@ export const logTail = {
     if (lines.length > MAX_LINES) lines.shift();
   },
 
+  text: (): string => lines.join(''),
+
   /** The oldest first. */
   entries: (): { level: number; time: number; name: string; msg: string }[] => lines.map((line) => JSON.parse(line)),
 };

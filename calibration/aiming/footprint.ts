@@ -1,0 +1,58 @@
+import { colorPixelsOf } from '../../shared/devices/color-mapping.js';
+import type { Image } from '../../shared/devices/image.js';
+import { depthToCloud } from '../../shared/geometry/depth-image.js';
+import { quantile } from '../../shared/math/statistics.js';
+import type { Correspondences } from '../../shared/rig/observations.js';
+import type { CapturedSensor } from '../capture.js';
+
+/** Aiming looks at every so many depth pixels, in both directions. */
+export const AIM_STRIDE = 2;
+const MIN_CONTRAST = 9;
+/** Bounced stripes are far fainter than the stripes themselves. */
+const SHARE_OF_BRIGHT = 0.3;
+const BRIGHT_QUANTILE = 0.9;
+
+/** A sensor's scan, thinned, with the place of each point in its colour image from 0 to 1. */
+export interface AimCloud extends Correspondences {
+  /** The size of the thinned image. */
+  columns: number;
+  rows: number;
+  /** For each point, its pixel in that image. */
+  cells: Uint32Array;
+}
+
+/** The part of a cloud that one projector lights. */
+export interface Footprint {
+  /** Indices into the cloud. */
+  lit: number[];
+  /** In grey levels, between the two sides of a stripe where they stand out best. */
+  contrast: number;
+}
+
+export function aimCloud({ model, scan }: CapturedSensor): AimCloud {
+  const { width, height } = model.depthLens;
+  const { points, normals, pixels: sources } = depthToCloud(model.depthLens, scan.depth, AIM_STRIDE);
+  const colorPixels = colorPixelsOf(model, scan.depth);
+  const size = [model.color?.lens.width ?? 1, model.color?.lens.height ?? 1];
+  const [columns, rows] = [Math.ceil(width / AIM_STRIDE), Math.ceil(height / AIM_STRIDE)];
+  const pixels = new Float32Array(2 * sources.length);
+  for (let i = 0; i < pixels.length; i++) pixels[i] = (colorPixels[2 * sources[i >> 1] + (i & 1)] + 0.5) / size[i & 1];
+  const cells = sources.map((i) => (Math.floor(i / width) / AIM_STRIDE) * columns + (i % width) / AIM_STRIDE);
+  return { points, normals, pixels, sources, confidences: new Float32Array(sources.length), columns, rows, cells };
+}
+
+/** `frames` are whole grey images of any size: stripes and their inverse, then crossing stripes and theirs. */
+export function footprintIn({ pixels, sources }: AimCloud, frames: Image[]): Footprint {
+  const [{ width, height }] = frames;
+  const contrasts = new Uint8Array(sources.length);
+  for (let i = 0; i < contrasts.length; i++) {
+    if (Number.isNaN(pixels[2 * i])) continue;
+    const at = Math.floor(pixels[2 * i + 1] * height) * width + Math.floor(pixels[2 * i] * width);
+    for (let k = 0; k + 1 < frames.length; k += 2)
+      contrasts[i] = Math.max(contrasts[i], Math.abs(frames[k].data[at] - frames[k + 1].data[at]));
+  }
+  const changed = [...contrasts].filter((contrast) => contrast >= MIN_CONTRAST);
+  const contrast = changed.length > 0 ? quantile(changed, BRIGHT_QUANTILE) : 0;
+  const threshold = Math.max(MIN_CONTRAST, SHARE_OF_BRIGHT * contrast);
+  return { lit: [...contrasts.keys()].filter((i) => contrasts[i] >= threshold), contrast };
+}

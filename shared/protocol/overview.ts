@@ -1,0 +1,82 @@
+import type { Vec3 } from '../math/vec3.js';
+import type { CalibrationReport, Problem, Verdict } from '../rig/report.js';
+import type { Rig } from '../rig/rig.js';
+import type { Room } from '../room/room.js';
+import type { UnitStatus } from './health.js';
+import type { Output, Status } from './messages.js';
+
+// What the master's HTTP API tells a console.
+
+export const PREVIEW_STREAMS = ['depth', 'color', 'infrared'] as const;
+/** What one projector can show before it is calibrated. */
+export const CARDS = ['name', 'focus'] as const;
+/** The steps of the set-up that only the installer can call done. */
+export const JUDGED_STEPS = ['check', 'tag'] as const;
+export const MAX_LABEL_LENGTH = 40;
+export const MAX_UPLOAD_BYTES = 64 * 1024 * 1024;
+
+export type PreviewStream = (typeof PREVIEW_STREAMS)[number];
+export type Card = (typeof CARDS)[number];
+export type JudgedStep = (typeof JUDGED_STEPS)[number];
+
+export interface Progress {
+  message: string;
+  fraction: number;
+  /** Null until the pace is known. */
+  secondsLeft: number | null;
+}
+
+export interface UnitOverview extends UnitStatus {
+  /** What the installer calls it. `name` is what it joins as. */
+  label: string | null;
+  isCalibrated: boolean;
+  sensors: { name: string; product: string; streams: PreviewStream[]; advice: string | null }[];
+  projectors: { name: string; width: number; height: number; card: Card | null }[];
+}
+
+export interface Overview extends Pick<Status, 'mode' | 'error'> {
+  version: string;
+  /** Changes whenever anything that is not in here may have. */
+  revision: string;
+  /** Changes with the room or the rig. Null while there is neither. */
+  modelRevision: string | null;
+  hasRig: boolean;
+  hasRoom: boolean;
+  job: (Progress & { kind: 'aim' | 'calibrate' | 'scan' }) | null;
+  alerts: Problem[];
+  units: UnitOverview[];
+  game: { experience: string; state: 'playing' | 'paused' | 'stopped'; tool: string | null };
+  output: Output;
+  stepsDone: JudgedStep[];
+  /** The change to the room that an undo would take back. */
+  undo: string | null;
+}
+
+export interface Reports {
+  /** Of the rig in use. */
+  report: CalibrationReport | null;
+  /** Of a later calibration that failed. */
+  failed: CalibrationReport | null;
+}
+
+export interface EarlierRig {
+  /** How far back it is. */
+  steps: number;
+  /** When it gave way to another, in ISO 8601. */
+  replacedAt: string;
+  units: string[];
+  verdict: Verdict | null;
+  medianMm: number | null;
+}
+
+export interface SiteModel {
+  room: Room | null;
+  rig: Rig | null;
+}
+
+export interface RecentTouch {
+  position: Vec3;
+  by: string;
+  /** In seconds. */
+  age: number;
+}
