@@ -74,7 +74,8 @@ async function explained<T>(path: string, read: () => Promise<T>): Promise<T> {
   } catch (error) {
     if (error instanceof InputError) throw error;
     // The library follows the file's references unchecked.
-    const cause = error instanceof TypeError ? 'a part of it is missing or of the wrong kind.' : messageOf(error);
+    const isUnchecked = error instanceof TypeError || error instanceof RangeError;
+    const cause = isUnchecked ? 'a part of it is missing, cut off or of the wrong kind.' : messageOf(error);
     throw new InputError(`${path} is not valid glTF: ${cause}`);
   }
 }

@@ -7,7 +7,8 @@ import type { Contact } from '../../shared/protocol/observation.js';
 const SAME_CONTACT_M = 0.15;
 /** A slower sensor may first report a short tap after a faster one has seen it end. */
 const LATE_REPORT_SECONDS = 0.1;
-const FORGOTTEN_SECONDS = 1;
+/** A stalled connection may still deliver until it is given up. */
+export const LATEST_REPORT_SECONDS = 30;
 const MIN_MOVE_M = 0.015;
 
 interface Merged {
@@ -22,11 +23,30 @@ interface Merged {
 export class Touches {
   private merged: Merged[] = [];
   private nextId = 1;
+  /** By sensor: its ids of what was down when it fell silent. Those have counted, and must not when it is back. */
+  private readonly abandoned = new Map<string, number[]>();
 
   constructor(private readonly owner: (point: Vec3) => number | null) {}
 
   /** `contacts` is everything that this sensor sees down at `time`. */
   add(sensor: string, contacts: Contact[], time: number): Touch[] {
+    const counted = this.abandoned.get(sensor)?.filter((id) => contacts.some((contact) => contact.id === id)) ?? [];
+    this.abandoned.set(sensor, counted);
+    return this.merge(
+      sensor,
+      contacts.filter(({ id }) => !counted.includes(id)),
+      time,
+    );
+  }
+
+  /** Lifts what only this sensor, which has fallen silent, saw down. */
+  abandon(sensor: string, time: number): Touch[] {
+    const down = this.merged.flatMap(({ witnesses }) => witnesses.get(sensor) ?? []);
+    this.abandoned.set(sensor, [...(this.abandoned.get(sensor) ?? []), ...down]);
+    return this.merge(sensor, [], time);
+  }
+
+  private merge(sensor: string, contacts: Contact[], time: number): Touch[] {
     const events: Touch[] = [];
     for (const contact of contacts) {
       const known =
@@ -64,7 +84,7 @@ export class Touches {
       events.push({ ...each.touch, phase: 'up', speed: 0 });
     }
     this.merged = this.merged.filter(
-      ({ endedAt, witnesses }) => endedAt === null || witnesses.size > 0 || time - endedAt < FORGOTTEN_SECONDS,
+      ({ endedAt, witnesses }) => endedAt === null || witnesses.size > 0 || time - endedAt < LATEST_REPORT_SECONDS,
     );
     return events;
   }

@@ -69,3 +69,29 @@ test('one shot seen twice is one shot, by the player who points at it', () => {
   expect(shots).toEqual([{ by: 'shot', position: [0, 1.3, -2], player: 2 }]);
   expect(tracker.add(seeing('b', 0.1, { shots: [[0.02, 1.3, -2]] })).shots).toEqual([]);
 });
+
+test('a foot that stays down through a cut connection lands once, and the next one lands too', () => {
+  const tracker = new Tracker();
+  const foot = (id) => ({ contacts: [{ id, by: 'stomp', position: [0, 0, 0], normal: [0, 1, 0], speed: 1 }] });
+  const phases = [
+    ...tracker.add(seeing('left', 0, foot(1))).touches,
+    ...tracker.add(seeing('right', 0, foot(7))).touches,
+    ...tracker.expire(2),
+    ...tracker.add(seeing('left', 3, foot(1))).touches,
+    ...tracker.add(seeing('right', 3, foot(7))).touches,
+    ...tracker.add(seeing('left', 4)).touches,
+    ...tracker.add(seeing('left', 5, foot(1))).touches,
+  ].map(({ phase }) => phase);
+  expect(phases).toEqual(['down', 'up', 'down']);
+});
+
+test('a shot and a tap that a stalled unit reports ten seconds late do not count again', () => {
+  const tracker = new Tracker();
+  const both = {
+    shots: [[1, 1, 1]],
+    contacts: [{ id: 1, by: 'touch', position: [0, 1, 0], normal: [0, 0, 1], speed: 1 }],
+  };
+  tracker.add(seeing('left', 0, both));
+  for (const time of [0.3, 10]) tracker.add(seeing('left', time));
+  expect(tracker.add(seeing('right', 0.02, both))).toEqual({ touches: [], shots: [] });
+});

@@ -2,10 +2,10 @@ import type { Hit, Touch } from '../../shared/game/definition.js';
 import { distance, type Vec3 } from '../../shared/math/vec3.js';
 import type { Observation } from '../../shared/protocol/messages.js';
 import { PlayerTracks } from './player-tracks.js';
-import { Touches } from './touches.js';
+import { LATEST_REPORT_SECONDS, Touches } from './touches.js';
 
 /** One flash lasts up to this long, and two sensors may first catch it at either end. */
-const SAME_SHOT = { metres: 0.2, seconds: 0.2, remembered: 2 };
+const SAME_SHOT = { metres: 0.2, seconds: 0.2 };
 /** What a sensor that has gone quiet saw down is lifted. */
 const SILENT_SECONDS = 1.5;
 
@@ -25,7 +25,7 @@ export class Tracker {
   add({ sensor, time, people, contacts, shots }: Omit<Observation, 'type'>): TrackedEvents {
     this.players.add(people, time, time - (this.lastFrames.get(sensor) ?? Number.NEGATIVE_INFINITY));
     this.lastFrames.set(sensor, time);
-    this.recentShots = this.recentShots.filter((shot) => time - shot.time < SAME_SHOT.remembered);
+    this.recentShots = this.recentShots.filter((shot) => time - shot.time < LATEST_REPORT_SECONDS);
     return {
       touches: this.touches.add(sensor, contacts, time),
       shots: shots
@@ -39,7 +39,7 @@ export class Tracker {
     const silent = [...this.lastFrames].filter(([, time]) => now - time > SILENT_SECONDS).map(([sensor]) => sensor);
     for (const sensor of silent) this.lastFrames.delete(sensor);
     if (this.lastFrames.size === 0) this.players.add([], now, 0);
-    return silent.flatMap((sensor) => this.touches.add(sensor, [], now));
+    return silent.flatMap((sensor) => this.touches.abandon(sensor, now));
   }
 
   private isNewShot(sensor: string, position: Vec3, time: number): boolean {

@@ -59,4 +59,5 @@ function checkOutline(bytes: Uint8Array): void {
     }
   };
   walk(1, 0);
+  if (at < bytes.length) throw new Error('more follows its end');
 }

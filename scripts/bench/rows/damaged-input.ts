@@ -1,16 +1,13 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { say } from '../../terminal.js';
 import { feedDamagedInput } from '../support/damage-trials.js';
 import type { Figure } from '../support/measure.js';
+import { inScratchFolder } from '../support/scratch.js';
 
 const RUNS = Number(process.env.ROOMLIGHT_RUNS ?? 300);
 
 /** Flipped, cut, repeated and absurd values in a sound input of each parser and decoder. */
-export async function run(): Promise<Figure[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'roomlight-damage-'));
-  try {
+export function run(): Promise<Figure[]> {
+  return inScratchFolder(async (folder) => {
     const { parsers, findings, peakMb } = await feedDamagedInput({ folder, runs: RUNS, seed: 2, skipped: [] });
     for (const finding of findings) say(finding);
     return [
@@ -21,7 +18,5 @@ export async function run(): Promise<Figure[]> {
       },
       { name: 'peak memory', value: peakMb, unit: 'MB' },
     ];
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,7 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Figure } from '../support/measure.js';
+import { inScratchFolder } from '../support/scratch.js';
 import { killDuringWrites, lossIn, writeOnFullDisk } from '../support/storage-trials.js';
 
 const KILLS = 200;
@@ -9,9 +7,8 @@ const KILLS = 200;
 const RENAMES = 20;
 
 /** Half of the kills fall at random moments, and half just before each rename in turn. */
-export async function run(): Promise<Figure[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'roomlight-storage-'));
-  try {
+export function run(): Promise<Figure[]> {
+  return inScratchFolder(async (folder) => {
     const tries = await writeOnFullDisk(folder);
     const kills = Array.from({ length: KILLS }, (_, i) => (i % 2 ? null : 1 + ((i / 2) % RENAMES)));
     const losses = await killDuringWrites(folder, kills);
@@ -23,7 +20,5 @@ export async function run(): Promise<Figure[]> {
         note: tries ? `in ${tries.length - 1} failed saves` : 'this needs Linux and unshare',
       },
     ];
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
