@@ -1,0 +1,90 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { launchHeadless } from '../../../client/node/pages/chromium.js';
+import { startUnit } from '../../../client/node/unit.js';
+import { serveMaster } from '../../../server/serve-master.js';
+import { Site } from '../../../server/site/site.js';
+import { systemClock as clock } from '../../../shared/devices/clock.js';
+import { pick, seededRandom } from '../../../shared/math/random.js';
+import { median, quantile, sum } from '../../../shared/math/statistics.js';
+import { sampleRoom } from '../../../shared/room/samples.js';
+import { SimulatedProjector } from '../../../simulator/devices/simulated-projector.js';
+import { SimulatedSensor } from '../../../simulator/devices/simulated-sensor.js';
+import { install } from '../../../simulator/installation.js';
+import { sensedPoints } from '../../../simulator/truth.js';
+import { Simulation } from '../../../simulator/world/simulation.js';
+import { trueRig } from '../support/against-truth.js';
+import { LatencyProbe, STAGES } from '../support/latency-probe.js';
+import { type Figure, inScratchFolder } from '../support/measure.js';
+
+const SHOTS = 100;
+/** It changes for shots alone. Asking for bodies makes the unit compute flow too, which is the slowest case. */
+const GAME = `export default {
+  state: { shots: 0 }, kinds: { dart: {} }, onBody: { dart() {} }, onShot(game) { game.state.shots++; },
+};`;
+
+async function measure(folder: string): Promise<number[][]> {
+  const [experience, site] = [join(folder, 'game'), new Site(join(folder, 'site'))];
+  await mkdir(experience);
+  await writeFile(join(experience, 'game.ts'), GAME);
+  const installation = install({ units: 1 });
+  await site.save({ rig: trueRig(installation), room: sampleRoom('living-room') });
+  const [probe, simulation] = [new LatencyProbe(), new Simulation(installation, clock)];
+  const log = pino({ level: 'silent' });
+  const served = await serveMaster({ site, experience, seed: 1, host: '127.0.0.1', port: 0, clock, log });
+  const { name } = installation.units[0];
+  const unit = await startUnit({
+    masterUrl: served.url,
+    name,
+    sensors: [probe.watchSensor(new SimulatedSensor(simulation.world, 0, clock))],
+    projectors: [async () => new SimulatedProjector(simulation, 0)],
+    clock,
+    log,
+  });
+  const browser = await launchHeadless();
+  const stopWatching = probe.watchUplinks();
+  try {
+    probe.watchFeeds(served.master.feed, unit.feed);
+    const page = await browser.newPage();
+    await probe.watchPage(page);
+    // Drawing in software would take both cores. A projector's frame has its own row.
+    await page.addInitScript(() => {
+      window.requestAnimationFrame = () => 0;
+    });
+    await page.goto(unit.pageUrl(name));
+    while (!served.master.status.units[0]?.tracking) await clock.sleep(0.1);
+    simulation.enter({ strolls: false });
+    await clock.sleep((simulation.act({ do: 'walk', point: [-0.4, 0, -0.6] }) ?? 0) - clock.now() + 2);
+    const targets = sensedPoints(installation, 0, 8).filter(({ solid }) => solid.role === 'wall');
+    const random = seededRandom(1);
+    for (let shot = 0; shot < SHOTS; shot++) {
+      const firesAt = simulation.act({ do: 'shoot', point: pick(random, targets).point }) ?? clock.now();
+      await clock.sleep(firesAt - clock.now() + 0.4);
+    }
+    return await probe.results(page);
+  } finally {
+    stopWatching();
+    simulation.leave();
+    await Promise.all([browser, unit, served].map((part) => part.close()));
+  }
+}
+
+/** From a depth frame reaching the unit to the changed state in a projector's page, over real sockets. */
+export async function run(): Promise<Figure[]> {
+  const shots = await inScratchFolder(measure);
+  const totals = shots.map(sum);
+  const describe = (name: string, times: number[], note: string): Figure => ({
+    name,
+    value: quantile(times, 0.95),
+    unit: 'ms',
+    note: `95th percentile; median ${median(times).toFixed(1)} ms; ${note}`,
+  });
+  return [
+    describe('frame to page', totals, `${shots.length} shots; goal 33 ms`),
+    ...STAGES.map((stage, i) => {
+      const times = shots.map((each) => each[i]);
+      return describe(stage, times, `${((100 * sum(times)) / sum(totals)).toFixed(0)}% of the time`);
+    }),
+  ];
+}
