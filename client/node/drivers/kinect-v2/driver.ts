@@ -73,13 +73,15 @@ export default async function openKinectV2({ clock, argument: lensFile }: Driver
       frames.start();
     },
     async read() {
-      if (survey.model !== measured && !wantsPictures(streams)) {
+      if (survey.model !== measured) {
         measured = survey.model;
         // The next process must find the same lenses, so unsaved ones are not used.
-        info = await writeLenses(lensFile, measured).then(
+        const next = await writeLenses(lensFile, measured).then(
           () => infoOf(measured),
           (error: unknown) => ({ ...info, advice: `Its lenses cannot be saved: ${messageOf(error)}` }),
         );
+        // A capture keeps the lenses that it began with, and a new process follows it.
+        if (!wantsPictures(streams)) info = next;
       }
       return frames.read();
     },
