@@ -71,11 +71,11 @@ renderer.domElement.addEventListener('webglcontextrestored', () => clearTimeout(
 renderer.setAnimationLoop(() => {
   if (!patternCanvas.hidden) return;
   live.advance();
+  if (projector && live.feed.game.hasSnapshot) document.body.dataset.revision = String(live.feed.game.revision);
   if (!projector || !live.scene?.brightness) {
     renderer.setRenderTarget(null);
     renderer.clear();
     return;
   }
   projector.render(null);
-  document.body.dataset.revision = String(live.feed.game.revision);
 });

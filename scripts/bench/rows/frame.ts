@@ -1,0 +1,157 @@
+// A projector's whole frame against one plain pass over the same scene, in the same page.
+import type { Camera, Scene, WebGLRenderer } from 'three';
+import { placeReflections } from '../../../calibration/photometry/place-reflections.js';
+import { seededRandom } from '../../../shared/math/random.js';
+import type { Vec3 } from '../../../shared/math/vec3.js';
+import { REFLECTION_GRID, REFLECTION_UNIT, type Rig } from '../../../shared/rig/rig.js';
+import type { Room } from '../../../shared/room/room.js';
+import { sampleRoom } from '../../../shared/room/samples.js';
+import { virtualRig } from '../../../shared/room/virtual-rig.js';
+import { compared, type Figure, timingOf } from '../support/measure.js';
+import { type Moment, Studio } from '../support/studio.js';
+
+const ROUNDS = 15;
+const LONG_RUN = { frames: 240, shrink: 8 };
+
+/** Textured surfaces, and lit things that move and cast shadows. It leaves what a plain pass needs on the window. */
+const VIEW = `
+  import { drawing, text } from 'roomlight/view';
+  import { Mesh, MeshStandardMaterial, TorusKnotGeometry } from 'three';
+  const tiles = drawing(512, (context) => {
+    for (let i = 0; i < 256; i++) {
+      context.fillStyle = 'hsl(' + 37 * i + ' 50% 60%)';
+      context.fillRect(32 * (i % 16), 32 * (i >> 4), 32, 32);
+    }
+  });
+  export default {
+    surfaces: { all: { texture: tiles, tile: 2 } },
+    kinds: {
+      knot(root) {
+        const knot = new Mesh(new TorusKnotGeometry(0.1, 0.035, 48, 6), new MeshStandardMaterial({ color: 'orange' }));
+        root.add(knot);
+        return ({ age }) => void (knot.rotation.y = age);
+      },
+    },
+    scene(root) {
+      const sign = text('Score');
+      sign.children[0].frustumCulled = false;
+      sign.children[0].onBeforeRender = (renderer, scene, camera) => void (window.plain = { renderer, scene, camera });
+      root.add(sign);
+    },
+  };`;
+
+function momentAt(time: number): Moment {
+  const random = seededRandom(1);
+  const place = (): Vec3 => [4 * random() - 2, 0.2 + 1.2 * random(), 3 * random() - 1.5];
+  const entities = Array.from({ length: 20 }, () => ({ kind: 'knot', position: place() }));
+  return { time, entities, heads: [[0.3 * Math.sin(time), 1.65, 0.5]] };
+}
+
+/** With all that makes a frame dear: distortion, a measured response, and compensation. */
+function measuredRig(room: Room, shrink: number): Rig {
+  const rig = virtualRig(room);
+  const levels = [0, 64, 128, 192, 255];
+  const ramp = levels.map((level) => (level / 255) ** 2.2);
+  const response = { levels, grey: ramp, red: ramp, green: ramp, blue: ramp, blackLevel: 0.004 };
+  const [width, height, focal] = [1280 / shrink, 720 / shrink, 700 / shrink];
+  const lens = { width, height, fx: focal, fy: focal, cx: width / 2, cy: height / 2, k1: 0.005, k2: 0 };
+  const reflected = new Uint16Array(3 * REFLECTION_GRID.width * REFLECTION_GRID.height).fill(REFLECTION_UNIT);
+  const projectors = rig.projectors.map((projector) => ({ ...projector, lens, response }));
+  return placeReflections(
+    { ...rig, projectors },
+    projectors.map((each) => ({ ...each, ...lens, reflected })),
+    room.mesh,
+  );
+}
+
+/** Runs in the page. Reading a pixel waits for the frame. */
+function timeBoth(): [whole: number, plain: number] {
+  const { renderer, scene, camera } = (
+    window as unknown as { plain: { renderer: WebGLRenderer; scene: Scene; camera: Camera } }
+  ).plain;
+  const gl = renderer.getContext();
+  const timed = (draw: () => void): number => {
+    const start = performance.now();
+    draw();
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    return performance.now() - start;
+  };
+  const whole = timed(window.step);
+  // The plain pass has no need of the shape that hides things from the eye.
+  const [hider] = scene.children;
+  hider.visible = false;
+  camera.layers.enable(0);
+  const plain = timed(() => {
+    renderer.shadowMap.needsUpdate = true;
+    renderer.setRenderTarget(null);
+    renderer.render(scene, camera);
+  });
+  camera.layers.disable(0);
+  hider.visible = true;
+  return [whole, plain];
+}
+
+export async function run(): Promise<Figure[]> {
+  const room = sampleRoom('living-room');
+  const studio = await Studio.open();
+  try {
+    const rig = measuredRig(room, 1);
+    const [{ name }] = rig.projectors;
+    const page = await studio.pageOf(name);
+    // A projector's canvas has no depth buffer, which a plain pass needs.
+    await page.addInitScript(() => {
+      const { getContext } = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function (this: HTMLCanvasElement, type: string, given: object) {
+        return getContext.call(this, type, { ...given, depth: true });
+      } as typeof getContext;
+    });
+    await page.reload();
+    studio.stage(rig, room, VIEW);
+    studio.show(momentAt(0));
+    await studio.frame(name);
+    const times: number[][] = [];
+    for (let round = 0; round <= ROUNDS; round++) {
+      studio.show(momentAt(round));
+      times.push(await page.evaluate(timeBoth));
+    }
+    const [whole, plain] = [0, 1].map((which) => timingOf(times.slice(1).map((pair) => pair[which])));
+
+    studio.stage(measuredRig(room, LONG_RUN.shrink), room, VIEW);
+    studio.show(momentAt(0));
+    await studio.frame(name);
+    const session = await page.context().newCDPSession(page);
+    const stretch = async (): Promise<{ draws: number; bytes: number; heap: number; objects: number }> => {
+      const sampling = { includeObjectsCollectedByMajorGC: true, includeObjectsCollectedByMinorGC: true };
+      await session.send('HeapProfiler.startSampling', { samplingInterval: 1024, ...sampling });
+      const { draws, objects } = await page.evaluate((frames) => {
+        const before = window.gpu.draws;
+        for (let frame = 0; frame < frames; frame++) window.step();
+        const { draws: after, ...alive } = window.gpu;
+        return { draws: (after - before) / frames, objects: Object.values(alive).reduce((a, b) => a + b) };
+      }, LONG_RUN.frames);
+      const { head } = (await session.send('HeapProfiler.stopSampling')).profile;
+      const bytesUnder = (node: typeof head): number =>
+        node.children.reduce((total, each) => total + bytesUnder(each), node.selfSize);
+      await session.send('HeapProfiler.collectGarbage');
+      const heap = (await session.send('Runtime.getHeapUsage')).usedSize;
+      return { draws, objects, heap, bytes: bytesUnder(head) / LONG_RUN.frames };
+    };
+    await stretch();
+    const [early, , late] = [await stretch(), await stretch(), await stretch()];
+    const change = (title: string, key: keyof typeof late, unit: string, scale = 1): Figure => ({
+      name: title,
+      value: late[key] * scale,
+      unit,
+      note: `${Number((early[key] * scale).toPrecision(4))} ${unit} ${2 * LONG_RUN.frames} frames earlier`,
+    });
+    return [
+      compared('A frame of 1280x720', whole, 'one plain pass', plain, 'at most 2.5x its time'),
+      change('Draw calls', 'draws', 'a frame'),
+      change('Allocated', 'bytes', 'kB a frame', 1e-3),
+      change('Heap', 'heap', 'MB', 1e-6),
+      change('WebGL objects', 'objects', 'alive'),
+    ];
+  } finally {
+    await studio.close();
+  }
+}
