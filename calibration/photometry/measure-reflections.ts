@@ -89,12 +89,22 @@ function gather({ view, projector, before, after }: StripeSwap): Seen {
   const counts = Float32Array.from({ length: CELLS }, (_, cell) =>
     light.subarray(3 * cell, 3 * cell + 3).every((value) => value > 0) ? samples[3 * cell].length : 0,
   );
-  return { sensor: view.sensor, projector: view.projector, light, counts };
+  return { sensor: view.sensor, projector: view.projector, light: despeckled({ light, counts }), counts };
 }
 
-/** As robust as the median, and finer than one grey level. */
+/** A lone dark cell is a glint or a wrongly decoded edge, and would become a bright spot in the picture. */
+function despeckled({ light, counts }: Cells): Float32Array {
+  const { width } = REFLECTION_GRID;
+  const steps = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1];
+  return light.map((value, i) => {
+    const around = steps.flatMap((step) => (counts[Math.floor(i / 3) + step] > 0 ? light[i + 3 * step] : []));
+    return around.length > 2 ? Math.max(value, around.sort((a, b) => a - b)[1]) : value;
+  });
+}
+
+/** Leaves out the wildest values, and unlike the median is finer than one grey level. */
 function middleMean(values: number[]): number {
-  const trimmed = Math.floor(values.length / 4);
+  const trimmed = Math.floor(values.length / 8);
   const middle = values.sort((a, b) => a - b).slice(trimmed, values.length - trimmed);
   return sum(middle) / middle.length;
 }

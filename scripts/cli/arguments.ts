@@ -23,3 +23,12 @@ export function httpUrl(text: string): URL {
     throw new InvalidArgumentError('Give an address such as http://127.0.0.1:7420.');
   return new URL('/', address);
 }
+
+export const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)$/;
+
+export function triple(text: string): number[] {
+  const words = text.split(',').map((word) => word.trim());
+  if (words.length !== 3 || !words.every((word) => NUMBER.test(word)))
+    throw new InvalidArgumentError('Give three numbers with commas between them, such as 1.5,0,-2.');
+  return words.map(Number);
+}

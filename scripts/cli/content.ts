@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { seconds } from './arguments.js';
+import { seconds, triple } from './arguments.js';
 import { json, port, seed, site } from './options.js';
 
 /** Beside a master's, so that both can run. */
@@ -53,6 +53,8 @@ export function addContentCommands(program: Command): void {
     .description('play for a while, then write each projector’s frame and the player’s view as PNGs')
     .addOption(site())
     .option('--at <seconds>', 'the moment to draw, up to an hour in', seconds(3600), 5)
+    .option('--eye <x,y,z>', 'where the player’s head is', triple)
+    .option('--look-at <x,y,z>', 'what viewer.png looks at', triple)
     .requiredOption('--out <dir>', 'the folder to write to')
     .addOption(seed())
     .addOption(json())

@@ -1,14 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { NUMBER, triple } from './arguments.js';
 import { json, site } from './options.js';
-
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)$/;
-
-function triple(text: string): number[] {
-  const words = text.split(',').map((word) => word.trim());
-  if (words.length !== 3 || !words.every((word) => NUMBER.test(word)))
-    throw new InvalidArgumentError('Give three numbers with commas between them, such as 1.5,0,-2.');
-  return words.map(Number);
-}
 
 function between(min: number, max: number): (text: string) => number {
   return (text) => {

@@ -3,7 +3,7 @@ import type { Stills } from '../../client/browser/pages/still.js';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { buildExperience, type Experience } from '../../server/game/experience.js';
 import { loadGame } from '../../server/game/load-game.js';
-import { describeFault, faultOf } from '../../server/game/source-places.js';
+import { describeFault, faultOf, placeInStack } from '../../server/game/source-places.js';
 import { rehearsalVenue } from '../../server/game/venue.js';
 import { staticFile } from '../../server/http/static-files.js';
 import { startWebServer } from '../../server/http/web-server.js';
@@ -11,6 +11,7 @@ import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
 import { InputError, messageOf } from '../../shared/errors.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
+import type { Vec3 } from '../../shared/math/vec3.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { Feed } from '../../shared/protocol/feed.js';
 import { type OutputOptions, printResult, say } from '../terminal.js';
@@ -20,6 +21,8 @@ export interface RenderOptions extends OutputOptions {
   at: number;
   out: string;
   seed: number;
+  eye?: Vec3;
+  lookAt?: Vec3;
 }
 
 /** A name stays as it is, except for what a file system would read as more than text. */
@@ -46,7 +49,14 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
     throw new InputError(`${experience.name} stopped: ${describeFault(faultOf(error, experience.gameMap))}`);
   }
 
-  const { projectors, viewer } = await drawStills(feed, experience, options.at);
+  if (options.eye) feed.apply({ type: 'players', players: [{ id: 1, head: options.eye }] });
+  const { projectors, viewer, errors } = await drawStills(feed, experience, options);
+  const warnings = errors.map(({ where, message, stack }) => {
+    const fault = describeFault({ message, ...placeInStack(stack, 'view.js', experience.viewMap) });
+    if (where === 'load') throw new InputError(`The view of ${experience.name} could not be loaded: ${fault}`);
+    say(`The view failed in ${where}: ${fault}`);
+    return `${where}: ${fault}`;
+  });
   const pictures = [
     ...rig.projectors.map(({ name }, i) => [`projector-${asFileName(name)}.png`, projectors[i]]),
     ['viewer.png', viewer],
@@ -57,12 +67,12 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   await writeFilesAtomically(files);
   printResult(
     options,
-    { files: Object.keys(files), entities: [...feed.game.entities.values()] },
+    { files: Object.keys(files), entities: [...feed.game.entities.values()], warnings },
     Object.keys(files).join('\n'),
   );
 }
 
-async function drawStills(feed: Feed, experience: Experience, time: number): Promise<Stills> {
+async function drawStills(feed: Feed, experience: Experience, { at: time, lookAt }: RenderOptions): Promise<Stills> {
   const browser = await launchHeadless();
   const server = await startWebServer({
     host: '127.0.0.1',
@@ -72,10 +82,13 @@ async function drawStills(feed: Feed, experience: Experience, time: number): Pro
   });
   try {
     const page = await browser.newPage();
-    page.on('console', (message) => message.type() === 'error' && say(message.text()));
+    // The view reports its missing assets by name, and a kind need not have a model.
+    page.on('console', (message) => {
+      if (message.type() === 'error' && !message.location().url.includes('/assets/')) say(message.text());
+    });
     await page.goto(new URL('/app/still.html', server.url).href);
     return await page
-      .evaluate((at) => window.drawStills(at), time)
+      .evaluate((asked) => window.drawStills(asked.time, asked.lookAt), { time, lookAt })
       .catch((error: unknown) => {
         throw new InputError(`The view of ${experience.name} could not be drawn: ${messageOf(error).split('\n')[0]}`);
       });

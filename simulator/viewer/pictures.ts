@@ -19,6 +19,8 @@ const NO_LIGHT: Pattern = [];
 /** What one simulated projector throws: a calibration pattern, or the game as the real renderer draws it. */
 export class Picture {
   texture: Texture;
+  /** Whether the texture is a game's frame that was compensated for the room. */
+  isCompensated = false;
   private readonly fullSize = document.createElement('canvas');
   private readonly preview = document.createElement('canvas');
   private readonly patternTexture = new CanvasTexture(this.preview);
@@ -26,6 +28,7 @@ export class Picture {
   private readonly thumbnailMaterial = new MeshBasicMaterial({ depthTest: false });
   private readonly thumbnail = new FullScreenQuad(this.thumbnailMaterial);
   private game: ProjectorRenderer | null = null;
+  private isMeasured = false;
   private drawnPattern: Pattern | null = null;
 
   constructor(
@@ -44,6 +47,7 @@ export class Picture {
 
   setStage(stage: StageScene | null): void {
     this.game?.dispose();
+    this.isMeasured = stage?.setting.light.isMeasured ?? false;
     const index = stage?.setting.rig.projectors.findIndex(({ name }) => name === this.unit.name) ?? -1;
     this.game = stage && index >= 0 ? new ProjectorRenderer(this.renderer, stage, index, this.detail) : null;
   }
@@ -51,6 +55,7 @@ export class Picture {
   draw(pattern: Pattern | null): void {
     if (pattern || !this.game) this.drawPattern(pattern ?? NO_LIGHT);
     else this.game.render(this.target);
+    this.isCompensated = this.isMeasured && !pattern;
     this.texture = pattern || !this.game ? this.patternTexture : this.target.texture;
   }
 

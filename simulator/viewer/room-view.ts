@@ -51,6 +51,7 @@ export class RoomView {
       light.pictures[unit] = this.pictures[unit].texture;
       this.units[unit].highlighted = Boolean(pattern?.length);
     });
+    light.isCompensated = this.pictures.every(({ isCompensated }) => isCompensated);
     const people = world.peopleAt(LATEST);
     this.people.pose(people.map(({ body }) => body));
     this.peopleMesh.geometry = this.people.geometry;

@@ -1,21 +1,24 @@
 // Draws one moment of a game for `roomlight render`: each projector's frame, and the room as the player sees it.
 import { Box3, MathUtils, PerspectiveCamera, Vector3, WebGLRenderer, type WebGLRenderTarget } from 'three';
+import type { Vec3 } from '../../../shared/math/vec3.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { LiveStage } from '../live-stage.js';
 import { sampleLitPoints } from '../renderer/footprint.js';
 import { LitRoom } from '../renderer/lit-room.js';
 import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';
 import type { StageScene } from '../renderer/stage-scene.js';
+import type { ViewError } from '../renderer/view-loading.js';
 
 /** PNGs as data URLs. The projectors are in the rig's order. */
 export interface Stills {
   projectors: string[];
   viewer: string;
+  errors: ViewError[];
 }
 
 declare global {
   interface Window {
-    drawStills(masterTime: number): Promise<Stills>;
+    drawStills(masterTime: number, lookAt?: Vec3): Promise<Stills>;
   }
 }
 
@@ -23,34 +26,30 @@ const VIEWER_SIZE = { width: 1600, height: 1000 };
 const SHADOW_WIDTH = 2048;
 
 const renderer = new WebGLRenderer({ antialias: true });
-const { promise: loaded, live } = connect();
+const errors: ViewError[] = [];
+const live = new LiveStage({
+  hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'viewer' }),
+  onScene: () => {},
+  onViewError: (error) => errors.push(error),
+});
+const failure = new Promise<never>((_, reject) =>
+  addEventListener('unhandledrejection', ({ reason }) => reject(reason)),
+);
 
-function connect(): { promise: Promise<StageScene>; live: LiveStage } {
-  let onScene: (scene: StageScene) => void = () => {};
-  const promise = new Promise<StageScene>((resolve, reject) => {
-    onScene = resolve;
-    addEventListener('unhandledrejection', ({ reason }) => reject(reason));
-  });
-  return {
-    promise,
-    live: new LiveStage({
-      hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'viewer' }),
-      onScene: (scene) => scene && onScene(scene),
-    }),
-  };
-}
-
-window.drawStills = async (masterTime) => {
-  const scene = await loaded;
-  while (!live.feed.game.hasSnapshot) await new Promise(requestAnimationFrame);
+window.drawStills = async (masterTime, lookAt) => {
+  while (!live.scene || !live.feed.game.hasSnapshot) await Promise.race([failure, new Promise(requestAnimationFrame)]);
+  const { scene } = live;
+  const { rig, reaches } = scene.setting;
   // To a page that has just joined, recent events are history. As part of a new run, they are shown.
   live.feed.game.reset({ ...live.feed.game.snapshot(), run: 'still' });
   live.advance(masterTime);
   await scene.host.settled();
+  // What waits for an asset runs just after it.
+  await new Promise(requestAnimationFrame);
   live.advance(masterTime);
-  const litPoints = scene.setting.reaches.map(sampleLitPoints);
+  const litPoints = reaches.map(sampleLitPoints);
   const pictures: WebGLRenderTarget[] = [];
-  const projectors = scene.setting.rig.projectors.map(({ lens }, i) => {
+  const projectors = rig.projectors.map(({ lens }, i) => {
     const projector = new ProjectorRenderer(renderer, scene, i);
     const picture = colorTarget(lens.width, lens.height, false);
     projector.render(picture);
@@ -59,10 +58,10 @@ window.drawStills = async (masterTime) => {
     projector.render(null);
     return renderer.domElement.toDataURL();
   });
-  return { projectors, viewer: drawViewer(scene, pictures, litPoints.flat()) };
+  return { projectors, viewer: drawViewer(scene, pictures, litPoints.flat(), lookAt), errors };
 };
 
-function drawViewer(stage: StageScene, pictures: WebGLRenderTarget[], litPoints: Vector3[]): string {
+function drawViewer(stage: StageScene, pictures: WebGLRenderTarget[], litPoints: Vector3[], lookAt?: Vec3): string {
   const room = new LitRoom(renderer, stage.setting, SHADOW_WIDTH);
   room.throwPictures(pictures);
   const camera = new PerspectiveCamera(75, VIEWER_SIZE.width / VIEWER_SIZE.height, 0.1, 40);
@@ -72,6 +71,7 @@ function drawViewer(stage: StageScene, pictures: WebGLRenderTarget[], litPoints:
   camera.lookAt(
     isSurrounded ? new Box3().setFromPoints(sampleLitPoints(stage.setting.reaches[0])).getCenter(middle) : middle,
   );
+  if (lookAt) camera.lookAt(...lookAt);
   const ahead = camera.getWorldDirection(new Vector3());
   const widest = litPoints.reduce((angle, point) => Math.max(angle, point.clone().sub(stage.eye).angleTo(ahead)), 0);
   camera.fov = MathUtils.clamp(2 * MathUtils.radToDeg(widest), 30, camera.fov);

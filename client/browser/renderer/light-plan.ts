@@ -13,7 +13,7 @@ const MAP_WIDTH = 640;
 /** Up to this share of a projector's light, colours are exact. Beyond it they are eased into what it can do. */
 export const GAMUT_KNEE = 0.85;
 /** White is set so that all but this share of the picture reaches it. Less would dim the room for its darkest corners. */
-const OUT_OF_REACH = 0.25;
+const OUT_OF_REACH = 0.15;
 /** On a black or deeply coloured thing, more gain would only flatten the picture. */
 const MAX_GAIN = 6;
 const MAX_BLACK_LEVEL = 0.05;

@@ -5,10 +5,11 @@ import {
   Mesh,
   Scene,
   SRGBColorSpace,
-  Vector3,
   type WebGLRenderer,
   type WebGLRenderTarget,
 } from 'three';
+import { median } from '../../../shared/math/statistics.js';
+import { distance } from '../../../shared/math/vec3.js';
 import type { Room } from '../../../shared/room/room.js';
 import { sampleLitPoints } from './footprint.js';
 import { type Lamp, ProjectedLight } from './projected-light.js';
@@ -16,6 +17,8 @@ import { roomGeometry } from './room-geometry.js';
 import type { Setting } from './setting.js';
 
 const ROOM_LIGHT = 0.035;
+/** Of each lamp of a rig whose light was not measured. */
+const EVEN_LIGHT = 1.3;
 /** A fragment shader has 16 textures at least, and each lamp takes two. */
 const MAX_LAMPS = 8;
 
@@ -24,17 +27,17 @@ export class LitRoom extends Scene {
   readonly light: ProjectedLight;
   readonly mesh: Mesh;
 
-  constructor(renderer: WebGLRenderer, { rig, room, reaches }: Setting, shadowWidth: number) {
+  constructor(renderer: WebGLRenderer, { rig, room, reaches, light: { isMeasured } }: Setting, shadowWidth: number) {
     super();
-    const lamps = rig.projectors.slice(0, MAX_LAMPS).map((projector, i): Lamp => {
-      // The eye adapts to however far away the picture is.
-      const origin = new Vector3(...projector.worldFromProjector.translation);
-      const lit = sampleLitPoints(reaches[i]);
-      const throwDistance = lit.reduce((total, point) => total + point.distanceTo(origin), 0) / lit.length || 3;
-      const level = (throwDistance / 3) ** 2;
-      return { ...projector, brightness: [level, level, level] };
-    });
-    this.light = new ProjectedLight(lamps, shadowWidth);
+    const throws = rig.projectors.flatMap(({ worldFromProjector }, i) =>
+      sampleLitPoints(reaches[i]).map((point) => distance(point.toArray(), worldFromProjector.translation)),
+    );
+    // The eye adapts to however far away the picture is.
+    const level = isMeasured ? (median(throws) / 3) ** 2 : EVEN_LIGHT;
+    const lamps = rig.projectors
+      .slice(0, MAX_LAMPS)
+      .map((projector): Lamp => ({ ...projector, brightness: [level, level, level], isEven: !isMeasured }));
+    this.light = Object.assign(new ProjectedLight(lamps, shadowWidth), { isCompensated: isMeasured });
     this.mesh = new Mesh(reflectingGeometry(room), this.light.material);
     this.light.castShadows(renderer, this.add(this.mesh));
   }

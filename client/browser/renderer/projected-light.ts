@@ -36,6 +36,8 @@ export interface Lamp {
 /** Objects on this layer are seen but cast no shadow; the others are on layer 0. */
 export const UNSHADOWED_LAYER = 1;
 
+const COMPENSATED_ADAPTATION = 3;
+
 const VERTEX = /* glsl */ `
   attribute vec3 albedo, ambient;
   varying vec3 point, facing, reflectance, roomLight;
@@ -50,7 +52,7 @@ const VERTEX = /* glsl */ `
 
 const fragment = (lamps: number): string => /* glsl */ `
   varying vec3 point, facing, reflectance, roomLight;
-  uniform float roomLightLevel, exposure;
+  uniform float roomLightLevel, lampLevel;
   struct Lamp { mat4 fromWorld, shadowClip; vec4 intrinsics; vec3 radial, origin, brightness; float gamma, evenness; };
   uniform Lamp lamps[${lamps}];
   uniform sampler2D pictures[${lamps}];
@@ -73,9 +75,9 @@ const fragment = (lamps: number): string => /* glsl */ `
   void main() {
     vec3 normal = normalize(facing);
     vec3 light = roomLightLevel * roomLight;
-    ${Array.from({ length: lamps }, (_, i) => `light += lightFrom(lamps[${i}], pictures[${i}], shadows[${i}], normal);`).join('\n')}
+    ${Array.from({ length: lamps }, (_, i) => `light += lampLevel * lightFrom(lamps[${i}], pictures[${i}], shadows[${i}], normal);`).join('\n')}
     // A soft shoulder, as an eye has, keeps near surfaces from clipping.
-    gl_FragColor = vec4(1.0 - exp(-exposure * reflectance * light), 1.0);
+    gl_FragColor = vec4(1.0 - exp(-1.7 * reflectance * light), 1.0);
     #include <colorspace_fragment>
   }
 `;
@@ -121,9 +123,14 @@ export class ProjectedLight {
       pictures: { value: this.pictures },
       shadows: { value: this.shadowViews.map(({ target }) => target.depthTexture) },
       roomLightLevel: { value: 1 },
-      exposure: { value: 1.7 },
+      lampLevel: { value: 1 },
     };
     this.material = new ShaderMaterial({ uniforms, vertexShader: VERTEX, fragmentShader: fragment(lamps.length) });
+  }
+
+  /** A compensated picture is as dim as its dimmer parts were, and a visitor's eye adapts to that. */
+  set isCompensated(isCompensated: boolean) {
+    this.material.uniforms.lampLevel.value = isCompensated ? COMPENSATED_ADAPTATION : 1;
   }
 
   castShadows(renderer: WebGLRenderer, scene: Scene): void {

@@ -81,6 +81,9 @@ export class RunningView extends Group {
 
   stop(): void {
     for (const part of [this.scene, ...this.entities.values(), ...this.effects]) if (part) this.end(part);
+    this.scene = null;
+    this.entities.clear();
+    this.effects.clear();
   }
 
   private readonly follow = (state: EntityState): void => {

@@ -7,10 +7,17 @@ import { REFLECTION_GRID, REFLECTION_UNIT, type Rig } from '../../../shared/rig/
 import type { Room } from '../../../shared/room/room.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
-import { compared, type Figure, timingOf } from '../support/measure.js';
+import { type Figure, timingOf } from '../support/measure.js';
 import { type Moment, Studio } from '../support/studio.js';
 
-const ROUNDS = 15;
+interface PlainPass {
+  renderer: WebGLRenderer;
+  scene: Scene;
+  camera: Camera;
+}
+
+const ROUNDS = 7;
+const FRAMES_A_ROUND = 3;
 const LONG_RUN = { frames: 240, shrink: 8 };
 
 /** Textured surfaces, and lit things that move and cast shadows. It leaves what a plain pass needs on the window. */
@@ -64,31 +71,24 @@ function measuredRig(room: Room, shrink: number): Rig {
   );
 }
 
-/** Runs in the page. Reading a pixel waits for the frame. */
-function timeBoth(): [whole: number, plain: number] {
-  const { renderer, scene, camera } = (
-    window as unknown as { plain: { renderer: WebGLRenderer; scene: Scene; camera: Camera } }
-  ).plain;
+/** Runs in the page, and gives the time of one frame. Reading a pixel waits for it. */
+function draw({ isPlain, frames }: { isPlain: boolean; frames: number }): number {
+  const { renderer, scene, camera } = (window as unknown as { plain: PlainPass }).plain;
   const gl = renderer.getContext();
-  const timed = (draw: () => void): number => {
-    const start = performance.now();
-    draw();
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-    return performance.now() - start;
-  };
-  const whole = timed(window.step);
-  // The plain pass has no need of the shape that hides things from the eye.
+  // A plain pass has no need of the shape that hides things from the eye.
   const [hider] = scene.children;
-  hider.visible = false;
-  camera.layers.enable(0);
-  const plain = timed(() => {
+  hider.visible = !isPlain;
+  if (isPlain) camera.layers.enable(0);
+  const start = performance.now();
+  for (let frame = 0; frame < frames; frame++) {
     renderer.shadowMap.needsUpdate = true;
-    renderer.setRenderTarget(null);
-    renderer.render(scene, camera);
-  });
+    if (isPlain) renderer.render(scene, camera);
+    else window.step();
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+  }
   camera.layers.disable(0);
   hider.visible = true;
-  return [whole, plain];
+  return (performance.now() - start) / frames;
 }
 
 export async function run(): Promise<Figure[]> {
@@ -109,12 +109,23 @@ export async function run(): Promise<Figure[]> {
     studio.stage(rig, room, VIEW);
     studio.show(momentAt(0));
     await studio.frame(name);
-    const times: number[][] = [];
+    const [whole, plain] = [0, 1].map(() => ({ wall: [] as number[], cpu: [] as number[] }));
     for (let round = 0; round <= ROUNDS; round++) {
       studio.show(momentAt(round));
-      times.push(await page.evaluate(timeBoth));
+      for (const times of [whole, plain]) {
+        const job = { isPlain: times === plain, frames: FRAMES_A_ROUND };
+        times.cpu.push((await studio.cpuMs(async () => times.wall.push(await page.evaluate(draw, job)))) / job.frames);
+      }
     }
-    const [whole, plain] = [0, 1].map((which) => timingOf(times.slice(1).map((pair) => pair[which])));
+    const ratio = (title: string, clock: 'wall' | 'cpu'): Figure => {
+      // The first round compiles shaders.
+      const [ours, theirs] = [whole, plain].map((times) => timingOf(times[clock].slice(1)));
+      const [oursText, theirsText] = [ours, theirs].map(
+        (each) => `${each.medianMs.toFixed(0)} ±${each.spreadMs.toFixed(0)} ms`,
+      );
+      const note = `${oursText} against ${theirsText}; goal at most 2.5x`;
+      return { name: title, value: ours.medianMs / theirs.medianMs, unit: 'x one plain pass', note };
+    };
 
     studio.stage(measuredRig(room, LONG_RUN.shrink), room, VIEW);
     studio.show(momentAt(0));
@@ -145,7 +156,8 @@ export async function run(): Promise<Figure[]> {
       note: `${Number((early[key] * scale).toPrecision(4))} ${unit} ${2 * LONG_RUN.frames} frames earlier`,
     });
     return [
-      compared('A frame of 1280x720', whole, 'one plain pass', plain, 'at most 2.5x its time'),
+      ratio('A frame of 1280x720', 'wall'),
+      ratio('Its processor time', 'cpu'),
       change('Draw calls', 'draws', 'a frame'),
       change('Allocated', 'bytes', 'kB a frame', 1e-3),
       change('Heap', 'heap', 'MB', 1e-6),

@@ -7,6 +7,7 @@ import { startWebServer, type WebServer } from '../../../server/http/web-server.
 import type { Image } from '../../../shared/devices/image.js';
 import type { NumberedEvent } from '../../../shared/game/events.js';
 import type { EntityState } from '../../../shared/game/state.js';
+import { sum } from '../../../shared/math/statistics.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { serveDownlink } from '../../../shared/protocol/downlink.js';
 import { Feed } from '../../../shared/protocol/feed.js';
@@ -139,6 +140,16 @@ export class Studio {
     const images: Image[] = [];
     for (const { name } of this.feed.stage?.rig?.projectors ?? []) images.push(await this.frame(name));
     return images;
+  }
+
+  /** The processor time that the whole browser spends on some work, in ms. Without a GPU that includes all drawing. */
+  async cpuMs(work: () => Promise<unknown>): Promise<number> {
+    const session = await this.browser.newBrowserCDPSession();
+    const used = async (): Promise<number> =>
+      sum((await session.send('SystemInfo.getProcessInfo')).processInfo.map(({ cpuTime }) => 1000 * cpuTime));
+    const before = await used();
+    await work();
+    return (await used()) - before;
   }
 
   async close(): Promise<void> {
