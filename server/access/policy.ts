@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Hello, Status, Upstream } from '../../shared/protocol/messages.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
-import { HttpError } from '../http/http-error.js';
+import { TokenError } from '../http/http-error.js';
 
 export type Role = 'console' | 'unit' | 'player' | 'stranger';
 
@@ -41,10 +41,10 @@ export function mayRequest({ role }: Peer, method: string, path: string): boolea
   return role === 'console' || ALLOWED[role].some((pattern) => pattern.test(`${method} ${path}`));
 }
 
-export function refusalFor({ role }: Peer): HttpError {
+export function refusalFor({ role }: Peer): TokenError {
   return role === 'stranger'
-    ? new HttpError(401, 'This needs a valid token. On the master’s computer, "roomlight link" shows the console’s.')
-    : new HttpError(403, `This needs the console’s token, not a ${role}’s.`);
+    ? new TokenError(401, 'This needs a valid token. On the master’s computer, "roomlight link" shows the console’s.')
+    : new TokenError(403, `This needs the console’s token, not a ${role}’s.`);
 }
 
 /** Throws unless the peer is who its hello says. */

@@ -7,3 +7,6 @@ export class HttpError extends Error {
     super(message);
   }
 }
+
+/** A refusal that signing in, or signing in as someone else, would lift. */
+export class TokenError extends HttpError {}

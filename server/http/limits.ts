@@ -10,7 +10,7 @@ export interface Rate {
 
 export const MAX_BODY_BYTES = 64 * 1024;
 /** These take a file as it is, in place of JSON. */
-export const UPLOADS = { paths: ['/api/import'], bytes: MAX_UPLOAD_BYTES };
+export const UPLOADS = { paths: ['/api/import'], bytes: MAX_UPLOAD_BYTES, timeoutMs: 600_000 };
 /** Loopback has a pool of its own, so that a flood from the network cannot lock the owner out. */
 export const MAX_CONNECTIONS = { perAddress: 64, network: 256, loopback: 256 };
 /** For a request to arrive whole. Its answer may take as long as a calibration. */

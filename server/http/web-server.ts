@@ -6,7 +6,7 @@ import { exitStatusOf, InputError, messageOf } from '../../shared/errors.js';
 import { isLoopback, originRefusal } from '../../shared/protocol/origin.js';
 import { refuse } from '../../shared/protocol/wire.js';
 import { isLocalRequest, LOCAL_PEER, mayRequest, type Peer, refusalFor, STRANGER } from '../access/policy.js';
-import { HttpError } from './http-error.js';
+import { HttpError, TokenError } from './http-error.js';
 import { Allowance, MAX_BODY_BYTES, REQUEST_TIMEOUT_MS, RequestLimiter, SOCKET_LIMITS, UPLOADS } from './limits.js';
 import { type ListenOptions, listen } from './listener.js';
 import { jsonReply, type Reply, staticFile } from './static-files.js';
@@ -84,13 +84,13 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
       return answer ?? jsonReply({ error: 'Not found.' }, 404);
     } catch (error) {
       const refusal = errorReply(error);
-      const wantsPage = refusal.status === 401 && request.headers.accept?.includes('text/html');
+      const wantsPage = error instanceof TokenError && request.headers.accept?.includes('text/html');
       return { ...refusal, ...(wantsPage && (await staticFile('/app/sign-in.html', null))), status: refusal.status };
     }
   };
 
   const http = createServer(
-    { requestTimeout: REQUEST_TIMEOUT_MS, headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 5000 },
+    { requestTimeout: UPLOADS.timeoutMs, headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 5000 },
     async (request, response) => {
       const { status, type, body, headers } = await reply(request);
       // The rest of a refused body is not worth reading.
@@ -152,7 +152,8 @@ async function readBytes(request: IncomingMessage, limit: number): Promise<Buffe
 }
 
 async function readJson(request: IncomingMessage): Promise<unknown> {
-  const bytes = await readBytes(request, MAX_BODY_BYTES);
+  const timer = setTimeout(() => request.destroy(), REQUEST_TIMEOUT_MS);
+  const bytes = await readBytes(request, MAX_BODY_BYTES).finally(() => clearTimeout(timer));
   try {
     return bytes.length === 0 ? {} : JSON.parse(bytes.toString());
   } catch (error) {

@@ -10,7 +10,7 @@ export const RUNNING_ROUTES: Routes = {
   'GET /api/status': async (master) => jsonReply(master.status),
   'GET /api/log': async () => jsonReply({ entries: logTail.entries() }),
   async 'GET /metrics'(master) {
-    const { METRICS_TYPE, metricsOf } = await import('../operations/metrics.js');
+    const { METRICS_TYPE, metricsOf } = await import('../metrics.js');
     return { status: 200, type: METRICS_TYPE, body: await metricsOf(master) };
   },
   async 'POST /api/play'(master, body) {

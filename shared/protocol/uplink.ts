@@ -16,7 +16,9 @@ export interface UplinkOptions {
   onChange?(connected: boolean, refusal?: string): void;
 }
 
-const PING_INTERVAL = 0.1;
+/** Under jitter it takes about this many to find a quick way there and a quick way back. */
+export const SETTLING_PINGS = 100;
+const PING_INTERVAL = { settling: 0.04, settled: 0.1 };
 const UNANSWERED_PINGS_LIMIT = 150;
 /** Half of this passes between two pings. */
 const ALLOWED_BACKLOG_SECONDS = 0.2;
@@ -125,7 +127,8 @@ export class Uplink {
         return this.drop(wire);
       }
       send(wire, { type: 'ping', sent: clock.now(), heard: this.heard });
-      await clock.sleep(PING_INTERVAL);
+      const isSettling = this.sync.sampleCount < SETTLING_PINGS && this.unansweredPings < 10;
+      await clock.sleep(PING_INTERVAL[isSettling ? 'settling' : 'settled']);
     }
   }
 

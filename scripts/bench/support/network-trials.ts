@@ -12,7 +12,7 @@ import { seededRandom } from '../../../shared/math/random.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { Feed } from '../../../shared/protocol/feed.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
-import { Uplink } from '../../../shared/protocol/uplink.js';
+import { SETTLING_PINGS, Uplink } from '../../../shared/protocol/uplink.js';
 import { boxRoom } from '../../../shared/room/box-room.js';
 import { factoryData } from '../../../simulator/devices/factory-data.js';
 import { install } from '../../../simulator/installation.js';
@@ -40,7 +40,6 @@ const FRAMES_BETWEEN = { shots: 9, stomps: 21 };
 /** Longer than a cut, so that a foot is down before one and still down after it. */
 const STOMP_FRAMES = 120;
 const CLOCK_SKEWS = [4, -0.7, 3600];
-const CLOCK_SETTLES_AFTER_PINGS = 30;
 const PARTICLES = new Float32Array(200 * FLOATS_PER_PARTICLE);
 const SENSOR = factoryData(install().units[0].sensor);
 
@@ -138,7 +137,7 @@ export async function playOverPoorNetwork(
     }),
   );
   try {
-    const pings = condition === 'jitter and cuts' ? CLOCK_SETTLES_AFTER_PINGS : 1;
+    const pings = condition === 'jitter and cuts' ? SETTLING_PINGS : 1;
     await until(() => units.every(({ uplink }) => uplink.sync.sampleCount >= pings));
     if (condition === 'half the bandwidth') await halveBandwidth(units);
     return await play(served, units, seconds, condition === 'jitter and cuts' ? seed : null);
