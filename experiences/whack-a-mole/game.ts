@@ -1,59 +1,113 @@
-import { defineGame, type GameRoom, type Spot, type SpotQuery } from 'roomlight/game';
+import { defineGame, type Game, type SpotQuery } from 'roomlight/game';
+import { BREEDS, type Breed, CRACK_SECONDS, multiplierOf, ROUND_SECONDS } from './rules.js';
 
-const SPAWN_INTERVAL = 2.2;
-const MOST_AT_ONCE = 4;
-const CRACK_SECONDS = 1.2;
-const MOLE_SECONDS = 7;
 const POINTS = { touch: 2, stomp: 2, shot: 1 };
+const RESULT_SECONDS = 7;
+/** At the start of a round, and at its end. */
+const PACE = { interval: [1.9, 0.8], stay: [7, 4], most: [4, 7] };
+/** One blow can be sensed twice, and must not take both a helmet and its mole. */
+const DAZE_SECONDS = 0.35;
 
-// Each list goes from the best place to the last resort, so that a cramped or cluttered room still plays.
-const MOLE_PLACES: SpotQuery[] = [
-  { on: ['floor', 'wall', 'table'], radius: 0.2, reachable: true },
-  { radius: 0.12, reachable: true },
-  { radius: 0.08 },
-  { radius: 0.03 },
-];
-const SCOREBOARD_PLACES: SpotQuery[] = [
-  { on: 'wall', radius: 0.36, height: [1.15, 2.2] },
-  { on: 'wall', radius: 0.3 },
-  { orientation: 'vertical', radius: 0.16 },
+/** From the best place to the last resort, so that a cramped or cluttered room still plays. */
+const PLACES: SpotQuery[] = [
+  { on: ['floor', 'wall', 'table'], radius: 0.22, reachable: true },
+  { radius: 0.13, reachable: true },
+  { radius: 0.13 },
+  { radius: 0.06 },
+  { radius: 0.06, free: false },
+  { radius: 0.01, free: false, required: true },
 ];
 
-function firstSpot(room: GameRoom, places: SpotQuery[]): Spot | null {
-  for (const place of places) {
-    const spot = room.findSpot(place);
-    if (spot) return spot;
-  }
-  return null;
+const state = {
+  score: 0,
+  secondsLeft: ROUND_SECONDS,
+  best: 0,
+  /** Moles whacked since one last got away. */
+  streak: 0,
+  phase: 'waiting' as 'waiting' | 'playing' | 'over',
+  phaseEndsAt: 0,
+  nextCrackAt: 0,
+};
+const kinds = {
+  crack: { breed: 'plain' as Breed },
+  mole: { breed: 'plain' as Breed, stay: 0, dazedAt: -1 },
+  scoreboard: {},
+};
+type Moles = Game<typeof state, typeof kinds>;
+
+function keepTime(game: Moles): void {
+  const { state, time } = game;
+  if (state.phase === 'playing') {
+    const left = Math.max(0, Math.ceil(state.phaseEndsAt - time));
+    if (left !== state.secondsLeft && left > 0 && left <= 5) game.emit('countdown');
+    state.secondsLeft = left;
+    if (left > 0) return;
+    game.emit('finish', game.all('scoreboard')[0]?.position, { isRecord: state.score > state.best });
+    state.best = Math.max(state.best, state.score);
+    state.phase = 'over';
+    state.phaseEndsAt = time + RESULT_SECONDS;
+  } else if (state.phase === 'over' && time >= state.phaseEndsAt) state.phase = 'waiting';
 }
 
+function paceOf({ state }: Moles, what: keyof typeof PACE): number {
+  const [first, last] = PACE[what];
+  return state.phase === 'playing' ? last + ((first - last) * state.secondsLeft) / ROUND_SECONDS : first;
+}
+
+function dig(game: Moles): void {
+  const spot = game.room.findSpot(...PLACES);
+  const roll = game.state.phase === 'playing' ? game.random() : 1;
+  if (spot) game.spawn('crack', spot, { data: { breed: roll < 0.12 ? 'golden' : roll < 0.3 ? 'miner' : 'plain' } });
+  game.state.nextCrackAt = game.time + paceOf(game, 'interval');
+}
+
+/** The first whack starts a round. Moles come all the time, also between rounds. */
 export default defineGame({
-  state: { score: 0 },
-  kinds: { crack: {}, mole: {}, whack: { points: 0 }, scoreboard: {} },
+  state,
+  kinds,
 
   start(game) {
-    const spot = firstSpot(game.room, SCOREBOARD_PLACES);
+    const spot = game.room.findSignSpot();
     if (spot) game.spawn('scoreboard', spot);
   },
 
   tick(game) {
+    keepTime(game);
     for (const crack of game.all('crack').filter(({ age }) => age >= CRACK_SECONDS)) {
-      game.spawn('mole', crack, { lifetime: MOLE_SECONDS });
+      const { breed } = crack.data;
+      game.spawn('mole', crack, { data: { breed, stay: BREEDS[breed].patience * paceOf(game, 'stay') } });
       game.remove(crack);
     }
+    for (const mole of game.all('mole').filter(({ age, data }) => age >= data.stay)) {
+      if (game.state.phase === 'playing') game.emit('escape', mole.position);
+      game.state.streak = 0;
+      game.remove(mole);
+    }
     const count = game.all('crack').length + game.all('mole').length;
-    if (count > 0 && (count >= MOST_AT_ONCE || !game.every(SPAWN_INTERVAL))) return;
-    // A room with one good place reuses it rather than stand empty.
-    const spot =
-      firstSpot(game.room, MOLE_PLACES) ?? (count === 0 ? (game.all('whack')[0] ?? game.all('scoreboard')[0]) : null);
-    if (spot) game.spawn('crack', spot);
+    if (count === 0 || (game.time >= game.state.nextCrackAt && count < paceOf(game, 'most'))) dig(game);
   },
 
   onHit: {
     mole(game, mole, { by }) {
-      game.state.score += POINTS[by];
-      game.spawn('whack', mole, { lifetime: 0.9, data: { points: POINTS[by] } });
+      const { state, time } = game;
+      const { data, position, radius } = mole;
+      if (time - data.dazedAt < DAZE_SECONDS) return;
+      if (data.breed === 'miner' && data.dazedAt < 0) {
+        data.dazedAt = time;
+        data.stay += 1;
+        return game.emit('clang', position, { radius });
+      }
+      if (state.phase === 'waiting') {
+        const phaseEndsAt = time + ROUND_SECONDS;
+        Object.assign(state, { phase: 'playing', score: 0, streak: 0, secondsLeft: ROUND_SECONDS, phaseEndsAt });
+        game.emit('begin');
+      }
+      const points =
+        state.phase === 'playing' ? POINTS[by] * BREEDS[data.breed].worth * multiplierOf(state.streak++) : 0;
+      state.score += points;
+      game.emit('whack', position, { points, radius, breed: data.breed, streak: state.streak });
       game.remove(mole);
+      if (game.all('crack').length + game.all('mole').length === 0) dig(game);
     },
   },
 });

@@ -1,20 +1,13 @@
-import { CanvasTexture, SRGBColorSpace } from 'three';
+import { drawing } from 'roomlight/view';
+import { MeshBasicMaterial, RepeatWrapping, type Texture } from 'three';
 
 type Brush = CanvasRenderingContext2D;
 
-const FONT = '"Arial Rounded MT Bold", "Trebuchet MS", system-ui, sans-serif';
+const TURN = 2 * Math.PI;
 
 /** Every projector must paint the same picture, so chance is a fixed function of a counter. */
-function sameEverywhere(): () => number {
-  let count = 0;
-  return () => Math.abs(Math.sin(++count * 127.1) * 43758.5453) % 1;
-}
-
-function painting(width: number, height: number, paint: (brush: Brush, chance: () => number) => void): CanvasTexture {
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  paint(canvas.getContext('2d') as Brush, sameEverywhere());
-  return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
-}
+let draws = 0;
+const chance = (): number => Math.abs(Math.sin(++draws * 127.1) * 43758.5453) % 1;
 
 function blob(
   brush: Brush,
@@ -26,109 +19,184 @@ function blob(
 ): void {
   brush.fillStyle = color;
   brush.beginPath();
-  brush.ellipse(x, y, radiusX, radiusY, 0, 0, 2 * Math.PI);
+  brush.ellipse(x, y, radiusX, radiusY, 0, 0, TURN);
   brush.fill();
 }
 
-function speckled(ground: string, flecks: string[], flowers: number): CanvasTexture {
-  const SIDE = 512;
-  return painting(SIDE, SIDE, (brush, chance) => {
-    brush.fillStyle = ground;
-    brush.fillRect(0, 0, SIDE, SIDE);
-    for (let i = 0; i < 1400; i++)
-      blob(brush, flecks[i % flecks.length], SIDE * chance(), SIDE * chance(), 1.5 + 2 * chance(), 4 + 6 * chance());
-    for (let i = 0; i < flowers; i++) {
-      const [x, y] = [16 + 480 * chance(), 16 + 480 * chance()];
-      for (let petal = 0; petal < 5; petal++)
-        blob(brush, '#fffdf4', x + 6 * Math.cos(petal * 1.257), y + 6 * Math.sin(petal * 1.257), 4);
-      blob(brush, '#ffcb3d', x, y, 3.5);
-    }
-  });
+function flower(brush: Brush, color: string, x: number, y: number, size: number): void {
+  for (let petal = 0; petal < 6; petal++)
+    blob(brush, color, x + size * Math.cos((petal * TURN) / 6), y + size * Math.sin((petal * TURN) / 6), 0.62 * size);
+  blob(brush, '#ffc226', x, y, 0.6 * size);
 }
 
-export const grass = speckled('#4fa63c', ['#3f9232', '#66bb48', '#7cc954'], 9);
-export const straw = speckled('#d9b45c', ['#cda44b', '#e4c371'], 0);
-
-/** Hills under a summer sky, for a 3 m tile of wall with the floor at its foot. */
-export const meadow = painting(1024, 1024, (brush, chance) => {
-  const sky = brush.createLinearGradient(0, 350, 0, 820);
-  sky.addColorStop(0, '#3f9bea');
-  sky.addColorStop(1, '#cfeeff');
-  brush.fillStyle = sky;
-  brush.fillRect(0, 0, 1024, 1024);
-  for (const [x, y] of [
-    [170, 560],
-    [520, 480],
-    [830, 600],
-    [380, 300],
-    [800, 220],
-  ]) {
-    for (let puff = -2; puff <= 2; puff++)
-      blob(brush, '#ffffff', x + 26 * puff, y + 6 * Math.abs(puff), 32, 26 - 5 * Math.abs(puff) + 6 * chance());
-  }
-  ['#9ed27c', '#72bd55', '#4fa63c'].forEach((color, ridge) => {
-    brush.fillStyle = color;
+function tuft(brush: Brush, color: string, x: number, y: number, height: number): void {
+  brush.fillStyle = color;
+  for (const lean of [-0.5, 0, 0.5]) {
     brush.beginPath();
-    brush.moveTo(0, 1024);
-    for (let x = 0; x <= 1024; x += 8)
-      brush.lineTo(
-        x,
-        770 + 75 * ridge + (44 - 12 * ridge) * Math.sin((x / 1024) * 2 * Math.PI * (ridge + 1) + 2 * ridge),
-      );
-    brush.lineTo(1024, 1024);
+    brush.moveTo(x + height * (0.4 * lean - 0.14), y);
+    brush.lineTo(x + height * lean, y - height * (1 - 0.4 * Math.abs(lean)));
+    brush.lineTo(x + height * (0.4 * lean + 0.14), y);
     brush.fill();
-  });
+  }
+}
+
+/** A mown lawn. */
+export const grass = drawing(1024, (brush, side) => {
+  for (let stripe = 0; stripe < 4; stripe++) {
+    brush.fillStyle = stripe % 2 ? '#4aa338' : '#58b441';
+    brush.fillRect((stripe * side) / 4, 0, side / 4, side);
+  }
+  const inside = (): number => 30 + (side - 60) * chance();
+  for (let i = 0; i < 260; i++)
+    tuft(brush, ['#3c8f30', '#6fc64e', '#83d35b'][i % 3], inside(), inside(), 14 + 12 * chance());
+  for (let i = 0; i < 16; i++)
+    flower(brush, ['#fffdf4', '#fffdf4', '#ffd9ec'][i % 3], inside(), inside(), 8 + 3 * chance());
 });
 
-export const cracks = painting(256, 256, (brush, chance) => {
-  Object.assign(brush, { strokeStyle: '#1c0f06', lineCap: 'round' });
-  for (let ray = 0; ray < 9; ray++) {
-    let [x, y] = [128, 128];
-    for (let step = 1; step <= 5; step++) {
-      const angle = (ray / 9) * 2 * Math.PI + 0.5 * (chance() - 0.5);
-      brush.lineWidth = 13 - 2.2 * step;
-      brush.beginPath();
-      brush.moveTo(x, y);
-      [x, y] = [128 + 24 * step * Math.cos(angle), 128 + 24 * step * Math.sin(angle)];
-      brush.lineTo(x, y);
-      brush.stroke();
+export const picnicCloth = drawing(64, (brush) => {
+  brush.fillStyle = '#fff6ea';
+  brush.fillRect(0, 0, 64, 64);
+  brush.fillStyle = '#2f7fe088';
+  brush.fillRect(0, 0, 32, 64);
+  brush.fillRect(0, 0, 64, 32);
+});
+
+export const hedge = drawing(256, (brush, side) => {
+  brush.fillStyle = '#3f9440';
+  brush.fillRect(0, 0, side, side);
+  for (let i = 0; i < 240; i++) {
+    const [x, y] = [side * chance(), side * chance()];
+    for (const dx of [-side, 0, side])
+      for (const dy of [-side, 0, side]) blob(brush, ['#368539', '#57b04c', '#74c55a'][i % 3], x + dx, y + dy, 13, 8);
+  }
+});
+
+const VISTA = { widthM: 6, heightM: 3, width: 2048, height: 1024 };
+
+function hills(brush: Brush, color: string, level: number, swing: number, waves: number): (x: number) => number {
+  const heightAt = (x: number): number => level + swing * Math.sin((x / VISTA.width) * TURN * waves + level);
+  brush.fillStyle = color;
+  brush.beginPath();
+  brush.moveTo(0, VISTA.height);
+  for (let x = 0; x <= VISTA.width; x += 8) brush.lineTo(x, heightAt(x));
+  brush.lineTo(VISTA.width, VISTA.height);
+  brush.fill();
+  return heightAt;
+}
+
+function tree(brush: Brush, x: number, y: number, size: number): void {
+  brush.fillStyle = '#7a5230';
+  brush.fillRect(x - 0.12 * size, y - size, 0.24 * size, 1.1 * size);
+  for (const [dx, dy, color] of [
+    [-0.45, 1.05, '#2f8a42'],
+    [0.45, 1.05, '#2f8a42'],
+    [0, 1.45, '#3fa04a'],
+    [-0.15, 1.2, '#52b455'],
+  ] as const)
+    blob(brush, color, x + dx * size, y - dy * size, 0.55 * size);
+  for (let i = 0; i < 5; i++)
+    blob(brush, '#ff6b57', x + size * 1.3 * (chance() - 0.5), y - size * (0.9 + 0.7 * chance()), 0.08 * size);
+}
+
+function fence(brush: Brush): void {
+  brush.fillStyle = '#e3d8c2';
+  for (const y of [905, 975]) brush.fillRect(0, y, VISTA.width, 16);
+  brush.fillStyle = '#fffaf0';
+  for (let x = 16; x < VISTA.width; x += 64) brush.fill(new Path2D(`M${x} 1024V880l16 -22l16 22V1024z`));
+  for (let x = 20; x < VISTA.width - 10; x += 24)
+    tuft(brush, chance() < 0.5 ? '#3c8f30' : '#58b441', x, 1026, 34 + 30 * chance());
+  for (let x = 60; x < VISTA.width - 40; x += 70 + 110 * chance()) {
+    const y = 930 + 40 * chance();
+    brush.fillStyle = '#2f8a42';
+    brush.fillRect(x - 3, y, 6, 100);
+    flower(brush, ['#ff6f9c', '#b58cff', '#ff8a3d'][Math.floor(3 * chance())], x, y, 13);
+  }
+}
+
+/** Hills under a summer sky, behind a garden fence that stands on the floor. */
+const vista = drawing([VISTA.width, VISTA.height], (brush, width, height) => {
+  const sky = brush.createLinearGradient(0, 250, 0, 760);
+  sky.addColorStop(0, '#2b8be8');
+  sky.addColorStop(1, '#bfe9ff');
+  brush.fillStyle = sky;
+  brush.fillRect(0, 0, width, height);
+  for (const [x, y, size] of [
+    [170, 520, 1],
+    [560, 430, 1.4],
+    [930, 560, 0.8],
+    [1290, 470, 1.2],
+    [1750, 540, 1],
+    [380, 250, 1.3],
+    [1560, 270, 1.5],
+  ])
+    for (const [color, drop] of [
+      ['#cfe4fa', 8],
+      ['#ffffff', 0],
+    ] as const)
+      for (let puff = -2; puff <= 2; puff++)
+        blob(
+          brush,
+          color,
+          x + 30 * size * puff,
+          y + drop + 8 * size * Math.abs(puff),
+          size * (38 - 7 * Math.abs(puff)),
+        );
+  hills(brush, '#8cc7c0', 690, 38, 3);
+  const ridge = hills(brush, '#93d36e', 755, 34, 2);
+  for (const x of [130, 470, 560, 1010, 1420, 1510, 1860]) tree(brush, x, ridge(x) + 12, 44 + 26 * chance());
+  hills(brush, '#68bb4c', 835, 22, 4);
+  fence(brush);
+});
+vista.wrapS = RepeatWrapping;
+vista.repeat.set(1 / VISTA.widthM, 1 / VISTA.heightM);
+export const meadow = new MeshBasicMaterial({ map: vista });
+
+/** Dark cracks with a bright core, which show on any ground. */
+export const cracks = drawing(256, (brush) => {
+  const lines = new Path2D();
+  for (let ray = 0; ray < 7; ray++) {
+    lines.moveTo(128, 128);
+    for (let step = 1; step <= 4; step++) {
+      const angle = (ray / 7) * TURN + 0.55 * (chance() - 0.5);
+      lines.lineTo(128 + 28 * step * Math.cos(angle), 128 + 28 * step * Math.sin(angle));
     }
   }
+  blob(brush, '#2a1508', 128, 128, 34);
+  for (const [strokeStyle, lineWidth] of [
+    ['#2a1508', 19],
+    ['#ffb43c', 6],
+  ])
+    Object.assign(brush, { strokeStyle, lineWidth, lineCap: 'round', lineJoin: 'round' }).stroke(lines);
 });
 
-export const hole = painting(128, 128, (brush) => {
+export const earth: Texture = drawing(128, (brush) => {
   const shade = brush.createRadialGradient(64, 64, 0, 64, 64, 64);
   for (const [at, color] of [
-    [0.45, '#0d0703'],
-    [0.62, '#3d2411'],
-    [1, '#00000000'],
+    [0.5, '#1a0e05'],
+    [0.7, '#33200e'],
+    [0.88, '#4a2c14'],
+    [1, '#4a2c1400'],
   ] as const)
     shade.addColorStop(at, color);
   blob(brush, shade, 64, 64, 64);
 });
 
-function letter(brush: Brush, text: string, size: number, x: number, y: number, color: string): void {
-  Object.assign(brush, {
-    font: `bold ${size}px ${FONT}`,
-    textAlign: 'center',
-    textBaseline: 'middle',
-    lineJoin: 'round',
-  });
-  Object.assign(brush, { fillStyle: color, strokeStyle: '#2b1608', lineWidth: size / 7 });
-  brush.strokeText(text, x, y);
-  brush.fillText(text, x, y);
-}
-
-export const points = (amount: number): CanvasTexture =>
-  painting(256, 256, (brush) => letter(brush, `+${amount}`, 150, 128, 136, '#ffe066'));
-
-export function scoreSign(score: number): CanvasTexture {
-  return painting(512, 320, (brush) => {
-    Object.assign(brush, { fillStyle: '#8a5226', strokeStyle: '#f3d9a4', lineWidth: 12 });
-    brush.roundRect(8, 8, 496, 304, 36);
+export const planks = drawing([512, 320], (brush) => {
+  brush.fillStyle = '#2e1808';
+  brush.roundRect(0, 0, 512, 320, 30);
+  brush.fill();
+  for (const [top, height, color] of [
+    [10, 74, '#c9853f'],
+    [90, 152, '#6e3f1b'],
+    [248, 62, '#8f5626'],
+  ] as const) {
+    brush.fillStyle = color;
+    brush.beginPath();
+    brush.roundRect(10, top, 492, height, 20);
     brush.fill();
-    brush.stroke();
-    letter(brush, 'WHACK-A-MOLE', 50, 256, 66, '#f3d9a4');
-    letter(brush, String(score), 180, 256, 204, '#ffffff');
-  });
-}
+    brush.fillStyle = '#00000014';
+    for (let i = 0; i < 7; i++)
+      brush.fillRect(30 + 300 * chance(), top + 8 + (height - 18) * chance(), 60 + 100 * chance(), 4);
+    for (const x of [28, 484]) blob(brush, '#f3d9a4', x, top + height / 2, 6);
+  }
+});
