@@ -1,5 +1,5 @@
 // The fixtures are files as this release wrote them. They are never rewritten: a new version gets a new folder.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -11,8 +11,10 @@ import { feedDamagedInput } from '../scripts/bench/support/damage-trials.js';
 import { FIXTURES } from '../scripts/bench/support/parsers.js';
 import { Keyring } from '../server/access/keyring.js';
 import { readMotion } from '../server/clips/clip-files.js';
+import { SettingsStore } from '../server/console/settings.js';
 import { ArrangementStore } from '../server/layout/arrangement-store.js';
 import { readConfirmedLayout } from '../server/layout/layout-store.js';
+import { PACKAGE_ROOT } from '../server/package-paths.js';
 import { readCaptureFolder } from '../server/site/capture-folder.js';
 import { readChosenExperience } from '../server/site/chosen-experience.js';
 import { Site } from '../server/site/site.js';
@@ -49,6 +51,12 @@ const FORMATS = [
     'site/arrangements.json',
     (at) => ArrangementStore.of(siteIn(at)).read(),
     [{ name: 'garden', things: [{ kind: 'flower', position: [0.25, 0, -0.5] }] }],
+  ],
+  ['site/report.json', (at) => siteIn(at).readReport(), { verdict: 'warn', projectors: [{ medianMm: 1.2 }] }],
+  [
+    'site/settings.json',
+    (at) => SettingsStore.open(siteIn(at)),
+    { now: { labels: [{ label: 'By the window' }], output: { brightness: 0.8 } } },
   ],
   ['site/playing.json', async (at) => [await readChosenExperience(siteIn(at))], ['decorate']],
   [
@@ -116,7 +124,18 @@ test('a sensor’s measured lenses of version 1 open', async () => {
   expect((await readLenses(join(FIXTURES, 'sensor-lenses.json'))).depthLens.width).toBe(512);
 });
 
+test('every format that the product names has a fixture', () => {
+  const namesIn = (folders, files) =>
+    folders
+      .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+      .filter((path) => files.test(path))
+      .flatMap((path) => [...readFileSync(path, 'utf8').matchAll(/(roomlight-[\w-]+)['"],\s*"?version/g)])
+      .map(([, name]) => name);
+  const sources = ['client', 'server', 'shared'].map((folder) => join(PACKAGE_ROOT, folder));
+  expect(new Set(namesIn(sources, /(?<!\.test)\.ts$/))).toEqual(new Set(namesIn([FIXTURES], /\.json$/)));
+});
+
 test('damaged input to every parser gives a clear error, and no crash, hang or large allocation', async () => {
   const outcome = await feedDamagedInput({ folder: scratch(), runs: 15, seed: 1, skipped: [] });
-  expect(outcome).toMatchObject({ parsers: 30, findings: [] });
+  expect(outcome).toMatchObject({ parsers: 32, findings: [] });
 });

@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { createServer as createTlsServer } from 'node:tls';
+import fc from 'fast-check';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { MasterClient } from '../../client/node/master/master-client.js';
@@ -20,6 +21,7 @@ import { systemClock as clock } from '../../shared/devices/clock.js';
 import { downstreamSchema, PROTOCOL_VERSION } from '../../shared/protocol/messages.js';
 import { decode, encode, REFUSED } from '../../shared/protocol/wire.js';
 import { boxRoom } from '../../shared/room/box-room.js';
+import { SEEDED } from '../support/arbitraries.js';
 import { roomlight, scratchFolders, startRoomlight, until } from '../support/cli.js';
 import { silentLog, startMaster } from '../support/live-room.js';
 
@@ -171,6 +173,39 @@ describe('a master that asks everyone for a token', () => {
     expect(logged.join()).toMatch(/was paired/);
     for (const role of ['console', 'player', 'unit']) expect(logged.join()).not.toContain(tokens[role]);
   });
+});
+
+test('no body makes a route fail as a bug would', async () => {
+  const served = await masterWith({});
+  onTestFinished(() => served.close());
+  const routes = Object.keys({ ...ROUTES, ...accessRoutes(served.access) }).filter((route) => route.startsWith('POST'));
+  const fields = fc.constantFrom(
+    'name',
+    'unit',
+    'index',
+    'point',
+    'on',
+    'steps',
+    'experience',
+    'file',
+    'token',
+    'seed',
+  );
+  const values = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.constantFrom('\0', '__proto__', -1, 2 ** 53, [0, 1e300, 0]),
+  );
+  const bodies = fc.oneof(
+    fc.json({ maxDepth: 1 }),
+    fc.string(),
+    fc.dictionary(fields, values, { minKeys: 2 }).map((body) => JSON.stringify(body)),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(...routes), bodies, async (route, body) => {
+      expect(await statusOf(served.url, route, {}, body)).toBeLessThan(500);
+    }),
+    SEEDED,
+  );
 });
 
 const ownAddress = Object.values(networkInterfaces())

@@ -8,6 +8,7 @@ import { CHUNK_PREFIX_BYTES, decodeFrame, encodeFrame } from '../../../client/no
 import { openRecording } from '../../../client/node/recording/recording.js';
 import { readKeys } from '../../../server/access/keyring.js';
 import { readMotion } from '../../../server/clips/clip-files.js';
+import { SettingsStore } from '../../../server/console/settings.js';
 import { writeGltf } from '../../../server/export/gltf.js';
 import { writeObj } from '../../../server/export/obj.js';
 import { writePly } from '../../../server/export/ply.js';
@@ -110,6 +111,8 @@ export async function parsers(): Promise<Parser[]> {
     { file: 'site/room.json', read: layOut },
     { file: 'site/confirmed-layout.json', read: (path) => readConfirmedLayout(siteOf(path)) },
     { file: 'site/arrangements.json', read: (path) => ArrangementStore.of(siteOf(path)).read() },
+    { file: 'site/report.json', read: (path) => siteOf(path).readReport() },
+    { file: 'site/settings.json', read: (path) => SettingsStore.open(siteOf(path)) },
     { file: 'site/playing.json', read: (path) => readChosenExperience(siteOf(path)) },
     { file: 'site/secrets/access.json', read: (path) => readKeys(siteOf(dirname(path))) },
     { file: 'site/capture/capture.json', read: (path) => decodeImages(dirname(path)) },
