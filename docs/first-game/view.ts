@@ -5,7 +5,7 @@ import type game from './game.js';
 const pop = synth(0.2, (time) => Math.sin(5000 * time) * Math.exp(-25 * time));
 
 export default defineView<typeof game>({
-  surfaces: { all: 'steelblue', floor: 'midnightblue' },
+  surfaces: { all: 'steelblue', floor: 'teal' },
   kinds: {
     bubble(root) {
       const ball = new Mesh(new SphereGeometry(0.15), new MeshStandardMaterial({ color: 'hotpink' }));

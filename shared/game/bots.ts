@@ -1,5 +1,6 @@
 import type { FreeSpace } from '../mapping/free-space.js';
 import { SpotFinder } from '../mapping/spots.js';
+import { PathFinder } from '../mapping/terrain/paths.js';
 import { pick, type Random } from '../math/random.js';
 import { maxBy } from '../math/statistics.js';
 import { addScaled, distance, perpendicular, scale, UP, type Vec3 } from '../math/vec3.js';
@@ -41,6 +42,8 @@ interface Bot {
 export class Bots {
   private readonly bots = new Map<number, Bot>();
   private readonly spots: SpotFinder;
+  /** Their own, since what a game's finder has already learnt sets how soon its walkers set out. */
+  private readonly paths: PathFinder;
   private touches = 0;
   private ticks = 0;
 
@@ -49,6 +52,7 @@ export class Bots {
     private readonly random: Random,
   ) {
     this.spots = new SpotFinder(space);
+    this.paths = new PathFinder(space.terrain);
   }
 
   /** What they do in one tick. */
@@ -80,7 +84,7 @@ export class Bots {
     const [x, , z] = this.freeFloor();
     const head: Vec3 = [x, this.space.floorY + HEAD_HEIGHTS_M[index], z];
     const bot = {
-      body: new StandIn(FIRST_ID + index, head, this.space),
+      body: new StandIn(FIRST_ID + index, head, this.space, this.paths),
       touch: null,
       actsAt: 0,
       walksAt: 0,

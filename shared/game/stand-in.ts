@@ -1,4 +1,5 @@
 import type { FreeSpace } from '../mapping/free-space.js';
+import type { PathFinder } from '../mapping/terrain/paths.js';
 import { addScaled, distance, lerp, scale, subtract, type Vec3 } from '../math/vec3.js';
 import type { Player } from './definition.js';
 
@@ -18,6 +19,7 @@ export class StandIn {
     readonly id: number,
     public head: Vec3,
     private readonly space: FreeSpace,
+    private readonly paths: PathFinder = space.paths,
   ) {}
 
   get isWalking(): boolean {
@@ -32,7 +34,7 @@ export class StandIn {
   goTo(point: Vec3): void {
     const { space } = this;
     const [from, to] = [this.head, point].map((head) => space.footingAt({ head }));
-    const route = from && to && space.paths.route(from, to, { on: 'floor' });
+    const route = from && to && this.paths.route(from, to, { on: 'floor' });
     this.way = route ? route.waypoints.map(({ centre }) => centre.toArray()) : [point];
   }
 

@@ -159,3 +159,21 @@ test('a position that is not a number stops the game, and names the kind', () =>
   game.spawn('dot', { position: [0, 0, 0] }).position[1] = Number.NaN;
   expect(() => run(1)).toThrow(/position of a "dot" became \[0,NaN,0\]/);
 });
+
+test('a page that lags in a large game never costs more bytes than one that keeps up', () => {
+  const { join, run } = network({
+    start(game) {
+      for (let i = 0; i < 300; i++) game.spawn('dot', { position: [0, 0, 0] });
+    },
+    tick(game) {
+      for (const dot of game.all('dot')) dot.position[0] = Math.sin(dot.id + game.time);
+    },
+  });
+  const [quick, slow] = [join(), join()];
+  for (let round = 0; round < 10; round++) {
+    slow.bufferedAmount = round % 2 ? 1e7 : 0;
+    run(10);
+  }
+  expect(slow.feed.game.revision).toBe(90);
+  expect(slow.bytes).toBeLessThan(quick.bytes);
+});

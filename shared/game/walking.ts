@@ -2,7 +2,7 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { FreeSpace } from '../mapping/free-space.js';
 import type { Target } from '../mapping/spot-query.js';
 import { pointOf } from '../mapping/spots.js';
-import type { Route, Waypoint } from '../mapping/terrain/paths.js';
+import type { Route, Search, Waypoint } from '../mapping/terrain/paths.js';
 import type { WalkLimits } from '../mapping/terrain/terrain.js';
 import type { Walker } from '../mapping/terrain/walker.js';
 import { clamp } from '../math/statistics.js';
@@ -13,18 +13,16 @@ const DEFAULT_SPEED = 0.5;
 const MAX_SPEED = 100;
 /** The share of its remaining turn that a walker's look makes in a tick, so that corners do not snap. */
 const EASING = 0.3;
-const WAYPOINT_REACH_M = 0.045;
-const ARRIVAL_M = 0.05;
-const REPLAN = { afterSeconds: 0.4, targetMovedM: 0.1, stuckSeconds: 0.6 };
+const REPLAN = { afterSeconds: 0.4, targetMovedM: 0.1 };
 /** What a blocked walker tries, to slide along whatever stops it. */
 const SLIDES = [0.5, -0.5, 1, -1, 1.4, -1.4];
 
-interface Journey extends Route {
+interface Journey {
   target: Vector3;
   plannedAt: number;
-  /** The nearest that it has come to the next waypoint, and when. */
-  nearest: number;
-  nearestAt: number;
+  search: Search;
+  /** Null while the search goes on. */
+  route: Route | null;
 }
 
 /** What a walking entity's pose leaves out. */
@@ -59,6 +57,7 @@ export class Walking {
   walk(entity: Entity, options: WalkOptions): boolean {
     const gait = this.gaitOf(entity);
     if (!gait) return false;
+    gait.journey = null;
     const isClear = gait.walker.advance(this.strideOf(options), options);
     this.write(entity, gait);
     return isClear;
@@ -96,6 +95,7 @@ export class Walking {
       walker.face(Math.abs(out.y) < 0.7 ? new Vector3(0, 1, 0) : sight.multiplyScalar(Math.sign(out.y)));
       walker.turn(angle - Math.PI / 2);
     }
+    gait.journey = null;
     gait.steered = { angle, at: time };
     const isClear = slide(walker, tilt * this.strideOf(options), options);
     this.write(entity, gait);
@@ -106,20 +106,16 @@ export class Walking {
     const gait = this.gaitOf(entity);
     const journey = gait && this.journeyOf(gait, target, options);
     if (!journey) return 'blocked';
-    const { walker } = gait;
-    const { waypoints } = journey;
-    for (let left = Math.abs(this.strideOf(options)); waypoints.length > 0 && left > 0; left -= WAYPOINT_REACH_M / 2) {
-      const gap = walker.centre.distanceTo(waypoints[0].centre);
-      if (gap < journey.nearest - 1e-4) Object.assign(journey, { nearest: gap, nearestAt: this.clock.time });
-      walker.face(unfolded(walker, waypoints[0]));
-      slide(walker, Math.min(left, WAYPOINT_REACH_M / 2), options);
-      if (gap > (waypoints.length > 1 ? WAYPOINT_REACH_M : ARRIVAL_M)) continue;
-      waypoints.shift();
-      journey.nearest = Number.POSITIVE_INFINITY;
+    journey.route ??= journey.search.next().value ?? null;
+    if (!journey.route) return 'walking';
+    const { waypoints, isComplete } = journey.route;
+    for (let left = Math.abs(this.strideOf(options)); waypoints.length > 0 && left > 0; ) {
+      left = gait.walker.glide(waypoints[0].centre, left);
+      if (left >= 0) waypoints.shift();
     }
     this.write(entity, gait);
     if (waypoints.length > 0) return 'walking';
-    return journey.isComplete ? 'arrived' : 'blocked';
+    return isComplete ? 'arrived' : 'blocked';
   }
 
   forget(entity: Entity): void {
@@ -170,22 +166,18 @@ export class Walking {
     const { time } = this.clock;
     const point = scratch.vector.fromArray(pointOf(target));
     if (journey) {
-      const moved = journey.target.distanceTo(point);
-      const isOver = journey.waypoints.length === 0;
-      const isStuck = !isOver && time - journey.nearestAt > REPLAN.stuckSeconds;
-      const hasStrayed = isOver && time - journey.nearestAt > 1.5 * this.clock.dt;
-      const mayReplan = (isOver && journey.isComplete) || time - journey.plannedAt >= REPLAN.afterSeconds;
-      if (isOver) journey.nearestAt = time;
-      if (!(isStuck || hasStrayed || (moved > REPLAN.targetMovedM && mayReplan))) return journey;
+      const { route, plannedAt } = journey;
+      const hasArrived = route?.isComplete && route.waypoints.length === 0;
+      const mayReplan = route && (hasArrived || time - plannedAt >= REPLAN.afterSeconds);
+      if (!mayReplan || journey.target.distanceTo(point) <= REPLAN.targetMovedM) return journey;
     }
     const planned = point.clone();
     const goal = this.space.footingAt(target);
     gait.journey = goal && {
-      ...this.space.paths.route(walker, goal, limits),
       target: planned,
       plannedAt: time,
-      nearest: Number.POSITIVE_INFINITY,
-      nearestAt: time,
+      search: this.space.paths.search(walker, goal, limits),
+      route: null,
     };
     return gait.journey;
   }

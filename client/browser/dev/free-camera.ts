@@ -62,6 +62,6 @@ export class FreeCamera {
     const tangent =
       Math.tan(MathUtils.degToRad(FOV.orbit / 2)) * Math.min(1, area.clientWidth / area.clientHeight / 1.25);
     bounds.getCenter(controls.target).y -= 0.2 * size.y;
-    camera.position.copy(controls.target).addScaledVector(FROM, (0.47 * size.length()) / tangent);
+    camera.position.copy(controls.target).addScaledVector(FROM, (0.5 * size.length()) / tangent);
   }
 }

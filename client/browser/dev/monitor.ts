@@ -22,8 +22,8 @@ import type { Setting } from '../renderer/setting.js';
 import type { StageScene } from '../renderer/stage-scene.js';
 
 const SHADOW_WIDTH = 1280;
-/** Brighter than a room would be in play, so that what is unlit can be told apart. */
-const ROOM_LIGHT_LEVEL = 2.2;
+/** A little brighter than a room would be in play, so that what is unlit can be told apart. */
+const ROOM_LIGHT_LEVEL = 1.2;
 const BACKGROUND = '#0b0e14';
 const MOST_FIGURES = 2;
 const FIGURE = { headRadius: 0.11, bodyRadius: 0.16, bodyHeight: 1.4 };

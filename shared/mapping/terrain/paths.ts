@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import { MinHeap } from '../../math/min-heap.js';
-import { CELL_M, Contact, cellKey, cellOf, type Terrain, type WalkLimits } from './terrain.js';
+import { CELL_M, Contact, cellOf, type Terrain, type WalkLimits } from './terrain.js';
 import { HOVER_M, MIN_SUPPORT } from './walker.js';
 
 /** A place where a walker's ball can rest. */
@@ -17,13 +17,18 @@ export interface Route {
 }
 
 interface Node extends Waypoint {
-  neighbours?: Node[];
-  /** The search that last reached it, and how. */
-  search: number;
-  cost: number;
-  from: Node | null;
-  isDone: boolean;
+  neighbours: Node[] | null;
+  isLit: boolean | null;
 }
+
+interface Visit {
+  node: Node;
+  cost: number;
+  from: Visit | null;
+}
+
+/** Yields whenever it has done about a millisecond's work, so that a long search can be spread over ticks. */
+export type Search = Generator<void, Route>;
 
 /** Keeps a search for a place that cannot be reached to about 100 m² of surface. */
 const MOST_VISITS = 10_000;
@@ -32,53 +37,75 @@ const HASTE = 1.3;
 const FLAT_COSINE = 0.95;
 const LONGEST_LEG = 20;
 
+/** In visits. Linking a node for the first time costs as much as many visits. */
+const WORK = { perSlice: 1500, linking: 30 };
+
 const nodeAt = ({ centre, contact }: Waypoint): Node => ({
-  centre,
-  contact,
-  search: 0,
-  cost: 0,
-  from: null,
-  isDone: false,
+  centre: centre.clone(),
+  contact: new Contact().copy(contact),
+  neighbours: null,
+  isLit: null,
 });
 
 /** A* over the cells that lie on the terrain. Cells and their links are found when a search first needs them. */
 export class PathFinder {
   private readonly nodes = new Map<number, Node | null>();
   private readonly probe = { centre: new Vector3(), contact: new Contact() };
-  private searches = 0;
 
   constructor(private readonly terrain: Terrain) {}
 
   route(from: Waypoint, to: Waypoint, limits: WalkLimits): Route {
-    const { terrain } = this;
+    const search = this.search(from, to, limits);
+    for (;;) {
+      const { done, value } = search.next();
+      if (done) return value;
+    }
+  }
+
+  *search(from: Waypoint, to: Waypoint, limits: WalkLimits): Search {
     const [start, goal] = [nodeAt(from), nodeAt(to)];
-    const lastSteps = terrain.allows(to.contact, limits) ? this.neighboursOf(goal) : [];
-    const search = ++this.searches;
-    const open = new MinHeap<Node>();
-    let nearest = start;
-    for (let node: Node | undefined = start, visits = 0; node && visits < MOST_VISITS; node = open.pop()) {
-      if (node.isDone) continue;
-      node.isDone = true;
-      visits++;
-      if (lastSteps.includes(node)) goal.from = node;
-      if (goal.from) break;
-      const isAllowed = terrain.allows(node.contact, limits);
-      if (isAllowed && node.centre.distanceToSquared(goal.centre) < nearest.centre.distanceToSquared(goal.centre))
-        nearest = node;
-      for (const next of this.neighboursOf(node)) {
-        const cost = node.cost + node.centre.distanceTo(next.centre);
-        if (next.search === search && (next.isDone || next.cost <= cost)) continue;
-        if (isAllowed && !terrain.allows(next.contact, limits)) continue;
-        next.search = search;
-        next.cost = cost;
-        next.from = node;
-        next.isDone = false;
-        open.push(next, cost + HASTE * next.centre.distanceTo(goal.centre));
+    const [isAllowed, gapOf] = [this.judge(limits), ({ centre }: Node): number => centre.distanceTo(goal.centre)];
+    const lastSteps = isAllowed(goal) ? this.neighboursOf(goal, true) : [];
+    start.neighbours = this.neighboursOf(start, true);
+    const first: Visit = { node: start, cost: 0, from: null };
+    const [open, cheapest] = [new MinHeap<Visit>(), new Map([[start, first]])];
+    let [nearest, visits, work] = [first, 0, 0];
+    for (let visit: Visit | undefined = first; visit && visits < MOST_VISITS; visit = open.pop()) {
+      const { node } = visit;
+      if (cheapest.get(node) !== visit) continue;
+      if (lastSteps.includes(node)) {
+        nearest = { node: goal, cost: 0, from: visit };
+        break;
       }
+      visits++;
+      work += node.neighbours ? 1 : WORK.linking;
+      if (work > WORK.perSlice) {
+        work = 0;
+        yield;
+      }
+      if (isAllowed(node) && gapOf(node) < gapOf(nearest.node)) nearest = visit;
+      for (const next of this.neighboursOf(node)) {
+        const cost = visit.cost + node.centre.distanceTo(next.centre);
+        if ((cheapest.get(next)?.cost ?? Number.POSITIVE_INFINITY) <= cost || (isAllowed(node) && !isAllowed(next)))
+          continue;
+        const step = { node: next, cost, from: visit };
+        cheapest.set(next, step);
+        open.push(step, cost + HASTE * gapOf(next));
+      }
+      // No later way can then replace this one.
+      visit.cost = Number.NEGATIVE_INFINITY;
     }
     const chain: Waypoint[] = [];
-    for (let node: Node | null = goal.from ? goal : nearest; node; node = node.from) chain.push(node);
-    return { waypoints: this.pulledStraight(chain.reverse(), limits), isComplete: goal.from !== null };
+    for (let visit: Visit | null = nearest; visit; visit = visit.from) chain.push(visit.node);
+    return { waypoints: this.pulledStraight(chain.reverse(), limits), isComplete: nearest.node === goal };
+  }
+
+  private judge({ on, lit }: WalkLimits): (node: Node) => boolean {
+    const [labelled, shone] = [{ on }, { lit }];
+    return (node) => {
+      if (lit) node.isLit ??= this.terrain.allows(node.contact, shone);
+      return (!lit || node.isLit === true) && this.terrain.allows(node.contact, labelled);
+    };
   }
 
   private pulledStraight(chain: Waypoint[], limits: WalkLimits): Waypoint[] {
@@ -101,12 +128,14 @@ export class PathFinder {
     const steps = Math.ceil(from.centre.distanceTo(to.centre) / HOVER_M);
     for (let step = steps; step > 0; step--) {
       if (!this.terrain.contact(centre.lerpVectors(from.centre, to.centre, step / steps), out, contact)) return false;
-      if (contact.out.dot(out) < FLAT_COSINE || !this.terrain.allows(contact, limits)) return false;
+      const isLevel = contact.out.dot(out) >= FLAT_COSINE && Math.abs(contact.distance - HOVER_M) < HOVER_M / 2;
+      if (!isLevel || !this.terrain.allows(contact, limits)) return false;
     }
     return true;
   }
 
-  private neighboursOf(node: Node): Node[] {
+  /** A route's two ends may be in awkward places, so for them a clear line is enough. */
+  private neighboursOf(node: Node, isEnd = false): Node[] {
     if (node.neighbours) return node.neighbours;
     // A node's own cell is the one whose centre it was found from.
     const { foot, out, distance } = node.contact;
@@ -114,7 +143,9 @@ export class PathFinder {
     node.neighbours = [];
     for (let i = 0; i < 27; i++) {
       const other = this.nodeOf(x + (i % 3) - 1, y + (Math.floor(i / 3) % 3) - 1, z + Math.floor(i / 9) - 1);
-      if (other && other !== node && this.areLinked(node, other)) node.neighbours.push(other);
+      if (!other || other === node) continue;
+      if (isEnd ? this.terrain.isClearBetween(node.centre, other.centre) : this.areLinked(node, other))
+        node.neighbours.push(other);
     }
     return node.neighbours;
   }
@@ -133,7 +164,7 @@ export class PathFinder {
   }
 
   private nodeOf(x: number, y: number, z: number): Node | null {
-    const key = cellKey(x, y, z);
+    const key = this.terrain.keyOf(x, y, z);
     let node = this.nodes.get(key);
     if (node === undefined) {
       node = this.findNode(new Vector3(x, y, z).addScalar(0.5).multiplyScalar(CELL_M));
@@ -148,7 +179,7 @@ export class PathFinder {
     if (!this.terrain.contact(cellCentre, null, contact) || contact.support < MIN_SUPPORT) return null;
     if (contact.distance > (contact.support < FLAT_COSINE ? 1.5 : 1.01) * CELL_M) return null;
     const centre = contact.foot.clone().addScaledVector(contact.out, HOVER_M);
-    const node = nodeAt({ centre, contact: new Contact().copy(contact) });
+    const node = nodeAt({ centre, contact });
     // Where the ball does not fit, as between a sofa and the wall behind it.
     const isPinched =
       this.terrain.contact(centre, null, contact) &&

@@ -1,6 +1,6 @@
 import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Triangle, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
-import type { TriangleMesh } from '../../geometry/mesh.js';
+import { boxAround, type TriangleMesh } from '../../geometry/mesh.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Coverage } from '../../room/coverage.js';
 import { levelOf, meshOfFaces } from '../../room/generate.js';
@@ -24,6 +24,8 @@ const BONUS_M = { facing: 0.002, underfoot: 0.001 };
 interface Face {
   triangle: Triangle;
   normal: Vector3;
+  /** Of its plane. */
+  offset: number;
   surface: Surface | null;
 }
 
@@ -52,8 +54,6 @@ export class Contact {
   }
 }
 
-/** Cells within 1.6 km of the origin have keys of their own. */
-export const cellKey = (x: number, y: number, z: number): number => (x * 2 ** 15 + y) * 2 ** 15 + z;
 export const cellOf = (metres: number): number => Math.floor(metres / CELL_M);
 
 /** The room's mesh, with a whole floor and no holes inside its walls. */
@@ -82,6 +82,8 @@ export class Terrain {
   private readonly tree: MeshBVH;
   private readonly faces = new Map<number, Face>();
   private readonly cells = new Map<number, Face[]>();
+  /** The first cell and the number of cells along each axis. */
+  private readonly grid: { first: Vec3; size: Vec3 };
   private readonly scratch = { foot: new Vector3(), out: new Vector3(), ray: new Ray() };
 
   constructor(
@@ -91,23 +93,40 @@ export class Terrain {
     const mesh = patchedMesh(room);
     this.mesh = mesh;
     this.surfaceOfTriangle = mesh.surfaceOfTriangle;
+    const { min, max } = boxAround(mesh.positions);
+    const first = min.map((metres) => cellOf(metres - CELL_REACH_M)) as Vec3;
+    this.grid = { first, size: max.map((metres, axis) => cellOf(metres + CELL_REACH_M) - first[axis] + 1) as Vec3 };
     const geometry = new BufferGeometry();
     geometry.setAttribute('position', new BufferAttribute(mesh.positions, 3));
     geometry.setIndex(new BufferAttribute(mesh.indices, 1));
     this.tree = new MeshBVH(geometry, { indirect: true });
   }
 
-  /** Writes the contact of a point that is close to the terrain. False if it is not. */
-  contact(point: Vector3, underfoot: Vector3 | null, target: Contact): boolean {
+  /** A small number, which a map looks up fastest. -1 for every cell that is well outside the room. */
+  keyOf(x: number, y: number, z: number): number {
+    const { first, size } = this.grid;
+    const i = x - first[0];
+    const j = y - first[1];
+    const k = z - first[2];
+    return i >= 0 && j >= 0 && k >= 0 && i < size[0] && j < size[1] && k < size[2]
+      ? (i * size[1] + j) * size[2] + k
+      : -1;
+  }
+
+  /** Writes the contact of a point that is close to the terrain, and nearer than `within`. False if it is not. */
+  contact(point: Vector3, underfoot: Vector3 | null, target: Contact, within = Number.POSITIVE_INFINITY): boolean {
     const { foot, out } = this.scratch;
     let best = Number.POSITIVE_INFINITY;
-    for (const { triangle, normal, surface } of this.facesAround(point)) {
+    for (const { triangle, normal, offset, surface } of this.facesAround(point)) {
+      // Its plane is never further than the triangle, and much quicker to measure.
+      const height = Math.abs(normal.dot(point) - offset);
+      if (height >= within || height - BONUS_M.facing - (underfoot ? BONUS_M.underfoot : 0) >= best - 1e-6) continue;
       const distance = out.subVectors(point, triangle.closestPointToPoint(point, foot)).length();
       if (distance > 1e-9) out.divideScalar(distance);
       else out.copy(normal);
       const facing = out.dot(normal);
       const score = distance - BONUS_M.facing * Math.abs(facing) - BONUS_M.underfoot * (underfoot?.dot(out) ?? 0);
-      if (!(score < best)) continue;
+      if (!(score < best && distance < within)) continue;
       best = score;
       target.foot.copy(foot);
       target.out.copy(out);
@@ -140,22 +159,24 @@ export class Terrain {
   }
 
   private facesAround({ x, y, z }: Vector3): Face[] {
-    const key = cellKey(cellOf(x), cellOf(y), cellOf(z));
+    const key = this.keyOf(cellOf(x), cellOf(y), cellOf(z));
     return this.cells.get(key) ?? this.fillCell(key, new Vector3(cellOf(x), cellOf(y), cellOf(z)));
   }
 
   private fillCell(key: number, cell: Vector3): Face[] {
     const centre = cell.addScalar(0.5).multiplyScalar(CELL_M);
     const box = new Box3(centre.clone(), centre.clone()).expandByScalar(CELL_REACH_M);
-    const faces: Face[] = [];
-    if (this.mesh.indices.length > 0)
+    const found: { face: Face; distance: number }[] = [];
+    if (key >= 0)
       this.tree.shapecast({
         intersectsBounds: (node) => node.intersectsBox(box),
         intersectsTriangle: (triangle, index) => {
-          const isNear = triangle.closestPointToPoint(centre, this.scratch.foot).distanceTo(centre) <= CELL_REACH_M;
-          if (isNear && this.faceAt(index).normal.lengthSq() > 0) faces.push(this.faceAt(index));
+          const distance = triangle.closestPointToPoint(centre, this.scratch.foot).distanceTo(centre);
+          if (distance <= CELL_REACH_M && triangle.getArea() > 0) found.push({ face: this.faceAt(index), distance });
         },
       });
+    // With the nearest first, most of the others are ruled out by their planes.
+    const faces = found.sort((a, b) => a.distance - b.distance).map(({ face }) => face);
     this.cells.set(key, faces);
     return faces;
   }
@@ -168,7 +189,8 @@ export class Terrain {
       ...[0, 1, 2].map((k) => new Vector3().fromArray(positions, 3 * indices[3 * index + k])),
     );
     const surface = this.room.surfaces[this.surfaceOfTriangle[index]] ?? null;
-    const face = { triangle, normal: triangle.getNormal(new Vector3()), surface };
+    const normal = triangle.getNormal(new Vector3());
+    const face = { triangle, normal, offset: normal.dot(triangle.a), surface };
     this.faces.set(index, face);
     return face;
   }

@@ -15,7 +15,13 @@ export const MIN_SUPPORT = 0.5;
 /** A measured point may lie this far behind the surface that it is on. */
 const SUNKEN_M = 0.06;
 
-const trial = { centre: new Vector3(), contact: new Contact(), other: new Contact(), turn: new Quaternion() };
+const trial = {
+  centre: new Vector3(),
+  way: new Vector3(),
+  contact: new Contact(),
+  other: new Contact(),
+  turn: new Quaternion(),
+};
 
 /** A place and a heading on the terrain. */
 export class Walker {
@@ -70,6 +76,22 @@ export class Walker {
     return true;
   }
 
+  /** Moves straight towards a centre to which the way is known to be clear. Returns the distance that it had to spare. */
+  glide(to: Vector3, distance: number): number {
+    const way = trial.way.subVectors(to, this.centre);
+    const gap = way.length();
+    this.centre.addScaledVector(way, gap > distance ? distance / gap : 1);
+    if (this.terrain.contact(this.centre, this.contact.out, trial.contact)) this.standOn(trial.contact);
+    this.face(way);
+    return distance - gap;
+  }
+
+  private standOn(next: Contact): void {
+    this.heading.applyQuaternion(trial.turn.setFromUnitVectors(this.contact.out, next.out));
+    this.heading.addScaledVector(next.out, -this.heading.dot(next.out)).normalize();
+    this.contact.copy(next);
+  }
+
   private stride(length: number, limits: WalkLimits): boolean {
     const { terrain, contact } = this;
     const centre = trial.centre.copy(this.centre).addScaledVector(this.heading, length);
@@ -78,10 +100,8 @@ export class Walker {
     if (next.support < Math.min(MIN_SUPPORT, contact.support)) return false;
     // One that starts outside its limits may walk into them.
     if (!terrain.allows(next, limits) && terrain.allows(contact, limits)) return false;
-    this.heading.applyQuaternion(trial.turn.setFromUnitVectors(contact.out, next.out));
-    this.heading.addScaledVector(next.out, -this.heading.dot(next.out)).normalize();
     this.centre.copy(centre);
-    contact.copy(next);
+    this.standOn(next);
     return true;
   }
 
@@ -91,7 +111,7 @@ export class Walker {
     if (!this.terrain.contact(centre, underfoot, ground)) return false;
     centre.copy(ground.foot).addScaledVector(ground.out, HOVER_M);
     for (let pass = 0; pass < CREASE_PASSES; pass++) {
-      if (!this.terrain.contact(centre, ground.out, other) || other.distance > HOVER_M - SLACK_M) break;
+      if (!this.terrain.contact(centre, ground.out, other, HOVER_M - SLACK_M)) break;
       centre.copy(other.foot).addScaledVector(other.out, HOVER_M);
     }
     return true;
