@@ -8,6 +8,7 @@ import { maxBy } from '../../shared/math/statistics.js';
 import type { View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { Capture, CaptureWriter } from '../site/capture-folder.js';
+import { unheededAdvice } from '../units/device-faults.js';
 import type { UnitLink } from '../units/unit-link.js';
 import { type LiveProjector, scanWithAll, withoutLink } from './live-devices.js';
 import { probe, type Witness } from './probe.js';
@@ -47,7 +48,7 @@ export async function runCapture(
   const { sensors, projectors } = await scanWithAll(units, without);
   const isRedone = (...devices: ({ unit: string } | undefined)[]): boolean =>
     unit === undefined || devices.some((device) => !device || device.unit === unit);
-  const problems: Problem[] = [];
+  const problems = unheededAdvice(units, sensors);
   const views: Promise<View>[] = [];
   const witnessed = new Map<LiveProjector, Witness[]>();
   try {

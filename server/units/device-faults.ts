@@ -23,6 +23,13 @@ export function faultAlerts(units: UnitLink[]): Problem[] {
   );
 }
 
+/** A sensor on assumed lenses can calibrate with small errors in a skewed room, so its advice belongs in the verdict. */
+export function unheededAdvice(units: UnitLink[], used: { name: string }[]): Problem[] {
+  return faultAlerts(units)
+    .filter(({ code, devices }) => code === 'sensor-advice' && used.some(({ name }) => name === devices.at(-1)))
+    .map((alert) => ({ ...alert, remedy: 'Do that, and calibrate again.' }));
+}
+
 export const downDevices = ({ faults }: UnitLink): DeviceFault[] => faults.filter(({ state }) => state === 'down');
 
 /**
