@@ -256,6 +256,7 @@ describe('over TLS', () => {
     const { experience } = await until(() => unit.feed.stage);
     expect((await fetch(new URL(`${experience.path}view.js`, unit.pageUrl('left')))).status).toBe(200);
 
+    await expect(new MasterClient(served.url, credentials).ask('/api/session')).rejects.toThrow(/needs a valid token/);
     await served.access.keyring.revoke('left');
     await expect(credentialsFor({ ...options, pairingFile })).rejects.toThrow(/wrong or has lapsed/);
   });

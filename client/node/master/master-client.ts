@@ -108,7 +108,9 @@ export class MasterClient {
   }
 
   private get headers(): Record<string, string> {
-    return this.credentials.token ? { authorization: `Bearer ${this.credentials.token}` } : {};
+    const { token, fingerprint } = this.credentials;
+    // A token that was issued over TLS is not sent in the clear because of a mistyped address.
+    return token && (this.agent || !fingerprint) ? { authorization: `Bearer ${token}` } : {};
   }
 
   private async read<T>(response: IncomingMessage): Promise<T> {
