@@ -41,7 +41,7 @@ export class SensorHost {
   /** Rises whenever the job changes, which ends the loop of the job before. */
   private job = 0;
   private isStopped = false;
-  private watching: Promise<void> = Promise.resolve();
+  private watching: Promise<unknown> = Promise.resolve();
 
   private readonly glancers: ((depthMm: Uint16Array) => void)[] = [];
 
@@ -56,23 +56,25 @@ export class SensorHost {
   }
 
   /** Stops watching players, scans the room, and leaves the colour camera ready for stripes. */
-  async scan(): Promise<Scan> {
+  scan(): Promise<Scan> {
     const { name, unit, sensor, work } = this.options;
     this.stripeCamera = new StripeCamera(sensor);
-    await this.stopWatching();
-    const { streams, model } = sensor.info;
-    await sensor.start(streams.includes('color') ? ['depth', 'color'] : ['depth']);
-    const scan = await scanRoom(sensor);
-    await work.keepScan({ name, unit, model, scan });
-    if (streams.includes('luma')) await sensor.start(['luma']);
-    this.scanned = { depth: scan.depth, givesColor: !streams.includes('luma') };
-    return scan;
+    return this.inTurn(async () => {
+      const { streams, model } = sensor.info;
+      await sensor.start(streams.includes('color') ? ['depth', 'color'] : ['depth']);
+      const scan = await scanRoom(sensor);
+      await work.keepScan({ name, unit, model, scan });
+      if (streams.includes('luma')) await sensor.start(['luma']);
+      this.scanned = { depth: scan.depth, givesColor: !streams.includes('luma') };
+      return scan;
+    });
   }
 
   /** The first colour frame from `notBefore` on, as RGB on the grid of the scan. */
   async photograph(notBefore: number): Promise<Uint8Array> {
-    const { sensor } = this.options;
-    if (!this.scanned.givesColor) await sensor.start(['depth', 'color']);
+    const { name, sensor } = this.options;
+    if (!this.stripeCamera) throw new Error(`Sensor ${name} is not capturing.`);
+    if (!this.scanned.givesColor) await this.inTurn(() => sensor.start(['depth', 'color']));
     this.scanned.givesColor = true;
     let frame = await sensor.read();
     while (frame.time < notBefore) frame = await sensor.read();
@@ -103,7 +105,14 @@ export class SensorHost {
     this.isStopped = true;
   }
 
-  private stopWatching(): Promise<void> {
+  /** Watching waits for this step even if its capture is given up, since the step would switch the streams under it. */
+  private inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const done = this.stopWatching().then(step);
+    this.watching = done.catch(() => {});
+    return done;
+  }
+
+  private stopWatching(): Promise<unknown> {
     this.job++;
     return this.watching;
   }

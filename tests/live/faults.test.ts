@@ -30,7 +30,7 @@ test.concurrent('with half the bandwidth, frames are dropped, no queue grows and
   expect(outcome.longestQueueSeconds).toBeLessThan(3);
 });
 
-test('wrong clocks, a corrupt frame and an unplugging are named and mended, and play goes on', async () => {
+test('wrong clocks, a corrupt frame, an unplugging and a scan that is given up are mended, and play goes on', async () => {
   const installation = install({ room: 'bare-box', units: 1 });
   const site = new Site(scratch());
   await site.save({ rig: trueRig(installation), room: boxRoom([4.5, 2.6, 3.6]) });
@@ -82,6 +82,12 @@ test('wrong clocks, a corrupt frame and an unplugging are named and mended, and 
   await until(() => !health().tracking);
   spoil = (frame) => frame;
   await tracksInTime();
+
+  // As when another unit fails meanwhile.
+  const [link] = served.master.units.connected;
+  await Promise.allSettled([link.call('scan', { sensor: 'unit-1' }), link.call('resume', null)]);
+  const scanned = clock.now();
+  await until(() => link.lastObservation > scanned + 0.2);
   expect(served.master.status).toMatchObject({ mode: 'playing', error: null, units: [{ disconnections: 0 }] });
 });
 
