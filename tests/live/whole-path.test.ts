@@ -4,6 +4,8 @@ import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { realFromWorld } from '../../scripts/bench/support/against-truth.js';
+import { Studio } from '../../scripts/bench/support/studio.js';
+import { colorError, markerError, overlapEvenness, unmeasured } from '../../scripts/bench/support/true-light.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { project } from '../../shared/geometry/lens.js';
@@ -104,6 +106,30 @@ test('each projector’s response and black level are measured through auto-expo
     }
     expect(Math.abs(response.blackLevel - blackLevel)).toBeLessThan(0.002);
   });
+});
+
+test('traced through the true projectors, the picture is in place, even across overlaps, and true in colour', async () => {
+  const scene = { installation, rig: room.master.rig, room: room.master.room };
+  const studio = await Studio.open();
+  try {
+    const marker = [-0.5, 1.3, -1.3];
+    const trials = [{ marker, eye: [0, 1.65, 0.8] }, { marker, eye: [-0.9, 1.2, 0.9] }];
+    const misled = { ...trials[0], trackedHead: transform(invert(realFromWorld(installation, scene.rig)), [0.3, 1.65, 0.8]) };
+    const errors = await markerError(studio, scene, [...trials, misled]);
+    expect(errors.pop()).toBeGreaterThan(0.5);
+    expect(Math.max(...errors)).toBeLessThan(0.3);
+
+    const overlaps = await overlapEvenness(studio, scene, '#a0a0a0', 40);
+    expect(overlaps.map(({ solid }) => solid.role)).toEqual(expect.arrayContaining(['wall', 'floor']));
+    expect(Math.max(...overlaps.map(({ spread }) => spread))).toBeLessThan(0.05);
+
+    const colors = ['#ffffff', '#a0a0a0'];
+    const plain = await colorError(studio, { ...scene, rig: unmeasured(scene.rig) }, colors, 60);
+    expect(await colorError(studio, scene, colors, 60)).toBeLessThan(plain / 2);
+    expect(studio.errors).toEqual([]);
+  } finally {
+    await studio.close();
+  }
 });
 
 test('with the master gone, the capture that it saved solves alone, to the same rig', async () => {

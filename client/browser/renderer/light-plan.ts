@@ -18,7 +18,7 @@ const OUT_OF_REACH = 0.15;
 const MAX_GAIN = 6;
 const MAX_BLACK_LEVEL = 0.05;
 
-/** What one projector needs to know at each place of its picture. Four numbers a cell, top row first. */
+/** What one projector needs to know at each place of its picture. Top row first. */
 export interface LightMap {
   width: number;
   height: number;
@@ -78,7 +78,7 @@ export class LightPlan {
     const width = Math.min(MAP_WIDTH, lens.width);
     const height = Math.round((width * lens.height) / lens.width);
     const grid = resizeLens(lens, width, height);
-    const blend = new Float32Array(4 * width * height);
+    const blend = new Float32Array(2 * width * height);
     const compensation = returns && new Float32Array(4 * width * height);
     const blacks = this.projectors.map(({ response }) => Math.min(MAX_BLACK_LEVEL, response?.blackLevel ?? 0));
     const pixel: Vec2 = [0, 0];
@@ -97,15 +97,15 @@ export class LightPlan {
           pixel[1] = ((Math.floor(i / width) + 0.5) * lens.height) / height - 0.5;
         } else if (!footprints[j].reach.sees(point, pixel)) continue;
         const weight = footprints[j].weightAt(pixel);
-        if (j === own) blend[4 * i] = weight * footprints[j].opennessAt(pixel);
+        if (j === own) blend[2 * i] = weight * footprints[j].opennessAt(pixel);
         total += weight;
         if (!returns) continue;
         returns[j].lightAt(pixel, j === own ? nearness : 1 / depthOf(point, footprints[j].reach), light);
         for (let channel = 0; channel < 3; channel++) mixed[channel] += weight * light[channel];
         black += (light[1] * blacks[j]) / (1 - blacks[j]);
       }
-      blend[4 * i] = blend[4 * i] / total || 0;
-      blend[4 * i + 1] = nearness;
+      blend[2 * i] = blend[2 * i] / total || 0;
+      blend[2 * i + 1] = nearness;
       if (!compensation || !(mixed[1] > 0)) continue;
       for (let channel = 0; channel < 3; channel++)
         compensation[4 * i + channel] = Math.min(MAX_GAIN, (this.white * total) / mixed[channel]);

@@ -1,4 +1,11 @@
 import {
+  type BufferGeometry,
+  Float32BufferAttribute,
+  Mesh,
+  OrthographicCamera,
+  PlaneGeometry,
+  type PixelFormat,
+  RGFormat,
   DataTexture,
   FloatType,
   LinearFilter,
@@ -6,15 +13,13 @@ import {
   RGBAFormat,
   ShaderMaterial,
   type Texture,
-  Vector2,
   Vector3,
   Vector4,
   type WebGLRenderer,
   type WebGLRenderTarget,
 } from 'three';
-import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 import type { Player } from '../../../shared/game/definition.js';
-import type { Lens } from '../../../shared/geometry/lens.js';
+import { type Lens, unproject } from '../../../shared/geometry/lens.js';
 import type { ProjectorResponse, RigProjector } from '../../../shared/rig/rig.js';
 import { type EyeViews, MAX_EYE_VIEWS } from './eye-views.js';
 import { rigidToMatrix } from './lens-camera.js';
@@ -22,6 +27,9 @@ import type { LightMap } from './light-plan.js';
 import { MAX_FACES, OUTPUT_FRAGMENT, OUTPUT_VERTEX } from './output-shader.js';
 import { CURVE_SIGNALS, signalCurves } from './signal-curve.js';
 
+const ANY_CAMERA = new OrthographicCamera();
+/** Between its vertices, even a strong distortion is straight to a tenth of a pixel. */
+const LENS_MESH = { columns: 64, rows: 36 };
 const FACE_RADIUS_M = 0.2;
 /** A head is this much further on than it was seen, so the mask covers both places. */
 const FACE_DELAY_SECONDS = 0.15;
@@ -49,8 +57,9 @@ export class OutputPass {
   private readonly worldFromProjector: Matrix4;
   private readonly projectorFromWorld: Matrix4;
   private readonly maps: (Texture | null)[];
-  private readonly toCanvas: FullScreenQuad;
-  private readonly toTarget: FullScreenQuad;
+  /** By whether it draws to a target, and whether it masks faces. Each is compiled when it is first used. */
+  private readonly materials: ShaderMaterial[][];
+  private readonly screen: Mesh;
   private readonly ahead = new Vector3();
 
   constructor(projector: RigProjector, pinhole: Lens, images: { surfaces: Texture; eye: Texture }, map: LightMap) {
@@ -58,9 +67,9 @@ export class OutputPass {
     this.worldFromProjector = rigidToMatrix(projector.worldFromProjector);
     this.projectorFromWorld = this.worldFromProjector.clone().invert();
     const filtered = { minFilter: LinearFilter, magFilter: LinearFilter, needsUpdate: true };
-    this.maps = [map.blend, map.compensation].map(
-      (cells) => cells && Object.assign(new DataTexture(cells, map.width, map.height, RGBAFormat, FloatType), filtered),
-    );
+    const upload = (cells: Float32Array, format: PixelFormat): Texture =>
+      Object.assign(new DataTexture(cells, map.width, map.height, format, FloatType), filtered);
+    this.maps = [upload(map.blend, RGFormat), map.compensation && upload(map.compensation, RGBAFormat)];
     const uniforms = {
       ...this.perFrame,
       ...(response && curveUniforms(response)),
@@ -68,19 +77,14 @@ export class OutputPass {
       eyeImage: { value: images.eye },
       blendMap: { value: this.maps[0] },
       compensationMap: { value: this.maps[1] },
-      lens: { value: unitIntrinsics(lens) },
       pinhole: { value: unitIntrinsics(pinhole) },
-      radial: { value: new Vector2(lens.k1, lens.k2) },
     };
-    const steps = {
-      DISTORTED: pinhole !== lens,
-      COMPENSATED: map.compensation !== null,
-      MEASURED_CURVE: Boolean(response),
-    };
+    const steps = { COMPENSATED: map.compensation !== null, MEASURED_CURVE: Boolean(response) };
     const shaders = { uniforms, vertexShader: OUTPUT_VERTEX, fragmentShader: OUTPUT_FRAGMENT, depthTest: false };
-    [this.toCanvas, this.toTarget] = [false, true].map(
-      (TO_SRGB_TARGET) => new FullScreenQuad(new ShaderMaterial({ ...shaders, defines: { ...steps, TO_SRGB_TARGET } })),
+    this.materials = [false, true].map((TO_SRGB_TARGET) =>
+      [false, true].map((MASKS_FACES) => new ShaderMaterial({ ...shaders, defines: { ...steps, TO_SRGB_TARGET, MASKS_FACES } })),
     );
+    this.screen = Object.assign(new Mesh(lensMesh(lens)), { frustumCulled: false });
   }
 
   /** `count` of the views were drawn. */
@@ -115,12 +119,23 @@ export class OutputPass {
   render(renderer: WebGLRenderer, target: WebGLRenderTarget | null, level: number): void {
     this.perFrame.level.value = level;
     renderer.setRenderTarget(target);
-    (target ? this.toTarget : this.toCanvas).render(renderer);
+    this.screen.material = this.materials[target ? 1 : 0][Math.sign(this.perFrame.faceCount.value)];
+    renderer.render(this.screen, ANY_CAMERA);
   }
 
   dispose(): void {
-    for (const resource of [...this.maps, this.toCanvas.material, this.toTarget.material]) resource?.dispose();
+    for (const resource of [...this.maps, ...this.materials.flat(), this.screen.geometry]) resource?.dispose();
   }
+}
+
+function lensMesh(lens: Lens): BufferGeometry {
+  const geometry = new PlaneGeometry(2, 2, LENS_MESH.columns, LENS_MESH.rows);
+  const uv = geometry.getAttribute('uv');
+  const rays = Array.from({ length: uv.count }, (_, i) => {
+    const [u, v] = [uv.getX(i) * lens.width - 0.5, (1 - uv.getY(i)) * lens.height - 0.5];
+    return (unproject(lens, u, v) ?? unproject({ ...lens, k1: 0, k2: 0 }, u, v) ?? [0, 0]).slice(0, 2);
+  });
+  return geometry.setAttribute('vertexRay', new Float32BufferAttribute(rays.flat(), 2));
 }
 
 /** From light to signal, as straight lines between logarithms. */

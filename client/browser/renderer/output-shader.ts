@@ -6,22 +6,28 @@ export const MAX_FACES = 12;
 /** Over this distance beyond a face's radius, the light comes back. */
 const FACE_FADE_M = 0.06;
 
+/** For a mesh over the picture, whose vertices know their ray through the lens. */
 export const OUTPUT_VERTEX = /* glsl */ `
-  varying vec2 place;
+  attribute vec2 vertexRay;
+  varying vec2 place, ray;
   void main() {
     place = vec2(uv.x, 1.0 - uv.y);
+    ray = vertexRay;
     gl_Position = vec4(position.xy, 0.0, 1.0);
   }
 `;
+
+/** Indexing uniforms in a loop is several times slower on weak graphics. */
+const unrolled = (count: number, line: (i: number) => string): string =>
+  Array.from({ length: count }, (_, i) => line(i)).join('\n');
 
 const SEGMENTS = CURVE_SIGNALS.length - 1;
 
 /** Steps that a rig or a frame does not need are left out by defines. */
 export const OUTPUT_FRAGMENT = /* glsl */ `
-  varying vec2 place;
+  varying vec2 place, ray;
   uniform sampler2D surfaceImage, eyeImage, blendMap, compensationMap;
-  uniform vec4 lens, pinhole;
-  uniform vec2 radial;
+  uniform vec4 pinhole;
   uniform float level;
   uniform int eyeViewCount, faceCount;
   uniform mat4 eyeClipFromProjector[${MAX_EYE_VIEWS}];
@@ -29,30 +35,21 @@ export const OUTPUT_FRAGMENT = /* glsl */ `
   uniform vec4 faces[${MAX_FACES}];
   uniform vec3 curveLogLights[${SEGMENTS}], curveSlopes[${SEGMENTS}];
 
-  vec2 rayOf(vec2 place) {
-    vec2 distorted = (place - lens.zw) / lens.xy;
-    float factor = 1.0;
-    #ifdef DISTORTED
-      for (int step = 0; step < 3; step++) {
-        float r2 = dot(distorted, distorted) * factor * factor;
-        factor -= (factor * (1.0 + r2 * (radial.x + r2 * radial.y)) - 1.0) / (1.0 + r2 * (3.0 * radial.x + 5.0 * r2 * radial.y));
-      }
-    #endif
-    return distorted * factor;
+  // The point is homogeneous, in the projector's frame. The result is its place in the eye's image.
+  void tryView(mat4 clipFromProjector, vec4 tile, vec4 point, inout vec2 source) {
+    vec4 clip = clipFromProjector * point;
+    vec2 within = clip.xy / max(clip.w, 1e-9);
+    source = max(abs(within.x), abs(within.y)) < 0.99 ? tile.xy + tile.zw * (0.5 + 0.5 * within) : source;
   }
 
-  // The point is homogeneous, in the projector's frame. The result's alpha is premultiplied.
+  // Its alpha is premultiplied.
   vec4 seenFromEye(vec4 point) {
-    vec3 source = vec3(0.0);
-    for (int i = 0; i < eyeViewCount; i++) {
-      vec4 clip = eyeClipFromProjector[i] * point;
-      if (max(abs(clip.x), abs(clip.y)) < 0.99 * clip.w)
-        source = vec3(eyeTiles[i].xy + eyeTiles[i].zw * (0.5 + 0.5 * clip.xy / clip.w), 1.0);
-    }
-    return source.z * textureLod(eyeImage, source.xy, 0.0);
+    vec2 source = vec2(-1.0);
+    ${unrolled(MAX_EYE_VIEWS, (i) => `if (${i} < eyeViewCount) tryView(eyeClipFromProjector[${i}], eyeTiles[${i}], point, source);`)}
+    return step(0.0, source.x) * textureLod(eyeImage, source, 0.0);
   }
 
-  float outsideFaces(vec2 ray) {
+  float outsideFaces() {
     float open = 1.0;
     for (int i = 0; i < faceCount; i++) {
       vec3 along = normalize(vec3(ray, 1.0));
@@ -77,12 +74,11 @@ export const OUTPUT_FRAGMENT = /* glsl */ `
   vec3 signalFor(vec3 light) {
     vec3 logLight = log2(max(light, 1e-12));
     vec3 logSignal = ${Math.log2(CURVE_SIGNALS[0]).toFixed(6)} + curveSlopes[0] * (logLight - curveLogLights[0]);
-    ${Array.from({ length: SEGMENTS - 1 }, (_, i) => `logSignal += (curveSlopes[${i + 1}] - curveSlopes[${i}]) * max(logLight - curveLogLights[${i + 1}], 0.0);`).join('\n')}
+    ${unrolled(SEGMENTS - 1, (i) => `logSignal += (curveSlopes[${i + 1}] - curveSlopes[${i}]) * max(logLight - curveLogLights[${i + 1}], 0.0);`)}
     return exp2(logSignal);
   }
 
   void main() {
-    vec2 ray = rayOf(place);
     vec2 blend = textureLod(blendMap, place, 0.0).xy;
     vec2 source = ray * pinhole.xy + pinhole.zw;
     vec4 seen = seenFromEye(vec4(ray, 1.0, blend.y));
@@ -92,7 +88,10 @@ export const OUTPUT_FRAGMENT = /* glsl */ `
       vec4 compensation = textureLod(compensationMap, place, 0.0);
       drive = intoGamut(max(drive * compensation.rgb - compensation.a, 0.0));
     #endif
-    gl_FragColor = vec4(drive * blend.x * outsideFaces(ray), 1.0);
+    gl_FragColor = vec4(drive * blend.x, 1.0);
+    #ifdef MASKS_FACES
+      gl_FragColor.rgb *= outsideFaces();
+    #endif
     #ifdef MEASURED_CURVE
       gl_FragColor.rgb = signalFor(gl_FragColor.rgb);
       #ifdef TO_SRGB_TARGET

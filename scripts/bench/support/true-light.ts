@@ -117,6 +117,8 @@ export interface Overlap {
   /** From the dimmest patch to the brightest, and from the 5th percentile to the 95th, as shares of the median. */
   range: number;
   spread: number;
+  /** The share of the patches that are within 2.5% of the median. */
+  even: number;
 }
 
 const BESIDE_OVERLAP_M = 0.3;
@@ -142,7 +144,9 @@ export async function overlapEvenness(studio: Studio, scene: Scene, color: strin
       .map((patch) => dot(meanLight(installation, frames, patch), LUMINANCE));
     const between = (low: number, high: number): number =>
       (quantile(levels, high) - quantile(levels, low)) / median(levels);
-    return { solid, patches: levels.length, range: between(0, 1), spread: between(0.05, 0.95) };
+    const middle = median(levels);
+    const even = levels.filter((level) => Math.abs(level / middle - 1) < 0.025).length / levels.length;
+    return { solid, patches: levels.length, range: between(0, 1), spread: between(0.05, 0.95), even };
   });
 }
 
@@ -156,8 +160,8 @@ function lab(rgb: Vec3): Vec3 {
 const TEST_COLORS = ['#ffffff', '#a0a0a0', '#c09070', '#5080c0', '#60a050'];
 const TINTED = 1.4;
 
-/** The mean CIE76 difference on tinted surfaces, over some colours. The eye is taken to adapt to the white of the walls. */
-export async function colorError(studio: Studio, { installation, rig, room }: Scene, stride = 40): Promise<number> {
+/** The mean CIE76 difference on tinted surfaces, over colours of which the first is white. The eye is taken to adapt to the white of the walls. */
+export async function colorError(studio: Studio, { installation, rig, room }: Scene, colors = TEST_COLORS, stride = 40): Promise<number> {
   const patches = litPatches(installation, stride);
   const tinted = patches.filter(
     ([{ solid }]) => Math.max(...solid.material.albedo) > TINTED * Math.min(...solid.material.albedo),
@@ -166,7 +170,7 @@ export async function colorError(studio: Studio, { installation, rig, room }: Sc
   const errors: number[] = [];
   let white = 0;
   studio.stage(rig, room, FLAT_VIEW);
-  for (const color of TEST_COLORS) {
+  for (const color of colors) {
     studio.show({ state: { color } });
     const frames = await studio.frames();
     white ||= median(walls.map((patch) => dot(meanLight(installation, frames, patch), LUMINANCE)));

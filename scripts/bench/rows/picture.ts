@@ -1,0 +1,118 @@
+// Calibrates a simulated room live, then traces Chromium's frames through its true projectors.
+import { pino } from 'pino';
+import { startUnit } from '../../../client/node/unit.js';
+import { serveMaster } from '../../../server/serve-master.js';
+import { Site } from '../../../server/site/site.js';
+import { systemClock as clock } from '../../../shared/devices/clock.js';
+import { transform } from '../../../shared/math/rigid.js';
+import { distance, type Vec3 } from '../../../shared/math/vec3.js';
+import { SimulatedProjector } from '../../../simulator/devices/simulated-projector.js';
+import { SimulatedSensor } from '../../../simulator/devices/simulated-sensor.js';
+import { type Installation, install } from '../../../simulator/installation.js';
+import { Simulation } from '../../../simulator/world/simulation.js';
+import { realFromWorld } from '../support/against-truth.js';
+import { type Figure, inScratchFolder } from '../support/measure.js';
+import { Studio } from '../support/studio.js';
+import { colorError, markerError, overlapEvenness, type Scene, unmeasured } from '../support/true-light.js';
+
+/** 55 cm in front of the far wall. */
+const MARKER: Vec3 = [0.1, 1.3, -1.3];
+const EYES: Vec3[] = [
+  [0, 1.65, 0.8],
+  [1.2, 1.7, 0.6],
+  [-0.6, 1.15, 1],
+  [0.5, 1.6, -0.2],
+  [-0.5, 1.85, 0],
+];
+const STANDING_PLACES: Vec3[] = [
+  [0, 0, 0.2],
+  [0.9, 0, 0.3],
+  [0.5, 0, -0.3],
+  [-0.4, 0, 0],
+  [0.4, 0, 0.5],
+];
+const SETTLING_SECONDS = 1.5;
+const PATIENCE_SECONDS = 60;
+
+interface Sighted {
+  eye: Vec3;
+  trackedHead: Vec3;
+}
+
+async function until(condition: () => unknown, what: string): Promise<void> {
+  for (const end = clock.now() + PATIENCE_SECONDS; !condition(); await clock.sleep(0.1))
+    if (clock.now() > end) throw new Error(`Waited in vain for ${what}.`);
+}
+
+/** The calibrated site, and where the master saw the head of a player who stood in several places. */
+async function calibrateAndTrack(installation: Installation, folder: string): Promise<{ scene: Scene; heads: Sighted[] }> {
+  const log = pino({ level: 'silent' });
+  const simulation = new Simulation(installation, clock);
+  const served = await serveMaster({ site: new Site(folder), experience: 'decorate', seed: 1, host: '127.0.0.1', port: 0, clock, log });
+  const { master } = served;
+  master.expect(installation.units.map(({ name }) => name));
+  const units = await Promise.all(
+    installation.units.map(({ name }, i) =>
+      startUnit({
+        masterUrl: served.url,
+        name,
+        sensors: [new SimulatedSensor(simulation.world, i, clock)],
+        projectors: [async () => new SimulatedProjector(simulation, i)],
+        clock,
+        log,
+      }),
+    ),
+  );
+  try {
+    await until(() => master.status.units.every(({ connected }) => connected), 'the units');
+    await master.calibrate();
+    const { rig, room } = master;
+    if (!rig || !room) throw new Error('The calibration failed.');
+    await until(() => master.status.units.every(({ tracking }) => tracking), 'tracking');
+    simulation.enter({ strolls: false });
+    const heads: Sighted[] = [];
+    for (const point of STANDING_PLACES) {
+      const arrival = simulation.act({ do: 'walk', point }) ?? clock.now();
+      await until(() => clock.now() > arrival + SETTLING_SECONDS && master.feed.players.length === 1, 'the player');
+      const [{ body }] = simulation.world.peopleAt(Number.POSITIVE_INFINITY);
+      heads.push({ eye: body.head, trackedHead: master.feed.players[0].head });
+    }
+    return { scene: { installation, rig, room }, heads };
+  } finally {
+    simulation.leave();
+    await Promise.all([served, ...units].map((part) => part.close()));
+  }
+}
+
+export async function run(): Promise<Figure[]> {
+  const installation = install({ units: 3, seed: 7 });
+  const { scene, heads } = await inScratchFolder((folder) => calibrateAndTrack(installation, folder));
+  const studio = await Studio.open();
+  try {
+    const figures: Figure[] = [];
+    const toReal = realFromWorld(installation, scene.rig);
+    const offMm = 1000 * Math.max(...heads.map(({ eye, trackedHead }) => distance(eye, transform(toReal, trackedHead))));
+    for (const [name, trials, note] of [
+      ['Marker, worst of five given heads', EYES.map((eye) => ({ eye })), 'goal under 0.3'],
+      ['Marker, worst of five tracked heads', heads, `the head is up to ${offMm.toFixed(0)} mm off`],
+    ] as const) {
+      const errors = await markerError(studio, scene, trials.map((trial) => ({ ...trial, marker: MARKER })));
+      figures.push({ name, value: Math.max(...errors), unit: 'degrees', note });
+    }
+    for (const [shade, color] of Object.entries({ 'Dark grey': '#505050', Grey: '#a0a0a0', White: '#ffffff' })) {
+      for (const { solid, patches, range, spread, even } of await overlapEvenness(studio, scene, color)) {
+        figures.push({
+          name: `${shade} across overlaps on a ${solid.role}, 5th to 95th percentile`,
+          value: 100 * spread,
+          unit: '%',
+          note: `${(100 * even).toFixed(1)}% of ${patches} patches within ±2.5%; dimmest to brightest ${(100 * range).toFixed(1)}%`,
+        });
+      }
+    }
+    const value = await colorError(studio, scene);
+    const plain = await colorError(studio, { ...scene, rig: unmeasured(scene.rig) });
+    return [...figures, { name: 'Colour error on tinted surfaces', value, unit: 'ΔE', note: `${plain.toFixed(1)} without compensation` }];
+  } finally {
+    await studio.close();
+  }
+}
