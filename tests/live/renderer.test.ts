@@ -18,7 +18,7 @@ const projector = {
   name: 'front',
   unit: 'front',
   lens: { width: 160, height: 120, fx: 120, fy: 120, cx: 79.5, cy: 59.5, k1: 0.08, k2: 0 },
-  worldFromProjector: { rotation: [1, 0, 0, 0, -1, 0, 0, 0, -1], translation: [0, 2, 1] },
+  worldFromProjector: { rotation: [1, 0, 0, 0, -1, 0, 0, 0, -1], translation: [0, 1.7, 1] },
 };
 const rig = { sensors: [], projectors: [projector] };
 const WALL = [0, 1.5, -3];
@@ -28,10 +28,12 @@ const [BLACK, WHITE, RED, GREEN, BLUE] = ['0,0,0', '255,255,255', '255,0,0', '0,
 const PRELUDE = `import * as view from 'roomlight/view'; import * as three from 'three';
   const ball = (radius, color) => new three.Mesh(new three.SphereGeometry(radius), new three.MeshBasicMaterial({ color }));`;
 
-let studio;
+let studio = null;
 beforeAll(async () => {
   mkdirSync(join(folder, 'assets'));
-  await sharp({ create: { width: 4, height: 4, channels: 3, background: 'lime' } }).toFile(join(folder, 'assets/lawn 1.png'));
+  await sharp({ create: { width: 4, height: 4, channels: 3, background: 'lime' } }).toFile(
+    join(folder, 'assets/lawn 1.png'),
+  );
   writeFileSync(join(folder, 'assets/flag.glb'), await slidingTriangle());
   studio = await Studio.open();
 });
@@ -45,19 +47,26 @@ afterAll(() => studio?.close());
 function slidingTriangle() {
   const file = new Document();
   const buffer = file.createBuffer();
-  const numbers = (type, values) => file.createAccessor().setType(type).setArray(new Float32Array(values)).setBuffer(buffer);
+  const numbers = (type, values) =>
+    file.createAccessor().setType(type).setArray(new Float32Array(values)).setBuffer(buffer);
   const material = file.createMaterial().setBaseColorFactor([0, 0, 0, 1]).setEmissiveFactor([0, 0, 1]);
   const corners = numbers('VEC3', [-0.3, -0.3, 0, 0.3, -0.3, 0, 0, 0.4, 0]);
-  const mesh = file.createMesh().addPrimitive(file.createPrimitive().setAttribute('POSITION', corners).setMaterial(material));
+  const mesh = file
+    .createMesh()
+    .addPrimitive(file.createPrimitive().setAttribute('POSITION', corners).setMaterial(material));
   const node = file.createNode('flag').setMesh(mesh);
   file.createScene().addChild(node);
-  const sampler = file.createAnimationSampler().setInput(numbers('SCALAR', [0, 2])).setOutput(numbers('VEC3', [0, 0, 0, 2, 0, 0]));
+  const sampler = file
+    .createAnimationSampler()
+    .setInput(numbers('SCALAR', [0, 2]))
+    .setOutput(numbers('VEC3', [0, 0, 0, 2, 0, 0]));
   const channel = file.createAnimationChannel().setSampler(sampler).setTargetNode(node).setTargetPath('translation');
   file.createAnimation('slide').addSampler(sampler).addChannel(channel);
   return new NodeIO().writeBinary(file);
 }
 
-const stage = (fields, room = bare, code = '') => studio.stage(rig, room, `${PRELUDE}\n${code}\nexport default { ${fields} };`, folder);
+const stage = (fields, room = bare, code = '') =>
+  studio.stage(rig, room, `${PRELUDE}\n${code}\nexport default { ${fields} };`, folder);
 
 /** The colours that the projector sends to points of the room. */
 async function colorsAt(moment, ...points) {
@@ -68,7 +77,7 @@ async function colorsAt(moment, ...points) {
     return data.subarray(3 * (v * width + u), 3 * (v * width + u + 1)).join();
   });
 }
-const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 20 });
+const eventually = (read) => expect.poll(read, { timeout: 40_000, interval: 20 });
 
 /** A room with a panel that stands a metre before the wall, and hides its middle from the eye but not from the projector. */
 function withPanel() {
@@ -93,9 +102,9 @@ test('surfaces take any material by label, tag or id, and change with the state'
     room,
     `const glow = view.procedural('return time < 1.0 ? tint : vec3(1.0, 0.0, 0.0);', { tint: 'blue' });`,
   );
-  const points = [WALL, [0, 0.01, -2.96], [0, 3, -2.5]];
-  await eventually(async () => (await colorsAt({}, [0, 0, -2.9]))[0]).toBe(GREEN);
-  expect((await colorsAt({}, ...points)).filter((_, i) => i !== 1)).toEqual([BLUE, WHITE]);
+  const points = [WALL, [0, 3, -2.5]];
+  await eventually(async () => (await colorsAt({}, [0, 0, -2.7]))[0]).toBe(GREEN);
+  expect(await colorsAt({}, ...points)).toEqual([BLUE, WHITE]);
   expect(await colorsAt({ time: 2 }, WALL)).toEqual([RED]);
   expect(await colorsAt({ state: { look: 'lime' } }, WALL)).toEqual([GREEN]);
   expect(await colorsAt({ state: { look: null } }, WALL)).toEqual([BLACK]);
@@ -134,7 +143,7 @@ test('a thing casts a shadow on the real wall, and a decal stays put when the ey
 
 test('a thing is drawn on every surface around a player who stands in the light, with a sharp edge', async () => {
   stage(`scene(root) {
-    const sky = ball(0.15, 'red');
+    const sky = ball(0.3, 'red');
     sky.material.side = three.BackSide;
     root.add(view.shadowless(sky));
     return ({ eye }) => void sky.position.copy(eye);
@@ -144,9 +153,11 @@ test('a thing is drawn on every surface around a player who stands in the light,
     const { data } = await studio.frame('front');
     expect(data.filter((value, i) => i % 3 === 0 && value < 250)).toHaveLength(0);
   }
-  stage(`kinds: { card: (root) => void root.add(new three.Mesh(new three.PlaneGeometry(1, 1), new three.MeshBasicMaterial())) }`);
+  stage(
+    `kinds: { card: (root) => void root.add(new three.Mesh(new three.PlaneGeometry(1, 1), new three.MeshBasicMaterial())) }`,
+  );
   for (const head of [EYE, [0, 1.5, -2], [-1.8, 1.2, -2]]) {
-    studio.show({ heads: [head], entities: [{ kind: 'card', position: [0, 2, -2.95] }] });
+    studio.show({ heads: [head], entities: [{ kind: 'card', position: [0, 1.7, -2.95] }] });
     const row = (await studio.frame('front')).data.subarray(3 * 160 * 60, 3 * 160 * 61).filter((_, i) => i % 3 === 0);
     expect(row.filter((value) => value > 243).length).toBeGreaterThan(22);
     // From a tenth of the light to nine tenths, over both edges.
@@ -161,14 +172,20 @@ test('a kind without a view plays its model, or is a placeholder', async () => {
     { kind: 'flag', position: [-1, 1.5, -2.9] },
     { kind: 'unknown', position: [1, 1.5, -2.9] },
   ];
-  const points = [[-1, 1.5, -2.9], [0, 1.5, -2.9], [1, 1.5, -2.9]].map(seenAt);
+  const points = [
+    [-1, 1.5, -2.9],
+    [0, 1.5, -2.9],
+    [1, 1.5, -2.9],
+  ].map(seenAt);
   const areLit = async (time) => (await colorsAt({ entities, time }, ...points)).map((color) => color !== BLACK);
   await eventually(() => areLit(0)).toEqual([true, false, true]);
   expect(await areLit(1)).toEqual([false, true, true]);
 });
 
 test('an effect shows once, and is removed when its time is up', async () => {
-  stage(`events: { flash(root, { event }) { event.lifetime = 0.5; root.add(view.decal(null, { color: event.data })); } }`);
+  stage(
+    `events: { flash(root, { event }) { event.lifetime = 0.5; root.add(view.decal(null, { color: event.data })); } }`,
+  );
   await colorsAt({});
   const events = [{ name: 'flash', time: 0, position: WALL, data: 'red' }];
   expect(await colorsAt({ events }, WALL)).toEqual([RED]);
@@ -184,17 +201,35 @@ test('each mistake in a view is reported once, and the rest is drawn', async () 
       root.add(view.shadowless(broken).translateY(2).translateZ(-2), view.model('absent.glb'));
     },
     kinds: { bad: () => () => { throw new Error('no update'); }, good: (root) => void root.add(ball(0.2, 'red')) }`);
-  const entities = [{ kind: 'bad', position: WALL }, { kind: 'bad', position: WALL }, { kind: 'good', position: WALL }];
+  const entities = [
+    { kind: 'bad', position: WALL },
+    { kind: 'bad', position: WALL },
+    { kind: 'good', position: WALL },
+  ];
   await colorsAt({ entities });
   expect(await colorsAt({ entities }, WALL, [-1.5, 1.5, -3])).toEqual([RED, GREEN]);
-  const expected = [/surfaces: Error: no paint/, /kinds.bad: Error: no update\n.*view.js:\d+/, /no shader/, /nonsense/, /absent.glb/];
-  await eventually(() => expected.map((pattern) => studio.errors.filter((error) => pattern.test(error)).length)).toEqual([1, 1, 1, 1, 1]);
+  const expected = [
+    /surfaces: Error: no paint/,
+    /kinds.bad: Error: no update\n.*view.js:\d+/,
+    /no shader/,
+    /nonsense/,
+    /absent.glb/,
+  ];
+  await eventually(() =>
+    expected.map((pattern) => studio.errors.filter((error) => pattern.test(error)).length),
+  ).toEqual([1, 1, 1, 1, 1]);
 });
 
 test('masks, brightness and blackout take light away', async () => {
   const inBeam = (point) => lerp(projector.worldFromProjector.translation, point, 0.5);
-  const [picture, behindFace] = [[1.5, 2, -3], [-1.5, 2, -3]];
-  stage(`surfaces: { all: 'white' }`, withTags(bare, [{ name: 'no-light', centre: picture, size: [0.5, 0.5, 0.1], yaw: 0 }]));
+  const [picture, behindFace] = [
+    [1.5, 2, -3],
+    [-1.5, 2, -3],
+  ];
+  stage(
+    `surfaces: { all: 'white' }`,
+    withTags(bare, [{ name: 'no-light', centre: picture, size: [0.5, 0.5, 0.1], yaw: 0 }]),
+  );
   const seen = (output) => {
     studio.feed.apply({ type: 'output', output: { ...FULL_OUTPUT, ...output } });
     return colorsAt({ heads: [inBeam(behindFace)] }, WALL, picture, behindFace);
@@ -216,7 +251,7 @@ test('after 100 reloads the page holds as much on the GPU as after 5', async () 
     stage(EVERYTHING);
     await colorsAt(THINGS);
     if (reload !== 5 && reload !== 100) continue;
-    await eventually(async () => (await colorsAt(THINGS, [0, 0, -2.9]))[0]).toBe(GREEN);
+    await eventually(async () => (await colorsAt(THINGS, [0, 0, -2.7]))[0]).toBe(GREEN);
     counts.push({ ...(await page.evaluate(() => window.gpu)), draws: 0 });
   }
   expect(counts[1]).toEqual(counts[0]);
@@ -229,7 +264,8 @@ test('a lost context comes back with the same picture', async () => {
   await (await studio.pageOf('front')).evaluate(async () => {
     const canvas = document.getElementById('game');
     const control = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
-    const after = (type, act) => new Promise((resolve) => act(canvas.addEventListener(type, () => setTimeout(resolve))));
+    const after = (type, act) =>
+      new Promise((resolve) => act(canvas.addEventListener(type, () => setTimeout(resolve))));
     await after('webglcontextlost', () => control.loseContext());
     window.step();
     await after('webglcontextrestored', () => control.restoreContext());
@@ -238,7 +274,12 @@ test('a lost context comes back with the same picture', async () => {
 });
 
 test('a sound comes from the nearest speaker, on one page of its unit alone', async () => {
-  const tags = [-2, 2].map((x, i) => ({ name: `speaker:front:${i + 1}`, centre: [x, 1, -3], size: [0.2, 0.2, 0.2], yaw: 0 }));
+  const tags = [-2, 2].map((x, i) => ({
+    name: `speaker:front:${i + 1}`,
+    centre: [x, 1, -3],
+    size: [0.2, 0.2, 0.2],
+    yaw: 0,
+  }));
   const listening = `
     const { connect } = AudioNode.prototype;
     window.channels ??= [];
@@ -262,7 +303,15 @@ test('a sound comes from the nearest speaker, on one page of its unit alone', as
 
 test('the picture fades when the master falls silent, and returns with it', async () => {
   stage(`surfaces: { all: 'white' }`);
-  const status = { mode: 'playing', tick: 1, units: [], experience: null, progress: null, calibration: null, error: null };
+  const status = {
+    mode: 'playing',
+    tick: 1,
+    units: [],
+    experience: null,
+    progress: null,
+    calibration: null,
+    error: null,
+  };
   const report = () => studio.feed.apply({ type: 'status', status });
   report();
   await colorsAt({});

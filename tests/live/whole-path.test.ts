@@ -113,8 +113,14 @@ test('traced through the true projectors, the picture is in place, even across o
   const studio = await Studio.open();
   try {
     const marker = [-0.5, 1.3, -1.3];
-    const trials = [{ marker, eye: [0, 1.65, 0.8] }, { marker, eye: [-0.9, 1.2, 0.9] }];
-    const misled = { ...trials[0], trackedHead: transform(invert(realFromWorld(installation, scene.rig)), [0.3, 1.65, 0.8]) };
+    const trials = [
+      { marker, eye: [0, 1.65, 0.8] },
+      { marker, eye: [-0.9, 1.2, 0.9] },
+    ];
+    const misled = {
+      ...trials[0],
+      trackedHead: transform(invert(realFromWorld(installation, scene.rig)), [0.3, 1.65, 0.8]),
+    };
     const errors = await markerError(studio, scene, [...trials, misled]);
     expect(errors.pop()).toBeGreaterThan(0.5);
     expect(Math.max(...errors)).toBeLessThan(0.3);

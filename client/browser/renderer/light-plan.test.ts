@@ -7,10 +7,18 @@ import { LightPlan } from './light-plan.js';
 import { signalCurves } from './signal-curve.js';
 
 const lens = { width: 128, height: 72, fx: 200, fy: 200, cx: 63.5, cy: 35.5, k1: 0, k2: 0 };
-const at = (x) => ({ name: `${x}`, lens, worldFromProjector: { rotation: [1, 0, 0, 0, -1, 0, 0, 0, -1], translation: [x, 1.5, 1] } });
+const at = (x) => ({
+  name: `${x}`,
+  lens,
+  worldFromProjector: { rotation: [1, 0, 0, 0, -1, 0, 0, 0, -1], translation: [x, 1.5, 1] },
+});
 const room = boxRoom([8, 3, 6]);
 const planOf = (projectors, { mesh } = room) =>
-  new LightPlan(projectors, projectors.map((each) => new DepthBuffer(lens, each.worldFromProjector, mesh)), []);
+  new LightPlan(
+    projectors,
+    projectors.map((each) => new DepthBuffer(lens, each.worldFromProjector, mesh)),
+    [],
+  );
 
 test('without measurements, shares of an overlap add up to one', () => {
   // 2 cm a pixel at the wall, so the second picture starts at the first one's middle.
@@ -39,7 +47,10 @@ test('a response keeps a real S-curve, drops noise, and always rises', () => {
   const levels = [0, 64, 128, 192, 255];
   const curvesOf = (grey, blue = grey) => signalCurves({ levels, grey, red: grey, green: grey, blue, blackLevel: 0 });
   const power = levels.map((level) => (level / 255) ** 2.4);
-  expect(curvesOf(power, [0, 0.02, 0.2, 0.49, 1])[2]).toEqual([0.25, 0.5, 0.75, 1].map((signal) => expect.closeTo(signal ** 2.4, 3)));
+  expect(curvesOf(power, [0, 0.02, 0.2, 0.49, 1])[2]).toEqual(
+    [0.25, 0.5, 0.75, 1].map((signal) => expect.closeTo(signal ** 2.4, 3)),
+  );
   expect(curvesOf([0, 0.02, 0.25, 0.8, 1])[0][2]).toBeGreaterThan(0.76);
-  for (const curve of curvesOf([0, -0.2, 1.4, 0.1, 1])) expect(curve.every((light, i) => light > (curve[i - 1] ?? 0))).toBe(true);
+  for (const curve of curvesOf([0, -0.2, 1.4, 0.1, 1]))
+    expect(curve.every((light, i) => light > (curve[i - 1] ?? 0))).toBe(true);
 });

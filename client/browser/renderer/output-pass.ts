@@ -1,16 +1,16 @@
 import {
   type BufferGeometry,
-  Float32BufferAttribute,
-  Mesh,
-  OrthographicCamera,
-  PlaneGeometry,
-  type PixelFormat,
-  RGFormat,
   DataTexture,
+  Float32BufferAttribute,
   FloatType,
   LinearFilter,
   Matrix4,
+  Mesh,
+  OrthographicCamera,
+  type PixelFormat,
+  PlaneGeometry,
   RGBAFormat,
+  RGFormat,
   ShaderMaterial,
   type Texture,
   Vector3,
@@ -82,7 +82,9 @@ export class OutputPass {
     const steps = { COMPENSATED: map.compensation !== null, MEASURED_CURVE: Boolean(response) };
     const shaders = { uniforms, vertexShader: OUTPUT_VERTEX, fragmentShader: OUTPUT_FRAGMENT, depthTest: false };
     this.materials = [false, true].map((TO_SRGB_TARGET) =>
-      [false, true].map((MASKS_FACES) => new ShaderMaterial({ ...shaders, defines: { ...steps, TO_SRGB_TARGET, MASKS_FACES } })),
+      [false, true].map(
+        (MASKS_FACES) => new ShaderMaterial({ ...shaders, defines: { ...steps, TO_SRGB_TARGET, MASKS_FACES } }),
+      ),
     );
     this.screen = Object.assign(new Mesh(lensMesh(lens)), { frustumCulled: false });
   }

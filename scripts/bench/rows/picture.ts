@@ -45,10 +45,21 @@ async function until(condition: () => unknown, what: string): Promise<void> {
 }
 
 /** The calibrated site, and where the master saw the head of a player who stood in several places. */
-async function calibrateAndTrack(installation: Installation, folder: string): Promise<{ scene: Scene; heads: Sighted[] }> {
+async function calibrateAndTrack(
+  installation: Installation,
+  folder: string,
+): Promise<{ scene: Scene; heads: Sighted[] }> {
   const log = pino({ level: 'silent' });
   const simulation = new Simulation(installation, clock);
-  const served = await serveMaster({ site: new Site(folder), experience: 'decorate', seed: 1, host: '127.0.0.1', port: 0, clock, log });
+  const served = await serveMaster({
+    site: new Site(folder),
+    experience: 'decorate',
+    seed: 1,
+    host: '127.0.0.1',
+    port: 0,
+    clock,
+    log,
+  });
   const { master } = served;
   master.expect(installation.units.map(({ name }) => name));
   const units = await Promise.all(
@@ -91,12 +102,17 @@ export async function run(): Promise<Figure[]> {
   try {
     const figures: Figure[] = [];
     const toReal = realFromWorld(installation, scene.rig);
-    const offMm = 1000 * Math.max(...heads.map(({ eye, trackedHead }) => distance(eye, transform(toReal, trackedHead))));
+    const offMm =
+      1000 * Math.max(...heads.map(({ eye, trackedHead }) => distance(eye, transform(toReal, trackedHead))));
     for (const [name, trials, note] of [
       ['Marker, worst of five given heads', EYES.map((eye) => ({ eye })), 'goal under 0.3'],
       ['Marker, worst of five tracked heads', heads, `the head is up to ${offMm.toFixed(0)} mm off`],
     ] as const) {
-      const errors = await markerError(studio, scene, trials.map((trial) => ({ ...trial, marker: MARKER })));
+      const errors = await markerError(
+        studio,
+        scene,
+        trials.map((trial) => ({ ...trial, marker: MARKER })),
+      );
       figures.push({ name, value: Math.max(...errors), unit: 'degrees', note });
     }
     for (const [shade, color] of Object.entries({ 'Dark grey': '#505050', Grey: '#a0a0a0', White: '#ffffff' })) {
@@ -111,7 +127,10 @@ export async function run(): Promise<Figure[]> {
     }
     const value = await colorError(studio, scene);
     const plain = await colorError(studio, { ...scene, rig: unmeasured(scene.rig) });
-    return [...figures, { name: 'Colour error on tinted surfaces', value, unit: 'ΔE', note: `${plain.toFixed(1)} without compensation` }];
+    return [
+      ...figures,
+      { name: 'Colour error on tinted surfaces', value, unit: 'ΔE', note: `${plain.toFixed(1)} without compensation` },
+    ];
   } finally {
     await studio.close();
   }

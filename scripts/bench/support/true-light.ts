@@ -161,7 +161,12 @@ const TEST_COLORS = ['#ffffff', '#a0a0a0', '#c09070', '#5080c0', '#60a050'];
 const TINTED = 1.4;
 
 /** The mean CIE76 difference on tinted surfaces, over colours of which the first is white. The eye is taken to adapt to the white of the walls. */
-export async function colorError(studio: Studio, { installation, rig, room }: Scene, colors = TEST_COLORS, stride = 40): Promise<number> {
+export async function colorError(
+  studio: Studio,
+  { installation, rig, room }: Scene,
+  colors = TEST_COLORS,
+  stride = 40,
+): Promise<number> {
   const patches = litPatches(installation, stride);
   const tinted = patches.filter(
     ([{ solid }]) => Math.max(...solid.material.albedo) > TINTED * Math.min(...solid.material.albedo),
