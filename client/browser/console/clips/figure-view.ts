@@ -1,7 +1,7 @@
 import { DirectionalLight, GridHelper, HemisphereLight, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Pose } from '../../../shared/motion/pose.js';
-import { KINECT_SKELETON, type Skeleton } from '../../../shared/motion/skeleton.js';
+import type { Pose } from '../../../../shared/motion/pose.js';
+import { KINECT_SKELETON, type Skeleton } from '../../../../shared/motion/skeleton.js';
 import { SkinnedFigure } from './skinned-figure.js';
 
 /** One figure on a grid, which can be turned by dragging. It draws only when something changes. */
@@ -9,6 +9,7 @@ export class FigureView {
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(35, 1, 0.1, 100);
+  private readonly resizing = new ResizeObserver(() => this.resize());
   private figure = new SkinnedFigure(KINECT_SKELETON);
 
   constructor(private readonly canvas: HTMLCanvasElement) {
@@ -26,7 +27,13 @@ export class FigureView {
     controls.target.set(0, 0.95, 0);
     controls.update();
     controls.addEventListener('change', () => this.draw());
-    new ResizeObserver(() => this.resize()).observe(canvas);
+    this.resizing.observe(canvas);
+  }
+
+  dispose(): void {
+    this.resizing.disconnect();
+    this.renderer.dispose();
+    this.renderer.forceContextLoss();
   }
 
   setSkeleton(skeleton: Skeleton): void {

@@ -11,8 +11,8 @@ import {
   Vector3,
 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { Pose } from '../../../shared/motion/pose.js';
-import type { Joint, Skeleton } from '../../../shared/motion/skeleton.js';
+import type { Pose } from '../../../../shared/motion/pose.js';
+import type { Joint, Skeleton } from '../../../../shared/motion/skeleton.js';
 
 /** Of the limb that ends at a joint, by the joint's name without its side. */
 const RADII_M: Record<string, number> = {

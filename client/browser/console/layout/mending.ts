@@ -1,7 +1,8 @@
-import { Vector3 } from 'three';
-import type { PlacedItem } from '../../../shared/mapping/layout/layout.js';
-import type { Vec3 } from '../../../shared/math/vec3.js';
-import type { LayoutScene } from './layout-scene.js';
+import { Plane, Vector3 } from 'three';
+import type { PlacedItem } from '../../../../shared/mapping/layout/layout.js';
+import type { Vec3 } from '../../../../shared/math/vec3.js';
+import type { RoomView } from '../room/room-view.js';
+import type { ItemBoxes } from './item-boxes.js';
 
 export interface Move {
   index: number;
@@ -11,8 +12,7 @@ export interface Move {
 }
 
 export interface Mendable {
-  items(): PlacedItem[];
-  chosen(): number;
+  boxes(): ItemBoxes;
   choose(index: number): void;
   move(move: Move): void;
 }
@@ -33,15 +33,19 @@ function anchorOf({ position, size, on }: PlacedItem): Vector3 {
   return new Vector3(...(position ?? [])).add(new Vector3(0, on === 'wall' ? 0 : -size[1] / 2, 0));
 }
 
-/** Turns drags and keys into moves. */
-export function listenForMending(canvas: HTMLCanvasElement, scene: LayoutScene, layout: Mendable): void {
+/** Turns drags and keys into moves, until what it returns is called. */
+export function listenForMending(view: RoomView, layout: Mendable): () => void {
+  const { canvas, controls } = view;
+  const boxAt = (event: MouseEvent): ReturnType<ItemBoxes['along']> => layout.boxes().along(view.rayAt(event));
+  const levelAt = (event: MouseEvent, height: number): Vector3 | null =>
+    view.rayAt(event).ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -height), new Vector3());
   let drag: { index: number; item: PlacedItem; grip: Vector3; start: PointerEvent; last: Vec3 | null } | null = null;
 
   const begin = (event: PointerEvent): void => {
-    const hit = event.button === 0 && !drag ? scene.boxAt(event) : null;
+    const hit = event.button === 0 && !drag ? boxAt(event) : null;
     if (!hit) return;
-    drag = { index: hit.index, item: layout.items()[hit.index], grip: hit.point, start: event, last: null };
-    scene.controls.enabled = false;
+    drag = { index: hit.index, item: layout.boxes().items[hit.index], grip: hit.point, start: event, last: null };
+    controls.enabled = false;
     canvas.setPointerCapture(event.pointerId);
     layout.choose(hit.index);
   };
@@ -49,13 +53,13 @@ export function listenForMending(canvas: HTMLCanvasElement, scene: LayoutScene, 
   canvas.addEventListener('pointerdown', begin, { capture: true });
 
   canvas.addEventListener('pointermove', (event) => {
-    canvas.style.cursor = drag ? 'grabbing' : scene.boxAt(event) ? 'grab' : '';
+    canvas.style.cursor = drag ? 'grabbing' : boxAt(event) ? 'grab' : '';
     if (!drag || event.pointerId !== drag.start.pointerId) return;
     const { index, item, grip, start } = drag;
     if (!drag.last && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_PX) return;
     // What stands on the floor slides with the grip. The rest jumps to the wall or the desk under the pointer.
     const slides = item.on === 'floor' || item.on === 'against-wall';
-    const point = (slides ? null : scene.roomAt(event)) ?? scene.levelAt(event, grip.y)?.sub(grip).add(anchorOf(item));
+    const point = (slides ? null : view.roomAt(event)?.point) ?? levelAt(event, grip.y)?.sub(grip).add(anchorOf(item));
     if (!point) return;
     drag.last = point.toArray();
     layout.move({ index, point: drag.last, isDragging: true });
@@ -64,23 +68,26 @@ export function listenForMending(canvas: HTMLCanvasElement, scene: LayoutScene, 
   canvas.addEventListener('lostpointercapture', () => {
     if (drag?.last) layout.move({ index: drag.index, point: drag.last, isDragging: false });
     drag = null;
-    scene.controls.enabled = true;
+    controls.enabled = true;
   });
 
-  addEventListener('keydown', (event) => {
-    const index = layout.chosen();
-    const item = layout.items()[index];
+  const nudge = (event: KeyboardEvent): void => {
+    const { items, chosen: index } = layout.boxes();
+    const item = items[index];
     const isTurn = event.key.toLowerCase() === 'r';
     const isElsewhere = event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement;
     if (!item?.position || isElsewhere || !(isTurn || event.key in ARROWS)) return;
     event.preventDefault();
     const [right, up] = ARROWS[event.key] ?? [0, 0];
-    const away = item.on === 'wall' ? new Vector3(0, 1, 0) : new Vector3(0, 1, 0).cross(scene.right);
+    const across = new Vector3(...view.right);
+    const away = item.on === 'wall' ? new Vector3(0, 1, 0) : new Vector3(0, 1, 0).cross(across);
     const point = anchorOf(item)
-      .addScaledVector(scene.right, NUDGE_M * right)
+      .addScaledVector(across, NUDGE_M * right)
       .addScaledVector(away, NUDGE_M * up);
     const yaw =
       2 * Math.atan2(item.quaternion[1], item.quaternion[3]) + (isTurn ? TURN : 0) * (event.shiftKey ? -1 : 1);
     layout.move({ index, point: point.toArray(), yaw, isDragging: false });
-  });
+  };
+  addEventListener('keydown', nudge);
+  return () => removeEventListener('keydown', nudge);
 }

@@ -1,0 +1,131 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Room } from '../../../../shared/room/room.js';
+import { middleOf } from '../../../../shared/room/surface-frame.js';
+import { boxAroundSurface } from '../../../../shared/room/tags.js';
+import { get } from '../api.js';
+import { useRepeat } from '../hooks.js';
+import { ExchangeCard, ImportButton } from '../room/exchange.js';
+import { type LivePlayers, playersLayer, surfacesLayer, tagsLayer } from '../room/layers.js';
+import { COVERS, coverageMap } from '../room/paint.js';
+import { Legend, RoomStage, useDevicesLayer } from '../room/room-stage.js';
+import type { Layer, RoomHit } from '../room/room-view.js';
+import { type Draft, TagEditor } from '../room/tag-editor.js';
+import { placedAt, TAG_KINDS } from '../room/tag-kinds.js';
+import { SurfaceCard, TagList } from '../room/tag-lists.js';
+import { model, overview, post } from '../state.js';
+import { Button, NextLink } from '../ui/button.js';
+import { Segments } from '../ui/fields.js';
+import { announce } from '../ui/notices.js';
+import { Card, Empty, Screen } from '../ui/parts.js';
+import { percent, sentenceCase } from '../words.js';
+
+const TITLE = 'Tag the room';
+const PLAYERS_MS = 120;
+const LOOKS = { surfaces: 'Surfaces', coverage: 'Coverage' };
+
+export function TagScreen(): VNode {
+  const { room } = model.value;
+  if (room) return <Tagging room={room} />;
+  return (
+    <Screen title={TITLE} lead="Tell games what is fragile, and where players must not go.">
+      <Empty icon="cube" title="There is no room yet" text="Calibration scans it. You can also import a mesh, a Quest scene, a floor plan or a Toolkit rig.">
+        <ImportButton />
+        <NextLink to="calibrate">Calibrate</NextLink>
+      </Empty>
+    </Screen>
+  );
+}
+
+function usePlayersLayer(floorY: number): Layer {
+  const [live, setLive] = useState<LivePlayers>({ players: [], touches: [] });
+  useRepeat(PLAYERS_MS, async () => {
+    const now = await get<LivePlayers>('players');
+    if ([now, live].some(({ players, touches }) => players.length + touches.length > 0)) setLive(now);
+  });
+  return useMemo(() => playersLayer(live, floorY), [live, floorY]);
+}
+
+function Tagging({ room }: { room: Room }): VNode {
+  const { rig } = model.value;
+  const { undo } = overview();
+  const [look, setLook] = useState<keyof typeof LOOKS>('surfaces');
+  const [chosenId, choose] = useState<string | null>(null);
+  const [draft, setDraft] = useState<Draft | null>(null);
+  const chosen = room.surfaces.find(({ id }) => id === chosenId);
+  const floorY = room.plan.rooms[0]?.floorY ?? 0;
+  const replaced = draft?.replace?.index;
+  const coverage = useMemo(() => (look === 'coverage' && rig ? coverageMap(room, rig) : null), [room, rig, look]);
+  const layers = {
+    coverage,
+    devices: useDevicesLayer(),
+    players: usePlayersLayer(floorY),
+    surfaces: useMemo(() => surfacesLayer(room, draft ? null : chosenId), [room, chosenId, !draft]),
+    tags: useMemo(() => tagsLayer(room.tags.filter((_, i) => i !== replaced)), [room, replaced]),
+    draft: useMemo(() => draft && tagsLayer([draft.tag], true), [draft]),
+  };
+
+  const tap = (hit: RoomHit | null): void => {
+    if (!draft) choose(room.surfaces[hit?.surface ?? -1]?.id ?? null);
+    else if (hit) setDraft({ ...draft, tag: placedAt(draft.tag, hit.point.toArray(), hit.normal.toArray(), floorY) });
+  };
+  /** Round the chosen piece of furniture, or else in the middle of a wall or of the floor. */
+  const begin = ({ name, size }: (typeof TAG_KINDS)[number]): void => {
+    const isOpening = name === 'door' || name === 'window';
+    const on = chosen ?? room.surfaces.find(({ label }) => label === (isOpening ? 'wall' : 'floor'));
+    const isFurniture = on && !isOpening && on.label !== 'floor' && on.label !== 'wall';
+    const tag = isFurniture
+      ? { name, ...boxAroundSurface(on) }
+      : placedAt({ name, size, yaw: 0 }, on ? middleOf(on) : [0, floorY, 0], on?.normal ?? [0, 1, 0], floorY);
+    setDraft({ tag });
+  };
+  const finish = async (): Promise<void> => {
+    await post('setup', { step: 'tag' });
+    location.hash = 'play';
+  };
+
+  return (
+    <Screen
+      fills
+      title={TITLE}
+      lead={draft ? 'Tap the room to put the box there, fit its size, and save it.' : 'Mark what is fragile, and where players must not go. Tap a surface to relabel it.'}
+      actions={
+        <>
+          <Button icon="undo" label={undo ? `Undo ${undo}` : 'Undo'} disabled={!undo || Boolean(draft)} onPress={() => post('room/undo').then(() => announce(`Undid ${undo}.`))}>
+            Undo
+          </Button>
+          <Button icon="tick" look={draft ? undefined : 'primary'} disabled={Boolean(draft)} onPress={finish}>
+            Done tagging
+          </Button>
+        </>
+      }
+    >
+      <div class="split">
+        <RoomStage room={room} inColor={!coverage} layers={layers} onTap={tap}>
+          {rig && <Segments label="Show" options={LOOKS} value={look} onChange={setLook} />}
+          {coverage && <Legend entries={COVERS.map((cover, i) => ({ ...cover, name: `${cover.name} ${percent(coverage.shares[i])}` }))} />}
+        </RoomStage>
+        <div class="side">
+          {draft ? (
+            <TagEditor draft={draft} onChange={setDraft} />
+          ) : (
+            <>
+              <Card title="Mark">
+                <div class="pairs">
+                  {TAG_KINDS.map((kind) => (
+                    <Button key={kind.name} icon={kind.icon} onPress={() => begin(kind)}>
+                      {sentenceCase(kind.name)}
+                    </Button>
+                  ))}
+                </div>
+                <TagList tags={room.tags} onEdit={setDraft} />
+              </Card>
+              <SurfaceCard room={room} chosen={chosen} onChoose={choose} />
+              <ExchangeCard />
+            </>
+          )}
+        </div>
+      </div>
+    </Screen>
+  );
+}

@@ -1,0 +1,75 @@
+import { signal } from '@preact/signals';
+import type { FunctionComponent, VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { AimScreen } from '../screens/aim.js';
+import { CalibrateScreen } from '../screens/calibrate.js';
+import { CheckScreen } from '../screens/check.js';
+import { ClipsScreen } from '../screens/clips.js';
+import { ConnectScreen } from '../screens/connect.js';
+import { LayoutScreen } from '../screens/layout.js';
+import { PlayScreen } from '../screens/play.js';
+import { SupportScreen } from '../screens/support.js';
+import { TagScreen } from '../screens/tag.js';
+import { connection, latest } from '../state.js';
+import { nextStep } from '../steps.js';
+import { Dialog } from '../ui/dialog.js';
+import { Notice } from '../ui/notices.js';
+import { sentenceCase } from '../words.js';
+import { Banners, ConnectionBanner } from './banners.js';
+import { Navigation, type ScreenId } from './navigation.js';
+import { TopBar } from './top-bar.js';
+
+const SCREENS: Record<ScreenId, FunctionComponent> = {
+  connect: ConnectScreen,
+  aim: AimScreen,
+  calibrate: CalibrateScreen,
+  check: CheckScreen,
+  tag: TagScreen,
+  play: PlayScreen,
+  layout: LayoutScreen,
+  clips: ClipsScreen,
+  support: SupportScreen,
+};
+
+const hash = signal(location.hash.slice(1));
+addEventListener('hashchange', () => {
+  hash.value = location.hash.slice(1);
+});
+
+export function App(): VNode {
+  if (latest.value) return <Console />;
+  return (
+    <main class="starting">
+      <h1 class="brand">
+        Room<span>light</span>
+      </h1>
+      {connection.value === 'connecting' ? <p role="status">Connecting to the master</p> : <ConnectionBanner />}
+    </main>
+  );
+}
+
+function Console(): VNode {
+  const id = Object.hasOwn(SCREENS, hash.value) ? (hash.value as ScreenId) : nextStep();
+  const Current = SCREENS[id];
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // The first screen is the next step, and stays when that step is done.
+    history.replaceState(null, '', `#${id}`);
+    hash.value = id;
+    document.title = `${sentenceCase(id)} · Roomlight`;
+    main.current?.scrollTo(0, 0);
+    if (document.hasFocus()) main.current?.querySelector('h1')?.focus();
+  }, [id, hash.value]);
+  return (
+    <div class={`app ${connection.value}`}>
+      <Navigation current={id} />
+      <TopBar />
+      <Banners />
+      <main ref={main}>
+        <Current />
+      </main>
+      <Dialog />
+      <Notice />
+    </div>
+  );
+}

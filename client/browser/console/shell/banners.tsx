@@ -1,0 +1,109 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Overview } from '../../../../shared/protocol/overview.js';
+import type { Problem } from '../../../../shared/rig/report.js';
+import { calibrate, rescan } from '../jobs.js';
+import { connection, overview, post, reports, titleOf, unitOf } from '../state.js';
+import { Button } from '../ui/button.js';
+import { Callout, ProblemCallout } from '../ui/parts.js';
+import { counted, timeLeft } from '../words.js';
+import { JOB_WORDS } from './top-bar.js';
+
+const ALERTS_SHOWN = 2;
+
+/** What matters on every screen: a lost master, a job under way, and whatever needs mending. */
+export function Banners(): VNode {
+  const { job, alerts, error, output } = overview();
+  const [dismissed, dismiss] = useState<string | null>(null);
+  if (dismissed && !error) dismiss(null);
+  const isOnline = connection.value === 'online';
+  const isInReport = reports.value.failed?.problems.some(({ message }) => message === error);
+  // Faults of devices are on their units' cards.
+  const shown = job ? [] : alerts.filter(({ code }) => code in MENDS || code === 'displays-swapped');
+  return (
+    <section class="banners" aria-label="Alerts">
+      {isOnline && job && <JobBar {...job} />}
+      <div class="stack" role="alert">
+        {!isOnline && <ConnectionBanner />}
+        {isOnline && error && error !== dismissed && !isInReport && (
+          <Callout
+            tone="fail"
+            title={error}
+            action={<Button icon="close" look="quiet" label="Dismiss" needs="nothing" onPress={() => dismiss(error)} />}
+          />
+        )}
+        {isOnline &&
+          shown
+            .slice(0, ALERTS_SHOWN)
+            .map((alert) => (
+              <ProblemCallout key={alert.code + alert.devices} problem={alert} action={MENDS[alert.code]?.(alert)} />
+            ))}
+        {isOnline && shown.length > ALERTS_SHOWN && (
+          <Callout
+            tone="warn"
+            title={`${counted(shown.length - ALERTS_SHOWN, 'more alert')} of this kind`}
+            action={<Button onPress={() => calibrate()}>Calibrate all units</Button>}
+          />
+        )}
+        {isOnline && output.blackout && <Callout tone="info" title="Blackout is on: games give no light or sound." />}
+      </div>
+    </section>
+  );
+}
+
+function recalibrate({ devices: [device] }: Problem): VNode {
+  const unit = unitOf(device)?.name ?? device;
+  return (
+    <Button look="primary" icon="again" onPress={() => calibrate(unit)}>
+      Recalibrate {titleOf(unit)}
+    </Button>
+  );
+}
+
+const MENDS: Record<string, (alert: Problem) => VNode> = {
+  'unit-bumped': recalibrate,
+  'display-changed': recalibrate,
+  'furniture-moved': () => (
+    <Button look="primary" icon="again" onPress={rescan}>
+      Rescan the room
+    </Button>
+  ),
+};
+
+function JobBar({ kind, message, fraction, secondsLeft }: NonNullable<Overview['job']>): VNode {
+  return (
+    <div class="job">
+      <div>
+        <p>
+          <b>{JOB_WORDS[kind]}</b>
+          <span>{message}</span>
+          <span class="left">{timeLeft(secondsLeft)}</span>
+        </p>
+        <progress aria-label={JOB_WORDS[kind]} max={1} value={fraction} />
+      </div>
+      <Button icon="close" needs="master" onPress={() => post('cancel')}>
+        Cancel
+      </Button>
+    </div>
+  );
+}
+
+export function ConnectionBanner(): VNode {
+  if (connection.value === 'signed-out') {
+    const signIn = (
+      <a class="button primary" href="/sign-in">
+        Sign in
+      </a>
+    );
+    return (
+      <Callout tone="fail" title="This console is signed out." action={signIn}>
+        Its link was replaced. “roomlight link” on the master’s computer shows the new one.
+      </Callout>
+    );
+  }
+  return (
+    <Callout tone="fail" title="The master does not answer." action={<span class="spinner" />}>
+      Check that it is running and that this device is on the room’s network. The console reconnects by itself.
+    </Callout>
+  );
+}
