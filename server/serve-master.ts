@@ -45,7 +45,7 @@ export async function serveMaster(options: ServeOptions): Promise<ServedMaster> 
 }
 
 async function serve(options: ServeOptions): Promise<ServedMaster> {
-  const { host, port, sockets, publicUrls = [], homePage = 'home.html', log } = options;
+  const { host, port, sockets, publicUrls = [], homePage = 'console.html', log } = options;
   const access = await Access.open(options);
   const settings = await SettingsStore.open(options.site);
   const master = await Master.start(options);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Output } from '../../shared/protocol/messages.js';
-import type { Overview } from '../../shared/protocol/overview.js';
+import { JUDGED_STEPS, type JudgedStep, type Overview } from '../../shared/protocol/overview.js';
 import type { AimReport } from '../../shared/rig/aim.js';
 import type { Access } from '../access/access.js';
 import { type Aim, checkAim } from '../aiming/check-aim.js';
@@ -68,6 +68,18 @@ export class Desk {
   /** Has every console look again. */
   noteChange(): void {
     this.changes++;
+  }
+
+  /** A calibration overrules doubts about the aim, and a whole one wants checking anew. */
+  async noteCalibration(isWhole: boolean): Promise<void> {
+    if (this.aim?.report.verdict !== 'pass') this.aim = null;
+    if (isWhole && this.settings.now.stepsDone.includes('check')) await this.markStep('check', false).catch(() => {});
+  }
+
+  markStep(step: JudgedStep, isDone: boolean): Promise<void> {
+    return this.settings.change(({ stepsDone }) => ({
+      stepsDone: JUDGED_STEPS.filter((each) => (each === step ? isDone : stepsDone.includes(each))),
+    }));
   }
 
   checkAim(): Promise<AimReport> {

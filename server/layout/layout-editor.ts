@@ -116,7 +116,7 @@ export class LayoutEditor {
   }
 }
 
-export function requireRoom({ room }: Master): Room {
+function requireRoom({ room }: Master): Room {
   if (!room) throw new RefusedError('There is no room to lay out yet. Calibrate, or import a room, first.');
   return room;
 }

@@ -17,7 +17,12 @@ export function calibrationRoutes(desk: Desk): Routes {
       const picture = desk.aim?.pictures.get(query.get('sensor') ?? '');
       return picture ? cameraReply(picture) : jsonReply({ error: 'That sensor’s aim has not been checked.' }, 404);
     },
-    'POST /api/calibrate': async (master, body) => jsonReply(await master.calibrate(parseBody(choiceSchema, body))),
+    async 'POST /api/calibrate'(master, body) {
+      const choice = parseBody(choiceSchema, body);
+      const report = await master.calibrate(choice);
+      if (report.verdict !== 'fail') await desk.noteCalibration(choice.unit === undefined);
+      return jsonReply(report);
+    },
     async 'POST /api/cancel'(master) {
       if (!master.job) throw new RefusedError('Nothing is running that could be cancelled.');
       master.job.cancel();

@@ -14,9 +14,7 @@ export function consoleRoutes(desk: Desk): Routes {
     'GET /api/overview': async () => jsonReply(desk.overview),
     async 'POST /api/setup'(_master, body) {
       const { step, done } = parseBody(stepSchema, body);
-      await desk.settings.change(({ stepsDone }) => ({
-        stepsDone: JUDGED_STEPS.filter((each) => (each === step ? done : stepsDone.includes(each))),
-      }));
+      await desk.markStep(step, done);
       return jsonReply({ stepsDone: desk.settings.now.stepsDone });
     },
     'GET /api/output': async ({ feed }) => jsonReply(feed.output),

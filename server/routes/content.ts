@@ -1,20 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Packr } from 'msgpackr';
 import { z } from 'zod';
 import { InputError } from '../../shared/errors.js';
-import { boxAround } from '../../shared/geometry/mesh.js';
 import type { LayoutItem } from '../../shared/mapping/layout/items.js';
-import type { PreviewRoom } from '../../shared/mapping/layout/preview.js';
-import { distance, lerp } from '../../shared/math/vec3.js';
-import { builtInExperiences } from '../game/experience.js';
+import { builtInExperiences, summaryOf } from '../game/experience.js';
 import { parseBody, type Routes } from '../http/routes.js';
 import { jsonReply } from '../http/static-files.js';
-import { LayoutEditor, requireRoom } from '../layout/layout-editor.js';
+import { LayoutEditor } from '../layout/layout-editor.js';
 import { parseLayoutText, readLayoutFile } from '../layout/layout-file.js';
 import { PACKAGE_ROOT } from '../package-paths.js';
 
 const EXAMPLES = join(PACKAGE_ROOT, 'docs/layouts');
+/** Experiences that the console shows for the installer's sake. */
+const TOOLS = ['layout-preview', 'test-grid'];
 const coordinate = z.number().min(-1e7).max(1e7);
 
 const proposal = z.object({
@@ -44,23 +42,15 @@ async function itemsOf({ file, example }: z.infer<typeof proposal>): Promise<Lay
 }
 
 export const CONTENT_ROUTES: Routes = {
-  'GET /api/experiences': async () => jsonReply({ experiences: builtInExperiences() }),
+  async 'GET /api/experiences'() {
+    const experiences = builtInExperiences().filter((name) => !TOOLS.includes(name));
+    return jsonReply({
+      experiences,
+      summaries: Object.fromEntries(experiences.map((name) => [name, summaryOf(name)])),
+    });
+  },
   'GET /api/layout': async (master) => jsonReply(await LayoutEditor.edit(master)),
   'GET /api/layout/examples': async () => jsonReply({ examples: exampleNames() }),
-  async 'GET /api/layout/room'(master) {
-    const { mesh, plan } = requireRoom(master);
-    const { positions, indices, colors } = mesh;
-    const { min, max } = boxAround(positions);
-    const room: PreviewRoom = {
-      positions,
-      indices,
-      colors,
-      openings: plan.openings,
-      middle: lerp(min, max, 0.5),
-      radius: distance(min, max) / 2,
-    };
-    return { status: 200, type: 'application/msgpack', body: new Packr({ moreTypes: true }).pack(room) };
-  },
   async 'POST /api/layout/propose'(master, body) {
     const request = parseBody(proposal, body);
     const items = await itemsOf(request);

@@ -25,8 +25,9 @@ export function responder(desk: Desk, homePage: string, moreRoutes: Routes): Web
     const route = routes.get(`${method} ${path}`);
     if (route) return route(master, body, request).finally(() => method === 'POST' && desk.noteChange());
     if (method !== 'GET') return null;
-    if (path !== '/') return staticFile(path, master.experience);
+    if (path !== '/' && path !== '/console') return staticFile(path, master.experience);
     const units = master.status.units.map(({ name }) => `<li>${escapeHtml(name)}</li>`).join('');
-    return htmlReply((await readFile(builtPath(`app/${homePage}`), 'utf8')).replace('<!-- units -->', () => units));
+    const page = path === '/' ? homePage : 'console.html';
+    return htmlReply((await readFile(builtPath(`app/${page}`), 'utf8')).replace('<!-- units -->', () => units));
   };
 }

@@ -14,8 +14,9 @@ export const RUNNING_ROUTES: Routes = {
     return { status: 200, type: METRICS_TYPE, body: await metricsOf(master) };
   },
   async 'POST /api/play'(master, body) {
-    const { experience } = parseBody(z.object({ experience: z.string().min(1) }), body);
-    await master.play(experience);
+    const { experience } = parseBody(z.object({ experience: z.string().min(1).optional() }), body);
+    await master.play(experience ?? master.chosen.folder);
+    if (experience === undefined) return jsonReply(master.status);
     const lasting = builtInExperiences().includes(experience) ? experience : master.experience.folder;
     await saveChosenExperience(master.site, lasting).catch((error: unknown) =>
       master.log.warn(`A restart will not resume this experience. ${messageOf(error)}`),

@@ -19,7 +19,8 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
 
 export const get = async <T>(path: string, init?: RequestInit): Promise<T> => (await request(path, init)).json();
 
-export const withQuery = (path: string, query: Record<string, string>): string => `${path}?${new URLSearchParams(query)}`;
+export const withQuery = (path: string, query: Record<string, string>): string =>
+  `${path}?${new URLSearchParams(query)}`;
 
 export function saveFile(name: string, contents: Blob): void {
   const href = URL.createObjectURL(contents);

@@ -26,7 +26,9 @@ export function titleOf(device: string): string {
 }
 
 export function unitOf(device: string): Overview['units'][number] | undefined {
-  return overview().units.find((unit) => [unit, ...unit.sensors, ...unit.projectors].some(({ name }) => name === device));
+  return overview().units.find((unit) =>
+    [unit, ...unit.sensors, ...unit.projectors].some(({ name }) => name === device),
+  );
 }
 
 /** Keeps the old object when nothing in it has changed, so that what was built from it stays. */

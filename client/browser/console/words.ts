@@ -1,9 +1,11 @@
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
-export const millimetres = (mm: number | null): string => (mm === null ? '–' : `${mm < 10 ? mm.toFixed(1) : Math.round(mm)} mm`);
+export const millimetres = (mm: number | null): string =>
+  mm === null ? '–' : `${mm < 10 ? mm.toFixed(1) : Math.round(mm)} mm`;
 
 /** `whack-a-mole` becomes "Whack a mole". */
-export const sentenceCase = (name: string): string => name.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
+export const sentenceCase = (name: string): string =>
+  name.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
 
 /** Coarser for longer waits, since the estimate is too. */
 export function timeLeft(seconds: number | null): string {

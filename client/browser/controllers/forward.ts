@@ -3,6 +3,7 @@ import { clamp } from '../../../shared/math/statistics.js';
 import type { Uplink } from '../../../shared/protocol/uplink.js';
 import { watchKeyboard } from './keyboard.js';
 
+const TOUCH_SLOT = 14;
 const KEYBOARD_SLOT = 15;
 const POLL_INTERVAL_MS = 8;
 /** Sticks tremble, and each change is a message. */
@@ -24,8 +25,13 @@ function readGamepad({ id, mapping, axes, buttons }: Gamepad): PluggedController
   return { name: id, reading: mapping === 'standard' ? reading : null };
 }
 
-/** Sends this computer's gamepads and keyboard to the master, as they come and go. Returns them by slot, kept current. */
-export function forwardControllers(uplink: Uplink): ReadonlyMap<number, PluggedController> {
+/** Sends this computer's gamepads and keyboard to the master, as they come and go. */
+export function forwardControllers(uplink: Uplink): {
+  /** By slot, kept current. */
+  plugged: ReadonlyMap<number, PluggedController>;
+  /** Takes the readings of a controller on the screen. */
+  touch(reading: ControllerReading): void;
+} {
   const plugged = new Map<number, PluggedController>();
   const sent = new Map<number, string>();
   const sendChanges = (): void => {
@@ -38,18 +44,19 @@ export function forwardControllers(uplink: Uplink): ReadonlyMap<number, PluggedC
       sent.set(slot, text);
     }
   };
-  watchKeyboard((reading) => {
-    plugged.set(KEYBOARD_SLOT, { name: 'Keyboard', reading });
+  const take = (slot: number, name: string) => (reading: ControllerReading) => {
+    plugged.set(slot, { name, reading });
     sendChanges();
-  });
+  };
+  watchKeyboard(take(KEYBOARD_SLOT, 'Keyboard'));
   setInterval(() => {
     const gamepads = navigator.getGamepads?.() ?? [];
-    for (let slot = 0; slot < KEYBOARD_SLOT; slot++) {
+    for (let slot = 0; slot < TOUCH_SLOT; slot++) {
       const gamepad = gamepads[slot];
       if (gamepad?.connected) plugged.set(slot, readGamepad(gamepad));
       else plugged.delete(slot);
     }
     sendChanges();
   }, POLL_INTERVAL_MS);
-  return plugged;
+  return { plugged, touch: take(TOUCH_SLOT, 'Touch') };
 }

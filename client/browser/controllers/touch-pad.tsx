@@ -27,7 +27,9 @@ export function TouchPad({ onChange }: { onChange(reading: ControllerReading): v
     onChange(reading.current);
   };
   const keys = (buttons: Button[]): VNode[] =>
-    buttons.map((button) => <Key key={button} button={button} onChange={(value) => set('buttons', BUTTONS.indexOf(button), [value])} />);
+    buttons.map((button) => (
+      <Key key={button} button={button} onChange={(value) => set('buttons', BUTTONS.indexOf(button), [value])} />
+    ));
   return (
     <div class="pad">
       <div class="shoulders">{keys(['leftTrigger', 'leftBumper', 'back', 'start', 'rightBumper', 'rightTrigger'])}</div>
@@ -55,7 +57,13 @@ function Key({ button, onChange }: { button: Button; onChange(value: number): vo
     if (detail === 0) for (const down of [true, false]) set(down);
   };
   return (
-    <button type="button" class={`key ${button} ${isDown ? 'down' : ''}`} onPointerDown={press} onLostPointerCapture={() => set(false)} onClick={tap}>
+    <button
+      type="button"
+      class={`key ${button} ${isDown ? 'down' : ''}`}
+      onPointerDown={press}
+      onLostPointerCapture={() => set(false)}
+      onClick={tap}
+    >
       {FACES[button]}
     </button>
   );
@@ -77,7 +85,14 @@ function Stick({ side, onChange }: { side: 'left' | 'right'; onChange(tilt: Vec2
     set(from.map((along) => Math.round((STEPS * along) / reach) / STEPS) as Vec2);
   };
   return (
-    <div class={`stick ${side}`} role="img" aria-label={`The ${side} stick`} onPointerDown={follow} onPointerMove={follow} onLostPointerCapture={() => set([0, 0])}>
+    <div
+      class={`stick ${side}`}
+      role="img"
+      aria-label={`The ${side} stick`}
+      onPointerDown={follow}
+      onPointerMove={follow}
+      onLostPointerCapture={() => set([0, 0])}
+    >
       <i style={{ translate: `${60 * x}% ${60 * y}%` }} />
     </div>
   );

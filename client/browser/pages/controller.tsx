@@ -24,14 +24,18 @@ const readings = signal('');
 
 function describe({ name, reading }: PluggedController): string {
   if (!reading) return `${name}: this browser does not know its layout. Try its XInput mode, or another gamepad.`;
-  const [leftX, leftY, rightX, rightY] = reading.axes.map((value, axis) => ((axis % 2 ? -value : value) + 0).toFixed(1));
+  const [leftX, leftY, rightX, rightY] = reading.axes.map((value, axis) =>
+    ((axis % 2 ? -value : value) + 0).toFixed(1),
+  );
   const held = BUTTONS.filter((_, i) => reading.buttons[i] > 0);
   return [`${name}: left ${leftX}, ${leftY}`, `right ${rightX}, ${rightY}`, ...held].join(' · ');
 }
 
 setInterval(() => {
   const playing = feed.status?.mode === 'playing' ? `, playing ${feed.status.experience}` : '';
-  connection.value = uplink.connected ? `Connected${playing}.` : 'No connection to the master. Trying again. If this lasts, scan the code again.';
+  connection.value = uplink.connected
+    ? `Connected${playing}.`
+    : 'No connection to the master. Trying again. If this lasts, scan the code again.';
   readings.value = [...plugged.values()].map(describe).join('\n');
 }, REFRESH_MS);
 

@@ -84,9 +84,20 @@ export function ClipPlayer({ name, onSaved }: { name: string; onSaved(name: stri
       </div>
       <div class="card stack">
         <div class="row">
-          <Button {...local} icon={isPlaying ? 'pause' : 'play'} label={isPlaying ? 'Pause' : 'Play'} onPress={() => change({ isPlaying: !isPlaying, time: time >= to || time < from ? from : time })} />
+          <Button
+            {...local}
+            icon={isPlaying ? 'pause' : 'play'}
+            label={isPlaying ? 'Pause' : 'Play'}
+            onPress={() => change({ isPlaying: !isPlaying, time: time >= to || time < from ? from : time })}
+          />
           <Button {...local} icon="stop" label="Stop" onPress={() => change({ isPlaying: false, time: from })} />
-          <Slider label="Time" value={time} range={[0, duration || 1, 0.01]} format={(at) => `${at.toFixed(2)} s`} onChange={(at) => change({ isPlaying: false, time: at })} />
+          <Slider
+            label="Time"
+            value={time}
+            range={[0, duration || 1, 0.01]}
+            format={(at) => `${at.toFixed(2)} s`}
+            onChange={(at) => change({ isPlaying: false, time: at })}
+          />
         </div>
         <div class="row">
           <Button {...local} onPress={() => change({ from: time, to: to > time ? to : duration })}>
@@ -98,7 +109,13 @@ export function ClipPlayer({ name, onSaved }: { name: string; onSaved(name: stri
           <span class="muted">
             Keeps {from.toFixed(2)} to {to.toFixed(2)} s
           </span>
-          <Slider label="Speed" value={speed} range={[0.1, 4, 0.1]} format={(times) => `${times.toFixed(1)}×`} onChange={(times) => change({ speed: times })} />
+          <Slider
+            label="Speed"
+            value={speed}
+            range={[0.1, 4, 0.1]}
+            format={(times) => `${times.toFixed(1)}×`}
+            onChange={(times) => change({ speed: times })}
+          />
         </div>
         <div class="row">
           <Check label="Loop" checked={loops} onChange={(on) => change({ loops: on })} />

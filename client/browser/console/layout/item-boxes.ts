@@ -1,4 +1,13 @@
-import { BoxGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, Mesh, MeshLambertMaterial, type Raycaster, type Vector3 } from 'three';
+import {
+  BoxGeometry,
+  EdgesGeometry,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshLambertMaterial,
+  type Raycaster,
+  type Vector3,
+} from 'three';
 import type { PlacedItem } from '../../../../shared/mapping/layout/layout.js';
 import type { Label } from '../room/labels.js';
 import type { Layer } from '../room/room-view.js';
@@ -31,18 +40,23 @@ export class ItemBoxes implements Layer {
         opacity: 0.85,
       });
       const box = new Mesh(new BoxGeometry(...item.size), material);
-      box.add(new LineSegments(new EdgesGeometry(box.geometry), new LineBasicMaterial({ transparent: true, opacity: 0.6 })));
+      box.add(
+        new LineSegments(new EdgesGeometry(box.geometry), new LineBasicMaterial({ transparent: true, opacity: 0.6 })),
+      );
       box.position.fromArray(item.position);
       box.quaternion.fromArray(item.quaternion);
       Object.assign(box, { renderOrder: item.valid ? 0 : 1, userData: { index } }).updateMatrixWorld();
       this.objects.push(box);
-      if (!item.valid || index === chosen) this.labels.push({ text: item.name, at: item.position, kind: item.valid ? 'chosen' : 'invalid' });
+      if (!item.valid || index === chosen)
+        this.labels.push({ text: item.name, at: item.position, kind: item.valid ? 'chosen' : 'invalid' });
     });
   }
 
   /** The box along a ray, red ones first, and where on it. */
   along(ray: Raycaster): { index: number; point: Vector3 } | null {
-    const hits = ray.intersectObjects(this.objects, false).map(({ object, point }) => ({ index: object.userData.index as number, point }));
+    const hits = ray
+      .intersectObjects(this.objects, false)
+      .map(({ object, point }) => ({ index: object.userData.index as number, point }));
     return hits.find(({ index }) => !this.items[index].valid) ?? hits[0] ?? null;
   }
 }

@@ -21,7 +21,8 @@ export function useLayout(): LayoutLink & { state: PreviewState } {
       queue = done.catch(() => {});
       return done;
     };
-    const change = (action: string, body: object): Promise<PreviewState> => get(`layout/${action}`, { method: 'POST', body: JSON.stringify(body) });
+    const change = (action: string, body: object): Promise<PreviewState> =>
+      get(`layout/${action}`, { method: 'POST', body: JSON.stringify(body) });
     return {
       read: () => enqueue(() => get('layout')),
       send: (action: string, body: object) => enqueue(() => change(action, body)),

@@ -41,7 +41,10 @@ function importFile(file: File): void {
       <p>It replaces the rig. The present one is kept under Calibrate.</p>
     ) : (
       <>
-        <p>It replaces the room model. The rig and the tags stay where they are, so the file must share their coordinates.</p>
+        <p>
+          It replaces the room model. The rig and the tags stay where they are, so the file must share their
+          coordinates.
+        </p>
         <div class="fields">
           <Choice label="Its lengths are in" name="units" options={UNITS} />
           <Choice label="Its up is" name="up" options={UPS} />

@@ -19,7 +19,14 @@ export function placeLabels(overlay: HTMLElement, labels: Label[], camera: Camer
   const placed: { x: number; y: number; width: number; element: HTMLElement }[] = [];
   for (const { text, at, kind, normal } of labels.toSorted((a, b) => RANKS.indexOf(a.kind) - RANKS.indexOf(b.kind))) {
     const point = new Vector3(...at);
-    if (normal && camera.position.clone().sub(point).dot(new Vector3(...normal)) <= 0) continue;
+    if (
+      normal &&
+      camera.position
+        .clone()
+        .sub(point)
+        .dot(new Vector3(...normal)) <= 0
+    )
+      continue;
     point.project(camera);
     const [x, y] = [(clientWidth * (1 + point.x)) / 2, (clientHeight * (1 - point.y)) / 2];
     const width = SIZE_PX.letter * text.length + SIZE_PX.padding;

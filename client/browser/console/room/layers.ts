@@ -54,8 +54,12 @@ function frustum(lens: Lens, worldFromDevice: Rigid, depth: number, color: strin
 export function devicesLayer({ sensors, projectors }: Rig, titleOf: (device: string) => string): Layer {
   return {
     objects: [
-      ...projectors.map(({ lens, worldFromProjector }, i) => frustum(lens, worldFromProjector, FRUSTUM_M.projector, projectorColor(i))),
-      ...sensors.map(({ model, worldFromSensor }) => frustum(model.depthLens, worldFromSensor, FRUSTUM_M.sensor, '#c5cde0')),
+      ...projectors.map(({ lens, worldFromProjector }, i) =>
+        frustum(lens, worldFromProjector, FRUSTUM_M.projector, projectorColor(i)),
+      ),
+      ...sensors.map(({ model, worldFromSensor }) =>
+        frustum(model.depthLens, worldFromSensor, FRUSTUM_M.sensor, '#c5cde0'),
+      ),
     ],
     labels: [
       ...projectors.map(({ name, worldFromProjector: pose }) => ({ name, pose })),
@@ -72,7 +76,9 @@ export function openingsLayer({ plan }: Room): Layer {
     const leaf = new Mesh(new PlaneGeometry(width, height), glass(OPENING_COLORS[kind], 0.55));
     leaf.lookAt(...normal);
     leaf.position.fromArray(addScaled(centre, normal, LIFT_M));
-    return leaf.add(new LineSegments(new EdgesGeometry(leaf.geometry), new LineBasicMaterial({ color: OPENING_COLORS[kind] })));
+    return leaf.add(
+      new LineSegments(new EdgesGeometry(leaf.geometry), new LineBasicMaterial({ color: OPENING_COLORS[kind] })),
+    );
   });
   return { objects };
 }
@@ -90,7 +96,9 @@ export function surfacesLayer({ surfaces, mesh }: Room, chosenId: string | null)
     });
   if (!chosen) return { objects: [], labels };
   const lift = (point: Vec3): Vec3 => addScaled(point, chosen.normal, LIFT_M);
-  const corners = [...mesh.surfaceOfTriangle].flatMap((owner, triangle) => (owner === index ? cornersOf(mesh, triangle) : []));
+  const corners = [...mesh.surfaceOfTriangle].flatMap((owner, triangle) =>
+    owner === index ? cornersOf(mesh, triangle) : [],
+  );
   const outline = chosen.outline.flatMap((ring) => loop(ring.map((uv) => lift(surfaceToWorld(chosen, uv)))));
   return { objects: [new Mesh(geometryOf(corners.map(lift)), glass(ACCENT, 0.35)), lines(outline, ACCENT)], labels };
 }
@@ -102,7 +110,11 @@ export function tagsLayer(tags: Tag[], isChosen = false): Layer {
     const box = new Mesh(new BoxGeometry(...size), glass(tagColor(name), isChosen ? 0.45 : 0.28));
     box.position.fromArray(centre);
     box.rotation.y = yaw;
-    const edges = new LineBasicMaterial({ color: isChosen ? 'white' : tagColor(name), depthTest: !isChosen, transparent: true });
+    const edges = new LineBasicMaterial({
+      color: isChosen ? 'white' : tagColor(name),
+      depthTest: !isChosen,
+      transparent: true,
+    });
     return box.add(new LineSegments(new EdgesGeometry(box.geometry), edges));
   });
   return {
@@ -128,11 +140,17 @@ export function playersLayer({ players, touches }: LivePlayers, floorY: number):
   };
   const bodies = players.flatMap(({ head }) => {
     const feet: Vec3 = [head[0], floorY + LIFT_M, head[2]];
-    const ring = new Mesh(new RingGeometry(0.22, 0.27, 32).rotateX(-Math.PI / 2).translate(...feet), glass(PLAYER_COLOR, 0.9));
+    const ring = new Mesh(
+      new RingGeometry(0.22, 0.27, 32).rotateX(-Math.PI / 2).translate(...feet),
+      glass(PLAYER_COLOR, 0.9),
+    );
     return [ball(head, 0.11, PLAYER_COLOR, 1), lines([head, feet], PLAYER_COLOR), ring];
   });
   return {
-    objects: [...bodies, ...touches.map(({ position, age }) => ball(position, 0.06 + 0.08 * age, '#7be3a4', 1 / (1 + 2 * age)))],
+    objects: [
+      ...bodies,
+      ...touches.map(({ position, age }) => ball(position, 0.06 + 0.08 * age, '#7be3a4', 1 / (1 + 2 * age))),
+    ],
     labels: [
       ...players.map(({ id, head }) => ({ text: `Player ${id}`, at: addScaled(head, UP, 0.3) })),
       ...touches.map(({ by, position }) => ({ text: sentenceCase(by), at: addScaled(position, UP, 0.2) })),

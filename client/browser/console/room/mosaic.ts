@@ -43,12 +43,17 @@ export function tilesOf(mesh: TriangleMesh): Tile[] {
     });
     const half: Tile['half'] = [inPlane(side / 2, 0, 0), inPlane(0, (Math.sign(normal[w]) * side) / 2, 0)];
     const offset = dot(normal, corners[0]);
-    return us.flatMap((x) => vs.filter((y) => holds(x, y)).map((y) => ({ centre: inPlane(x, y, offset), normal, half, triangle })));
+    return us.flatMap((x) =>
+      vs.filter((y) => holds(x, y)).map((y) => ({ centre: inPlane(x, y, offset), normal, half, triangle })),
+    );
   });
 }
 
 /** `paint` gives a tile's colour and its size from 0 to 1, or null to leave it bare. */
-export function mosaic(tiles: Tile[], paint: (tile: Tile, index: number) => { color: string; size: number } | null): Mesh {
+export function mosaic(
+  tiles: Tile[],
+  paint: (tile: Tile, index: number) => { color: string; size: number } | null,
+): Mesh {
   const [positions, colors]: number[][] = [[], []];
   const known = new Map<string, Color>();
   tiles.forEach((tile, index) => {
@@ -61,7 +66,9 @@ export function mosaic(tiles: Tile[], paint: (tile: Tile, index: number) => { co
     const shade = 0.72 + 0.28 * Math.max(normal[1], 0) + 0.14 * Math.abs(normal[2]);
     for (const [across, along] of CORNERS) {
       for (let axis = 0; axis < 3; axis++)
-        positions.push(centre[axis] + LIFT_M * normal[axis] + look.size * (across * half[0][axis] + along * half[1][axis]));
+        positions.push(
+          centre[axis] + LIFT_M * normal[axis] + look.size * (across * half[0][axis] + along * half[1][axis]),
+        );
       colors.push(shade * color.r, shade * color.g, shade * color.b);
     }
   });

@@ -5,7 +5,7 @@ import type { CalibrationReport } from '../../../../shared/rig/report.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
 import { Coverage } from '../../../../shared/room/coverage.js';
 import type { Room } from '../../../../shared/room/room.js';
-import { bandOf } from '../calibration/error-bands.js';
+import { bandOf } from '../report/error-bands.js';
 import { mosaic, tilesOf } from './mosaic.js';
 import type { Layer } from './room-view.js';
 
@@ -26,7 +26,8 @@ export function heatMap(room: Room, rig: Rig, report: CalibrationReport | null):
     errors: report?.projectors.find((each) => each.name === name)?.errorMapMm ?? [],
   }));
   const pixel: Vec2 = [0, 0];
-  const cell = <T>(cells: T[], share: number): T | undefined => cells[clamp(Math.floor(share * cells.length), 0, cells.length - 1)];
+  const cell = <T>(cells: T[], share: number): T | undefined =>
+    cells[clamp(Math.floor(share * cells.length), 0, cells.length - 1)];
   const painted = mosaic(tilesOf(room.mesh), ({ centre, normal }) => {
     const errors = beams.flatMap(({ view, errors: map }) =>
       dot(subtract(view.worldFromDevice.translation, centre), normal) > 0 && view.sees(centre, pixel)
@@ -43,7 +44,9 @@ export function heatMap(room: Room, rig: Rig, report: CalibrationReport | null):
 export function coverageMap(room: Room, rig: Rig): Layer & { shares: number[] } {
   const coverage = new Coverage(room, rig);
   const tiles = tilesOf(room.mesh);
-  const kinds = tiles.map(({ centre, normal }) => (coverage.isLit(centre, normal) ? 0 : 2) + (coverage.isSensed(centre, normal) ? 0 : 1));
+  const kinds = tiles.map(
+    ({ centre, normal }) => (coverage.isLit(centre, normal) ? 0 : 2) + (coverage.isSensed(centre, normal) ? 0 : 1),
+  );
   const counted = kinds.filter((_, i) =>
     ['floor', 'wall'].includes(room.surfaces[room.mesh.surfaceOfTriangle[tiles[i].triangle]]?.label),
   );

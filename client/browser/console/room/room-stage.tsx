@@ -71,7 +71,13 @@ export function RoomStage({ room, inColor, layers, onTap, onView, children }: Ro
         onPointerUp={release}
       />
       <div ref={labels} class="pins" aria-hidden="true" />
-      {hasNoGraphics && <Empty icon="cube" title="This browser cannot draw in 3D" text="Switch on WebGL in its settings. The lists here work without it." />}
+      {hasNoGraphics && (
+        <Empty
+          icon="cube"
+          title="This browser cannot draw in 3D"
+          text="Switch on WebGL in its settings. The lists here work without it."
+        />
+      )}
       {children}
       <div class="view-buttons">
         <Button {...move} icon="undo" label="Turn left" onPress={() => view?.orbit(TURN, 0, 1)} />

@@ -127,14 +127,21 @@ export class RoomView {
   rayAt({ clientX, clientY }: MouseEvent): Raycaster {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const caster = new Raycaster();
-    caster.setFromCamera(new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height), this.camera);
+    caster.setFromCamera(
+      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
+      this.camera,
+    );
     return caster;
   }
 
   roomAt(event: MouseEvent): RoomHit | null {
     const [hit] = this.rayAt(event).intersectObject(this.shell);
     if (!hit?.face) return null;
-    return { point: hit.point, normal: hit.face.normal, surface: this.mesh?.surfaceOfTriangle[hit.faceIndex ?? -1] ?? -1 };
+    return {
+      point: hit.point,
+      normal: hit.face.normal,
+      surface: this.mesh?.surfaceOfTriangle[hit.faceIndex ?? -1] ?? -1,
+    };
   }
 
   /** The level direction that is to the right on the screen. */
@@ -175,7 +182,11 @@ export class RoomView {
     camera.zoom = Math.min(1, 0.85 * camera.aspect);
     camera.updateProjectionMatrix();
     renderer.render(this.scene, camera);
-    placeLabels(this.labels, [...this.layers.values()].flatMap(({ labels = [] }) => labels), camera);
+    placeLabels(
+      this.labels,
+      [...this.layers.values()].flatMap(({ labels = [] }) => labels),
+      camera,
+    );
   }
 }
 

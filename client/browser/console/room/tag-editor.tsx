@@ -29,7 +29,10 @@ export function TagEditor({ draft, onChange }: { draft: Draft; onChange(draft: D
     edit({
       size: tag.size.with(axis, side) as Vec3,
       // What stands on the floor stays on it.
-      centre: tag.centre.with(1, tag.centre[1] + (axis === 1 && kindOf(tag.name)?.stands ? (side - tag.size[1]) / 2 : 0)) as Vec3,
+      centre: tag.centre.with(
+        1,
+        tag.centre[1] + (axis === 1 && kindOf(tag.name)?.stands ? (side - tag.size[1]) / 2 : 0),
+      ) as Vec3,
     });
   const save = async (): Promise<void> => {
     await post('room/tag', { ...tag, replace });
@@ -49,7 +52,13 @@ export function TagEditor({ draft, onChange }: { draft: Draft; onChange(draft: D
             onChange={(metres) => resize(axis, metres)}
           />
         ))}
-        <Slider label="Turn" value={degrees(tag.yaw)} range={[-180, 180, 5]} format={(angle) => `${Math.round(angle)}°`} onChange={(angle) => edit({ yaw: radians(angle) })} />
+        <Slider
+          label="Turn"
+          value={degrees(tag.yaw)}
+          range={[-180, 180, 5]}
+          format={(angle) => `${Math.round(angle)}°`}
+          onChange={(angle) => edit({ yaw: radians(angle) })}
+        />
       </div>
       <div class="fields three">
         {AXES.map((name, axis) => (
@@ -58,7 +67,9 @@ export function TagEditor({ draft, onChange }: { draft: Draft; onChange(draft: D
               type="number"
               step={0.05}
               value={Math.round(100 * tag.centre[axis]) / 100}
-              onChange={({ currentTarget: { valueAsNumber } }) => Number.isFinite(valueAsNumber) && edit({ centre: tag.centre.with(axis, valueAsNumber) as Vec3 })}
+              onChange={({ currentTarget: { valueAsNumber } }) =>
+                Number.isFinite(valueAsNumber) && edit({ centre: tag.centre.with(axis, valueAsNumber) as Vec3 })
+              }
             />
           </Field>
         ))}

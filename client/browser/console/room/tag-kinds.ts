@@ -13,11 +13,37 @@ interface TagKind {
 }
 
 export const TAG_KINDS: TagKind[] = [
-  { name: FRAGILE, icon: 'glass', color: '#ff7a6b', meaning: 'Nothing to hit or touch is put here.', size: [0.8, 0.8, 0.8] },
-  { name: KEEP_OUT, icon: 'barred', color: '#ff9d5c', meaning: 'Nothing draws a player here.', size: [1, 2, 1], stands: true },
-  { name: 'door', icon: 'door', color: '#c9935a', meaning: 'Games keep the way through it clear.', size: [0.9, 2, 0.1], stands: true },
+  {
+    name: FRAGILE,
+    icon: 'glass',
+    color: '#ff7a6b',
+    meaning: 'Nothing to hit or touch is put here.',
+    size: [0.8, 0.8, 0.8],
+  },
+  {
+    name: KEEP_OUT,
+    icon: 'barred',
+    color: '#ff9d5c',
+    meaning: 'Nothing draws a player here.',
+    size: [1, 2, 1],
+    stands: true,
+  },
+  {
+    name: 'door',
+    icon: 'door',
+    color: '#c9935a',
+    meaning: 'Games keep the way through it clear.',
+    size: [0.9, 2, 0.1],
+    stands: true,
+  },
   { name: 'window', icon: 'window', color: '#a9d6f2', meaning: 'Games hang nothing on it.', size: [1.2, 1.1, 0.1] },
-  { name: NO_LIGHT, icon: 'moon', color: '#c3a2ff', meaning: 'No projector lights it: a mirror, a screen.', size: [1, 0.7, 0.3] },
+  {
+    name: NO_LIGHT,
+    icon: 'moon',
+    color: '#c3a2ff',
+    meaning: 'No projector lights it: a mirror, a screen.',
+    size: [1, 0.7, 0.3],
+  },
 ];
 
 export const kindOf = (name: string): TagKind | undefined => TAG_KINDS.find((kind) => kind.name === name);

@@ -26,8 +26,20 @@ export function TagList({ tags, onEdit }: { tags: Tag[]; onEdit(draft: Draft): v
               <small>{size.map((side) => side.toFixed(1)).join(' × ')} m</small>
             </span>
             <div class="row tight">
-              {!label && <Button icon="pencil" look="quiet" label={`Edit tag ${index + 1}, ${title}`} onPress={() => onEdit({ tag, replace: { name, index } })} />}
-              <Button icon="bin" look="quiet" label={`Remove tag ${index + 1}, ${title}`} onPress={() => post('room/untag', { name, index })} />
+              {!label && (
+                <Button
+                  icon="pencil"
+                  look="quiet"
+                  label={`Edit tag ${index + 1}, ${title}`}
+                  onPress={() => onEdit({ tag, replace: { name, index } })}
+                />
+              )}
+              <Button
+                icon="bin"
+                look="quiet"
+                label={`Remove tag ${index + 1}, ${title}`}
+                onPress={() => post('room/untag', { name, index })}
+              />
             </div>
           </li>
         );
@@ -36,15 +48,37 @@ export function TagList({ tags, onEdit }: { tags: Tag[]; onEdit(draft: Draft): v
   );
 }
 
-export function SurfaceCard({ room, chosen, onChoose }: { room: Room; chosen?: Surface; onChoose(id: string): void }): VNode {
-  const options = room.surfaces.map(({ id, label, areaM2 }) => [id, `${sentenceCase(label)}, ${areaM2.toFixed(1)} m² (${id})`]);
+export function SurfaceCard({
+  room,
+  chosen,
+  onChoose,
+}: {
+  room: Room;
+  chosen?: Surface;
+  onChoose(id: string): void;
+}): VNode {
+  const options = room.surfaces.map(({ id, label, areaM2 }) => [
+    id,
+    `${sentenceCase(label)}, ${areaM2.toFixed(1)} m² (${id})`,
+  ]);
   return (
     <Card title="Relabel">
-      <Select label="Surface" options={{ '': 'Tap one, or choose here', ...Object.fromEntries(options) }} value={chosen?.id ?? ''} onChange={onChoose} />
+      <Select
+        label="Surface"
+        options={{ '': 'Tap one, or choose here', ...Object.fromEntries(options) }}
+        value={chosen?.id ?? ''}
+        onChange={onChoose}
+      />
       {chosen && (
         <div class="pairs three">
           {SURFACE_LABELS.map((label) => (
-            <Button key={label} pressed={label === chosen.label} onPress={() => label !== chosen.label && post('room/tag', { name: RELABELLED, surface: chosen.id, label })}>
+            <Button
+              key={label}
+              pressed={label === chosen.label}
+              onPress={() =>
+                label !== chosen.label && post('room/tag', { name: RELABELLED, surface: chosen.id, label })
+              }
+            >
               {sentenceCase(label)}
             </Button>
           ))}

@@ -22,7 +22,11 @@ export function AimScreen(): VNode {
   if (online.length === 0 && !report)
     return (
       <Screen title={TITLE} lead="A quick check, before the long capture, that calibration can succeed.">
-        <Empty icon="aim" title="No unit is online" text="Connect a unit, and this shows what its sensor sees of each projector.">
+        <Empty
+          icon="aim"
+          title="No unit is online"
+          text="Connect a unit, and this shows what its sensor sees of each projector."
+        >
           <NextLink to="connect">Connect a unit</NextLink>
         </Empty>
       </Screen>
@@ -34,7 +38,11 @@ export function AimScreen(): VNode {
   );
   if (!report)
     return (
-      <Screen title={TITLE} lead="Point the units as below, then check. Each projector flashes for a few seconds." actions={check}>
+      <Screen
+        title={TITLE}
+        lead="Point the units as below, then check. Each projector flashes for a few seconds."
+        actions={check}
+      >
         <Advice />
       </Screen>
     );
@@ -56,7 +64,10 @@ export function AimScreen(): VNode {
       }
     >
       {unchecked.length > 0 && (
-        <Callout tone="info" title={`Joined since this check: ${unchecked.map(({ name }) => titleOf(name)).join(', ')}.`} />
+        <Callout
+          tone="info"
+          title={`Joined since this check: ${unchecked.map(({ name }) => titleOf(name)).join(', ')}.`}
+        />
       )}
       {report.verdict === 'pass' && <Callout tone="pass" title="Every unit is well aimed." />}
       <Problems problems={report.problems} />

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { type CalibrationReport, worstMedianMm } from '../../../../shared/rig/report.js';
-import { EarlierRigs } from '../calibration/earlier-rigs.js';
-import { ProjectorCard } from '../calibration/projector-card.js';
 import { calibrate } from '../jobs.js';
+import { EarlierRigs } from '../report/earlier-rigs.js';
+import { ProjectorCard } from '../report/projector-card.js';
 import { aim, overview, reports, titleOf } from '../state.js';
 import { Button, NextLink } from '../ui/button.js';
 import { Icon } from '../ui/icon.js';
@@ -12,7 +12,10 @@ import { millimetres } from '../words.js';
 const TITLE = 'Calibrate';
 const HEADLINES = {
   pass: ['The calibration is good', 'Light lands where it should, measured on points that the fit did not use.'],
-  warn: ['Usable, with warnings', 'Games will play. Read the warnings beside their units, and redo a unit if it matters.'],
+  warn: [
+    'Usable, with warnings',
+    'Games will play. Read the warnings beside their units, and redo a unit if it matters.',
+  ],
   fail: ['The calibration failed', 'Nothing was saved. Put the problems below right, then calibrate again.'],
 };
 
@@ -49,7 +52,13 @@ export function CalibrateScreen(): VNode {
         </>
       }
     >
-      {shown ? <Report report={shown} /> : hasRig ? <Callout tone="info" title="This rig was imported or edited, so it has no report." /> : <Checklist />}
+      {shown ? (
+        <Report report={shown} />
+      ) : hasRig ? (
+        <Callout tone="info" title="This rig was imported or edited, so it has no report." />
+      ) : (
+        <Checklist />
+      )}
       <EarlierRigs />
     </Screen>
   );
@@ -64,8 +73,12 @@ function Checklist(): VNode {
   );
   return (
     <>
-      {verdict === 'fail' && <Callout tone="fail" title="The aim check found a problem that would fail this." action={toAim} />}
-      {!verdict && <Callout tone="info" title="The aim has not been checked. That takes a few seconds." action={toAim} />}
+      {verdict === 'fail' && (
+        <Callout tone="fail" title="The aim check found a problem that would fail this." action={toAim} />
+      )}
+      {!verdict && (
+        <Callout tone="info" title="The aim has not been checked. That takes a few seconds." action={toAim} />
+      )}
       <Card title="Before you start">
         <ol class="how">
           <li>

@@ -3,8 +3,8 @@ import { useMemo } from 'preact/hooks';
 import { projectorColor } from '../../../../shared/rig/aim.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
 import type { Room } from '../../../../shared/room/room.js';
-import { ERROR_BANDS } from '../calibration/error-bands.js';
-import { RedoButton } from '../calibration/projector-card.js';
+import { ERROR_BANDS } from '../report/error-bands.js';
+import { RedoButton } from '../report/projector-card.js';
 import { heatMap, UNMEASURED } from '../room/paint.js';
 import { Legend, RoomStage, useDevicesLayer } from '../room/room-stage.js';
 import { model, overview, post, reports, titleOf } from '../state.js';
@@ -19,7 +19,11 @@ export function CheckScreen(): VNode {
   if (room && rig && overview().hasRig) return <Checking room={room} rig={rig} />;
   return (
     <Screen title={TITLE} lead="See where light misses, and judge it by eye.">
-      <Empty icon="grid" title="Nothing to check yet" text="After calibration, this shows the errors on the room and projects a test grid.">
+      <Empty
+        icon="grid"
+        title="Nothing to check yet"
+        text="After calibration, this shows the errors on the room and projects a test grid."
+      >
         <NextLink to="calibrate">Calibrate</NextLink>
       </Empty>
     </Screen>
@@ -66,7 +70,9 @@ function Checking({ room, rig }: { room: Room; rig: Rig }): VNode {
                   <Swatch color={projectorColor(i)} />
                   <span>
                     {titleOf(name)}
-                    <small>Median miss {millimetres(report?.projectors.find((each) => each.name === name)?.medianMm ?? null)}</small>
+                    <small>
+                      Median miss {millimetres(report?.projectors.find((each) => each.name === name)?.medianMm ?? null)}
+                    </small>
                   </span>
                   <RedoButton device={name} />
                   <Problems problems={problems.filter(({ devices: named }) => named.includes(name))} />

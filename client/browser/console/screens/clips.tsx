@@ -54,7 +54,12 @@ export function ClipsScreen(): VNode {
       title="Motion clips"
       lead="Record a player’s movement, then trim, retime and mirror it for a game."
       actions={
-        <Button icon={recording ? 'stop' : 'record'} look="primary" needs="master" onPress={recording ? finish : record}>
+        <Button
+          icon={recording ? 'stop' : 'record'}
+          look="primary"
+          needs="master"
+          onPress={recording ? finish : record}
+        >
           {recording ? 'Finish' : 'Record'}
         </Button>
       }
@@ -63,7 +68,13 @@ export function ClipsScreen(): VNode {
       {[...problems, ...(error ? [error] : [])].map((problem) => (
         <Callout key={problem} tone="warn" title={problem} />
       ))}
-      {answer && !chosen && <Empty icon="figure" title="There are no clips yet" text="Stand where a sensor sees all of you, and press Record." />}
+      {answer && !chosen && (
+        <Empty
+          icon="figure"
+          title="There are no clips yet"
+          text="Stand where a sensor sees all of you, and press Record."
+        />
+      )}
       {chosen && (
         <div class="split">
           <ClipPlayer key={chosen.name} name={chosen.name} onSaved={choose} />
@@ -78,7 +89,13 @@ export function ClipsScreen(): VNode {
                         <small>{seconds.toFixed(1)} s</small>
                       </span>
                     </button>
-                    <Button icon="bin" look="quiet" needs="master" label={`Delete ${name}`} onPress={() => remove(name)} />
+                    <Button
+                      icon="bin"
+                      look="quiet"
+                      needs="master"
+                      label={`Delete ${name}`}
+                      onPress={() => remove(name)}
+                    />
                   </li>
                 ))}
               </ul>
@@ -92,7 +109,9 @@ export function ClipsScreen(): VNode {
 
 function Recorded(first: NonNullable<Recording>): VNode {
   const [{ name, seconds, frames }, setProgress] = useState(first);
-  useRepeat(RECORDING_POLL_MS, async () => setProgress((await get<{ recording: Recording }>('clips/recording')).recording ?? first));
+  useRepeat(RECORDING_POLL_MS, async () =>
+    setProgress((await get<{ recording: Recording }>('clips/recording')).recording ?? first),
+  );
   return (
     <Callout tone={frames > 0 ? 'info' : 'warn'} title={`Recording ${name}`} action={<span class="spinner" />}>
       {seconds.toFixed(1)} s{frames === 0 && ', but nobody is tracked'}

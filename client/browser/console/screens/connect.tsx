@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Card as WallCard, PreviewStream } from '../../../../shared/protocol/overview.js';
+import type { PreviewStream, Card as WallCard } from '../../../../shared/protocol/overview.js';
 import { overview, post } from '../state.js';
 import { Button, NextLink } from '../ui/button.js';
 import { Segments } from '../ui/fields.js';
@@ -16,7 +16,10 @@ export function ConnectScreen(): VNode {
   const [isAdding, setAdding] = useState(false);
   if (units.length === 0)
     return (
-      <Screen title="Connect your units" lead="A unit is a computer with a depth camera and a projector. Start each one, and it appears here.">
+      <Screen
+        title="Connect your units"
+        lead="A unit is a computer with a depth camera and a projector. Start each one, and it appears here."
+      >
         <JoinCard isFirst />
       </Screen>
     );
@@ -24,7 +27,11 @@ export function ConnectScreen(): VNode {
   const projectors = units.flatMap((unit) => (unit.connected ? unit.projectors : []));
   const showOnAll = (card: WallCard): { pressed: boolean; disabled: boolean; onPress(): unknown } => {
     const pressed = projectors.length > 0 && projectors.every((projector) => projector.card === card);
-    return { pressed, disabled: projectors.length === 0, onPress: () => post('units/show', { card: pressed ? null : card }) };
+    return {
+      pressed,
+      disabled: projectors.length === 0,
+      onPress: () => post('units/show', { card: pressed ? null : card }),
+    };
   };
   const isColorHeld = stream === 'color' && game.state === 'playing';
   return (

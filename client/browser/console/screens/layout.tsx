@@ -33,16 +33,21 @@ export function LayoutScreen(): VNode {
 }
 
 const redCount = ({ items }: PreviewState): number => items.filter(({ valid }) => !valid).length;
-const redWords = (state: PreviewState): string => (redCount(state) === 1 ? '1 item is not valid.' : `${redCount(state)} items are not valid.`);
+const redWords = (state: PreviewState): string =>
+  redCount(state) === 1 ? '1 item is not valid.' : `${redCount(state)} items are not valid.`;
 
 function leadFor(state: PreviewState): string {
   if (state.items.length === 0) return 'Open a layout file, or try an example.';
-  if (redCount(state) > 0) return `${state.isConfirmed ? 'Stored with the site. ' : ''}${redWords(state)} Drag each named red box to a better place.`;
-  return state.isConfirmed ? 'This layout is stored with the site.' : 'Every item is valid. Confirm to store the layout.';
+  if (redCount(state) > 0)
+    return `${state.isConfirmed ? 'Stored with the site. ' : ''}${redWords(state)} Drag each named red box to a better place.`;
+  return state.isConfirmed
+    ? 'This layout is stored with the site.'
+    : 'Every item is valid. Confirm to store the layout.';
 }
 
 async function contentsOf(file: File): Promise<object> {
-  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is over ${MAX_FILE_BYTES / 1024} KB. Use "roomlight place --save" for it.`);
+  if (file.size > MAX_FILE_BYTES)
+    throw new Error(`${file.name} is over ${MAX_FILE_BYTES / 1024} KB. Use "roomlight place --save" for it.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
   return { file: { name: file.name, text: new TextDecoder(encoding).decode(bytes) } };
@@ -70,7 +75,9 @@ function Mending({ room }: { room: Room }): VNode {
           action: 'Confirm anyway',
           onConfirm: () => send('confirm', { despiteRed: true }),
         });
-  const rows = items.map((item, index) => ({ item, index })).sort((a, b) => Number(a.item.valid) - Number(b.item.valid));
+  const rows = items
+    .map((item, index) => ({ item, index }))
+    .sort((a, b) => Number(a.item.valid) - Number(b.item.valid));
   const isEmpty = items.length === 0;
   return (
     <Screen
@@ -79,7 +86,12 @@ function Mending({ room }: { room: Room }): VNode {
       lead={leadFor(state)}
       actions={
         <>
-          <Button icon="unit" pressed={isProjected} disabled={isEmpty} onPress={() => send('project', { on: !isProjected })}>
+          <Button
+            icon="unit"
+            pressed={isProjected}
+            disabled={isEmpty}
+            onPress={() => send('project', { on: !isProjected })}
+          >
             Show in the room
           </Button>
           <Button icon="tick" look="primary" disabled={isEmpty || isConfirmed} onPress={confirm}>
@@ -89,7 +101,12 @@ function Mending({ room }: { room: Room }): VNode {
       }
     >
       <div class="split">
-        <RoomStage room={room} inColor layers={{ boxes }} onView={(view) => listenForMending(view, { boxes: () => shown.current, choose, move })}>
+        <RoomStage
+          room={room}
+          inColor
+          layers={{ boxes }}
+          onView={(view) => listenForMending(view, { boxes: () => shown.current, choose, move })}
+        >
           <Legend entries={Object.values(ITEM_LOOKS)} />
         </RoomStage>
         <div class="side">
@@ -104,7 +121,10 @@ function Mending({ room }: { room: Room }): VNode {
             </div>
             <Select
               label="Example"
-              options={{ '': 'Try an example', ...Object.fromEntries(examples.map((name) => [name, sentenceCase(name)])) }}
+              options={{
+                '': 'Try an example',
+                ...Object.fromEntries(examples.map((name) => [name, sentenceCase(name)])),
+              }}
               value=""
               onChange={(example) => example && attempt(() => propose({ example }))}
             />
@@ -115,7 +135,12 @@ function Mending({ room }: { room: Room }): VNode {
               <ul class="choices">
                 {rows.map(({ item, index }) => (
                   <li key={index}>
-                    <button type="button" class={lookOf(item)} aria-pressed={index === chosen} onClick={() => choose(index)}>
+                    <button
+                      type="button"
+                      class={lookOf(item)}
+                      aria-pressed={index === chosen}
+                      onClick={() => choose(index)}
+                    >
                       <Swatch color={ITEM_LOOKS[lookOf(item)].color} />
                       <span>
                         {item.name}

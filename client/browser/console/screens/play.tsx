@@ -45,12 +45,24 @@ export function PlayScreen(): VNode {
     </a>
   );
   return (
-    <Screen title={TITLE} lead="Choose an experience. It fits itself to this room, and the master resumes it after a restart.">
-      {!stepsDone.includes('tag') && <Callout tone="info" title="Players hit and stomp. Mark anything fragile first." action={toTags} />}
+    <Screen
+      title={TITLE}
+      lead="Choose an experience. It fits itself to this room, and the master resumes it after a restart."
+    >
+      {!stepsDone.includes('tag') && (
+        <Callout tone="info" title="Players hit and stomp. Mark anything fragile first." action={toTags} />
+      )}
       <div class="split flowing">
         <div class="stack">
           <NowPlaying />
-          <Card title="Experiences" aside={<Button icon="plus" look="quiet" onPress={playFolder}>Your own</Button>}>
+          <Card
+            title="Experiences"
+            aside={
+              <Button icon="plus" look="quiet" onPress={playFolder}>
+                Your own
+              </Button>
+            }
+          >
             <ul class="list">
               {answer?.experiences.map((name) => {
                 const isOn = name === game.experience && game.state !== 'stopped';
@@ -60,7 +72,11 @@ export function PlayScreen(): VNode {
                       {sentenceCase(name)}
                       <small>{answer.summaries[name]}</small>
                     </span>
-                    <Button icon={isOn ? 'again' : 'play'} label={`${isOn ? 'Restart' : 'Play'} ${sentenceCase(name)}`} onPress={() => play(name)}>
+                    <Button
+                      icon={isOn ? 'again' : 'play'}
+                      label={`${isOn ? 'Restart' : 'Play'} ${sentenceCase(name)}`}
+                      onPress={() => play(name)}
+                    >
                       {isOn ? 'Restart' : 'Play'}
                     </Button>
                   </li>
@@ -107,10 +123,26 @@ function LightAndSound(): VNode {
   return (
     <Card title="Light and sound">
       <div>
-        <Slider label="Brightness" value={output.brightness} range={[0, 1, 0.05]} format={percent} onChange={(brightness) => setOutput({ brightness })} />
-        <Slider label="Volume" value={output.volume} range={[0, 1, 0.05]} format={percent} onChange={(volume) => setOutput({ volume })} />
+        <Slider
+          label="Brightness"
+          value={output.brightness}
+          range={[0, 1, 0.05]}
+          format={percent}
+          onChange={(brightness) => setOutput({ brightness })}
+        />
+        <Slider
+          label="Volume"
+          value={output.volume}
+          range={[0, 1, 0.05]}
+          format={percent}
+          onChange={(volume) => setOutput({ volume })}
+        />
       </div>
-      <Check label="Keep light out of faces" checked={output.maskFaces} onChange={(maskFaces) => setOutput({ maskFaces })} />
+      <Check
+        label="Keep light out of faces"
+        checked={output.maskFaces}
+        onChange={(maskFaces) => setOutput({ maskFaces })}
+      />
     </Card>
   );
 }
@@ -129,7 +161,10 @@ function Phones(): VNode {
     <Card title="A phone as a controller">
       {answer?.isOnNetwork ? (
         <div class="qr">
-          <img src={`data:image/svg+xml,${encodeURIComponent(answer.playerQrSvg)}`} alt="QR code of the players’ link" />
+          <img
+            src={`data:image/svg+xml,${encodeURIComponent(answer.playerQrSvg)}`}
+            alt="QR code of the players’ link"
+          />
           <p class="muted">Scan it on the room’s network. It gives a controller, and no cameras or settings.</p>
         </div>
       ) : (

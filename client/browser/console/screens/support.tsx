@@ -23,15 +23,29 @@ export function SupportScreen(): VNode {
   const [entries, setEntries] = useState<LogEntry[]>([]);
   useRepeat(LOG_MS, async () => setEntries((await get<{ entries: LogEntry[] }>('log')).entries));
   return (
-    <Screen title="Support" lead={`Roomlight ${overview().version}. The bundle has what someone needs to help you from afar.`}>
+    <Screen
+      title="Support"
+      lead={`Roomlight ${overview().version}. The bundle has what someone needs to help you from afar.`}
+    >
       <div class="split flowing reversed">
         <div class="side">
           <Card title="Support bundle">
             <p class="muted">
-              One zip with the versions, the logs of the master and of every unit, the rig and its report. It never holds a token.
+              One zip with the versions, the logs of the master and of every unit, the rig and its report. It never
+              holds a token.
             </p>
-            <Check label="Include camera images" hint="They show the room, and whoever is in it." checked={images} onChange={setImages} />
-            <Button icon="download" look="primary" needs="master" onPress={() => download(withQuery('support', { images: String(images) }))}>
+            <Check
+              label="Include camera images"
+              hint="They show the room, and whoever is in it."
+              checked={images}
+              onChange={setImages}
+            />
+            <Button
+              icon="download"
+              look="primary"
+              needs="master"
+              onPress={() => download(withQuery('support', { images: String(images) }))}
+            >
               Download the bundle
             </Button>
           </Card>

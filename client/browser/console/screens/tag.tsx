@@ -29,7 +29,11 @@ export function TagScreen(): VNode {
   if (room) return <Tagging room={room} />;
   return (
     <Screen title={TITLE} lead="Tell games what is fragile, and where players must not go.">
-      <Empty icon="cube" title="There is no room yet" text="Calibration scans it. You can also import a mesh, a Quest scene, a floor plan or a Toolkit rig.">
+      <Empty
+        icon="cube"
+        title="There is no room yet"
+        text="Calibration scans it. You can also import a mesh, a Quest scene, a floor plan or a Toolkit rig."
+      >
         <ImportButton />
         <NextLink to="calibrate">Calibrate</NextLink>
       </Empty>
@@ -88,10 +92,19 @@ function Tagging({ room }: { room: Room }): VNode {
     <Screen
       fills
       title={TITLE}
-      lead={draft ? 'Tap the room to put the box there, fit its size, and save it.' : 'Mark what is fragile, and where players must not go. Tap a surface to relabel it.'}
+      lead={
+        draft
+          ? 'Tap the room to put the box there, fit its size, and save it.'
+          : 'Mark what is fragile, and where players must not go. Tap a surface to relabel it.'
+      }
       actions={
         <>
-          <Button icon="undo" label={undo ? `Undo ${undo}` : 'Undo'} disabled={!undo || Boolean(draft)} onPress={() => post('room/undo').then(() => announce(`Undid ${undo}.`))}>
+          <Button
+            icon="undo"
+            label={undo ? `Undo ${undo}` : 'Undo'}
+            disabled={!undo || Boolean(draft)}
+            onPress={() => post('room/undo').then(() => announce(`Undid ${undo}.`))}
+          >
             Undo
           </Button>
           <Button icon="tick" look={draft ? undefined : 'primary'} disabled={Boolean(draft)} onPress={finish}>
@@ -103,7 +116,11 @@ function Tagging({ room }: { room: Room }): VNode {
       <div class="split">
         <RoomStage room={room} inColor={!coverage} layers={layers} onTap={tap}>
           {rig && <Segments label="Show" options={LOOKS} value={look} onChange={setLook} />}
-          {coverage && <Legend entries={COVERS.map((cover, i) => ({ ...cover, name: `${cover.name} ${percent(coverage.shares[i])}` }))} />}
+          {coverage && (
+            <Legend
+              entries={COVERS.map((cover, i) => ({ ...cover, name: `${cover.name} ${percent(coverage.shares[i])}` }))}
+            />
+          )}
         </RoomStage>
         <div class="side">
           {draft ? (

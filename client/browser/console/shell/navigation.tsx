@@ -4,7 +4,12 @@ import { Icon, type IconName } from '../ui/icon.js';
 import { sentenceCase } from '../words.js';
 
 const TOOLS = { layout: 'layout', clips: 'figure', support: 'help' } satisfies Record<string, IconName>;
-const STATE_WORDS: Record<StepState['state'], string> = { todo: 'to do', pass: 'done', warn: 'warning', fail: 'failed' };
+const STATE_WORDS: Record<StepState['state'], string> = {
+  todo: 'to do',
+  pass: 'done',
+  warn: 'warning',
+  fail: 'failed',
+};
 
 export type ScreenId = StepId | keyof typeof TOOLS;
 

@@ -19,7 +19,16 @@ export interface ButtonProps {
 }
 
 /** It is never really disabled, so that the keyboard's focus stays on it while it works. */
-export function Button({ onPress, children, icon, label, look, pressed, disabled, needs = 'idle' }: ButtonProps): VNode {
+export function Button({
+  onPress,
+  children,
+  icon,
+  label,
+  look,
+  pressed,
+  disabled,
+  needs = 'idle',
+}: ButtonProps): VNode {
   const [isBusy, setBusy] = useState(false);
   const isGone = needs !== 'nothing' && connection.value !== 'online';
   const isOff = isBusy || disabled || isGone || (needs === 'idle' && Boolean(latest.value?.job));

@@ -16,7 +16,7 @@ interface ChoiceProps<T extends string> {
   label: string;
   options: Record<T, string>;
   value: T;
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
 }
 
 /** One of a few, all in view. */
@@ -71,7 +71,12 @@ function useEagerValue<T>(value: T, send: (value: T) => unknown): [T, (value: T)
   return [eager ? eager.value : value, set];
 }
 
-export function Check(props: { label: string; hint?: string; checked: boolean; onChange(on: boolean): unknown }): VNode {
+export function Check(props: {
+  label: string;
+  hint?: string;
+  checked: boolean;
+  onChange(on: boolean): unknown;
+}): VNode {
   const [checked, set] = useEagerValue(props.checked, props.onChange);
   return (
     <label class="check">

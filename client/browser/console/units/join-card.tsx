@@ -26,7 +26,8 @@ function usePairingCode(isNeeded: boolean): string | null {
   useRepeat(CODE_CHECK_MS, async () => {
     const units = overview().units.length;
     if (!isNeeded) return;
-    if (open && Date.now() < open.until && units >= open.units) return units > open.units && setOpen({ ...open, units });
+    if (open && Date.now() < open.until && units >= open.units)
+      return units > open.units && setOpen({ ...open, units });
     const { code, seconds } = await post<{ code: string; seconds: number }>('access/code');
     return setOpen({ code, until: Date.now() + 500 * seconds, units });
   });
@@ -65,11 +66,21 @@ export function JoinCard({ isFirst }: { isFirst?: boolean }): VNode {
           <b>Describe the unit.</b> On its computer, <code>roomlight displays</code> lists the displays.
           <div class="fields">
             <Field label="Name">
-              <input value={typedName} placeholder={freeName()} maxLength={40} onInput={(e) => setName(e.currentTarget.value)} />
+              <input
+                value={typedName}
+                placeholder={freeName()}
+                maxLength={40}
+                onInput={(e) => setName(e.currentTarget.value)}
+              />
             </Field>
             <Select label="Sensor" options={SENSORS} value={sensor} onChange={setSensor} />
             <Field label="Display">
-              <input value={display} placeholder={DEFAULT_DISPLAY} maxLength={40} onInput={(e) => setDisplay(e.currentTarget.value)} />
+              <input
+                value={display}
+                placeholder={DEFAULT_DISPLAY}
+                maxLength={40}
+                onInput={(e) => setDisplay(e.currentTarget.value)}
+              />
             </Field>
           </div>
         </li>
@@ -78,7 +89,16 @@ export function JoinCard({ isFirst }: { isFirst?: boolean }): VNode {
           <div class="command">
             <code ref={text}>
               {isReady && 'roomlight unit'}
-              {Object.entries(flags).map(([flag, value]) => isReady && value && <> <span>{`--${flag} ${value}`}</span></>)}
+              {Object.entries(flags).map(
+                ([flag, value]) =>
+                  isReady &&
+                  value && (
+                    <>
+                      {' '}
+                      <span>{`--${flag} ${value}`}</span>
+                    </>
+                  ),
+              )}
             </code>
             <Button icon="copy" needs="nothing" disabled={!isReady} onPress={copy}>
               Copy

@@ -21,7 +21,13 @@ function rename({ name, label }: UnitOverview): void {
     body: (
       <>
         <Field label="Name">
-          <input name="label" defaultValue={label ?? ''} placeholder={name} maxLength={MAX_LABEL_LENGTH} autocomplete="off" />
+          <input
+            name="label"
+            defaultValue={label ?? ''}
+            placeholder={name}
+            maxLength={MAX_LABEL_LENGTH}
+            autocomplete="off"
+          />
         </Field>
         <p class="muted">For the console and the wall. Commands and logs go on calling it {name}.</p>
       </>
@@ -54,12 +60,24 @@ function absence(unit: UnitOverview, hasStream: boolean, isHeld: boolean): strin
   return isHeld ? 'Off during play' : null;
 }
 
-export function UnitCard({ unit, stream, isHeld }: { unit: UnitOverview; stream: PreviewStream; isHeld: boolean }): VNode {
+export function UnitCard({
+  unit,
+  stream,
+  isHeld,
+}: {
+  unit: UnitOverview;
+  stream: PreviewStream;
+  isHeld: boolean;
+}): VNode {
   const { name, label, connected, faults, sensors, projectors } = unit;
   const title = titleOf(name);
-  const alerts = overview().alerts.filter(({ devices }) => devices.some((device) => [unit, ...sensors, ...projectors].some((own) => own.name === device)));
+  const alerts = overview().alerts.filter(({ devices }) =>
+    devices.some((device) => [unit, ...sensors, ...projectors].some((own) => own.name === device)),
+  );
   const problems = [
-    ...faults.map(({ message, remedy }) => ({ severity: connected ? 'warn' : 'fail', devices: [], message, remedy }) as const),
+    ...faults.map(
+      ({ message, remedy }) => ({ severity: connected ? 'warn' : 'fail', devices: [], message, remedy }) as const,
+    ),
     ...alerts.filter(({ message }) => !faults.some((fault) => fault.message === message)),
   ];
   const badge = (
@@ -100,11 +118,17 @@ export function UnitCard({ unit, stream, isHeld }: { unit: UnitOverview; stream:
       ))}
       {sensors.map(({ advice }) => advice && <Callout key={advice} tone="info" title={advice} />)}
       {connected && overview().hasRig && !unit.isCalibrated && (
-        <Callout tone="info" title="Not in the rig yet." action={<Button onPress={() => calibrate(name)}>Calibrate it</Button>} />
+        <Callout
+          tone="info"
+          title="Not in the rig yet."
+          action={<Button onPress={() => calibrate(name)}>Calibrate it</Button>}
+        />
       )}
       <div class="row card-foot">
         {connected &&
-          projectors.map((projector) => <WallButtons key={projector.name} {...projector} isOneOfMany={projectors.length > 1} />)}
+          projectors.map((projector) => (
+            <WallButtons key={projector.name} {...projector} isOneOfMany={projectors.length > 1} />
+          ))}
         <div class="row tight push">
           <Button icon="pencil" look="quiet" label={`Rename ${title}`} needs="master" onPress={() => rename(unit)} />
           <Button icon="bin" look="quiet" label={`Remove ${title}`} onPress={() => remove(unit)} />
@@ -114,7 +138,11 @@ export function UnitCard({ unit, stream, isHeld }: { unit: UnitOverview; stream:
   );
 }
 
-function WallButtons({ name, card, isOneOfMany }: UnitOverview['projectors'][number] & { isOneOfMany: boolean }): VNode {
+function WallButtons({
+  name,
+  card,
+  isOneOfMany,
+}: UnitOverview['projectors'][number] & { isOneOfMany: boolean }): VNode {
   const toggle = (wanted: WallCard): { pressed: boolean; onPress(): unknown } => ({
     pressed: card === wanted,
     onPress: () => post('units/show', { projector: name, card: card === wanted ? null : wanted }),

@@ -7,7 +7,8 @@ import { announce } from '../ui/notices.js';
 import { Badge, Card, VERDICT_WORDS } from '../ui/parts.js';
 import { counted, millimetres } from '../words.js';
 
-const dateOf = (time: string): string => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const dateOf = (time: string): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function EarlierRigs(): VNode | null {
   const earlier = useAnswer<{ earlier: EarlierRig[] }>('history').answer?.earlier ?? [];
