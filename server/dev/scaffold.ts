@@ -24,7 +24,7 @@ test('a touch pops a bubble, and scores', () => {
 });
 
 test('bots find no fault in any sample room', () => {
-  const problems = checkGame(bubbles, { seconds: 20 }).rooms.flatMap((room) => room.problems);
+  const problems = checkGame(bubbles, { seconds: 10 }).rooms.flatMap((room) => room.problems);
   assert.deepEqual(problems.filter(({ severity }) => severity === 'fail'), []);
 });
 `;

@@ -1,9 +1,8 @@
-import { Script } from 'node:vm';
-import { CHECK_SECONDS, type CheckReport, checkInRoom, reportOf } from '../../shared/game/check.js';
+import { CHECK_SECONDS, type CheckReport, checkInRoom, type RoomCheck, reportOf } from '../../shared/game/check.js';
 import type { GameDefinition, Kinds } from '../../shared/game/definition.js';
 import { sampleVenue } from '../../shared/game/testing.js';
 import { SAMPLE_ROOM_NAMES } from '../../shared/room/samples.js';
-import { LONGEST_START_SECONDS } from './supervised-worker.js';
+import { EndlessLoopError, withTimeLimit } from './time-limit.js';
 
 export interface CheckOptions {
   /** The names of sample rooms. All of them by default. */
@@ -18,27 +17,13 @@ export function checkGame<State extends object, K extends Kinds>(
   definition: GameDefinition<State, K>,
   { rooms = SAMPLE_ROOM_NAMES, seconds = CHECK_SECONDS, seed = 1 }: CheckOptions = {},
 ): CheckReport {
-  // A script's time limit also ends the functions that it calls.
-  const call = new Script('globalThis[Symbol.for("roomlight.stretch")]()');
-  const key = Symbol.for('roomlight.stretch');
-  const supervise = (stretch: () => void): void => {
-    Reflect.set(globalThis, key, stretch);
-    try {
-      call.runInThisContext({ timeout: 1000 * LONGEST_START_SECONDS, displayErrors: false });
-    } finally {
-      Reflect.deleteProperty(globalThis, key);
-    }
-  };
-  const checked = [];
+  const checked: RoomCheck[] = [];
   for (const name of rooms) {
     const result = checkInRoom(definition as unknown as GameDefinition, name, sampleVenue(name), {
       seconds,
       seed,
-      supervise,
-      explain: (error) =>
-        (error as NodeJS.ErrnoException | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
-          ? { code: 'endless-loop', message: 'The game did not return. `roomlight check` gives the line.' }
-          : {},
+      supervise: withTimeLimit,
+      explain: (error) => (error instanceof EndlessLoopError ? { code: 'endless-loop' } : {}),
     });
     checked.push(result);
     if (result.problems.some(({ code }) => code === 'endless-loop')) break;

@@ -18,7 +18,7 @@ for (const { name, venue } of venues) {
     seed,
     supervise(stretch, time) {
       clock[0] = time;
-      allowSeconds(pulse, time === 0 ? LONGEST_START_SECONDS : 2 * LONGEST_TICK_SECONDS);
+      allowSeconds(pulse, time === 0 ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS);
       stretch();
     },
     explain: (error) => ({ ...faultOf(error, code.gameMap), code: 'exception' }),

@@ -72,6 +72,7 @@ function take(input: GameInput, sensedAt: number): void {
 async function reload(code: GameCode): Promise<void> {
   ({ gameMap } = code);
   try {
+    allowSeconds(pulse, LONGEST_START_SECONDS);
     game.redefine(await loadGame(code));
     const wasBroken = isBroken;
     isBroken = false;

@@ -10,7 +10,7 @@ export interface Supervision<Start> {
   pulse: Int32Array;
 }
 
-export const LONGEST_TICK_SECONDS = 3;
+export const LONGEST_TICK_SECONDS = 5;
 /** Laying a room out takes a while. */
 export const LONGEST_START_SECONDS = 15;
 const CHECKS_PER_SECOND = 4;
@@ -52,7 +52,8 @@ export class SupervisedWorker<Start, Incoming, Outgoing = never> {
       const [beat, patience] = [Atomics.load(pulse, 0), Atomics.load(pulse, 1)];
       missed = beat === lastBeat ? missed + 1 : 0;
       lastBeat = beat;
-      if (patience > 0 && missed === patience * CHECKS_PER_SECOND) void this.failStuck(patience);
+      if (patience > 0 && missed === patience * CHECKS_PER_SECOND)
+        void this.failStuck(patience, () => Atomics.load(pulse, 0) === beat);
     }, 1000 / CHECKS_PER_SECOND);
   }
 
@@ -72,10 +73,10 @@ export class SupervisedWorker<Start, Incoming, Outgoing = never> {
     this.listener.onFault(fault);
   }
 
-  private async failStuck(seconds: number): Promise<void> {
+  private async failStuck(seconds: number, isStillStuck: () => boolean): Promise<void> {
     const place = firstOwnPlace(this.listener.gameMap(), await whereIs(this.worker));
     const message = `The game was still here after ${seconds} s, so this is probably an endless loop.`;
-    this.fail({ code: 'endless-loop', message, ...place });
+    if (isStillStuck()) this.fail({ code: 'endless-loop', message, ...place });
   }
 }
 
