@@ -2,6 +2,7 @@ export { type BurstOptions, burst } from '../client/browser/view/burst.js';
 export { type HoleOptions, hole } from '../client/browser/view/hole.js';
 export { type AnimationOptions, type Model, type ModelOptions, model } from '../client/browser/view/model.js';
 export { type DecalOptions, decal, onSurface, shadowless } from '../client/browser/view/on-surface.js';
+export { type PopupOptions, popup } from '../client/browser/view/popup.js';
 export { procedural, type ShaderValue } from '../client/browser/view/procedural.js';
 export { type Piece, sculpt } from '../client/browser/view/sculpt.js';
 export { type Playing, type PlayOptions, type Sound, synth } from '../client/browser/view/sound.js';

@@ -1,4 +1,4 @@
-import { burst, decal, defineView, type EventView, shadowless, type Text, text } from 'roomlight/view';
+import { burst, decal, defineView, type Effect, popup, shadowless, type Text, text } from 'roomlight/view';
 import { Group, MathUtils } from 'three';
 import type game from './game.js';
 import { battery, CYAN, heroBody, heroLeg, muzzleGlow, RED, robots, scoutLegs } from './models.js';
@@ -11,26 +11,14 @@ const NEON = { calm: 0x1fd8ff, boss: 0xff3df0, alarm: 0xff2a1a, won: 0x4dff6a };
 /** The hero is drawn larger than what can be hit, which feels fair. */
 const HERO_SCALE = 1.2;
 
-/** Words that rise from the root, in front of whatever stands there. */
-function announce(root: Group, words: string, color: string, size: number): ReturnType<EventView> {
-  const label = text(words, { size, color, outline: '#050b24', weight: 900, floating: true });
-  label.material.depthTest = false;
-  root.add(label);
-  return ({ progress }, { eye }) => {
-    label.position.copy(root.position).lerp(eye, 0.15).y += 0.2 + size / 2 + 0.15 * progress;
-    root.worldToLocal(label.position);
-    label.material.opacity = 1 - progress ** 5;
-  };
-}
-
-function explode(root: Group, radius: number, color: string): (age: number) => void {
+function explode(root: Group, radius: number, color: string): (effect: Effect) => void {
   const [flash, wave] = [decal(glow, { color: '#fff3c0' }), decal(halo, { color })];
   root.add(
     flash,
     wave,
     burst({ color: [...FIRE, color], count: Math.round(300 * radius), size: 0.04, speed: 9 * radius }),
   );
-  return (age) => {
+  return ({ age }) => {
     flash.scale.setScalar(7 * radius);
     wave.scale.setScalar(radius * (2 + 9 * Math.sqrt(age)));
     flash.material.opacity = Math.max(0, 1 - 2.5 * age);
@@ -169,14 +157,10 @@ export default defineView<typeof game>({
   events: {
     explosion(root, { event, play }) {
       const { radius, points } = event.data as { radius: number; points: number };
-      const blast = explode(root, radius, '#ff7a1c');
-      const label = points > 0 && announce(root, `+${points}`, '#ffe14a', 0.16);
+      if (points > 0) root.add(popup(`+${points}`, { size: 0.16, color: '#ffe14a' }));
       event.lifetime = 1;
       play(sounds.boom, { pitch: 0.2 / radius });
-      return (effect, frame) => {
-        blast(effect.age);
-        if (label) label(effect, frame);
-      };
+      return explode(root, radius, '#ff7a1c');
     },
     spark(root, { event, play }) {
       root.add(burst({ color: FIRE, count: 10, seconds: 0.35 }));
@@ -194,7 +178,13 @@ export default defineView<typeof game>({
     },
     wave(root, { event, play }) {
       play(sounds.siren);
-      return announce(root, event.data.wave === WAVES.length ? 'FINAL WAVE' : `WAVE ${event.data.wave}`, CYAN, 0.24);
+      root.add(
+        popup(event.data.wave === WAVES.length ? 'FINAL WAVE' : `WAVE ${event.data.wave}`, {
+          size: 0.24,
+          color: CYAN,
+          seconds: 2,
+        }),
+      );
     },
     won(root, { event, play }) {
       root.add(
@@ -202,17 +192,14 @@ export default defineView<typeof game>({
       );
       event.lifetime = 5;
       play(sounds.victory);
-      return announce(root, 'VICTORY!', '#4dff6a', 0.3);
+      root.add(popup('VICTORY!', { size: 0.3, color: '#4dff6a', seconds: 5 }));
     },
     lost(root, { event, play }) {
-      const [blast, label] = [explode(root, 0.25, CYAN), announce(root, 'GAME OVER', RED, 0.3)];
+      root.add(popup('GAME OVER', { size: 0.3, color: RED, seconds: 5 }));
       event.lifetime = 5;
       play(sounds.boom);
       play(sounds.defeat);
-      return (effect, frame) => {
-        blast(effect.age);
-        label?.(effect, frame);
-      };
+      return explode(root, 0.25, CYAN);
     },
   },
 });

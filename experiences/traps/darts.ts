@@ -1,7 +1,7 @@
 import { type Entity, type Player, type Vec3, vec } from 'roomlight/game';
 import { DODGE_SECONDS, type Temple } from './rules.js';
 
-const MASK_RADIUS_M = 0.22;
+const MASK_RADIUS_M = 0.25;
 const FIRST_SHOT_SECONDS = 1.7;
 const SHOT_INTERVAL_SECONDS = 0.7;
 const RETREAT_SECONDS = 0.9;

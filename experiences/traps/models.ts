@@ -47,9 +47,9 @@ export const gems = GEM_COLORS.map((color) =>
       (yaw, i): Piece => ({
         shape: new OctahedronGeometry(0.5),
         color: i ? 'white' : color,
-        size: i ? [1, 1.5, 1] : [1.25, 1.7, 1.25],
+        size: i ? [1.12, 1.5, 1.12] : [1.25, 1.7, 1.25],
         turn: [0, yaw, 0],
-        glow: 0.45,
+        glow: 0.6,
       }),
     ),
   ),

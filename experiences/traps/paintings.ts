@@ -94,7 +94,7 @@ const paving = (tile: number, hue: number): Texture =>
         [1, 3, 1, 1],
         [2, 3, 2, 1],
       ])
-        stone(brush, 128 * x, 128 * y, 128 * width, 128 * height, hue + 10 * chance(), 27 + 8 * chance());
+        stone(brush, 128 * x, 128 * y, 128 * width, 128 * height, hue + 10 * chance(), 32 + 8 * chance());
       for (const [x, y] of [
         [128, 384],
         [384, 128],

@@ -1,4 +1,4 @@
-import { burst, decal, defineView, hole, onSurface, shadowless, type Text, text } from 'roomlight/view';
+import { burst, decal, defineView, hole, onSurface, popup, shadowless, type Text, text } from 'roomlight/view';
 import {
   Color,
   CylinderGeometry,
@@ -62,10 +62,12 @@ export default defineView<typeof game>({
 
   kinds: {
     gem(root, { entity, state, play }) {
-      const color = models.GEM_COLORS[state.gems % GEMS_TO_WIN];
-      const [rays, jewel] = [decal(art.rays, { width: 5.5, color }), models.gems[state.gems % GEMS_TO_WIN].clone()];
+      const [rays, jewel] = [
+        decal(art.rays, { width: 5.5, color: '#ffe9a0' }),
+        models.gems[state.gems % GEMS_TO_WIN].clone(),
+      ];
       const upright = new Group().add(jewel).translateY(0.8);
-      root.add(rays, decal(art.glow, { width: 3 }), upright);
+      root.add(rays, decal(art.glow, { width: 3.6, color: '#1a0c04' }), upright);
       upright.quaternion.copy(root.quaternion).invert();
       let chimes = -1;
       return ({ age }) => {
@@ -175,13 +177,12 @@ export default defineView<typeof game>({
       const { gems } = event.data as { gems: number };
       const color = models.GEM_COLORS[gems - 1];
       const flash = decal(art.rays, { color });
-      const label = text(`${gems} of ${GEMS_TO_WIN}`, { size: 0.2, color, outline: '#140805', weight: 900 });
+      const label = popup(`${gems} of ${GEMS_TO_WIN}`, { size: 0.2, color, seconds: 2 });
       root.add(flash, label, burst({ color: [color, 'white'], count: 60 }));
       play(sounds.treasure, { pitch: 2 ** (gems / 12) });
       return ({ progress }) => {
         flash.scale.setScalar(1 + 2 * Math.sqrt(progress));
         flash.material.opacity = (1 - progress) ** 2;
-        label.material.opacity = 1 - progress ** 5;
       };
     },
     spring(root, { play }) {

@@ -1,4 +1,4 @@
-import { burst, decal, defineView, hole, onSurface, shadowless, text } from 'roomlight/view';
+import { burst, decal, defineView, hole, onSurface, popup, shadowless, type Text, text } from 'roomlight/view';
 import { Group, MathUtils, Mesh, MeshBasicMaterial, RingGeometry } from 'three';
 import type game from './game.js';
 import { clods, helmet, moleModel, star } from './mole-model.js';
@@ -22,7 +22,7 @@ const burrow = (): Group =>
     shadowless(clods.clone()),
   );
 
-function line(root: Group, z: number, size: number, color: string): ReturnType<typeof text> {
+function line(root: Group, z: number, size: number, color: string): Text {
   const words = text('', { size, color, outline: INK, weight: 900 });
   root.add(words.translateZ(z));
   return words;
@@ -126,14 +126,7 @@ export default defineView<typeof game>({
       const { mole, head } = moleModel(breed, 'dizzy');
       const stars = [0, 1, 2, 3].map(() => shadowless(star.clone()));
       const scene = new Group().add(burrow(), mole);
-      const label = text(points > 0 ? `+${points}` : 'BONK', {
-        size: 0.26,
-        color: '#ffe94a',
-        outline: INK,
-        weight: 900,
-        floating: true,
-      });
-      label.material.depthTest = false;
+      const label = popup(points > 0 ? `+${points}` : 'BONK', { size: 0.26, color: '#ffe94a', outline: INK });
       head.add(...stars);
       root.add(scene, label, burst({ color: breed === 'golden' ? CONFETTI : DIRT, count: 30, size: 0.04 }));
       event.lifetime = 1.1;
@@ -150,10 +143,6 @@ export default defineView<typeof game>({
           ({ position }, i) =>
             void position.set(0.85 * Math.cos(7 * age + 1.57 * i), 0.7, 0.6 * Math.sin(7 * age + 1.57 * i)),
         );
-        label.position.copy(root.position).lerp(eye, 0.15).y += radius + 0.2 * progress;
-        root.worldToLocal(label.position);
-        label.scale.setScalar(spring(5 * progress) + 1e-4);
-        label.material.opacity = 1 - progress ** 4;
       };
     },
 
