@@ -12,10 +12,9 @@ const scratch = scratchFolders();
 const read = (page) => readFileSync(join(PACKAGE_ROOT, page), 'utf8');
 const firstExample = (page) => read(page).match(/```ts\n(.*?)```/s)[1];
 
-test('the manual’s first game builds outside the repository, and scores', async () => {
+test('the README’s game builds outside the repository, and scores', async () => {
   const folder = scratch();
   writeFileSync(join(folder, 'game.ts'), firstExample('README.md'));
-  writeFileSync(join(folder, 'view.ts'), firstExample('docs/designing.md'));
   const { game, advance, hit } = testGame(await loadGame(await buildExperience(folder)));
   advance(3);
   hit({ by: 'touch', position: game.all('bubble')[0].position });

@@ -4,7 +4,7 @@ export default defineGame({
   state: { score: 0 },
   kinds: { bubble: { points: 1 }, sign: {} },
   start(game) {
-    const spot = game.room.findSpot({ on: 'wall', radius: 0.3, height: [1.2, 2] });
+    const spot = game.room.findSignSpot(0.3);
     if (spot) game.spawn('sign', spot);
   },
   tick(game) {

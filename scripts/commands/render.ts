@@ -4,6 +4,7 @@ import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { buildExperience, type Experience } from '../../server/game/experience.js';
 import { loadGame } from '../../server/game/load-game.js';
 import { describeFault, faultOf, placeInStack } from '../../server/game/source-places.js';
+import { withTimeLimit } from '../../server/game/time-limit.js';
 import { rehearsalVenue } from '../../server/game/venue.js';
 import { staticFile } from '../../server/http/static-files.js';
 import { startWebServer } from '../../server/http/web-server.js';
@@ -35,8 +36,12 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   const feed = new Feed();
   feed.apply({ type: 'stage', stage: { rig, room, experience: { name: experience.name, path: experience.path } } });
   try {
-    const game = new GameRuntime(await loadGame(experience), { ...venue, seed: options.seed });
-    while (game.time <= options.at) game.step();
+    const definition = await loadGame(experience);
+    const game = withTimeLimit(() => new GameRuntime(definition, { ...venue, seed: options.seed }));
+    const playUntil = (time: number): void => {
+      while (game.time <= time) game.step();
+    };
+    while (game.time <= options.at) withTimeLimit(() => playUntil(Math.min(options.at, game.time + 1)));
     feed.apply({
       type: 'snapshot',
       revision: 1,
