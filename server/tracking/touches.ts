@@ -17,12 +17,15 @@ interface Merged {
   /** Each sensor's id for it. The first sensor gives its position. */
   witnesses: Map<string, number>;
   endedAt: number | null;
+  /** It ended because its sensors fell silent, and may well be down still. */
+  isAbandoned?: boolean;
 }
 
 /** Turns the contacts that each sensor reports into one down, some moves and one up for each real one. */
 export class Touches {
   private merged: Merged[] = [];
   private nextId = 1;
+  private readonly lastReports = new Map<string, number>();
   /** By sensor: its ids of what was down when it fell silent. Those have counted, and must not when it is back. */
   private readonly abandoned = new Map<string, number[]>();
 
@@ -32,25 +35,27 @@ export class Touches {
   add(sensor: string, contacts: Contact[], time: number): Touch[] {
     const counted = this.abandoned.get(sensor)?.filter((id) => contacts.some((contact) => contact.id === id)) ?? [];
     this.abandoned.set(sensor, counted);
-    return this.merge(
-      sensor,
-      contacts.filter(({ id }) => !counted.includes(id)),
-      time,
-    );
+    const fresh = contacts.filter(({ id }) => !counted.includes(id));
+    const events = this.merge(sensor, fresh, time);
+    this.lastReports.set(sensor, time);
+    return events;
   }
 
   /** Lifts what only this sensor, which has fallen silent, saw down. */
   abandon(sensor: string, time: number): Touch[] {
     const down = this.merged.flatMap(({ witnesses }) => witnesses.get(sensor) ?? []);
     this.abandoned.set(sensor, [...(this.abandoned.get(sensor) ?? []), ...down]);
-    return this.merge(sensor, [], time);
+    const open = this.merged.filter(({ endedAt }) => endedAt === null);
+    const lifted = this.merge(sensor, [], time);
+    for (const each of open) each.isAbandoned = each.endedAt !== null;
+    return lifted;
   }
 
   private merge(sensor: string, contacts: Contact[], time: number): Touch[] {
     const events: Touch[] = [];
     for (const contact of contacts) {
       const known =
-        this.merged.find(({ witnesses }) => witnesses.get(sensor) === contact.id) ?? this.sameAs(contact, time);
+        this.merged.find(({ witnesses }) => witnesses.get(sensor) === contact.id) ?? this.sameAs(sensor, contact, time);
       if (!known) {
         const { by, position, normal, speed } = contact;
         const touch: Touch = {
@@ -89,15 +94,14 @@ export class Touches {
     return events;
   }
 
-  private sameAs({ by, position }: Contact, time: number): Merged | undefined {
+  private sameAs(sensor: string, { by, position }: Contact, time: number): Merged | undefined {
+    const lastReport = this.lastReports.get(sensor) ?? Number.NEGATIVE_INFINITY;
+    // A sensor that has been away since an abandoned touch cannot tell it from a new one, so it is not counted again.
+    const mayBeDown = ({ endedAt, isAbandoned }: Merged): boolean =>
+      endedAt === null || (isAbandoned ? lastReport < endedAt : time < endedAt - LATE_REPORT_SECONDS);
     const gap = ({ touch }: Merged): number => distance(touch.position, position);
     return maxBy(
-      this.merged.filter(
-        (each) =>
-          each.touch.by === by &&
-          gap(each) < SAME_CONTACT_M &&
-          time < (each.endedAt ?? Number.POSITIVE_INFINITY) - LATE_REPORT_SECONDS,
-      ),
+      this.merged.filter((each) => each.touch.by === by && gap(each) < SAME_CONTACT_M && mayBeDown(each)),
       (each) => -gap(each),
     );
   }

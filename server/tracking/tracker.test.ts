@@ -85,6 +85,17 @@ test('a foot that stays down through a cut connection lands once, and the next o
   expect(phases).toEqual(['down', 'up', 'down']);
 });
 
+test('a foot whose landing only one unit reported before a cut does not land again when the other is back', () => {
+  const tracker = new Tracker();
+  const foot = { contacts: [{ id: 1, by: 'stomp', position: [0, 0, 0], normal: [0, 1, 0], speed: 1 }] };
+  tracker.add(seeing('right', -0.1));
+  tracker.add(seeing('left', 0, foot));
+  tracker.expire(2);
+  expect(tracker.add(seeing('right', 3, foot)).touches).toEqual([]);
+  tracker.add(seeing('right', 4));
+  expect(tracker.add(seeing('right', 5, foot)).touches).toMatchObject([{ phase: 'down' }]);
+});
+
 test('a shot and a tap that a stalled unit reports ten seconds late do not count again', () => {
   const tracker = new Tracker();
   const both = {

@@ -17,7 +17,7 @@ export async function run(): Promise<Figure[]> {
       value: cut.doubled,
       note: `of ${cut.made}, in ${cut.disconnections} cuts; all units converged`,
     },
-    { name: 'cuts: hits lost', value: cut.lost, note: 'made while no unit had a connection' },
+    { name: 'cuts: hits lost', value: cut.lost, note: 'a cut loses what is under way, and what happens during it' },
     { name: 'cuts: worst clock error', value: cut.worstClockMs, unit: 'ms', note: 'goal 5' },
     { name: 'half the bandwidth: hits lost or doubled', value: slow.lost + slow.doubled, note: `of ${slow.made}` },
     { name: 'half the bandwidth: events missed or repeated', value: slow.eventsAmiss },
