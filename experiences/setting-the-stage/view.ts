@@ -83,7 +83,7 @@ export default defineView<typeof game>({
     },
 
     ornament(root, { entity: { radius, data } }) {
-      const light = decal(glow, { width: 4 });
+      const light = decal(glow, { width: 4, opacity: 0.4 });
       const model = ORNAMENTS.rainforest[0].model.clone();
       root.add(light, model);
       return ({ age }, { state, time }) => {

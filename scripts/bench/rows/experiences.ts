@@ -1,0 +1,22 @@
+import { checkExperience, type NamedVenue } from '../../../server/game/check-experience.js';
+import { buildExperience } from '../../../server/game/experience.js';
+import { CHECK_SECONDS } from '../../../shared/game/check.js';
+import { virtualRig } from '../../../shared/room/virtual-rig.js';
+import { testRooms } from '../support/mapping-rooms.js';
+import type { Figure } from '../support/measure.js';
+
+const EXPERIENCES = ['whack-a-mole', 'robot-attack', 'traps', 'setting-the-stage', 'escape-room'];
+
+/** `roomlight check` for each built-in experience, in the sample rooms and the real scans. */
+export async function run(): Promise<Figure[]> {
+  const venues: NamedVenue[] = [];
+  for await (const { name, room, rig } of testRooms()) venues.push({ name, venue: { room, rig: rig ?? virtualRig(room) } });
+  const figures: Figure[] = [];
+  for (const name of EXPERIENCES) {
+    const { rooms } = await checkExperience(await buildExperience(name), { venues, seconds: CHECK_SECONDS, seed: 1 });
+    const passed = rooms.filter(({ verdict }) => verdict !== 'fail').length;
+    const remarks = rooms.filter(({ verdict }) => verdict !== 'pass').map(({ room, verdict }) => `${verdict} in ${room}`);
+    figures.push({ name, value: `${passed} of ${venues.length}`, unit: 'rooms', note: remarks.join('; ') || 'no warnings' });
+  }
+  return figures;
+}
