@@ -25,6 +25,8 @@ export class LiveStage {
   readonly feed = new Feed();
   readonly uplink: Uplink;
   scene: StageScene | null = null;
+  /** Silences this page alone. */
+  isMuted = false;
   private readonly presence = new Presence();
   private readonly sound: PageSound | null;
 
@@ -55,7 +57,7 @@ export class LiveStage {
       scene.masksFaces = feed.output.maskFaces;
       if (feed.game.hasSnapshot) scene.update(feed.game, feed.players, masterTime);
     }
-    this.sound?.update(scene, feed, level * feed.output.volume);
+    this.sound?.update(scene, feed, this.isMuted ? 0 : level * feed.output.volume);
   }
 
   private async load(stage: Stage | null): Promise<void> {

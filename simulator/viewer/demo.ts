@@ -5,15 +5,21 @@ import { LiveStage, socketUrl } from '../../client/browser/live-stage.js';
 import { usesSoftwareGl } from '../../client/browser/renderer/software-gl.js';
 import { PROTOCOL_VERSION } from '../../shared/protocol/messages.js';
 import type { Gesture } from '../people/person.js';
+import type { Vector } from '../vectors.js';
 import { type Notice, pack, unpack } from '../world/messages.js';
 import { World } from '../world/world.js';
-import { nextMove } from './autoplay.js';
+import { allOf, whereItFalls } from './autoplay.js';
+import { offerExperiences } from './chooser.js';
+import { guideTo } from './guides.js';
 import { controls, listUnits, showStatus } from './panels.js';
 import { RoomView } from './room-view.js';
 import { Viewpoint } from './viewpoint.js';
 
 const CLICK_SLOP_PIXELS = 5;
 const AUTOPLAY_INTERVAL_MS = 400;
+const CONTROLLER_INTERVAL_MS = 50;
+/** Behind the middle of the room, where most of it is in view. */
+const SPECTATOR_PLACE: Vector = [0.3, 0, 1.4];
 /** Without a GPU the page shares its cores with the units, so it draws less and rests between frames. */
 const SOFTWARE = { detail: 0.5, restMs: 250 };
 
@@ -25,6 +31,8 @@ const viewpoint = new Viewpoint(canvas);
 let world: World | null = null;
 let view: RoomView | null = null;
 let thumbnails: HTMLElement[] = [];
+let guide = guideTo(null);
+let isSteering = false;
 let simulator = connectToSimulator();
 
 const live: LiveStage = new LiveStage({
@@ -35,9 +43,13 @@ const live: LiveStage = new LiveStage({
   onChange: (connected) => showStatus(live.feed, connected),
 });
 
-forwardControllers(live.uplink);
+const controllers = forwardControllers(live.uplink);
+offerExperiences((reason) => console.warn(`The experience was not changed. ${reason}`));
 
 function showStage(): void {
+  const next = guideTo(live.feed.stage?.experience?.name);
+  if (next !== guide) [controls.click.value, isSteering] = [next.click, false];
+  guide = next;
   for (const picture of view?.pictures ?? []) picture.setStage(live.scene);
 }
 
@@ -67,20 +79,45 @@ canvas.addEventListener('pointerup', ({ x, y }) => {
     viewpoint.pick(world.installation.room, x, y);
   if (!hit) return;
   controls.autoplay.checked = false;
-  ask(
-    controls.click.value === 'shoot'
-      ? { do: 'shoot', point: hit.point }
-      : { do: 'touch', point: hit.point, normal: hit.normal },
-    true,
-  );
+  const { point, normal } = hit;
+  const tool = controls.click.value as Gesture['do'];
+  ask(tool === 'touch' ? { do: tool, point, normal } : { do: tool, point }, true);
 });
 
 setInterval(() => {
   const [player] = world?.peopleAt(Number.POSITIVE_INFINITY) ?? [];
-  if (!controls.autoplay.checked || !world || !player || !live.scene) return;
-  const move = nextMove(world.installation, live.scene, live.feed.game, live.uplink.masterTime(), player.body.head);
-  if (move) ask(move, false);
+  const { scene, feed, uplink } = live;
+  if (!controls.autoplay.checked || !world || !player || !scene) return;
+  const time = feed.game.timeAt(uplink.masterTime());
+  const move = guide.strategy({
+    installation: world.installation,
+    stage: scene,
+    game: feed.game,
+    time,
+    head: player.body.head,
+  });
+  if (move) ask(move, move.isUrgent ?? false);
 }, AUTOPLAY_INTERVAL_MS);
+
+/** A stick's directions are the player's, so whoever takes up the controller gets the player's eye, from a good place. */
+function takeUpController(): void {
+  const isUsed = [...controllers.plugged.values()].some(
+    ({ reading }) => reading && [...reading.axes, ...reading.buttons].some((value) => Math.abs(value) > 0.5),
+  );
+  if (!guide.steered || !isUsed || isSteering) return;
+  isSteering = true;
+  controls.view.value = 'player';
+  controls.autoplay.checked = false;
+  ask({ do: 'walk', point: SPECTATOR_PLACE }, true);
+}
+setInterval(takeUpController, CONTROLLER_INTERVAL_MS);
+
+/** What the player's eye turns to by itself. */
+function watchedPoint({ installation }: World, gaze: Vector | undefined): Vector | null {
+  const [steered] = guide.steered ? allOf(live.feed.game, guide.steered) : [];
+  if (steered && live.scene) return whereItFalls({ installation, stage: live.scene }, steered.position)?.point ?? null;
+  return (controls.autoplay.checked && gaze) || null;
+}
 
 function draw(current: World, seconds: number): void {
   if (view?.installation !== current.installation) {
@@ -94,7 +131,8 @@ function draw(current: World, seconds: number): void {
     renderer.setDrawingBufferSize(innerWidth, innerHeight, pixelRatio);
   }
   const body = controls.view.value === 'player' ? (current.peopleAt(Number.POSITIVE_INFINITY)[0]?.body ?? null) : null;
-  viewpoint.update(body, controls.autoplay.checked, seconds);
+  viewpoint.update(body, watchedPoint(current, body?.gaze), seconds);
+  live.isMuted = controls.mute.checked;
   live.advance();
   view.draw(current, viewpoint.camera, !body);
   for (const [unit, picture] of view.pictures.entries())

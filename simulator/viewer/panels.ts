@@ -1,5 +1,7 @@
 import type { Feed } from '../../shared/protocol/feed.js';
 import type { Status } from '../../shared/protocol/messages.js';
+import { showChoice } from './chooser.js';
+import { guideTo } from './guides.js';
 
 const element = <E extends HTMLElement>(id: string): E => document.getElementById(id) as E;
 
@@ -18,7 +20,7 @@ function describe(status: Status | null): [headline: string, detail: string] {
     status.calibration?.medianMm == null
       ? ''
       : `Calibrated to ${status.calibration.medianMm.toFixed(1)} mm (simulated). `;
-  return [`Playing ${status.experience}`, `${accuracy}Click a target: the player goes for it, and the sensors decide.`];
+  return [`Playing ${status.experience}`, `${accuracy}A click moves the player, and the sensors decide.`];
 }
 
 /** The page's text: what the master is doing, and the numbers in the game's state. */
@@ -28,11 +30,17 @@ export function showStatus({ status, game }: Feed, connected: boolean): void {
     hidden: !status?.progress,
     value: status?.progress?.fraction ?? 0,
   });
-  const numbers = Object.entries(game.state).filter(([, value]) => typeof value === 'number');
+  const playing = connected && status?.mode === 'playing' ? status.experience : null;
+  showChoice(playing);
+  element('how-to').textContent = playing && guideTo(playing).howTo;
+  // A name such as `hurtAt` holds a moment, which means nothing to a visitor.
+  const numbers = Object.entries(game.state).filter(
+    ([name, value]) => typeof value === 'number' && !name.endsWith('At'),
+  );
   element('state').replaceChildren(
     ...numbers.slice(0, 3).map(([name, value]) => {
       const pair = document.createElement('div');
-      pair.append(make('dt', name), make('dd', String(Math.round(value))));
+      pair.append(make('dt', name.replace(/[A-Z]/g, ' $&')), make('dd', String(Math.round(value))));
       return pair;
     }),
   );
@@ -54,4 +62,10 @@ export const controls = element<HTMLFormElement>('controls').elements as HTMLFor
   view: RadioNodeList;
   click: RadioNodeList;
   autoplay: HTMLInputElement;
+  mute: HTMLInputElement;
 };
+
+// A control that kept the focus after a click would take the controller's keys.
+addEventListener('click', ({ target }) => {
+  if (target instanceof HTMLLabelElement) setTimeout(() => target.control?.blur());
+});

@@ -22,15 +22,15 @@ export class Viewpoint {
     this.leaveHead();
   }
 
-  /** With a `body`, the camera is its eye. It turns with the body's gaze if `followsGaze`, and by dragging otherwise. */
-  update(body: Body | null, followsGaze: boolean, seconds: number): void {
+  /** With a `body`, the camera is its eye. It turns towards `watched`, or by dragging if that is null. */
+  update(body: Body | null, watched: Vector | null, seconds: number): void {
     const { camera, controls, looking } = this;
     if (!body && this.isInHead) this.leaveHead();
     if (body) {
       if (this.isInHead) camera.getWorldDirection(looking);
       this.isInHead = true;
-      if (followsGaze)
-        looking.lerp(new Vector3(...minus(body.gaze, body.head)).normalize(), 1 - Math.exp(-seconds / GAZE_SECONDS));
+      if (watched)
+        looking.lerp(new Vector3(...minus(watched, body.head)).normalize(), 1 - Math.exp(-seconds / GAZE_SECONDS));
       Object.assign(controls, { maxPolarAngle: Math.PI, enableZoom: false, enablePan: false, rotateSpeed: -0.3 });
       controls.target.copy(camera.position.set(...body.head)).addScaledVector(looking.normalize(), LOOK_RADIUS_M);
     }

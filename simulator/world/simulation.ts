@@ -16,6 +16,8 @@ export class Simulation implements WorldAccess {
   readonly world: World;
   private person: Person | null = null;
   private readonly sockets = new Set<WebSocket>();
+  /** The pages whose visitors have taken charge of the player. */
+  private readonly guides = new Set<WebSocket>();
   private readonly dice = new Dice(1);
   private timer: NodeJS.Timeout | undefined;
 
@@ -26,7 +28,7 @@ export class Simulation implements WorldAccess {
     this.world = new World(installation);
   }
 
-  /** A player appears. One who `strolls` wanders about when left alone. */
+  /** A player appears. One who `strolls` wanders about, until a visitor takes charge. */
   enter({ strolls }: { strolls: boolean }): void {
     if (this.person) return;
     const person = new Person(this.world.installation, [0.3, 0, 0.3]);
@@ -34,7 +36,7 @@ export class Simulation implements WorldAccess {
     this.person = person;
     this.timer = setInterval(() => {
       const time = this.clock.now();
-      if (strolls && time > Math.max(entered, person.freeAt) + STROLL_AFTER_SECONDS) {
+      if (strolls && this.guides.size === 0 && time > Math.max(entered, person.freeAt) + STROLL_AFTER_SECONDS) {
         person.act({ do: 'walk', point: person.places[this.dice.below(person.places.length)] }, time);
       }
       this.publish({ type: 'people', time, people: [person.stateAt(time)] });
@@ -75,11 +77,16 @@ export class Simulation implements WorldAccess {
     for (const [unit, pattern] of this.world.patternsAt(Number.POSITIVE_INFINITY).entries())
       send({ type: 'pattern', time, unit, pattern });
     this.sockets.add(socket);
-    socket.on('close', () => this.sockets.delete(socket));
+    socket.on('close', () => {
+      this.sockets.delete(socket);
+      this.guides.delete(socket);
+    });
     socket.on('error', () => socket.terminate());
     socket.on('message', (bytes: Buffer) => {
       try {
-        this.handle(requestSchema.parse(unpack(bytes)), send);
+        const request = requestSchema.parse(unpack(bytes));
+        if (request.type === 'act' && request.urgent) this.guides.add(socket);
+        this.handle(request, send);
       } catch {
         socket.close(1008, 'That is not a simulator request.');
       }

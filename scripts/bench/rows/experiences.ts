@@ -10,13 +10,21 @@ const EXPERIENCES = ['whack-a-mole', 'robot-attack', 'traps', 'setting-the-stage
 /** `roomlight check` for each built-in experience, in the sample rooms and the real scans. */
 export async function run(): Promise<Figure[]> {
   const venues: NamedVenue[] = [];
-  for await (const { name, room, rig } of testRooms()) venues.push({ name, venue: { room, rig: rig ?? virtualRig(room) } });
+  for await (const { name, room, rig } of testRooms())
+    venues.push({ name, venue: { room, rig: rig ?? virtualRig(room) } });
   const figures: Figure[] = [];
   for (const name of EXPERIENCES) {
     const { rooms } = await checkExperience(await buildExperience(name), { venues, seconds: CHECK_SECONDS, seed: 1 });
     const passed = rooms.filter(({ verdict }) => verdict !== 'fail').length;
-    const remarks = rooms.filter(({ verdict }) => verdict !== 'pass').map(({ room, verdict }) => `${verdict} in ${room}`);
-    figures.push({ name, value: `${passed} of ${venues.length}`, unit: 'rooms', note: remarks.join('; ') || 'no warnings' });
+    const remarks = rooms
+      .filter(({ verdict }) => verdict !== 'pass')
+      .map(({ room, verdict }) => `${verdict} in ${room}`);
+    figures.push({
+      name,
+      value: `${passed} of ${venues.length}`,
+      unit: 'rooms',
+      note: remarks.join('; ') || 'no warnings',
+    });
   }
   return figures;
 }
