@@ -230,9 +230,9 @@ async function previewScreenshot(): Promise<void> {
       fetch(new URL(`/api/layout/${path}`, served.url), { method: 'POST', body: JSON.stringify(body) });
     await post('propose', { example: 'treasure-hunt', seed: 2 });
     await post('move', { index: 19, point: [1.5, 0, 1.2] });
-    const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
-    await page.goto(new URL('/app/layout.html', served.url).href);
-    await page.waitForSelector('#labels .invalid');
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    await page.goto(new URL('/#layout', served.url).href);
+    await page.waitForSelector('.pin.invalid');
     await savePng('preview', await page.screenshot());
   } finally {
     await Promise.all([browser.close(), served.close()]);

@@ -90,12 +90,13 @@ describe('semantic mapping', () => {
     }
   });
 
-  it('follows tags: in one, never in keep-out, and not touchable near fragile', () => {
+  it('follows tags: in one, and never in keep-out or fragile unless asked', () => {
     const tag = (name, x) => ({ name, centre: [x, 0, 0], size: [2, 1, 4], yaw: 0 });
     const room = open(withTags(boxRoom([6, 2.5, 4]), [tag('keep-out', -2), tag('fragile', 0), tag('rug', 2)]));
     const lowest = (query) => Math.min(...spots(room, { on: 'floor', ...query }).map(({ position }) => position[0]));
-    expect(lowest({})).toBeCloseTo(-0.9, 0);
-    expect(lowest({})).toBeGreaterThan(-0.9);
+    expect(lowest({})).toBeGreaterThan(1.1);
+    expect(lowest({ tag: 'fragile' })).toBeCloseTo(-0.9, 0);
+    expect(lowest({ tag: 'fragile' })).toBeGreaterThan(-0.9);
     expect(lowest({ reachable: true })).toBeGreaterThan(1.1);
     expect(lowest({ tag: 'rug' })).toBeGreaterThanOrEqual(1);
   });

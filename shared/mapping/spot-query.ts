@@ -13,9 +13,9 @@ export interface SpotQuery {
   radius?: number;
   /** The lowest and highest place above the floor. */
   height?: readonly [min: number, max: number];
-  /** Within a tag of this name. */
+  /** Within a tag of this name. No spot is in one named `fragile` or `keep-out` unless it is asked for here. */
   tag?: string;
-  /** Whether a player must be able to touch it where a sensor sees the touch, clear of all that is tagged fragile. */
+  /** Whether a player must be able to touch it where a sensor sees the touch. */
   reachable?: boolean;
   /** False also allows places that no projector lights. */
   lit?: boolean;

@@ -156,7 +156,10 @@ export class SpotFinder {
     const shunned =
       awayFrom && (isPoint(awayFrom) || !Array.isArray(awayFrom) ? [awayFrom as Target] : (awayFrom as Target[]));
     const tagged = (name: string | undefined) => room.tags.filter((each) => each.name === name);
-    const [wanted, fragile, keepOut] = [tagged(tag), tagged(FRAGILE), tag === KEEP_OUT ? [] : tagged(KEEP_OUT)];
+    const wanted = tagged(tag);
+    // Whatever a game puts down may draw a blow, also where it has settled for a place that is not reachable.
+    const fragile = tag === FRAGILE && !isTouched ? [] : tagged(FRAGILE);
+    const keepOut = tag === KEEP_OUT ? [] : tagged(KEEP_OUT);
     const viewers = [inViewOf, withinReachOf].flatMap((target) => (target ? [pointOf(target)] : []));
     const rules: (Rule | false | undefined)[] = [
       { unmet: `holds a disc of radius ${radius} m`, holds: (surface, _, uv) => holdsDisc(surface, uv, radius) },
@@ -199,7 +202,7 @@ export class SpotFinder {
         holds: ({ orientation }, at) =>
           orientation !== 'vertical' || space.openings.every(({ leaf }) => distanceToBox(leaf, at) > radius),
       },
-      isTouched && {
+      {
         unmet: `is clear of what is tagged ${FRAGILE}`,
         holds: (_, at) => fragile.every((box) => distanceToBox(box, at) > radius),
       },

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { Site } from '../../server/site/site.js';
 import { sampleRoom } from '../../shared/room/samples.js';
+import { seriousViolations } from '../support/accessibility.js';
 import { scratchFolders, until } from '../support/cli.js';
 import { startMaster } from '../support/live-room.js';
 
@@ -35,31 +36,33 @@ it('drags a red box to a valid place, confirms, and finds the layout after a res
     { name: 'map', on: 'wall', size: [0.6, 0.4, 0.03] },
   ];
   writeFileSync(file, JSON.stringify({ items }));
-  const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 760 } });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error));
-  const prompt = (text) => page.locator('#prompt', { hasText: text }).waitFor();
+  const prompt = (text) => page.getByText(text).first().waitFor();
+  const press = (name) => page.getByRole('button', { name, exact: true }).click();
+  const item = page.getByRole('button', { name: NAME });
 
   const first = await startMaster(site.folder);
   let mended: { position: number[] }[];
   try {
-    await page.goto(new URL('/app/layout.html', first.url).href);
+    await page.goto(new URL('/#layout', first.url).href);
     await prompt('Open a layout file');
-    await page.setInputFiles('#file', file);
+    await page.getByLabel('Open a file').setInputFiles(file);
     await prompt('Every item is valid');
     // The placer would not choose the coffee table, so the test puts the chest into it.
     await call(first.url, '/move', { index: 0, point: [-1.1, 0, 0.25] });
-    await page.reload();
     await prompt('1 item is not valid');
-    expect(await page.locator('#items .invalid').textContent()).toContain(`${NAME}It `);
+    expect(await item.textContent()).toContain(`${NAME}It `);
+    expect(await seriousViolations(page)).toEqual([]);
     expect((await call(first.url, '/confirm', {})).status).toBe(409);
-    await page.click('#confirm');
-    await page.click('text=Keep mending');
+    await press('Confirm');
+    await press('Cancel');
     expect(existsSync(site.path('confirmed-layout.json'))).toBe(false);
 
-    await page.click('#project');
+    await press('Show in the room');
     await until(() => looksOf(first.master).join() === 'invalid,see');
-    const { x, y, width, height } = await until(() => page.locator('#labels .invalid').boundingBox());
+    const { x, y, width, height } = await until(() => page.locator('.pin.invalid').boundingBox());
     await page.mouse.move(x + width / 2, y + height / 2);
     await page.mouse.down();
     await page.mouse.move(x + width / 2 + 115, y + height / 2 + 25, { steps: 6 });
@@ -67,7 +70,7 @@ it('drags a red box to a valid place, confirms, and finds the layout after a res
     await prompt('Every item is valid');
     await until(() => looksOf(first.master).join() === 'reach,see');
 
-    await page.click('#confirm');
+    await press('Confirm');
     await prompt('This layout is stored');
     expect(first.master.status.experience).toBe('whack-a-mole');
     mended = await itemsAt(first.url);
@@ -82,9 +85,9 @@ it('drags a red box to a valid place, confirms, and finds the layout after a res
     expect([...second.master.feed.game.entities.values()].map(({ position }) => position)).toEqual(
       mended.map(({ position }) => position),
     );
-    await page.goto(new URL('/app/layout.html', second.url).href);
+    await page.goto(new URL('/#layout', second.url).href);
     await prompt('This layout is stored');
-    expect(await page.locator('#items .reach').textContent()).toBe(NAME);
+    expect(await item.textContent()).toBe(`${NAME}Must be reached`);
     expect(errors).toEqual([]);
   } finally {
     await second.close();

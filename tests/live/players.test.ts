@@ -9,6 +9,7 @@ import { asClip } from '../../shared/motion/clip-json.js';
 import { readKinectCsv } from '../../shared/motion/kinect-csv.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { install } from '../../simulator/installation.js';
+import { seriousViolations } from '../support/accessibility.js';
 import { scratchFolders, until } from '../support/cli.js';
 import { startLiveRoom } from '../support/live-room.js';
 import { toCsv, wavingRows } from '../support/waving-csv.js';
@@ -48,9 +49,9 @@ afterAll(async () => {
   await room?.close();
 });
 
-async function open(name) {
-  const page = await browser.newPage();
-  await page.goto(new URL(`/app/${name}.html`, room.url).href);
+async function open(path, options) {
+  const page = await browser.newPage(options);
+  await page.goto(new URL(path, room.url).href);
   return page;
 }
 
@@ -64,7 +65,7 @@ test('a body bumps an entity, and a touch reaches the game with its surface', as
 });
 
 test('the keyboard and a gamepad steer, and leave when unplugged', async () => {
-  const page = await open('controller');
+  const page = await open('/app/controller.html');
   await page.getByText('Connected').waitFor();
   await page.keyboard.down('KeyW');
   await page.keyboard.press('Space');
@@ -83,13 +84,37 @@ test('the keyboard and a gamepad steer, and leave when unplugged', async () => {
   await until(() => state().pads.length === 0);
 });
 
+test('two thumbs on a phone steer and press at once, and let go', async () => {
+  const page = await open('/app/controller.html', { viewport: { width: 740, height: 360 }, hasTouch: true });
+  await page.getByText('Connected').waitFor();
+  expect(await seriousViolations(page)).toEqual([]);
+  const [stick, key] = [
+    await page.getByLabel('The left stick').boundingBox(),
+    await page.getByText('A', { exact: true }).boundingBox(),
+  ];
+  const touchPoints = [
+    { id: 0, x: stick.x + 0.95 * stick.width, y: stick.y + stick.height / 2 },
+    { id: 1, x: key.x + key.width / 2, y: key.y + key.height / 2 },
+  ];
+  const jumps = state().jumps + 1;
+  const screen = await page.context().newCDPSession(page);
+  await screen.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints });
+  await expect
+    .poll(state, { timeout: 10_000 })
+    .toMatchObject({ pads: [[1, expect.closeTo(1), expect.closeTo(0, 1)]], jumps });
+  await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await expect.poll(() => state().pads, { timeout: 10_000 }).toEqual([[1, 0, 0]]);
+  await page.close();
+});
+
 test('the clip panel records a player, plays, scrubs, trims and mirrors', async () => {
-  const page = await open('clips');
+  const page = await open('/#clips', { viewport: { width: 920, height: 640 } });
   room.simulation.setConditions({ joints: true });
   await until(() => room.master.feed.players[0]?.joints);
-  await page.getByLabel('Name of the new clip').fill('Wave');
   await page.getByRole('button', { name: 'Record' }).click();
-  await page.locator('.spinner').waitFor();
+  await page.getByLabel('Name of the new clip').fill('Wave');
+  await page.keyboard.press('Enter');
+  await page.getByText('Recording Wave').waitFor();
   const end = room.simulation.act({
     do: 'perform',
     point: [0, 0, -1],
@@ -98,15 +123,18 @@ test('the clip panel records a player, plays, scrubs, trims and mirrors', async 
   await until(() => Date.now() / 1000 > end);
   await page.getByRole('button', { name: 'Finish' }).click();
   await page.getByRole('button', { name: 'Play' }).click();
-  await until(async () => Number.parseFloat(await page.locator('#time').textContent()) > 0);
+  const time = page.getByRole('slider', { name: 'Time' });
+  await until(async () => Number(await time.inputValue()) > 0);
   await page.getByRole('button', { name: 'Stop' }).click();
-  expect(await page.locator('#time').textContent()).toMatch(/^0\.00/);
-  await page.getByRole('slider').fill('1');
+  await until(async () => (await time.inputValue()) === '0');
+  expect(await seriousViolations(page)).toEqual([]);
+  await time.fill('1');
   await page.getByRole('button', { name: 'Start here' }).click();
   await page.getByLabel('Mirror').check();
+  await page.getByRole('button', { name: 'Save a copy' }).click();
   await page.getByLabel('Name of the copy').fill('Left wave');
-  await page.getByRole('button', { name: 'Save the copy' }).click();
-  await page.getByRole('option', { name: /Left wave/ }).waitFor();
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: /^Left wave/, pressed: true }).waitFor();
 
   const [raw, copy] = await Promise.all(
     ['Wave', 'Left wave'].map((name) => readMotion(site.path(`clips/${name}.rlclip`))),

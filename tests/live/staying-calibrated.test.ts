@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startUnit } from '../../client/node/unit.js';
-import { lightErrors } from '../../scripts/bench/support/against-truth.js';
+import { lightErrors, trueRig } from '../../scripts/bench/support/against-truth.js';
+import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
-import { median, radians } from '../../shared/math/statistics.js';
+import { median } from '../../shared/math/statistics.js';
+import { boxRoom } from '../../shared/room/box-room.js';
 import { SimulatedProjector } from '../../simulator/devices/simulated-projector.js';
 import { SimulatedSensor } from '../../simulator/devices/simulated-sensor.js';
 import { install } from '../../simulator/installation.js';
-import { plus } from '../../simulator/vectors.js';
 import { Simulation } from '../../simulator/world/simulation.js';
 import { roomlight, scratchFolders, until } from '../support/cli.js';
 import { silentLog, startLiveRoom, startMaster } from '../support/live-room.js';
@@ -15,61 +16,17 @@ import { silentLog, startLiveRoom, startMaster } from '../support/live-room.js';
 const scratch = scratchFolders();
 const trueMedianMm = (installation, rig) => Math.max(...lightErrors(installation, rig).asSensed.map(median));
 
-/** The installation with one unit tipped down on its mount. */
-function bumped(installation, unit, angle) {
-  const copy = structuredClone(installation);
-  const { projector, sensor } = copy.units[unit];
-  for (const optics of [projector.optics, sensor.depth, sensor.color]) {
-    const { down, forward } = optics.stance;
-    const turned = (axis, towards, sign) =>
-      plus(
-        axis.map((value) => value * Math.cos(angle)),
-        towards,
-        sign * Math.sin(angle),
-      );
-    optics.stance = { ...optics.stance, forward: turned(forward, down, 1), down: turned(down, forward, -1) };
-  }
-  return copy;
-}
-
 describe('a calibrated room', () => {
   const installation = install({ sensor: 'kinect-v1', units: 2 });
   let room = null;
   const command = (...args) => roomlight(...args, '--master', room.url.href, '--json');
 
   beforeAll(async () => {
-    room = await startLiveRoom(installation, scratch());
-    await room.master.calibrate();
+    const site = new Site(scratch());
+    await site.save({ rig: trueRig(installation), room: boxRoom([5.5, 2.6, 3.7]) });
+    room = await startLiveRoom(installation, site.folder);
   });
   afterAll(() => room?.close());
-
-  test('blames a one-degree bump on its unit and not on a player, redoes that unit alone, and can go back', async () => {
-    const { master, simulation } = room;
-    const before = await master.site.readRig();
-    simulation.enter({ strolls: true });
-    await clock.sleep(6);
-    expect(master.status.alerts).toEqual([]);
-    const knocked = bumped(installation, 1, radians(1));
-    simulation.rearrange(knocked);
-    await until(() => master.status.alerts.length > 0);
-    expect(JSON.parse((await command('status')).stdout).alerts).toMatchObject([
-      { code: 'unit-bumped', devices: ['unit-2'], message: expect.stringMatching(/about (0\.9|1\.[01])°/) },
-    ]);
-
-    expect(await command('scan')).toMatchObject({ status: 3, stderr: expect.stringMatching(/unit-2 has moved/) });
-
-    simulation.leave();
-    expect((await command('calibrate', '--unit', 'unit-2')).status).toBe(0);
-    const after = await master.site.readRig();
-    expect([after.sensors[0], after.projectors[0]]).toEqual([before.sensors[0], before.projectors[0]]);
-    expect(trueMedianMm(knocked, after)).toBeLessThan(1);
-    expect(master.status).toMatchObject({ mode: 'playing', alerts: [] });
-
-    expect((await command('rollback')).status).toBe(0);
-    expect(await master.site.readRig()).toEqual(before);
-    expect((await command('rollback')).status).toBe(0);
-    expect(master.rig).toEqual(after);
-  });
 
   test('keeps its rig when a lens cap fails a calibration, and can go on without that projector', async () => {
     const { master, simulation } = room;

@@ -15,10 +15,9 @@ export function startMaster(folder, options = {}) {
   return serveMaster({ ...defaults, site: new Site(folder), clock, log: silentLog, ...options });
 }
 
-/** A master and simulated units in this process, talking over real sockets. */
-export async function startLiveRoom(installation, folder, masterOptions = {}) {
+/** Simulated units in this process, which have joined a master. */
+export async function startUnits(installation, served) {
   const simulation = new Simulation(installation, clock);
-  const served = await startMaster(folder, masterOptions);
   served.master.expect(installation.units.map(({ name }) => name));
   const units = await Promise.all(
     installation.units.map(({ name }, i) =>
@@ -34,12 +33,18 @@ export async function startLiveRoom(installation, folder, masterOptions = {}) {
   );
   await until(() => served.master.status.units.every(({ connected }) => connected));
   return {
-    ...served,
     simulation,
     units,
     async close() {
       simulation.leave();
-      await Promise.all([served, ...units].map((part) => part.close()));
+      await Promise.all(units.map((unit) => unit.close()));
     },
   };
+}
+
+/** A master and simulated units in this process, talking over real sockets. */
+export async function startLiveRoom(installation, folder, masterOptions = {}) {
+  const served = await startMaster(folder, masterOptions);
+  const units = await startUnits(installation, served);
+  return { ...served, ...units, close: () => Promise.all([units.close(), served.close()]) };
 }
