@@ -14,7 +14,7 @@ function propsFor(room: GameRoom): LayoutItem[] {
   const { scale } = SIZES.find(({ radius }) => !room.whyNoSpot({ on: 'wall', radius })) ?? SIZES[2];
   const size = (...sides: Vec3): Vec3 => vec.scale(sides, scale);
   // Where little of the floor is lit, everything hangs on the walls.
-  const hasFloor = !room.whyNoSpot({ on: 'floor', radius: 0.3 * scale, reachable: true });
+  const hasFloor = !room.whyNoSpot({ on: 'floor', radius: 0.4, reachable: true });
   const [floor, desk] = hasFloor ? (['floor', 'desk'] as const) : (['wall', 'wall'] as const);
   const need = hasFloor ? 'reach' : 'see';
   return [

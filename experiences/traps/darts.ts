@@ -7,6 +7,8 @@ const SHOT_INTERVAL_SECONDS = 0.7;
 const RETREAT_SECONDS = 0.9;
 const VOLLEY_GAP_SECONDS = 1.2;
 const DART = { speed: 2.6, radius: 0.05, rangeM: 8 };
+/** Every second mask aims this far ahead, so that running straight on is not safe either. */
+const LEAD_SECONDS = 1;
 const CHEST_BELOW_HEAD_M = 0.4;
 
 const chestOf = ({ head }: Player): Vec3 => vec.add(head, [0, -CHEST_BELOW_HEAD_M, 0]);
@@ -31,7 +33,13 @@ export function volley(game: Temple, victim: Player | Vec3): void {
       // Someone out of sight of all that is lit still hears the mask, and sees their mark.
       { ...inView, radius: 0.08, minDistance: 0.6, free: false, lit: false },
     );
-    const data = { victim: id, aim, floorY: room.floorY, firesAt: FIRST_SHOT_SECONDS + shot * SHOT_INTERVAL_SECONDS };
+    const data = {
+      victim: id,
+      aim,
+      leads: shot % 2 === 1,
+      floorY: room.floorY,
+      firesAt: FIRST_SHOT_SECONDS + shot * SHOT_INTERVAL_SECONDS,
+    };
     if (spot) game.spawn('mask', spot, { data, lifetime: data.firesAt + RETREAT_SECONDS });
   }
 }
@@ -47,8 +55,11 @@ export function moveDarts(game: Temple): void {
   for (const mask of game.all('mask')) {
     const { data, age } = mask;
     const victim = game.players.find(({ id }) => id === data.victim);
-    if (victim && age < data.firesAt - DODGE_SECONDS && game.room.hasLineOfSight(mouthOf(mask), chestOf(victim)))
-      data.aim = chestOf(victim);
+    if (victim && age < data.firesAt - DODGE_SECONDS) {
+      const [x, , z] = (data.leads && victim.velocity) || [0, 0, 0];
+      const aim = vec.addScaled(chestOf(victim), [x, 0, z], LEAD_SECONDS);
+      if (game.room.hasLineOfSight(mouthOf(mask), aim)) data.aim = aim;
+    }
     if (age < data.firesAt || data.hasFired) continue;
     data.hasFired = true;
     fire(game, mouthOf(mask), data.aim);

@@ -10,6 +10,9 @@ const IDLE_SECONDS = 7;
 const SHOW_OFF_SECONDS = 3;
 /** A gem that nobody takes may be somewhere awkward, so it moves. */
 const GEM_SECONDS = 30;
+/** Taking a gem wakes the masks, and the next one shows only once they are out. */
+const NEXT_GEM_SECONDS = 2;
+const ABANDONED_SECONDS = 30;
 const PLATE_RADIUS_M = 0.27;
 const TORCHES = 4;
 
@@ -54,7 +57,12 @@ function take(game: Temple, gem: Entity): void {
   game.remove(gem);
   game.emit('take', gem.position, { gems: ++state.gems });
   if (state.phase === 'waiting') enter(game, 'playing');
-  if (state.gems < GEMS_TO_WIN) return;
+  state.takenAt = game.time;
+  if (state.gems < GEMS_TO_WIN) {
+    const [thief] = [...game.playersIn(gem), ...game.players];
+    if (thief) volley(game, thief);
+    return;
+  }
   state.bestSeconds = Math.min(state.bestSeconds || Number.POSITIVE_INFINITY, state.seconds);
   enter(game, 'won');
 }
@@ -90,13 +98,12 @@ export default defineGame({
       return;
     }
     const [gem] = game.all('gem');
-    if (!gem) hideGem(game);
+    if (!gem && time - state.takenAt >= NEXT_GEM_SECONDS) hideGem(game);
     if (state.phase === 'playing') {
       state.seconds = Math.floor(inPhase);
       if (players.length > 0 && time - Math.max(state.volleyAt, state.phaseBeganAt) > IDLE_SECONDS)
         volley(game, players[Math.floor(game.random() * players.length)]);
-      // The players have given up and gone.
-      if (players.length === 0 && !gem && time - state.volleyAt > GEM_SECONDS && inPhase > GEM_SECONDS)
+      if (players.length === 0 && time - Math.max(state.volleyAt, state.takenAt) > ABANDONED_SECONDS)
         enter(game, 'waiting');
     } else if (gem && players.length === 0 && time - state.volleyAt > SHOW_OFF_SECONDS) {
       const before = vec.add(gem.position, vec.rotate([0, 1.1, 0], gem.quaternion));

@@ -17,6 +17,7 @@ export const state = {
   phaseBeganAt: 0,
   volleyAt: -10,
   hurtAt: -10,
+  takenAt: -10,
 };
 
 export const kinds = {
@@ -24,7 +25,7 @@ export const kinds = {
   gem: { isOutOfReach: false, isGuarded: true },
   plate: { sprungAt: -PLATE_RESET_SECONDS },
   /** `firesAt` is an age. */
-  mask: { victim: null as number | null, aim: [0, 0, 0] as Vec3, floorY: 0, firesAt: 0, hasFired: false },
+  mask: { victim: null as number | null, aim: [0, 0, 0] as Vec3, leads: false, floorY: 0, firesAt: 0, hasFired: false },
   dart: {},
   wound: {},
   torch: {},
