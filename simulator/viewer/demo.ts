@@ -10,6 +10,7 @@ import { type Notice, pack, unpack } from '../world/messages.js';
 import { World } from '../world/world.js';
 import { allOf, whereItFalls } from './autoplay.js';
 import { offerExperiences } from './chooser.js';
+import { offerConsole } from './console-drawer.js';
 import { guideTo } from './guides.js';
 import { controls, listUnits, showStatus } from './panels.js';
 import { RoomView } from './room-view.js';
@@ -44,6 +45,7 @@ const live: LiveStage = new LiveStage({
 });
 
 const controllers = forwardControllers(live.uplink);
+offerConsole();
 offerExperiences((reason) => console.warn(`The experience was not changed. ${reason}`));
 
 function showStage(): void {

@@ -14,6 +14,7 @@ function describe(status: Status | null): [headline: string, detail: string] {
   if (status.progress)
     return [status.progress.message, 'Each projector shows Gray codes while every sensor watches. Nobody helps.'];
   if (status.error) return ['Something went wrong', status.error];
+  if (status.mode === 'idle' && status.calibration) return ['Stopped', 'Start a game from the console.'];
   if (status.mode !== 'playing')
     return ['Starting the units', 'Each is a process of its own, with a simulated projector and depth camera.'];
   const accuracy =

@@ -3,6 +3,7 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Body } from '../people/body.js';
 import { castRay, type RoomLayout, type SurfaceHit } from '../scene/solids.js';
 import { inner, minus, type Vector } from '../vectors.js';
+import { freeWidth } from './console-drawer.js';
 
 const ORBIT = { fov: 36, from: new Vector3(1.3, 4.6, 7.6), at: new Vector3(0, 0.55, -0.1) };
 const PLAYER_FOV = 72;
@@ -34,7 +35,8 @@ export class Viewpoint {
       Object.assign(controls, { maxPolarAngle: Math.PI, enableZoom: false, enablePan: false, rotateSpeed: -0.3 });
       controls.target.copy(camera.position.set(...body.head)).addScaledVector(looking.normalize(), LOOK_RADIUS_M);
     }
-    camera.aspect = innerWidth / innerHeight;
+    // The room is composed for the part of the window that the console leaves.
+    camera.setViewOffset(freeWidth(), innerHeight, 0, 0, innerWidth, innerHeight);
     // A narrow window keeps the room's width in view.
     camera.fov = this.isInHead ? PLAYER_FOV : Math.min(100, ORBIT.fov * Math.max(1, 1.4 / camera.aspect));
     camera.updateProjectionMatrix();
