@@ -22,7 +22,7 @@ const PING_INTERVAL = { settling: 0.04, settled: 0.1 };
 const UNANSWERED_PINGS_LIMIT = 150;
 /** Half of this passes between two pings. */
 const ALLOWED_BACKLOG_SECONDS = 0.2;
-const RETRY = { first: 0.2, longest: 3 };
+const RETRY = { first: 0.2, longest: 1 };
 
 /** A connection towards the master that keeps a feed and a clock current, and comes back by itself. */
 export class Uplink {

@@ -20,7 +20,7 @@ export async function run(): Promise<Figure[]> {
     { name: 'cuts: hits lost', value: cut.lost, note: 'a cut loses what is under way, and what happens during it' },
     { name: 'cuts: worst clock error', value: cut.worstClockMs, unit: 'ms', note: 'goal 5' },
     { name: 'half the bandwidth: hits lost or doubled', value: slow.lost + slow.doubled, note: `of ${slow.made}` },
-    { name: 'half the bandwidth: events missed or repeated', value: slow.eventsAmiss },
+    { name: 'half the bandwidth: events missed or repeated', value: slow.eventsMissed + slow.eventsRepeated },
     {
       name: 'half the bandwidth: worst delay, second half',
       value: late,

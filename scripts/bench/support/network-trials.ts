@@ -106,8 +106,9 @@ export interface NetworkOutcome {
   /** How many of the hits that were made counted never, and how many more than once. */
   lost: number;
   doubled: number;
-  /** The game's events that some unit missed or heard twice. */
-  eventsAmiss: number;
+  /** The game's events that some unit missed, and that some unit heard twice. */
+  eventsMissed: number;
+  eventsRepeated: number;
   worstClockMs: number;
   /** In each second, how late the most delayed unit's frames were. */
   delaysMs: number[];
@@ -178,7 +179,7 @@ async function play(
         shots,
         stomps.map(({ id }) => id),
       );
-      worstClockMs = Math.max(worstClockMs, 1000 * Math.abs(unit.uplink.masterTime() - clock.now()));
+      worstClockMs = Math.max(worstClockMs, 1000 * Math.abs(unit.uplink.sync.offset + CLOCK_SKEWS[i]));
       if (cutSeed === null) continue;
       // Every six seconds all lose the master together, one of them by a stall whose data arrives late after all.
       if (frame % 180 === 30) unit.network[i === 0 ? 'stall' : 'cut'](i === 0 ? 3 : 2.6);
@@ -199,15 +200,18 @@ async function play(
   );
 
   const counts = Object.entries((game.state as { counts: Record<string, number> }).counts);
-  const isAmiss = ([key, count]: [string, number]): boolean =>
-    units.some(({ heard }) => heard.filter((name) => name === key).length !== count);
+  const eventsHeard = (isAmiss: (heard: number, sent: number) => boolean): number =>
+    counts.filter(([key, sent]) =>
+      units.some(({ heard }) => isAmiss(heard.filter((name) => name === key).length, sent)),
+    ).length;
   const total = (field: 'drops' | 'disconnections'): number =>
     master.status.units.reduce((sum, unit) => sum + unit[field], 0);
   return {
     made,
     lost: made - counts.length,
     doubled: counts.filter(([, count]) => count > 1).length,
-    eventsAmiss: counts.filter(isAmiss).length,
+    eventsMissed: eventsHeard((heard, sent) => heard < sent),
+    eventsRepeated: eventsHeard((heard, sent) => heard > sent),
     worstClockMs,
     delaysMs,
     longestQueueSeconds: Math.max(
