@@ -1,4 +1,5 @@
 import { proxy } from 'comlink';
+import { withKeptDevices } from '../calibration/quality/carry-over.js';
 import { reportPage } from '../calibration/quality/report-page.js';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, RefusedError } from '../shared/errors.js';
@@ -84,6 +85,15 @@ export async function calibrateSite(
     (solver) => solver.solveSite({ ...capture, memory, onlyUnit: unit }, proxy(stagesOnUnits(units))),
     signal,
   );
+  const earlierReport = unit !== undefined && solved.result && (await site.readReport().catch(() => null));
+  if (earlierReport) {
+    const kept = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].filter((device) => device.unit !== unit);
+    solved.report = withKeptDevices(
+      solved.report,
+      earlierReport,
+      kept.flatMap((device) => [device.name, device.unit]),
+    );
+  }
   const page = reportPage(
     solved.report,
     capture.devices.sensors.map(({ name }) => name),

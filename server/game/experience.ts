@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, build } from 'esbuild';
@@ -31,13 +31,6 @@ const EMPTY_VIEW = 'export default {};';
 
 export function builtInExperiences(): string[] {
   return readdirSync(BUILT_IN).filter((name) => sourceIn(join(BUILT_IN, name), 'game'));
-}
-
-/** The comment above a built-in experience's `defineGame`. */
-export function summaryOf(name: string): string {
-  const source = readFileSync(sourceIn(join(BUILT_IN, name), 'game') ?? '', 'utf8');
-  const comment = source.match(/\/\*\*((?:(?!\*\/).)*)\*\/\s*export default/s)?.[1] ?? '';
-  return comment.replace(/[\s*]+/g, ' ').trim();
 }
 
 function sourceIn(folder: string, name: string): string | undefined {

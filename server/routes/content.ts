@@ -1,9 +1,10 @@
 import { readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../shared/errors.js';
 import type { LayoutItem } from '../../shared/mapping/layout/items.js';
-import { builtInExperiences, summaryOf } from '../game/experience.js';
+import { picturePath, SUMMARIES } from '../game/catalogue.js';
 import { parseBody, type Routes } from '../http/routes.js';
 import { jsonReply } from '../http/static-files.js';
 import { LayoutEditor } from '../layout/layout-editor.js';
@@ -11,8 +12,6 @@ import { parseLayoutText, readLayoutFile } from '../layout/layout-file.js';
 import { PACKAGE_ROOT } from '../package-paths.js';
 
 const EXAMPLES = join(PACKAGE_ROOT, 'docs/layouts');
-/** Experiences that the console shows for the installer's sake. */
-const TOOLS = ['layout-preview', 'test-grid'];
 const coordinate = z.number().min(-1e7).max(1e7);
 
 const proposal = z.object({
@@ -42,12 +41,11 @@ async function itemsOf({ file, example }: z.infer<typeof proposal>): Promise<Lay
 }
 
 export const CONTENT_ROUTES: Routes = {
-  async 'GET /api/experiences'() {
-    const experiences = builtInExperiences().filter((name) => !TOOLS.includes(name));
-    return jsonReply({
-      experiences,
-      summaries: Object.fromEntries(experiences.map((name) => [name, summaryOf(name)])),
-    });
+  'GET /api/experiences': async () => jsonReply({ experiences: Object.keys(SUMMARIES), summaries: SUMMARIES }),
+  async 'GET /api/experiences/picture'(_master, _body, { query }) {
+    const name = query.get('name') ?? '';
+    const body = Object.hasOwn(SUMMARIES, name) && (await readFile(picturePath(name)).catch(() => null));
+    return body ? { status: 200, type: 'image/jpeg', body } : jsonReply({ error: 'It has no picture.' }, 404);
   },
   'GET /api/layout': async (master) => jsonReply(await LayoutEditor.edit(master)),
   'GET /api/layout/examples': async () => jsonReply({ examples: exampleNames() }),

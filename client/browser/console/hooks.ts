@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../shared/errors.js';
 import { get } from './api.js';
-import { revision } from './state.js';
+import { connection, revision } from './state.js';
 
 /** A route's answer, asked for again whenever anyone changes anything. */
 export function useAnswer<T>(path: string): { answer: T | null; error: string | null } {
@@ -15,7 +15,7 @@ export function useAnswer<T>(path: string): { answer: T | null; error: string | 
     return () => {
       isCurrent = false;
     };
-  }, [path, revision.value]);
+  }, [path, revision.value, connection.value]);
   return state;
 }
 

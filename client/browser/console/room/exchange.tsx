@@ -87,7 +87,7 @@ export function ExchangeCard(): VNode {
   return (
     <Card title="Room model">
       <p class="subtitle">Rescan, with nobody in the room, after moving furniture. Tags stay.</p>
-      <div class="pairs">
+      <div class="row stretched">
         <ImportButton />
         <Button icon="download" needs="master" onPress={exportFile}>
           Export

@@ -18,7 +18,7 @@ import { addScaled, scale, UP, type Vec3 } from '../../../../shared/math/vec3.js
 import type { RecentTouch } from '../../../../shared/protocol/overview.js';
 import { projectorColor } from '../../../../shared/rig/aim.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
-import { type Room, surfaceToWorld, type Tag } from '../../../../shared/room/room.js';
+import { type Room, type Surface, surfaceToWorld, type Tag } from '../../../../shared/room/room.js';
 import { middleOf } from '../../../../shared/room/surface-frame.js';
 import { sentenceCase } from '../words.js';
 import type { Label } from './labels.js';
@@ -26,7 +26,7 @@ import type { Layer } from './room-view.js';
 import { tagColor } from './tag-kinds.js';
 
 const LIFT_M = 0.02;
-const FRUSTUM_M = { projector: 0.45, sensor: 0.22 };
+const FRUSTUM_M = { projector: 0.3, sensor: 0.14 };
 const ACCENT = '#ffc861';
 const PLAYER_COLOR = '#ffffff';
 const OPENING_COLORS = { door: '#c9935a', window: '#a9d6f2' };
@@ -94,13 +94,24 @@ export function surfacesLayer({ surfaces, mesh }: Room, chosenId: string | null)
       const place = { text: sentenceCase(surface.label), at: middleOf(surface) };
       return surface === chosen ? { ...place, kind: 'chosen' } : { ...place, kind: 'surface', normal: surface.normal };
     });
-  if (!chosen) return { objects: [], labels };
+  const outlineOf = (surface: Surface): Vec3[] =>
+    surface.outline.flatMap((ring) =>
+      loop(ring.map((uv) => addScaled(surfaceToWorld(surface, uv), surface.normal, LIFT_M))),
+    );
+  const tops = lines(
+    surfaces.filter(({ label }) => ['floor', 'table', 'seat'].includes(label)).flatMap(outlineOf),
+    'white',
+    0.55,
+  );
+  if (!chosen) return { objects: [tops], labels };
   const lift = (point: Vec3): Vec3 => addScaled(point, chosen.normal, LIFT_M);
   const corners = [...mesh.surfaceOfTriangle].flatMap((owner, triangle) =>
     owner === index ? cornersOf(mesh, triangle) : [],
   );
-  const outline = chosen.outline.flatMap((ring) => loop(ring.map((uv) => lift(surfaceToWorld(chosen, uv)))));
-  return { objects: [new Mesh(geometryOf(corners.map(lift)), glass(ACCENT, 0.35)), lines(outline, ACCENT)], labels };
+  return {
+    objects: [tops, new Mesh(geometryOf(corners.map(lift)), glass(ACCENT, 0.35)), lines(outlineOf(chosen), ACCENT)],
+    labels,
+  };
 }
 
 /** A relabelling is a tag too, but it shows as its surface's label. */

@@ -1,4 +1,4 @@
-import { BufferGeometry, Color, Float32BufferAttribute, Mesh, MeshBasicMaterial } from 'three';
+import { BufferGeometry, Color, Float32BufferAttribute, Mesh, MeshLambertMaterial } from 'three';
 import { cornersOf, type TriangleMesh } from '../../../../shared/geometry/mesh.js';
 import { sum } from '../../../../shared/math/statistics.js';
 import { cross, dot, length, normalize, subtract, type Vec3 } from '../../../../shared/math/vec3.js';
@@ -62,20 +62,18 @@ export function mosaic(
     const { centre, normal, half } = tile;
     const color = known.get(look.color) ?? new Color(look.color);
     known.set(look.color, color);
-    // Walls a little darker than floors, so that corners show.
-    const shade = 0.72 + 0.28 * Math.max(normal[1], 0) + 0.14 * Math.abs(normal[2]);
     for (const [across, along] of CORNERS) {
       for (let axis = 0; axis < 3; axis++)
         positions.push(
           centre[axis] + LIFT_M * normal[axis] + look.size * (across * half[0][axis] + along * half[1][axis]),
         );
-      colors.push(shade * color.r, shade * color.g, shade * color.b);
+      colors.push(color.r, color.g, color.b);
     }
   });
   const geometry = new BufferGeometry()
     .setAttribute('position', new Float32BufferAttribute(positions, 3))
     .setAttribute('color', new Float32BufferAttribute(colors, 3));
-  return new Mesh(geometry, new MeshBasicMaterial({ vertexColors: true }));
+  return new Mesh(geometry, new MeshLambertMaterial({ vertexColors: true, flatShading: true }));
 }
 
 const CORNERS = [

@@ -49,7 +49,7 @@ export function RoomStage({ room, inColor, layers, onTap, onView, children }: Ro
       return setNoGraphics(true);
     }
   }, []);
-  useEffect(() => view?.showRoom(room, inColor), [view, room, inColor]);
+  useEffect(() => view?.showRoom(room, inColor, model.peek().rig), [view, room, inColor]);
   useEffect(() => {
     for (const [name, layer] of Object.entries({ ...layers, openings })) view?.setLayer(name, layer);
   });
@@ -80,8 +80,8 @@ export function RoomStage({ room, inColor, layers, onTap, onView, children }: Ro
       )}
       {children}
       <div class="view-buttons">
-        <Button {...move} icon="undo" label="Turn left" onPress={() => view?.orbit(TURN, 0, 1)} />
-        <Button {...move} icon="redo" label="Turn right" onPress={() => view?.orbit(-TURN, 0, 1)} />
+        <Button {...move} icon="left" label="Turn left" onPress={() => view?.orbit(TURN, 0, 1)} />
+        <Button {...move} icon="right" label="Turn right" onPress={() => view?.orbit(-TURN, 0, 1)} />
         <Button {...move} icon="plus" label="Zoom in" onPress={() => view?.orbit(0, 0, 1 / ZOOM)} />
         <Button {...move} icon="minus" label="Zoom out" onPress={() => view?.orbit(0, 0, ZOOM)} />
         <Button {...move} icon="frame" label="Show the whole room" onPress={() => view?.fit()} />

@@ -20,8 +20,10 @@ import {
 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { boxAround } from '../../../../shared/geometry/mesh.js';
-import { clamp } from '../../../../shared/math/statistics.js';
+import { column } from '../../../../shared/math/rotation.js';
+import { clamp, quantile } from '../../../../shared/math/statistics.js';
 import type { Vec3 } from '../../../../shared/math/vec3.js';
+import type { Rig } from '../../../../shared/rig/rig.js';
 import type { Room, RoomMesh } from '../../../../shared/room/room.js';
 import { type Label, placeLabels } from './labels.js';
 
@@ -38,13 +40,19 @@ export interface RoomHit {
   surface: number;
 }
 
+interface Look {
+  polar: number;
+  azimuth: number;
+}
+
 const FIELD_OF_VIEW_DEGREES = 36;
-const HOME = { polar: 0.85, azimuth: 0.3, radii: 2.9 };
+const HOME = { polar: 0.95, azimuth: 0.25, radii: 2.9 };
 /** Dark furniture must still show against the dark page. */
-const COLOR_FLOOR = 0.2;
+const COLOR_FLOOR = 0.12;
+const BRIGHT_QUANTILE = 0.95;
 
 /** The way the room was last looked at, which carries from one screen to the next. */
-let lastLook: { polar: number; azimuth: number } = HOME;
+let lastLook: Look | undefined;
 
 /** The room as a doll's house, with layers on it. It draws only when something changes. */
 export class RoomView {
@@ -56,6 +64,7 @@ export class RoomView {
   private readonly layers = new Map<string, Layer>();
   private readonly resizing = new ResizeObserver(() => this.requestDraw());
   private mesh: RoomMesh | null = null;
+  private home: Look = HOME;
   private frame = 0;
 
   constructor(
@@ -63,10 +72,12 @@ export class RoomView {
     private readonly labels: HTMLElement,
   ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
-    const sun = new DirectionalLight('white', 1.3);
-    sun.position.set(0.5, 1, 0.8);
+    // The light turns with the viewer, so that no side of the room is dark.
+    const sun = new DirectionalLight('white', 1.9);
+    sun.position.set(-0.9, 0.9, 0.3);
+    this.camera.add(sun, sun.target);
     // Walls are drawn from the inside only, so the near ones never hide the room.
-    this.scene.add(this.shell, sun, new HemisphereLight('white', '#556', 1.6));
+    this.scene.add(this.shell, this.camera, new HemisphereLight('white', '#223', 1.4));
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.maxPolarAngle = Math.PI / 2;
     this.controls.addEventListener('change', () => this.requestDraw());
@@ -74,13 +85,19 @@ export class RoomView {
   }
 
   /** Plain grey unless `inColor`, for the sake of what is painted on it. */
-  showRoom({ mesh }: Room, inColor: boolean): void {
+  showRoom({ mesh }: Room, inColor: boolean, rig: Rig | null): void {
     const isFirst = this.mesh === null;
     this.mesh = mesh;
+    // From behind the first projector, where the lit walls are in view.
+    const [x, , z] = rig?.projectors[0] ? column(rig.projectors[0].worldFromProjector.rotation, 2) : [0, 0, -1];
+    const quarters = Math.round(Math.atan2(-x, -z) / (Math.PI / 2));
+    this.home = { ...HOME, azimuth: HOME.azimuth + (quarters * Math.PI) / 2 };
+    // The scan is made in a dim room.
+    const white = Math.max(1, quantile(mesh.colors, BRIGHT_QUANTILE));
     const color = new Color();
     const colors = new Float32Array(mesh.colors.length);
     for (let i = 0; i < colors.length; i += 3) {
-      const [r, g, b] = [0, 1, 2].map((c) => COLOR_FLOOR + ((0.9 - COLOR_FLOOR) * mesh.colors[i + c]) / 255);
+      const [r, g, b] = [0, 1, 2].map((c) => COLOR_FLOOR + 0.72 * Math.min(1.2, mesh.colors[i + c] / white) ** 1.3);
       color.setRGB(r, g, b, SRGBColorSpace).toArray(colors, i);
     }
     this.shell.geometry.dispose();
@@ -107,7 +124,7 @@ export class RoomView {
   }
 
   /** Frames the whole room. */
-  fit({ polar, azimuth }: { polar: number; azimuth: number } = HOME): void {
+  fit({ polar, azimuth }: Look = this.home): void {
     const { min, max } = boxAround(this.mesh?.positions ?? [0, 0, 0]);
     const [low, high] = [new Vector3(...min), new Vector3(...max)];
     const radius = Math.max(1, low.distanceTo(high) / 2);

@@ -63,7 +63,7 @@ function Checking({ room, rig }: { room: Room; rig: Rig }): VNode {
         </RoomStage>
         <div class="side">
           <Card title="Projectors">
-            <p class="subtitle">A doubled or bent line means that its unit is off.</p>
+            <p class="subtitle">Redo a unit whose lines are off.</p>
             <ul class="list">
               {rig.projectors.map(({ name }, i) => (
                 <li key={name} class="wraps">

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Output } from '../../../../shared/protocol/messages.js';
+import { withQuery } from '../api.js';
 import { useAnswer } from '../hooks.js';
-import { overview, post } from '../state.js';
+import { model, overview, post } from '../state.js';
 import { Button, NextLink } from '../ui/button.js';
 import { ask } from '../ui/dialog.js';
 import { Check, Field, Slider } from '../ui/fields.js';
@@ -49,7 +50,7 @@ export function PlayScreen(): VNode {
       title={TITLE}
       lead="Choose an experience. It fits itself to this room, and the master resumes it after a restart."
     >
-      {!stepsDone.includes('tag') && (
+      {!stepsDone.includes('tag') && model.value.room?.tags.length === 0 && (
         <Callout tone="info" title="Players hit and stomp. Mark anything fragile first." action={toTags} />
       )}
       <div class="split flowing">
@@ -63,11 +64,12 @@ export function PlayScreen(): VNode {
               </Button>
             }
           >
-            <ul class="list">
+            <ul class="list games">
               {answer?.experiences.map((name) => {
                 const isOn = name === game.experience && game.state !== 'stopped';
                 return (
                   <li key={name}>
+                    <i style={{ backgroundImage: `url("/api/${withQuery('experiences/picture', { name })}")` }} />
                     <span>
                       {sentenceCase(name)}
                       <small>{answer.summaries[name]}</small>

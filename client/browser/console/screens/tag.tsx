@@ -128,7 +128,7 @@ function Tagging({ room }: { room: Room }): VNode {
           ) : (
             <>
               <Card title="Mark">
-                <div class="pairs">
+                <div class="row stretched">
                   {TAG_KINDS.map((kind) => (
                     <Button key={kind.name} icon={kind.icon} onPress={() => begin(kind)}>
                       {sentenceCase(kind.name)}

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { FunctionComponent, VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { AimScreen } from '../screens/aim.js';
 import { CalibrateScreen } from '../screens/calibrate.js';
 import { CheckScreen } from '../screens/check.js';
@@ -31,6 +31,7 @@ const SCREENS: Record<ScreenId, FunctionComponent> = {
   support: SupportScreen,
 };
 
+const isScreen = (id: string): id is ScreenId => Object.hasOwn(SCREENS, id);
 const hash = signal(location.hash.slice(1));
 addEventListener('hashchange', () => {
   hash.value = location.hash.slice(1);
@@ -49,17 +50,21 @@ export function App(): VNode {
 }
 
 function Console(): VNode {
-  const id = Object.hasOwn(SCREENS, hash.value) ? (hash.value as ScreenId) : nextStep();
+  const id = isScreen(hash.value) ? hash.value : nextStep();
   const Current = SCREENS[id];
   const main = useRef<HTMLElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     // The first screen is the next step, and stays when that step is done.
+    if (isScreen(location.hash.slice(1))) return;
     history.replaceState(null, '', `#${id}`);
     hash.value = id;
+  });
+  useEffect(() => {
     document.title = `${sentenceCase(id)} · Roomlight`;
     main.current?.scrollTo(0, 0);
-    if (document.hasFocus()) main.current?.querySelector('h1')?.focus();
-  }, [id, hash.value]);
+    if (document.hasFocus() && !main.current?.contains(document.activeElement))
+      main.current?.querySelector('h1')?.focus();
+  }, [id]);
   return (
     <div class={`app ${connection.value}`}>
       <Navigation current={id} />

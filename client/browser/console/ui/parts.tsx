@@ -107,9 +107,11 @@ export function ProblemCallout(props: { problem: Omit<Problem, 'code'>; action?:
 
 export const Problems = ({ problems }: { problems: Problem[] }): VNode => (
   <>
-    {problems.map((problem) => (
-      <ProblemCallout key={problem.message} problem={problem} />
-    ))}
+    {problems
+      .toSorted((a, b) => Number(b.severity === 'fail') - Number(a.severity === 'fail'))
+      .map((problem) => (
+        <ProblemCallout key={problem.message} problem={problem} />
+      ))}
   </>
 );
 

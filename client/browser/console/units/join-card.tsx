@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { useAnswer, useRepeat } from '../hooks.js';
-import { overview, post } from '../state.js';
+import { connection, overview, post } from '../state.js';
 import { Button } from '../ui/button.js';
 import { Field, Select } from '../ui/fields.js';
 import { announce } from '../ui/notices.js';
@@ -26,6 +26,8 @@ function usePairingCode(isNeeded: boolean): string | null {
   useRepeat(CODE_CHECK_MS, async () => {
     const units = overview().units.length;
     if (!isNeeded) return;
+    // A master that has restarted has forgotten its codes.
+    if (connection.value !== 'online') return setOpen(null);
     if (open && Date.now() < open.until && units >= open.units)
       return units > open.units && setOpen({ ...open, units });
     const { code, seconds } = await post<{ code: string; seconds: number }>('access/code');
@@ -112,7 +114,10 @@ export function JoinCard({ isFirst }: { isFirst?: boolean }): VNode {
         </Callout>
       )}
       <p class="waiting">
-        <span class="spinner" /> Waiting for a unit. If none comes, run <code>roomlight doctor</code> on it.
+        <span class="spinner" />
+        <span>
+          Waiting for a unit. If none comes, run <code>roomlight doctor</code> on it.
+        </span>
       </p>
     </Card>
   );

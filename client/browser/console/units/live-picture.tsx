@@ -34,6 +34,8 @@ export function LivePicture({ sensor, stream }: { sensor: string; stream: Previe
     if (!isOnScreen(canvas.current)) return;
     const response = await request(withQuery('units/preview', { sensor, stream }));
     const picture = await createImageBitmap(await response.blob());
+    if (canvas.current && canvas.current.width !== picture.width)
+      Object.assign(canvas.current, { width: picture.width, height: picture.height });
     canvas.current?.getContext('bitmaprenderer')?.transferFromImageBitmap(picture);
     setNote('');
   };

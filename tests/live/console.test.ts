@@ -1,0 +1,152 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launchHeadless } from '../../client/node/pages/chromium.js';
+import whackAMole from '../../experiences/whack-a-mole/game.js';
+import { lightErrors } from '../../scripts/bench/support/against-truth.js';
+import { GameRuntime } from '../../shared/game/runtime.js';
+import { median, radians } from '../../shared/math/statistics.js';
+import { distanceToBox } from '../../shared/room/tags.js';
+import { install } from '../../simulator/installation.js';
+import { roomNamed } from '../../simulator/scene/rooms.js';
+import { seriousViolations } from '../support/accessibility.js';
+import { roomlight, scratchFolders, until } from '../support/cli.js';
+import { bumped, withTableMoved } from '../support/installations.js';
+import { startMaster, startUnits } from '../support/live-room.js';
+
+// One installer's day, in order: each test starts where the one before it ended.
+
+const LABEL = '<i>Sofa</i> & co';
+const folder = scratchFolders()();
+const installation = install({ sensor: 'kinect-v1', units: 2 });
+const errors = [];
+let [served, units, browser, page] = [null, null, null, null];
+
+const button = (name) => page.getByRole('button', { name, exact: true });
+const link = (name) => page.getByRole('link', { name });
+const see = (text) => page.getByText(text).first().waitFor();
+const isAccessible = async () => expect(await seriousViolations(page)).toEqual([]);
+
+beforeAll(async () => {
+  [served, browser] = await Promise.all([startMaster(folder), launchHeadless()]);
+  page = await browser.newPage({ viewport: { width: 920, height: 640 }, reducedMotion: 'reduce' });
+  page.setDefaultTimeout(150_000);
+  page.on('pageerror', (error) => errors.push(error));
+});
+afterAll(() => Promise.all([browser, units, served].map((part) => part?.close())));
+
+test('an empty console shows the command that joins a unit', async () => {
+  await page.goto(served.url.href);
+  await see(`roomlight unit --master ${served.url.origin} --name unit-1 --sensor kinect-v2 --display 1920,0`);
+  await isAccessible();
+});
+
+test('names a badly aimed unit and says what to do, and then calibrates, checks, tags and plays', async () => {
+  const layout = roomNamed('living-room');
+  layout.mounts[1].yaw = Math.PI;
+  units = await startUnits(install({ room: layout, sensor: 'kinect-v1', units: 2 }), served);
+  await page.locator('canvas.live').first().waitFor();
+  await button('Rename unit-2').click();
+  await page.getByRole('textbox').fill(LABEL);
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: LABEL, exact: true }).waitFor();
+  await isAccessible();
+
+  await link('Next: aim').click();
+  await button('Check the aim').click();
+  await see(`${LABEL}: Unit unit-2 shares no light with unit-1.`);
+  await see('Turn the unit until about a tenth of its picture overlaps');
+  await see('The picture of projector unit-2 lies on one flat surface');
+  await isAccessible();
+  units.simulation.rearrange(installation);
+  await button('Check again').click();
+  await see('Every unit is well aimed.');
+
+  await link('Next: calibrate').click();
+  await button('Start calibrating').click();
+  await see(/About \d+ (s|min) left/);
+  await see('The calibration is good');
+  await isAccessible();
+
+  await link('Next: check').click();
+  await button('Test grid').click();
+  await see('Showing the test grid');
+  await isAccessible();
+  await button('Looks right').click();
+
+  await button('Fragile').click();
+  await page.getByLabel('Width').fill('1.6');
+  await page.getByLabel('Depth').fill('1.6');
+  await isAccessible();
+  await button('Save tag').click();
+  await see('1.6 × 0.8 × 1.6 m');
+  await button('Done tagging').click();
+
+  await button('Stop').click();
+  await until(() => served.master.status.mode === 'idle');
+  await button('Play Whack a mole').click();
+  await see('Playing Whack a mole');
+  await until(() => [...units.units[1].feed.game.entities.values()].some(({ kind }) => kind === 'mole'));
+  await isAccessible();
+}, 400_000);
+
+test('blames a one-degree bump on its unit, and mends it with one button that leaves the other unit alone', async () => {
+  const { master } = served;
+  const [before, report] = [master.rig, await master.site.readReport()];
+  await until(() => master.status.units.every(({ tracking }) => tracking));
+  const knocked = bumped(installation, 1, radians(1));
+  units.simulation.rearrange(knocked);
+  await see(/Unit unit-2 has moved by about (0\.9|1\.[01])°/);
+  await expect(master.scan()).rejects.toThrow(/unit-2 has moved/);
+
+  await button(`Recalibrate ${LABEL}`).click();
+  await see('is calibrated again');
+  const after = master.rig;
+  expect([after.sensors[0], after.projectors[0]]).toEqual([before.sensors[0], before.projectors[0]]);
+  expect((await master.site.readReport()).projectors[0]).toEqual(report.projectors[0]);
+  expect(Math.max(...lightErrors(knocked, after).asSensed.map(median))).toBeLessThan(1);
+  expect(master.status).toMatchObject({ mode: 'playing', alerts: [] });
+
+  await link('Calibrate').click();
+  await button('Go back 1 calibration').click();
+  await see('The earlier calibration is in use');
+  expect(await master.site.readRig()).toEqual(before);
+  expect((await roomlight('rollback', '--master', served.url.href)).status).toBe(0);
+  expect(master.rig).toEqual(after);
+}, 300_000);
+
+/** How many of 500 moles come up within their own radius of the box. */
+function molesIn(box, room, rig) {
+  const game = new GameRuntime(whackAMole, { room, rig, seed: 1 });
+  const holes = [];
+  while (holes.length < 500) {
+    game.state.nextCrackAt = 0;
+    game.step();
+    for (const crack of game.all('crack')) {
+      holes.push(crack);
+      game.remove(crack);
+    }
+  }
+  return holes.filter(({ position, radius }) => distanceToBox(box, position) < radius).length;
+}
+
+test('keeps moles out of the fragile region, also after a restart and the rescan that moved furniture asks for', async () => {
+  const { room, rig } = served.master;
+  const [box] = room.tags;
+  expect(molesIn(box, { ...room, tags: [] }, rig)).toBeGreaterThan(25);
+  expect(molesIn(box, room, rig)).toBe(0);
+
+  await served.close();
+  await see('The master does not answer.');
+  units.simulation.rearrange(withTableMoved(units.simulation.world.installation, [0.7, -0.9]));
+  served = await startMaster(folder, { port: Number(served.url.port) });
+  const { master } = served;
+  expect(molesIn(box, master.room, master.rig)).toBe(0);
+
+  await button('Rescan the room').click();
+  await see('The room was scanned again.');
+  expect(master.room.mesh.positions).not.toEqual(room.mesh.positions);
+  expect(molesIn(box, master.room, master.rig)).toBe(0);
+  await link('Support').click();
+  await see('Support bundle');
+  await isAccessible();
+  expect(errors).toEqual([]);
+});
