@@ -27,6 +27,9 @@ export class LiveStage {
   scene: StageScene | null = null;
   /** Silences this page alone. */
   isMuted = false;
+  /** The scene before, kept until the new one has been drawn so that their shaders are not compiled again. */
+  private retired: StageScene | null = null;
+  private framesSinceLoad = 0;
   private readonly presence = new Presence();
   private readonly sound: PageSound | null;
 
@@ -48,6 +51,10 @@ export class LiveStage {
   /** Brings the scene to a moment of the master's time. */
   advance(masterTime = this.uplink.masterTime()): void {
     const { scene, feed, presence } = this;
+    if (this.framesSinceLoad++ === 1) {
+      this.retired?.dispose();
+      this.retired = null;
+    }
     // A server that sends no status, as for a still, cannot fall silent.
     if (!feed.status) presence.hear();
     presence.advance(systemClock.now(), this.uplink.connected);
@@ -66,6 +73,8 @@ export class LiveStage {
     const replaced = this.scene;
     this.scene = scene;
     this.options.onScene(scene);
-    replaced?.dispose();
+    this.retired?.dispose();
+    this.retired = replaced;
+    this.framesSinceLoad = 0;
   }
 }

@@ -252,6 +252,7 @@ test('after 100 reloads the page holds as much on the GPU as after 5', async () 
     await colorsAt(THINGS);
     if (reload !== 5 && reload !== 100) continue;
     await eventually(async () => (await colorsAt(THINGS, [0, 0, -2.7]))[0]).toBe(GREEN);
+    await colorsAt(THINGS);
     counts.push({ ...(await page.evaluate(() => window.gpu)), draws: 0 });
   }
   expect(counts[1]).toEqual(counts[0]);

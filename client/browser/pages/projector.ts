@@ -14,6 +14,8 @@ const name = new URLSearchParams(location.search).get('projector') ?? '';
 const patternCanvas = document.getElementById('pattern') as HTMLCanvasElement;
 const renderer = new WebGLRenderer({ canvas: document.getElementById('game') as HTMLCanvasElement, depth: false });
 let projector: ProjectorRenderer | null = null;
+/** Kept until its successor has drawn, so that their shader is not compiled again. */
+let retired: ProjectorRenderer | null = null;
 
 /** The page's size in the display's own pixels. Under display scaling, CSS sizes are rounded and would be off by one. */
 const size = await new Promise<ProjectorInfo>((resolve) => {
@@ -37,7 +39,8 @@ const live: LiveStage = new LiveStage({
   hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'page', projector: name, ...size }),
   sound: { projector: name },
   onScene(scene) {
-    projector?.dispose();
+    retired?.dispose();
+    retired = projector;
     const index = scene?.setting.rig.projectors.findIndex((each) => each.name === name) ?? -1;
     projector = scene && index >= 0 ? new ProjectorRenderer(renderer, scene, index) : null;
     const { width, height } = scene?.setting.rig.projectors[index]?.lens ?? size;
@@ -78,4 +81,6 @@ renderer.setAnimationLoop(() => {
     return;
   }
   projector.render(null);
+  retired?.dispose();
+  retired = null;
 });

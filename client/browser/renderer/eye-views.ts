@@ -1,17 +1,18 @@
 import { Matrix4, PerspectiveCamera, Quaternion, Vector3, Vector4 } from 'three';
 import type { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
-import { sampleLitPoints } from './footprint.js';
+import { SAMPLE_GRID, sampleLitPoints } from './footprint.js';
 import { FAR_M, NEAR_M } from './lens-camera.js';
 
 export const MAX_EYE_VIEWS = 6;
 /** Up to this tangent one frustum wastes few pixels; beyond it the directions are shared among a cube's faces. */
 const SINGLE_VIEW_TANGENT = 1.4;
-const FACE_OVERLAP = 1.25;
-const MARGIN = 0.06;
+const MARGIN = 0.03;
 /** The eye's image is resampled on its way to the wall, so it needs more pixels than the projector has. */
 const OVERSAMPLING = 1.25;
 /** In pixels for each unit of tangent: two minutes of arc. */
 const MAX_DENSITY = 1700;
+/** Keeps the margin wider than a pixel. */
+const MIN_DENSITY = 40;
 /** The image has this many times the projector's width and height, of which a frame uses what it needs. */
 const IMAGE_SIZE = { across: 2.6, down: 2.6, maxSide: 4096 };
 const SHRINK = 0.92;
@@ -35,6 +36,8 @@ export interface EyeView {
   readonly tile: Vector4;
   /** The pixels for each unit of tangent that make it as sharp as the projector. */
   density: number;
+  /** Which of the cube's faces it is. */
+  face: number;
 }
 
 /** Frusta from the player's eye that just enclose what one projector lights, wherever the player stands. */
@@ -45,11 +48,17 @@ export class EyeViews {
     bounds: new Vector4(),
     tile: new Vector4(),
     density: 0,
+    face: 0,
   }));
+  /** To the cube around the eye, whose front is along -Z. */
+  readonly cubeFromWorld = new Matrix4();
+  /** The tangent up to which a direction belongs to the front. */
+  frontReach = 1;
   readonly image: { width: number; height: number };
   private readonly litPoints: Vector3[];
   /** For each of them, the side of a projector's pixel there, in metres. */
   private readonly pixelSizes: number[];
+  private readonly pixelsBetweenPoints: number;
   private readonly fittedTo = new Vector3(Number.NaN);
   private readonly facing = new Quaternion();
   private readonly inverse = new Quaternion();
@@ -66,6 +75,7 @@ export class EyeViews {
     const { rotation, translation } = reach.worldFromDevice;
     const [origin, axis] = [new Vector3(...translation), new Vector3(rotation[2], rotation[5], rotation[8])];
     this.litPoints = sampleLitPoints(reach);
+    this.pixelsBetweenPoints = Math.max(width, height) / SAMPLE_GRID;
     this.pixelSizes = this.litPoints.map((point) => point.clone().sub(origin).dot(axis) / Math.sqrt(fx * fy));
     const side = (pixels: number): number => Math.min(IMAGE_SIZE.maxSide, Math.ceil(detail * pixels));
     this.image = { width: side(IMAGE_SIZE.across * width), height: side(IMAGE_SIZE.down * height) };
@@ -77,10 +87,13 @@ export class EyeViews {
     this.ahead.copy(eye);
     for (const point of this.litPoints) this.ahead.add(this.direction.subVectors(point, eye).normalize());
     this.facing.setFromRotationMatrix(this.look.lookAt(eye, this.ahead, PerspectiveCamera.DEFAULT_UP));
+    this.cubeFromWorld.makeRotationFromQuaternion(this.facing).setPosition(eye).invert();
+    this.frontReach = SINGLE_VIEW_TANGENT + MARGIN;
     this.count = 0;
-    if (this.enclose(eye, FACES[0], SINGLE_VIEW_TANGENT, SINGLE_VIEW_TANGENT) < this.litPoints.length) {
+    if (this.enclose(eye, 0, SINGLE_VIEW_TANGENT, 0) < this.litPoints.length) {
       this.count = 0;
-      for (const face of FACES) this.enclose(eye, face, FACE_OVERLAP, 1);
+      this.frontReach = 1;
+      for (let face = 0; face < FACES.length; face++) this.enclose(eye, face, 1, 2);
     }
     for (let zoom = 1; !this.pack(zoom); ) zoom *= SHRINK;
   }
@@ -106,30 +119,36 @@ export class EyeViews {
     return true;
   }
 
-  /** Adds a view around the points within `reach` of one face, cut off at `limit`, if there are any. Returns how many. */
-  private enclose(eye: Vector3, face: Quaternion, reach: number, limit: number): number {
+  /**
+   * Adds a view around the points that are within the tangent `limit` of one face, if there are any, and returns how many.
+   * Each point stands for the room as far as its neighbours, so one that is `slack` such steps outside counts too.
+   */
+  private enclose(eye: Vector3, face: number, limit: number, slack: number): number {
     const view = this.views[this.count];
     const { camera, bounds } = view;
     camera.position.copy(eye);
-    this.inverse.copy(camera.quaternion.multiplyQuaternions(this.facing, face)).invert();
+    this.inverse.copy(camera.quaternion.multiplyQuaternions(this.facing, FACES[face])).invert();
     bounds.set(limit, limit, -limit, -limit);
     let enclosed = 0;
     let squares = 0;
     for (let i = 0; i < this.litPoints.length; i++) {
       const { x, y, z } = this.direction.subVectors(this.litPoints[i], eye).applyQuaternion(this.inverse);
-      if (Math.max(Math.abs(x), Math.abs(y)) >= -z * reach) continue;
+      const step = this.pixelSizes[i] * this.pixelsBetweenPoints;
+      if (Math.max(Math.abs(x), Math.abs(y)) >= -z * limit + slack * step) continue;
+      const depth = Math.max(NEAR_M, -z);
       bounds.set(
-        Math.min(bounds.x, -x / z),
-        Math.min(bounds.y, -y / z),
-        Math.max(bounds.z, -x / z),
-        Math.max(bounds.w, -y / z),
+        Math.min(bounds.x, (x - step) / depth),
+        Math.min(bounds.y, (y - step) / depth),
+        Math.max(bounds.z, (x + step) / depth),
+        Math.max(bounds.w, (y + step) / depth),
       );
       // Squares let the finer parts count for more.
-      squares += Math.min(MAX_DENSITY, (-z * OVERSAMPLING) / this.pixelSizes[i]) ** 2;
+      squares += Math.min(MAX_DENSITY, (depth * OVERSAMPLING) / this.pixelSizes[i]) ** 2;
       enclosed++;
     }
     if (enclosed === 0) return 0;
-    view.density = this.detail * Math.sqrt(squares / enclosed);
+    view.face = face;
+    view.density = Math.max(MIN_DENSITY, this.detail * Math.sqrt(squares / enclosed));
     bounds.clampScalar(-limit, limit);
     bounds.set(bounds.x - MARGIN, bounds.y - MARGIN, bounds.z + MARGIN, bounds.w + MARGIN);
     camera.projectionMatrix.makePerspective(

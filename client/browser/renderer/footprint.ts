@@ -16,7 +16,7 @@ const SHADOW_FADE = { from: 1.5, to: 12 };
 const LEAST_WEIGHT = 0.002;
 /** Around a masked box, for the error of the calibration. */
 const MASK_MARGIN_M = 0.02;
-const SAMPLE_GRID = 28;
+export const SAMPLE_GRID = 28;
 
 /** The point of the room that a projector's pixel lights, if the room's model has one there. */
 function litPoint(reach: DepthBuffer, u: number, v: number): Vec3 | null {

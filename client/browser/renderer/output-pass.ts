@@ -6,6 +6,7 @@ import {
   LinearFilter,
   Matrix4,
   Mesh,
+  NearestFilter,
   OrthographicCamera,
   type PixelFormat,
   PlaneGeometry,
@@ -24,15 +25,24 @@ import type { ProjectorResponse, RigProjector } from '../../../shared/rig/rig.js
 import { type EyeViews, MAX_EYE_VIEWS } from './eye-views.js';
 import { rigidToMatrix } from './lens-camera.js';
 import type { LightMap } from './light-plan.js';
-import { MAX_FACES, OUTPUT_FRAGMENT, OUTPUT_VERTEX } from './output-shader.js';
+import { MAX_HEADS, OUTPUT_FRAGMENT, OUTPUT_VERTEX } from './output-shader.js';
 import { CURVE_SIGNALS, signalCurves } from './signal-curve.js';
 
 const ANY_CAMERA = new OrthographicCamera();
 /** Between its vertices, even a strong distortion is straight to a tenth of a pixel. */
 const LENS_MESH = { columns: 64, rows: 36 };
-const FACE_RADIUS_M = 0.2;
+/** From the two axes that the shader keeps for each face of the cube to that view's right and up. */
+const FACE_SIGNS = [
+  [1, 1],
+  [-1, 1],
+  [1, 1],
+  [1, 1],
+  [1, -1],
+  [-1, 1],
+];
+const HEAD_RADIUS_M = 0.2;
 /** A head is this much further on than it was seen, so the mask covers both places. */
-const FACE_DELAY_SECONDS = 0.15;
+const HEAD_DELAY_SECONDS = 0.15;
 
 /** fx, fy, cx and cy for an image that runs from 0 to 1, top down. */
 export function unitIntrinsics({ width, height, fx, fy, cx, cy }: Lens): Vector4 {
@@ -46,13 +56,14 @@ export function unitIntrinsics({ width, height, fx, fy, cx, cy }: Lens): Vector4
 export class OutputPass {
   private readonly perFrame = {
     level: { value: 1 },
-    eyeViewCount: { value: 0 },
-    eyeClipFromProjector: { value: Array.from({ length: MAX_EYE_VIEWS }, () => new Matrix4()) },
-    /** Where each view is in the eye's image: x, y, width and height, from 0 to 1. */
-    eyeTiles: { value: Array.from({ length: MAX_EYE_VIEWS }, () => new Vector4()) },
-    faceCount: { value: 0 },
+    cubeFromProjector: { value: new Matrix4() },
+    frontReach: { value: 1 },
+    /** For each face of the cube: the scale and offset from its tangents to the eye's image, and its corners there. */
+    faceMappings: { value: Array.from({ length: MAX_EYE_VIEWS }, () => new Vector4()) },
+    faceTiles: { value: Array.from({ length: MAX_EYE_VIEWS }, () => new Vector4()) },
+    headCount: { value: 0 },
     /** Centres in the projector's frame, and radii. */
-    faces: { value: Array.from({ length: MAX_FACES }, () => new Vector4()) },
+    heads: { value: Array.from({ length: MAX_HEADS }, () => new Vector4()) },
   };
   private readonly worldFromProjector: Matrix4;
   private readonly projectorFromWorld: Matrix4;
@@ -62,11 +73,19 @@ export class OutputPass {
   private readonly screen: Mesh;
   private readonly ahead = new Vector3();
 
-  constructor(projector: RigProjector, pinhole: Lens, images: { surfaces: Texture; eye: Texture }, map: LightMap) {
+  constructor(
+    private readonly renderer: WebGLRenderer,
+    projector: RigProjector,
+    pinhole: Lens,
+    images: { surfaces: Texture; eye: Texture },
+    map: LightMap,
+  ) {
     const { lens, response } = projector;
     this.worldFromProjector = rigidToMatrix(projector.worldFromProjector);
     this.projectorFromWorld = this.worldFromProjector.clone().invert();
-    const filtered = { minFilter: LinearFilter, magFilter: LinearFilter, needsUpdate: true };
+    // Some phones cannot filter floats, and would read black.
+    const filter = renderer.extensions.has('OES_texture_float_linear') ? LinearFilter : NearestFilter;
+    const filtered = { minFilter: filter, magFilter: filter, needsUpdate: true };
     const upload = (cells: Float32Array, format: PixelFormat): Texture =>
       Object.assign(new DataTexture(cells, map.width, map.height, format, FloatType), filtered);
     this.maps = [upload(map.blend, RGFormat), map.compensation && upload(map.compensation, RGBAFormat)];
@@ -90,38 +109,54 @@ export class OutputPass {
   }
 
   /** `count` of the views were drawn. */
-  useViews({ views, image }: EyeViews, count: number): void {
-    const { eyeViewCount, eyeClipFromProjector, eyeTiles } = this.perFrame;
-    eyeViewCount.value = count;
+  useViews({ views, image, cubeFromWorld, frontReach }: EyeViews, count: number): void {
+    const { perFrame } = this;
+    perFrame.cubeFromProjector.value.multiplyMatrices(cubeFromWorld, this.worldFromProjector);
+    perFrame.frontReach.value = frontReach;
+    for (const tile of perFrame.faceTiles.value) tile.set(1, 1, 0, 0);
     for (let i = 0; i < count; i++) {
-      const { camera, tile } = views[i];
-      eyeTiles.value[i].set(tile.x / image.width, tile.y / image.height, tile.z / image.width, tile.w / image.height);
-      eyeClipFromProjector.value[i]
-        .multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse)
-        .multiply(this.worldFromProjector);
+      const { face, bounds, tile } = views[i];
+      const across = tile.z / (bounds.z - bounds.x) / image.width;
+      const up = tile.w / (bounds.w - bounds.y) / image.height;
+      const left = tile.x / image.width;
+      const bottom = tile.y / image.height;
+      const signs = FACE_SIGNS[face];
+      perFrame.faceMappings.value[face].set(
+        signs[0] * across,
+        signs[1] * up,
+        left - bounds.x * across,
+        bottom - bounds.y * up,
+      );
+      perFrame.faceTiles.value[face].set(
+        (tile.x + 0.5) / image.width,
+        (tile.y + 0.5) / image.height,
+        (tile.x + tile.z - 0.5) / image.width,
+        (tile.y + tile.w - 0.5) / image.height,
+      );
     }
   }
 
   maskFaces(players: readonly Player[]): void {
-    const { faceCount, faces } = this.perFrame;
-    faceCount.value = Math.min(MAX_FACES, players.length);
-    for (let i = 0; i < faceCount.value; i++) {
+    const { headCount, heads } = this.perFrame;
+    headCount.value = Math.min(MAX_HEADS, players.length);
+    for (let i = 0; i < headCount.value; i++) {
       const { head, velocity } = players[i];
       const ahead = velocity
-        ? this.ahead.fromArray(velocity).multiplyScalar(FACE_DELAY_SECONDS / 2)
+        ? this.ahead.fromArray(velocity).multiplyScalar(HEAD_DELAY_SECONDS / 2)
         : this.ahead.setScalar(0);
-      faces.value[i]
+      heads.value[i]
         .set(head[0] + ahead.x, head[1] + ahead.y, head[2] + ahead.z, 1)
         .applyMatrix4(this.projectorFromWorld)
-        .setW(FACE_RADIUS_M + ahead.length());
+        .setW(HEAD_RADIUS_M + ahead.length());
     }
   }
 
   /** To a `colorTarget`, or to the canvas. Both get the same bytes. */
-  render(renderer: WebGLRenderer, target: WebGLRenderTarget | null, level: number): void {
+  render(target: WebGLRenderTarget | null, level: number): void {
+    const { renderer } = this;
     this.perFrame.level.value = level;
     renderer.setRenderTarget(target);
-    this.screen.material = this.materials[target ? 1 : 0][Math.sign(this.perFrame.faceCount.value)];
+    this.screen.material = this.materials[target ? 1 : 0][Math.sign(this.perFrame.headCount.value)];
     renderer.render(this.screen, ANY_CAMERA);
   }
 

@@ -2,9 +2,9 @@ import { MAX_EYE_VIEWS } from './eye-views.js';
 import { GAMUT_KNEE } from './light-plan.js';
 import { CURVE_SIGNALS } from './signal-curve.js';
 
-export const MAX_FACES = 12;
-/** Over this distance beyond a face's radius, the light comes back. */
-const FACE_FADE_M = 0.06;
+export const MAX_HEADS = 12;
+/** Over this distance beyond a head's radius, the light comes back. */
+const HEAD_FADE_M = 0.06;
 
 /** For a mesh over the picture, whose vertices know their ray through the lens. */
 export const OUTPUT_VERTEX = /* glsl */ `
@@ -17,7 +17,6 @@ export const OUTPUT_VERTEX = /* glsl */ `
   }
 `;
 
-/** Indexing uniforms in a loop is several times slower on weak graphics. */
 const unrolled = (count: number, line: (i: number) => string): string =>
   Array.from({ length: count }, (_, i) => line(i)).join('\n');
 
@@ -28,33 +27,34 @@ export const OUTPUT_FRAGMENT = /* glsl */ `
   varying vec2 place, ray;
   uniform sampler2D surfaceImage, eyeImage, blendMap, compensationMap;
   uniform vec4 pinhole;
-  uniform float level;
-  uniform int eyeViewCount, faceCount;
-  uniform mat4 eyeClipFromProjector[${MAX_EYE_VIEWS}];
-  uniform vec4 eyeTiles[${MAX_EYE_VIEWS}];
-  uniform vec4 faces[${MAX_FACES}];
+  uniform float level, frontReach;
+  uniform int headCount;
+  uniform mat4 cubeFromProjector;
+  uniform vec4 faceMappings[${MAX_EYE_VIEWS}], faceTiles[${MAX_EYE_VIEWS}];
+  uniform vec4 heads[${MAX_HEADS}];
   uniform vec3 curveLogLights[${SEGMENTS}], curveSlopes[${SEGMENTS}];
 
-  // The point is homogeneous, in the projector's frame. The result is its place in the eye's image.
-  void tryView(mat4 clipFromProjector, vec4 tile, vec4 point, inout vec2 source) {
-    vec4 clip = clipFromProjector * point;
-    vec2 within = clip.xy / max(clip.w, 1e-9);
-    source = max(abs(within.x), abs(within.y)) < 0.99 ? tile.xy + tile.zw * (0.5 + 0.5 * within) : source;
-  }
-
-  // Its alpha is premultiplied.
+  // The point is homogeneous, in the projector's frame. The result's alpha is premultiplied.
   vec4 seenFromEye(vec4 point) {
-    vec2 source = vec2(-1.0);
-    ${unrolled(MAX_EYE_VIEWS, (i) => `if (${i} < eyeViewCount) tryView(eyeClipFromProjector[${i}], eyeTiles[${i}], point, source);`)}
-    return step(0.0, source.x) * textureLod(eyeImage, source, 0.0);
+    vec3 way = (cubeFromProjector * point).xyz;
+    vec3 size = abs(way);
+    bool isZ = size.z * frontReach >= max(size.x, size.y);
+    bool isX = size.x >= size.y;
+    int face = isZ ? (way.z < 0.0 ? 0 : 5) : isX ? (way.x < 0.0 ? 1 : 2) : (way.y > 0.0 ? 3 : 4);
+    vec3 onFace = isZ ? way : isX ? way.zyx : way.xzy;
+    vec4 mapping = faceMappings[face];
+    vec4 tile = faceTiles[face];
+    vec2 source = mapping.xy * onFace.xy / max(abs(onFace.z), 1e-9) + mapping.zw;
+    vec2 inside = step(tile.xy, source) * step(source, tile.zw);
+    return inside.x * inside.y * textureLod(eyeImage, source, 0.0);
   }
 
-  float outsideFaces() {
+  float outsideHeads() {
     float open = 1.0;
-    for (int i = 0; i < faceCount; i++) {
+    for (int i = 0; i < headCount; i++) {
       vec3 along = normalize(vec3(ray, 1.0));
-      float miss = distance(faces[i].xyz, along * max(0.0, dot(faces[i].xyz, along)));
-      open *= smoothstep(faces[i].w, faces[i].w + ${FACE_FADE_M}, miss);
+      float miss = distance(heads[i].xyz, along * max(0.0, dot(heads[i].xyz, along)));
+      open *= smoothstep(heads[i].w, heads[i].w + ${HEAD_FADE_M}, miss);
     }
     return open;
   }
@@ -90,7 +90,7 @@ export const OUTPUT_FRAGMENT = /* glsl */ `
     #endif
     gl_FragColor = vec4(drive * blend.x, 1.0);
     #ifdef MASKS_FACES
-      gl_FragColor.rgb *= outsideFaces();
+      gl_FragColor.rgb *= outsideHeads();
     #endif
     #ifdef MEASURED_CURVE
       gl_FragColor.rgb = signalFor(gl_FragColor.rgb);

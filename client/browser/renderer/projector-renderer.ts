@@ -55,7 +55,7 @@ export class ProjectorRenderer {
     this.camera.layers.set(SURFACE_LAYER);
     this.clipFromWorld = new Matrix4().multiplyMatrices(this.camera.projectionMatrix, this.camera.matrixWorldInverse);
     const images = { surfaces: this.surfaceTarget.texture, eye: this.eyeTarget.texture };
-    this.output = new OutputPass(projector, pinhole, images, light.mapOf(projectorIndex));
+    this.output = new OutputPass(renderer, projector, pinhole, images, light.mapOf(projectorIndex));
   }
 
   /** To a `colorTarget`, or to the canvas. */
@@ -72,7 +72,7 @@ export class ProjectorRenderer {
     this.renderSurfaces();
     debug.onShaderError = null;
     output.maskFaces(stage.masksFaces ? stage.players : NOBODY);
-    output.render(renderer, target, stage.brightness);
+    output.render(target, stage.brightness);
   }
 
   dispose(): void {
