@@ -5,7 +5,7 @@ import { type LiveProjector, scanWithAll } from '../capture/live-devices.js';
 import { probe, type Witness } from '../capture/probe.js';
 import { darken, showAndGrab } from '../capture/stripes.js';
 import { type JobContext, requireBothKinds } from '../site-jobs.js';
-import { requireWorkingDevices } from '../units/device-faults.js';
+import { downDevices, requireWorkingDevices } from '../units/device-faults.js';
 import { aimPicture } from './aim-picture.js';
 
 export interface Aim {
@@ -20,7 +20,9 @@ const PATIENCE = 1.6;
 
 /** Flashes each projector in turn, and judges how the units point. It changes nothing in the site. */
 export async function checkAim({ site, units, clock, onProgress }: JobContext): Promise<Aim> {
-  const without = requireWorkingDevices(units, []);
+  // What is down is on its unit's card already, and the rest can be aimed meanwhile.
+  const down = units.flatMap(downDevices).map(({ kind, device }) => `${kind}:${device}`);
+  const without = requireWorkingDevices(units, down);
   requireBothKinds(units);
   onProgress('Looking at the room', 0);
   const devices = await scanWithAll(units, without);

@@ -32,10 +32,9 @@ export class UnitTools {
         ...status,
         label: this.labelOf(status.name),
         isCalibrated: placed.some(({ unit }) => unit === status.name),
-        sensors: (link?.hello.sensors ?? []).map(({ name, info: { product, streams, advice = null } }) => ({
+        sensors: (link?.hello.sensors ?? []).map(({ name, info: { product, streams } }) => ({
           name,
           product,
-          advice,
           streams: PREVIEW_STREAMS.filter((stream) => streams.includes(stream)),
         })),
         projectors: (link?.hello.projectors ?? []).map((projector) => {

@@ -30,7 +30,7 @@ export interface UnitOverview extends UnitStatus {
   /** What the installer calls it. `name` is what it joins as. */
   label: string | null;
   isCalibrated: boolean;
-  sensors: { name: string; product: string; streams: PreviewStream[]; advice: string | null }[];
+  sensors: { name: string; product: string; streams: PreviewStream[] }[];
   projectors: { name: string; width: number; height: number; card: Card | null }[];
 }
 

@@ -80,8 +80,12 @@ test('names a badly aimed unit and says what to do, and then calibrates, checks,
   await see('1.6 × 0.8 × 1.6 m');
   await button('Done tagging').click();
 
-  await button('Stop').click();
-  await until(() => served.master.status.mode === 'idle');
+  const second = await browser.newPage({ viewport: { width: 400, height: 700 }, hasTouch: true });
+  await second.goto(served.url.href);
+  await second.getByRole('button', { name: 'Stop' }).tap();
+  await button('Start').waitFor();
+  await second.close();
+  expect(served.master.status.mode).toBe('idle');
   await button('Play Whack a mole').click();
   await see('Playing Whack a mole');
   await until(() => [...units.units[1].feed.game.entities.values()].some(({ kind }) => kind === 'mole'));

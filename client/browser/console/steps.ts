@@ -1,5 +1,6 @@
 import { worstMedianMm } from '../../../shared/rig/report.js';
 import { aim, model, overview, reports } from './state.js';
+import { troublesOf } from './units/troubles.js';
 import { counted, millimetres, sentenceCase } from './words.js';
 
 export const STEP_IDS = ['connect', 'aim', 'calibrate', 'check', 'tag', 'play'] as const;
@@ -18,10 +19,10 @@ export const STEPS: Record<StepId, () => StepState> = {
   connect() {
     const { units } = overview();
     const online = units.filter(({ connected }) => connected).length;
-    const faulty = units.filter(({ faults }) => faults.length > 0).length;
+    const faulty = units.filter((unit) => troublesOf(unit).length > 0).length;
     if (units.length === 0) return todo('No unit yet');
     if (online < units.length) return { state: 'warn', note: `${online} of ${units.length} online` };
-    return faulty > 0 ? { state: 'warn', note: `${faulty} with a fault` } : done(`${counted(online, 'unit')} online`);
+    return faulty > 0 ? { state: 'warn', note: `${faulty} to look at` } : done(`${counted(online, 'unit')} online`);
   },
   aim() {
     if (!aim.value) return overview().hasRig ? done('Aimed') : todo('Not checked');

@@ -3,7 +3,7 @@ import { type CalibrationReport, worstMedianMm } from '../../../../shared/rig/re
 import { calibrate } from '../jobs.js';
 import { EarlierRigs } from '../report/earlier-rigs.js';
 import { ProjectorCard } from '../report/projector-card.js';
-import { aim, overview, reports, titleOf } from '../state.js';
+import { aim, overview, reports, titleOf, unitOf } from '../state.js';
 import { Button, NextLink } from '../ui/button.js';
 import { Icon } from '../ui/icon.js';
 import { Callout, Card, Empty, Figures, Problems, Screen } from '../ui/parts.js';
@@ -104,6 +104,10 @@ function Report({ report }: { report: CalibrationReport }): VNode {
   const [headline, text] = HEADLINES[verdict];
   const solved = projectors.filter(({ medianMm }) => medianMm !== null);
   const isBeside = ({ devices }: { devices: string[] }): boolean => solved.some(({ name }) => devices.includes(name));
+  const failures = problems.filter(({ severity }) => severity === 'fail');
+  const blamed = [
+    ...new Set(failures.flatMap(({ devices }) => devices.flatMap((device) => unitOf(device)?.name ?? []))),
+  ];
   const worstOverlap = overlaps.toSorted((a, b) => b.medianMm - a.medianMm)[0];
   return (
     <>
@@ -128,6 +132,11 @@ function Report({ report }: { report: CalibrationReport }): VNode {
         )}
       </div>
       <Problems problems={problems.filter((problem) => !isBeside(problem))} />
+      {blamed.length === 1 && overview().units.filter(({ connected }) => connected).length > 1 && (
+        <div class="row">
+          <Button onPress={() => calibrate(undefined, blamed[0])}>Calibrate without {titleOf(blamed[0])}</Button>
+        </div>
+      )}
       {solved.length > 0 && (
         <div class="tiles">
           {solved.map((projector) => (

@@ -69,7 +69,7 @@ function Console(): VNode {
     <div class={`app ${connection.value}`}>
       <Navigation current={id} />
       <TopBar />
-      <Banners />
+      <Banners screen={id} />
       <main ref={main}>
         <Current />
       </main>

@@ -6,18 +6,21 @@ import { calibrate, rescan } from '../jobs.js';
 import { connection, overview, post, reports, titleOf, unitOf } from '../state.js';
 import { Button } from '../ui/button.js';
 import { Callout, ProblemCallout } from '../ui/parts.js';
+import { outOfAction } from '../units/troubles.js';
 import { counted, timeLeft } from '../words.js';
+import type { ScreenId } from './navigation.js';
 import { JOB_WORDS } from './top-bar.js';
 
 const ALERTS_SHOWN = 2;
 
 /** What matters on every screen: a lost master, a job under way, and whatever needs mending. */
-export function Banners(): VNode {
+export function Banners({ screen }: { screen: ScreenId }): VNode {
   const { job, alerts, error, output } = overview();
   const [dismissed, dismiss] = useState<string | null>(null);
   if (dismissed && !error) dismiss(null);
   const isOnline = connection.value === 'online';
   const isInReport = reports.value.failed?.problems.some(({ message }) => message === error);
+  const idle = screen === 'connect' ? [] : [...new Set(outOfAction().map(({ name }) => titleOf(name)))];
   // Faults of devices are on their units' cards.
   const shown = job ? [] : alerts.filter(({ code }) => code in MENDS || code === 'displays-swapped');
   return (
@@ -43,6 +46,17 @@ export function Banners(): VNode {
             tone="warn"
             title={`${counted(shown.length - ALERTS_SHOWN, 'more alert')} of this kind`}
             action={<Button onPress={() => calibrate()}>Calibrate all units</Button>}
+          />
+        )}
+        {isOnline && idle.length > 0 && (
+          <Callout
+            tone="warn"
+            title={`Offline or not working: ${idle.join(', ')}.`}
+            action={
+              <a class="button" href="#connect">
+                See why
+              </a>
+            }
           />
         )}
         {isOnline && output.blackout && <Callout tone="info" title="Blackout is on: games give no light or sound." />}

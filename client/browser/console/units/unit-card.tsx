@@ -12,6 +12,7 @@ import { ask } from '../ui/dialog.js';
 import { Field } from '../ui/fields.js';
 import { Badge, Callout, Card, Figures, ProblemCallout } from '../ui/parts.js';
 import { LivePicture } from './live-picture.js';
+import { troublesOf } from './troubles.js';
 
 const figure = (value: number | null, unit: string): string => (value === null ? '–' : `${Math.round(value)}${unit}`);
 
@@ -69,17 +70,9 @@ export function UnitCard({
   stream: PreviewStream;
   isHeld: boolean;
 }): VNode {
-  const { name, label, connected, faults, sensors, projectors } = unit;
+  const { name, label, connected, sensors, projectors } = unit;
   const title = titleOf(name);
-  const alerts = overview().alerts.filter(({ devices }) =>
-    devices.some((device) => [unit, ...sensors, ...projectors].some((own) => own.name === device)),
-  );
-  const problems = [
-    ...faults.map(
-      ({ message, remedy }) => ({ severity: connected ? 'warn' : 'fail', devices: [], message, remedy }) as const,
-    ),
-    ...alerts.filter(({ message }) => !faults.some((fault) => fault.message === message)),
-  ];
+  const problems = troublesOf(unit);
   const badge = (
     <Badge tone={!connected ? 'fail' : problems.length > 0 ? 'warn' : 'pass'}>
       {!connected ? 'Offline' : problems.length > 0 ? 'Needs care' : 'Online'}
@@ -116,7 +109,6 @@ export function UnitCard({
       {problems.map((problem) => (
         <ProblemCallout key={problem.message} problem={{ ...problem, devices: [] }} />
       ))}
-      {sensors.map(({ advice }) => advice && <Callout key={advice} tone="info" title={advice} />)}
       {connected && overview().hasRig && !unit.isCalibrated && (
         <Callout
           tone="info"
