@@ -26,7 +26,7 @@ interface Cells {
   counts: Float32Array;
 }
 
-interface Seen extends Cells {
+export interface SeenLight extends Cells {
   sensor: string;
   projector: string;
 }
@@ -38,10 +38,10 @@ interface Seen extends Cells {
  * them, and a projector that two sensors see compares those. `known` maps are kept, and set the scale.
  */
 export function measureReflections(
-  swaps: StripeSwap[],
+  all: SeenLight[],
   known: ReadonlyMap<string, Uint16Array> = new Map(),
 ): Map<string, Uint16Array> {
-  const seen = swaps.map(gather).filter(({ counts }) => counts.filter(Boolean).length >= MIN_SHARED_CELLS);
+  const seen = all.filter(({ counts }) => counts.filter(Boolean).length >= MIN_SHARED_CELLS);
   const maps = new Map<string, Cells>([...known].map(([name, stored]) => [name, unpack(stored)]));
   const gains = new Map<string, number[]>();
   for (;;) {
@@ -69,7 +69,8 @@ export function measureReflections(
   return new Map([...maps].map(([name, { light }]) => [name, known.get(name) ?? pack(light)]));
 }
 
-function gather({ view, projector, before, after }: StripeSwap): Seen {
+/** In the units of that sensor's camera. */
+export function lightSeenIn({ view, projector, before, after }: StripeSwap): SeenLight {
   const drift = exposureDrift(before, after);
   const samples = Array.from({ length: 3 * CELLS }, (): number[] => []);
   view.sources.forEach((source, i) => {
@@ -124,14 +125,13 @@ function exposureDrift(before: Uint8Array, after: Uint8Array): number {
 }
 
 function ratiosBetween(map: Cells | undefined, { light, counts }: Cells): number[][] {
-  const shared = [...counts.keys()].filter((cell) => counts[cell] > 0 && map && map.counts[cell] > 0);
-  return [0, 1, 2].map((channel) =>
-    shared.map((cell) => (map as Cells).light[3 * cell + channel] / light[3 * cell + channel]),
-  );
+  if (!map) return [[], [], []];
+  const shared = [...counts.keys()].filter((cell) => counts[cell] > 0 && map.counts[cell] > 0);
+  return [0, 1, 2].map((channel) => shared.map((cell) => map.light[3 * cell + channel] / light[3 * cell + channel]));
 }
 
 /** A camera with more samples in a cell is nearer or more head-on, and so also blurs the stripes less. */
-function merge(views: Seen[], gains: Map<string, number[]>): Cells {
+function merge(views: SeenLight[], gains: Map<string, number[]>): Cells {
   const [light, counts] = [new Float32Array(3 * CELLS), new Float32Array(CELLS)];
   for (const view of views) {
     const gain = gains.get(view.sensor);

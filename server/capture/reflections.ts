@@ -1,5 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import { BLACK_PATTERN } from '../../calibration/graycode/patterns.js';
-import type { StripeSwap } from '../../calibration/photometry/measure-reflections.js';
+import { lightSeenIn, type SeenLight } from '../../calibration/photometry/measure-reflections.js';
 import { stripePattern } from '../../calibration/photometry/patterns.js';
 import type { View } from '../../shared/rig/observations.js';
 import { type LiveProjector, type LiveSensor, show } from './live-devices.js';
@@ -12,9 +13,11 @@ const PATIENCE = { factor: 1.6, seconds: 0.05 };
 
 /**
  * All projectors show stripes, and one at a time swaps them while its witnesses take a colour photograph. The result
- * pairs the photographs with the decoded views.
+ * reads the photographs, once the views have been decoded.
  */
-export async function captureSwaps(witnessed: Map<LiveProjector, Witness[]>): Promise<(views: View[]) => StripeSwap[]> {
+export async function captureSwaps(
+  witnessed: Map<LiveProjector, Witness[]>,
+): Promise<(views: View[]) => Promise<SeenLight[]>> {
   const projectors = [...witnessed.keys()];
   const witnesses = [...witnessed.values()].flat();
   const delay = PATIENCE.factor * Math.max(0, ...witnesses.map((each) => each.delay)) + PATIENCE.seconds;
@@ -36,10 +39,15 @@ export async function captureSwaps(witnessed: Map<LiveProjector, Witness[]>): Pr
   for (const [projector, among] of witnessed)
     after.set(projector.name, await photograph(among, (await showAll(projector)) + delay));
   await Promise.all(projectors.map((projector) => show(projector, BLACK_PATTERN)));
-  return (views) =>
-    views.flatMap((view) => {
+  return async (views) => {
+    const seen: SeenLight[] = [];
+    for (const view of views) {
       const projector = projectors.find(({ name }) => name === view.projector);
       const pair = [before.get(view.sensor), after.get(view.projector)?.get(view.sensor)];
-      return projector && pair[0] && pair[1] ? [{ view, projector, before: pair[0], after: pair[1] }] : [];
-    });
+      if (projector && pair[0] && pair[1]) seen.push(lightSeenIn({ view, projector, before: pair[0], after: pair[1] }));
+      // The master must keep answering.
+      await setImmediate();
+    }
+    return seen;
+  };
 }

@@ -90,12 +90,12 @@ export async function runCapture(
       await darken(projector, witnesses, clock);
     }
     onProgress('Measuring the colours of the room', 1);
-    const swapsOf = await captureSwaps(witnessed);
+    const lightSeenBy = await captureSwaps(witnessed);
     onProgress('Decoding the stripes', 1);
     const kept = (earlier?.projectors ?? []).flatMap((each) =>
       each.reflected && !isRedone(each) ? [[each.name, each.reflected] as const] : [],
     );
-    const reflections = measureReflections(swapsOf(await Promise.all(views)), new Map(kept));
+    const reflections = measureReflections(await lightSeenBy(await Promise.all(views)), new Map(kept));
     for (const projector of projectors) projector.reflected = reflections.get(projector.name);
     const capture = {
       views: await Promise.all(views),

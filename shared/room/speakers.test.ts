@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { boxRoom } from './box-room.js';
 import { speakerGains, speakersOf } from './speakers.js';
+import { checkTag } from './tags.js';
 import { virtualRig } from './virtual-rig.js';
 
 const rig = virtualRig(boxRoom([5, 2.6, 4]));
@@ -32,6 +33,10 @@ test('tags place the speakers, and the sound of a unit that is away moves to the
     ['virtual-4', 0],
     ['virtual-4', 1],
   ]);
+});
+
+test('a speaker’s tag without a channel is refused', () => {
+  expect(() => checkTag(boxRoom([5, 2.6, 4]), tag('speaker:left', [0, 1, 0]))).toThrow('speaker:UNIT:CHANNEL');
 });
 
 test('a sound has the same power everywhere', () => {

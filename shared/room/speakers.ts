@@ -3,7 +3,6 @@ import { addScaled, centroid, distance, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
 import type { Tag } from './room.js';
 
-export const MAX_SPEAKER_CHANNELS = 8;
 const SPEAKER_TAG = /^speaker:(.+):([1-8])$/;
 /** Where the default pair is taken to be, from the projectors' middle. */
 const STEREO = { aheadM: 1.5, asideM: 1.5, belowM: 1 };

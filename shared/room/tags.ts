@@ -12,6 +12,7 @@ import {
   type Tag,
   worldToSurface,
 } from './room.js';
+import { speakerOf } from './speakers.js';
 import { middleOf } from './surface-frame.js';
 
 /** Nothing should draw a blow or a shot here. */
@@ -93,6 +94,8 @@ export function withTags(room: Room, tags: Tag[]): Room {
 
 /** Throws if a tag would have no effect that its installer expects. */
 export function checkTag(room: Room, tag: Tag): void {
+  if (tag.name.startsWith('speaker:') && !speakerOf(tag))
+    throw new InputError(`A speaker's tag is speaker:UNIT:CHANNEL, with a channel from 1 to 8, not "${tag.name}".`);
   if (OPENING_KINDS.some((kind) => kind === tag.name) && !openingFor(tag, room.surfaces))
     throw new InputError(`A ${tag.name} must be within ${MAX_GAP_TO_WALL_M} m of a wall, and this one is not.`);
   if (tag.label && !room.surfaces.some((surface) => isMostOf(tag, surface)))

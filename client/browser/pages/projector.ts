@@ -72,8 +72,8 @@ renderer.domElement.addEventListener('webglcontextlost', () => {
 renderer.domElement.addEventListener('webglcontextrestored', () => clearTimeout(giveUp));
 
 renderer.setAnimationLoop(() => {
-  if (!patternCanvas.hidden) return;
   live.advance();
+  if (!patternCanvas.hidden) return;
   if (projector && live.feed.game.hasSnapshot) document.body.dataset.revision = String(live.feed.game.revision);
   if (!projector || !live.scene?.brightness) {
     renderer.setRenderTarget(null);
