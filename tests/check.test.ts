@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { defineGame } from 'roomlight/game';
 import { checkGame } from 'roomlight/testing';
 import { expect, test } from 'vitest';
+import { checkInRoom } from '../shared/game/check.js';
 import { roomlight, scratchFolders } from './support/cli.js';
 
 const scratch = scratchFolders();
@@ -97,4 +98,29 @@ test('the command gives the line of an exception, of an endless loop and of a bu
   expect(thrown).toMatchObject({ status: 1, problem: { code: 'exception', ...place } });
   expect(stuck).toMatchObject({ status: 1, problem: { code: 'endless-loop', time: 1, ...place } });
   expect(unbuilt).toMatchObject({ status: 2, stderr: expect.stringContaining('game.ts:4: ') });
+});
+
+test('bots, walkers and physics cope with a room that has nothing in it', () => {
+  const mesh = { positions: new Float32Array(), indices: new Uint32Array(), colors: new Uint8Array() };
+  const plan = { rooms: [], openings: [] };
+  const room = { surfaces: [], mesh: { ...mesh, surfaceOfTriangle: new Int32Array() }, plan, tags: [] };
+  const definition = defineGame({
+    state: { progress: '' },
+    kinds: { bug: {}, ball: {} },
+    physics: { ball: { falls: 'to-surface' } },
+    start(game) {
+      for (const kind of ['bug', 'ball']) game.spawn(kind, { position: [0, 0, 0] });
+    },
+    tick(game) {
+      const [bug] = game.all('bug');
+      game.walk(bug);
+      game.steer(bug, [0, 1]);
+      game.state.progress = game.walkTo(bug, [1, 0, 0]);
+    },
+  });
+  const settings = { seconds: 3, seed: 1, supervise: (stretch) => stretch(), explain: () => ({}) };
+  expect(checkInRoom(definition, 'void', { room, rig: null }, settings)).toMatchObject({
+    problems: [],
+    state: { progress: 'blocked' },
+  });
 });
