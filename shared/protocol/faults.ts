@@ -15,7 +15,7 @@ export type DeviceFault = z.infer<typeof deviceFaultSchema>;
 
 const STATES: Record<DeviceFault['state'], string> = {
   down: 'is not working',
-  recovered: 'failed a moment ago, and works again',
+  recovered: 'works again, after this failure a moment ago',
   corrupt: 'has sent corrupt frames, which were dropped',
   advice: 'needs attention',
   changed: 'does not have the lens that it was calibrated with',
