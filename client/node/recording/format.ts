@@ -64,6 +64,14 @@ export function encodeFrame({ time, depthMm, infrared, color, luma, gravity, ske
   });
 }
 
+function inflated(data: Uint8Array, size: number): Uint8Array {
+  try {
+    return new Uint8Array(inflateSync(data, { maxOutputLength: size }));
+  } catch {
+    throw new Error('a picture is damaged, or larger than it says');
+  }
+}
+
 export function decodeFrame(body: Buffer, { model: { depthLens } }: SensorInfo): SensorFrame {
   const stored = parsed(frameSchema, unpack(body));
   const frame: SensorFrame = { time: stored.time };
@@ -73,7 +81,7 @@ export function decodeFrame(body: Buffer, { model: { depthLens } }: SensorInfo):
     const image = stored[stream];
     if (!image) continue;
     const size = image.width * image.height * image.channels;
-    frame[stream] = { ...image, data: new Uint8Array(inflateSync(image.data, { maxOutputLength: size })) };
+    frame[stream] = { ...image, data: inflated(image.data, size) };
     if (frame[stream].data.length !== size) throw new Error('a picture is cut off');
   }
   if (stored.gravity) frame.gravity = stored.gravity;
