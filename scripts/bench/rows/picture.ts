@@ -53,7 +53,7 @@ async function calibrateAndTrack(
   const simulation = new Simulation(installation, clock);
   const served = await serveMaster({
     site: new Site(folder),
-    experience: 'decorate',
+    experience: 'whack-a-mole',
     seed: 1,
     host: '127.0.0.1',
     port: 0,

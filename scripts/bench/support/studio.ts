@@ -115,7 +115,10 @@ export class Studio {
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
     page.on('pageerror', (error) => this.errors.push(String(error.stack)));
     await page.addInitScript(instrument);
-    await page.goto(new URL(`/app/projector.html?${new URLSearchParams({ projector })}`, this.server.url).href);
+    const answer = await page.goto(
+      new URL(`/app/projector.html?${new URLSearchParams({ projector })}`, this.server.url).href,
+    );
+    if (!answer?.ok()) throw new Error('The projector’s page is missing. Run "npm run build".');
     return page;
   }
 
