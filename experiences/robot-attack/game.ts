@@ -2,7 +2,7 @@ import { defineGame } from 'roomlight/game';
 import { hurtRobot, moveBolts } from './combat.js';
 import { isInUse, moveHero } from './hero.js';
 import { moveRobots, sendRobots } from './robots.js';
-import { type Arena, FULL_HEALTH, kinds, state, WAVES } from './rules.js';
+import { type Arena, FULL_HEALTH, kinds, MODELS, state, WAVES } from './rules.js';
 
 const HERO_RADIUS_M = 0.1;
 const RESULT_SECONDS = 6;
@@ -48,7 +48,7 @@ function end(game: Arena, phase: 'won' | 'lost'): void {
 
 function nextWave(game: Arena): void {
   const { state } = game;
-  state.queue = [...WAVES[state.wave++]];
+  state.queue = WAVES[state.wave++].map((model) => ({ model, health: MODELS[model].health }));
   state.nextPortalAt = game.time + BREATHER_SECONDS;
   game.emit('wave', game.all('hero')[0].position, { wave: state.wave });
 }

@@ -6,22 +6,21 @@ const PORTAL_INTERVAL_SECONDS = 1.3;
 const MOST_AT_ONCE = 5;
 const FIRING_RANGE_M = 1.3;
 const TURN_RATE = 2.5;
-/** A robot that has found no way for this long goes back, and comes in again elsewhere. */
 const STUCK_SECONDS = 2;
+const STANDOFF_SECONDS = 18;
 
 const muzzleOf = ({ position, quaternion }: Entity): Vec3 => vec.add(position, vec.rotate([0, 0.12, 0], quaternion));
 
 export function sendRobots(game: Arena, hero: Hero): void {
   const { state, time } = game;
   for (const portal of game.all('portal').filter(({ age }) => age >= PORTAL_SECONDS)) {
-    const { model } = portal.data;
-    game.spawn('robot', portal, { data: { model, health: MODELS[model].health } });
+    game.spawn('robot', portal, { data: portal.data });
     game.remove(portal);
   }
-  const [model] = state.queue;
-  if (!model || time < state.nextPortalAt || game.all('robot').length >= MOST_AT_ONCE) return;
+  const [data] = state.queue;
+  if (!data || time < state.nextPortalAt || game.all('robot').length >= MOST_AT_ONCE) return;
   state.nextPortalAt = time + PORTAL_INTERVAL_SECONDS;
-  const { radius } = MODELS[model];
+  const { radius } = MODELS[data.model];
   const reach = 2.6 / (1 + state.strays / 2);
   const around = { near: hero, maxDistance: reach, awayFrom: hero };
   const spot = game.room.findSpot(
@@ -30,7 +29,7 @@ export function sendRobots(game: Arena, hero: Hero): void {
     { radius: 0.01, free: false },
   );
   if (!spot) return;
-  game.spawn('portal', { ...spot, radius }, { data: { model } });
+  game.spawn('portal', { ...spot, radius }, { data });
   state.queue.shift();
 }
 
@@ -51,14 +50,22 @@ function chase(game: Arena, robot: Robot, hero: Hero): void {
   const speed = MODELS[data.model].speed * (isJammed ? 0.3 : 1);
   data.firesAt = 0;
   if (game.walkTo(robot, hero, { speed, lit: true }) === 'blocked') data.stuckSeconds += game.dt;
-  if (data.stuckSeconds < STUCK_SECONDS) return;
-  game.state.queue.push(data.model);
-  game.state.strays++;
-  game.emit('warp', robot.position);
-  game.remove(robot);
+}
+
+/** One that has found no way to the hero, or that no bolt reaches, goes back and comes in again nearer. */
+function recallStrays(game: Arena): void {
+  for (const robot of game.all('robot')) {
+    const { stuckSeconds, hurtAt, model, health } = robot.data;
+    if (stuckSeconds < STUCK_SECONDS && Math.min(robot.age, game.time - hurtAt) < STANDOFF_SECONDS) continue;
+    game.state.queue.push({ model, health });
+    game.state.strays++;
+    game.emit('warp', robot.position);
+    game.remove(robot);
+  }
 }
 
 export function moveRobots(game: Arena, hero: Hero): void {
+  recallStrays(game);
   for (const robot of game.all('robot')) {
     const gap = vec.distance(robot.position, hero.position);
     const hasGun = MODELS[robot.data.model].spread.length > 0;

@@ -33,7 +33,7 @@ export const state = {
   isAutopilot: true,
   endedAt: 0,
   /** The robots of this wave that are still to come. */
-  queue: [] as Model[],
+  queue: [] as { model: Model; health: number }[],
   nextPortalAt: 0,
   /** Robots that found no way to the hero since one last fell. Their successors come nearer. */
   strays: 0,
@@ -41,7 +41,7 @@ export const state = {
 
 export const kinds = {
   hero: { hurtAt: -SHIELD_SECONDS, firedAt: -1, goal: null as Entity['position'] | null, goalUntil: 0 },
-  portal: { model: 'scout' as Model },
+  portal: { model: 'scout' as Model, health: 1 },
   robot: { model: 'scout' as Model, health: 1, hurtAt: -1, firesAt: 0, stuckSeconds: 0 },
   bolt: { isFriendly: true },
   battery: {},
