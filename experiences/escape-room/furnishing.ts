@@ -20,6 +20,7 @@ function propsFor(room: GameRoom): LayoutItem[] {
   return [
     {
       name: 'door',
+      need,
       on: 'wall',
       size: size(0.8, 1.5, 0.02),
       height: [0.75 * scale, hasFloor ? 0.75 * scale + 0.25 : 2],
@@ -34,6 +35,7 @@ function propsFor(room: GameRoom): LayoutItem[] {
           name: 'candle',
           on: 'wall',
           size: size(0.2, 0.35, 0.1),
+          need,
           where: { nextTo: 'painting', sides: ['left', 'right'] },
         },
       ],
@@ -76,6 +78,7 @@ export function furnish(game: Study): void {
     const place = item.valid
       ? { ...poseOf(item, item.position), radius }
       : room.findSpot(
+          { radius: 0.7 * radius, orientation: 'vertical', reachable: item.need === 'reach' },
           ...[1, 0.7, 0.45].flatMap((share) => [
             { radius: share * radius, orientation: 'vertical' as const },
             { radius: share * radius },

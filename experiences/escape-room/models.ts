@@ -26,8 +26,8 @@ export const candle = sculpt([
 ]);
 
 export const flame = sculpt([
-  { color: '#ffd24a', size: [0.62, 0.8, 0.62], at: [0, 0.35, 0], glow: 1 },
-  { shape: 'cone', color: '#ffb02a', size: [0.54, 0.85, 0.54], at: [0, 0.95, 0], glow: 1 },
+  { color: '#fff7c8', size: [0.75, 0.9, 0.75], at: [0, 0.35, 0], glow: 1 },
+  { shape: 'cone', color: '#ffe066', size: [0.66, 1, 0.66], at: [0, 1.05, 0], glow: 1 },
 ]);
 
 export const LID_HINGE: [number, number, number] = [0, 0.85, -0.62];

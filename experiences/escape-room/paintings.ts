@@ -101,7 +101,7 @@ const candlelit = (map: Texture, sizeM: number): ShaderMaterial =>
   procedural(
     `vec3 gaps = vec3(distance(point, first), distance(point, second), distance(point, third));
      float near = dot(flames, 1.0 / (1.0 + 2.5 * gaps * gaps));
-     return texture2D(map, uv / sizeM).rgb * (ambient + near * vec3(3.0, 2.0, 0.8));`,
+     return texture2D(map, uv / sizeM).rgb * (ambient + near * vec3(1.9, 1.3, 0.55));`,
     {
       map,
       sizeM,

@@ -56,7 +56,7 @@ export const candle: Look<'candle'> = (root, { entity }) => {
     flame.scale.set(1, 1 + flicker, 1).multiplyScalar(1 + Math.exp(-6 * Math.abs(time - (litAt ?? 0))));
     flame.rotation.z = flicker;
     light.material.color.set(flame.visible ? 0xffb850 : 0x90b0ff);
-    light.material.opacity = flame.visible ? 0.6 + 0.4 * flicker : 0.25 + 0.1 * Math.sin(2 * time + id);
+    light.material.opacity = flame.visible ? 0.3 + 0.3 * flicker : 0.25 + 0.1 * Math.sin(2 * time + id);
   };
 };
 
@@ -172,7 +172,7 @@ export const door: Look<'door'> = (root, { entity }) => {
 export const notice: Look<'notice'> = (root, { entity }) => {
   root.add(decal(art.parchment, { width: 2, height: 1.3 })).scale.setScalar(entity.radius);
   const heading = text('', { size: 0.36, color: '#8c1430', font: 'serif', weight: 900 }).translateZ(-0.32);
-  const riddle = text('', { size: 0.21, color: '#1e0f07', font: 'serif' }).translateZ(0.2);
+  const riddle = text('', { size: 0.235, color: '#1e0f07', font: 'serif' }).translateZ(0.2);
   root.add(heading, riddle);
   return (_, { state: { step, startedAt, secondsLeft, bestSeconds } }) => {
     heading.set(

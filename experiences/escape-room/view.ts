@@ -11,8 +11,8 @@ import * as sounds from './sounds.js';
 const HINT_SECONDS = 20;
 const HINT_INTERVAL_SECONDS = 5;
 const LIGHT = {
-  moon: new Color(0.3, 0.42, 0.75),
-  candles: new Color(0.75, 0.62, 0.6),
+  moon: new Color(0.38, 0.55, 0.9),
+  candles: new Color(0.9, 0.75, 0.7),
   day: new Color(1.7, 1.6, 1.3),
   doom: new Color(0.6, 0.08, 0.1),
 };

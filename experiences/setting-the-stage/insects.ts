@@ -1,4 +1,3 @@
-import type { SpotQuery } from 'roomlight/game';
 import { MOST_INSECTS, type Stage } from './rules.js';
 
 const RADIUS_M = 0.06;
@@ -7,13 +6,13 @@ const SPEED = { stroll: 0.16, flight: 0.6 };
 const FEAR_M = 0.55;
 const HATCHING_SECONDS = 0.15;
 
-/** Every third one is for a table. Where no floor or table is lit, they take to the walls. */
+/** Every third one is for a table. Where too little floor and table is lit, they take to the walls. */
 function hatch(game: Stage, count: number): void {
-  const first: SpotQuery = { on: count % 3 === 2 ? 'table' : 'floor', radius: RADIUS_M };
+  const apart = { radius: RADIUS_M, awayFrom: game.all('insect'), minDistance: 0.25 };
   const spot = game.room.findSpot(
-    first,
-    { on: LEVEL, radius: RADIUS_M },
-    { radius: RADIUS_M },
+    { ...apart, on: count % 3 === 2 ? 'table' : 'floor' },
+    { ...apart, on: LEVEL },
+    apart,
     { radius: 0.01, free: false },
   );
   if (!spot) return;

@@ -151,22 +151,33 @@ vista.wrapS = RepeatWrapping;
 vista.repeat.set(1 / VISTA.widthM, 1 / VISTA.heightM);
 export const meadow = new MeshBasicMaterial({ map: vista });
 
-/** Dark cracks with a bright core, which show on any ground. */
+/** A fissure that tapers and forks. */
+function fissure(brush: Brush, x: number, y: number, angle: number, width: number): void {
+  const turned = angle + 1.1 * (chance() - 0.5);
+  const [toX, toY] = [x + 21 * Math.cos(turned), y + 21 * Math.sin(turned)];
+  Object.assign(brush, { lineWidth: width, lineCap: 'round' }).stroke(new Path2D(`M${x} ${y}L${toX} ${toY}`));
+  if (width < 5) return;
+  fissure(brush, toX, toY, angle, 0.72 * width);
+  if (chance() < 0.4) fissure(brush, toX, toY, angle + (chance() < 0.5 ? 1 : -1), 0.5 * width);
+}
+
+/** Dark cracks in a mound of pale earth, which shows on any ground. */
 export const cracks = drawing(256, (brush) => {
-  const lines = new Path2D();
-  for (let ray = 0; ray < 7; ray++) {
-    lines.moveTo(128, 128);
-    for (let step = 1; step <= 4; step++) {
-      const angle = (ray / 7) * TURN + 0.55 * (chance() - 0.5);
-      lines.lineTo(128 + 28 * step * Math.cos(angle), 128 + 28 * step * Math.sin(angle));
-    }
-  }
-  blob(brush, '#2a1508', 128, 128, 34);
-  for (const [strokeStyle, lineWidth] of [
-    ['#2a1508', 19],
-    ['#ffb43c', 6],
-  ])
-    Object.assign(brush, { strokeStyle, lineWidth, lineCap: 'round', lineJoin: 'round' }).stroke(lines);
+  for (const [color, spread] of [
+    ['#a87440', 52],
+    ['#dcae6c', 34],
+  ] as const)
+    for (let lump = 0; lump < 9; lump++)
+      blob(
+        brush,
+        color,
+        128 + spread * Math.cos((lump * TURN) / 9),
+        128 + spread * Math.sin((lump * TURN) / 9),
+        26 + 10 * chance(),
+      );
+  brush.strokeStyle = '#2a1508';
+  for (let ray = 0; ray < 6; ray++) fissure(brush, 128, 128, (ray * TURN) / 6, 16);
+  blob(brush, '#2a1508', 128, 128, 20);
 });
 
 export const earth: Texture = drawing(128, (brush) => {
