@@ -36,6 +36,11 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
         (green, i) => i % info.channels === 1 && green > data[i - 1] + 20 && green > data[i + 1] + 20,
       );
       expect(grass.length / (info.width * info.height)).toBeGreaterThan(0.02);
+
+      await page.locator('#experiences').getByText('robot attack').click({ timeout: 60_000 });
+      await page.getByText('Space takes over').waitFor({ timeout: 60_000 });
+      await page.keyboard.down('Space');
+      await until(() => page.getByLabel('Player', { exact: true }).isChecked(), 60);
       expect(errors).toEqual([]);
     } finally {
       await browser.close();
