@@ -48,6 +48,8 @@ test('previews leave a game’s streams alone, and borrow the colour camera only
   expect(starts.mock.calls.length).toBe(startsBefore);
 
   await post('pause');
+  const together = await Promise.all(['color', 'infrared', 'depth'].map(preview));
+  expect(together.map(({ status }) => status)).toEqual([200, 200, 200]);
   expect([(await preview('color')).status, streams()]).toEqual([200, 'depth,color']);
   await until(() => streams() === 'depth,infrared');
   await post('pause', { on: false });

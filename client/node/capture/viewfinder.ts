@@ -22,7 +22,7 @@ const DEPTH_COLORS = [
 
 /** Small live pictures of one sensor, made only on request. */
 export class Viewfinder {
-  private readonly waiting = new Map<(image: Image) => void, PreviewStream>();
+  private readonly waiting = new Map<(image: Image) => void, { stream: PreviewStream; borrows: boolean }>();
   private lease: { stream: PreviewStream; until: number } | null = null;
 
   constructor(private readonly clock: Clock) {}
@@ -30,30 +30,32 @@ export class Viewfinder {
   /** A JPEG of the next frame that has this stream. Unless it `maySwitch`, only streams that run anyway are seen. */
   async picture(stream: PreviewStream, maySwitch: boolean): Promise<Uint8Array> {
     const { clock, waiting } = this;
-    this.lease = maySwitch ? { stream, until: clock.now() + LEASE_SECONDS } : null;
+    const borrows = maySwitch && stream !== 'depth';
     const { data, ...raw } = await new Promise<Image>((resolve, reject) => {
-      waiting.set(resolve, stream);
+      waiting.set(resolve, { stream, borrows });
       void clock.sleep(PATIENCE_SECONDS).then(() => waiting.delete(resolve) && reject(new Error('no frame came')));
     });
-    if (this.lease?.stream === stream) this.lease.until = clock.now() + LEASE_SECONDS;
     return sharp(data, { raw }).jpeg({ quality: 75 }).toBuffer();
   }
 
-  /** The streams to run now, given those that the sensor's own work wants. */
+  /** The streams to run now, given those that the sensor's own work wants. Viewers of clashing streams take turns. */
   streams(usual: Stream[], { streams, exclusive }: SensorInfo): Stream[] {
-    const { lease } = this;
-    const isHeld = lease && (this.waiting.size > 0 || this.clock.now() < lease.until);
-    if (!isHeld || usual.includes(lease.stream) || !streams.includes(lease.stream)) return usual;
+    const leased = this.lease && this.clock.now() < this.lease.until ? this.lease : null;
+    const wanted = ([...this.waiting.values()].find(({ borrows }) => borrows) ?? leased)?.stream;
+    if (!wanted || usual.includes(wanted) || !streams.includes(wanted)) return usual;
     const clashes = (stream: Stream): boolean =>
-      exclusive.some((pair) => pair.includes(stream) && pair.includes(lease.stream));
-    return [...usual.filter((stream) => !clashes(stream)), lease.stream];
+      exclusive.some((pair) => pair.includes(stream) && pair.includes(wanted));
+    return [...usual.filter((stream) => !clashes(stream)), wanted];
   }
 
   /** Copies what it needs at once, because the frame's buffers then go to another thread. */
   offer(frame: SensorFrame, info: SensorInfo): void {
-    for (const [resolve, stream] of this.waiting) {
+    for (const [resolve, { stream, borrows }] of this.waiting) {
       const image = imageOf(frame, stream, info);
-      if (image && this.waiting.delete(resolve)) resolve(image);
+      if (!image) continue;
+      if (borrows) this.lease = { stream, until: this.clock.now() + LEASE_SECONDS };
+      this.waiting.delete(resolve);
+      resolve(image);
     }
   }
 }

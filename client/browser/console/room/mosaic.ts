@@ -6,6 +6,8 @@ import { cross, dot, length, normalize, subtract, type Vec3 } from '../../../../
 const MOST_TILES = 30_000;
 const SMALLEST_TILE_M = 0.07;
 const LIFT_M = 0.012;
+/** Shading darkens, and the colours must still match their legend. */
+const GAIN = 1.25;
 
 /** A small square of the room's skin. */
 export interface Tile {
@@ -60,7 +62,7 @@ export function mosaic(
     const look = paint(tile, index);
     if (!look) return;
     const { centre, normal, half } = tile;
-    const color = known.get(look.color) ?? new Color(look.color);
+    const color = known.get(look.color) ?? new Color(look.color).multiplyScalar(GAIN);
     known.set(look.color, color);
     for (const [across, along] of CORNERS) {
       for (let axis = 0; axis < 3; axis++)

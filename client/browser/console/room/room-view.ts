@@ -73,11 +73,11 @@ export class RoomView {
   ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
     // The light turns with the viewer, so that no side of the room is dark.
-    const sun = new DirectionalLight('white', 1.9);
+    const sun = new DirectionalLight('white', 1.6);
     sun.position.set(-0.9, 0.9, 0.3);
     this.camera.add(sun, sun.target);
     // Walls are drawn from the inside only, so the near ones never hide the room.
-    this.scene.add(this.shell, this.camera, new HemisphereLight('white', '#223', 1.4));
+    this.scene.add(this.shell, this.camera, new HemisphereLight('white', '#889', 1.7));
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.maxPolarAngle = Math.PI / 2;
     this.controls.addEventListener('change', () => this.requestDraw());

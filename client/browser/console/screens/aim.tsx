@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { type AimReport, projectorColor } from '../../../../shared/rig/aim.js';
+import { type AimReport, type AimSighting, projectorColor } from '../../../../shared/rig/aim.js';
 import { withQuery } from '../api.js';
 import { runJob } from '../jobs.js';
 import { aim, overview, revision, titleOf } from '../state.js';
@@ -15,6 +15,8 @@ const LEADS = {
 };
 /** Smaller patches are listed, but get no name on the picture. */
 const NAMED_SHARE = 0.04;
+/** As shares of the picture. */
+const NAME_SIZE = [0.25, 0.1];
 
 export function AimScreen(): VNode {
   const online = overview().units.filter(({ connected }) => connected);
@@ -81,6 +83,17 @@ export function AimScreen(): VNode {
   );
 }
 
+/** Moves a name down until it covers no other. */
+function keptApart(sightings: AimSighting[]): AimSighting[] {
+  const placed: AimSighting[] = [];
+  for (const sighting of sightings.toSorted((a, b) => a.centre[1] - b.centre[1])) {
+    const [x, y] = sighting.centre;
+    const above = placed.filter(({ centre }) => Math.abs(centre[0] - x) < NAME_SIZE[0]);
+    placed.push({ ...sighting, centre: [x, Math.max(y, ...above.map(({ centre }) => centre[1] + NAME_SIZE[1]))] });
+  }
+  return placed;
+}
+
 function SensorView({ sensor, report }: { sensor: string; report: AimReport }): VNode {
   const seen = report.sightings.filter((each) => each.sensor === sensor).sort((a, b) => b.share - a.share);
   const own = report.problems.filter(({ devices }) => devices.includes(sensor));
@@ -93,13 +106,11 @@ function SensorView({ sensor, report }: { sensor: string; report: AimReport }): 
           src={`/api/${withQuery('aim/picture', { sensor, at: revision.value ?? '' })}`}
           alt={`The room as ${titleOf(sensor)} sees it, with each projector’s light marked`}
         />
-        {seen
-          .filter(({ share }) => share >= NAMED_SHARE)
-          .map(({ projector, centre: [x, y] }) => (
-            <span key={projector} class="pin" style={{ left: percent(x), top: percent(y) }} aria-hidden="true">
-              {titleOf(projector)}
-            </span>
-          ))}
+        {keptApart(seen.filter(({ share }) => share >= NAMED_SHARE)).map(({ projector, centre: [x, y] }) => (
+          <span key={projector} class="pin" style={{ left: percent(x), top: percent(y) }} aria-hidden="true">
+            {titleOf(projector)}
+          </span>
+        ))}
       </div>
       <ul class="chips">
         {seen.map(({ projector, share }) => (
