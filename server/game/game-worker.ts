@@ -65,8 +65,9 @@ function take(input: GameInput, sensedAt: number): void {
       input.type === 'touch' && input.touch.phase !== 'down' && !game.touches.some(({ id }) => id === input.touch.id);
     if (isFrozen() || isStray) return;
   }
-  // A hit is published at once, not with the next tick.
-  if (game.input(input, epoch + game.time - sensedAt + DISPLAY_DELAY_SECONDS)) publish();
+  game.input(input, epoch + game.time - sensedAt + DISPLAY_DELAY_SECONDS);
+  // What a shot or a landing did is published at once, not with the next tick.
+  if (input.type === 'shot' || (input.type === 'touch' && input.touch.phase === 'down')) publish();
 }
 
 async function reload(code: GameCode): Promise<void> {

@@ -8,8 +8,9 @@ import type { ProjectorInfo } from '../../../shared/devices/projector.js';
 import { seededRandom } from '../../../shared/math/random.js';
 import { median } from '../../../shared/math/statistics.js';
 import type { Vec2 } from '../../../shared/math/vec3.js';
-import { compared, type Figure, inScratchFolder, runPeer, time, timingOf } from '../support/measure.js';
+import { compared, type Figure, runPeer, time, timingOf } from '../support/measure.js';
 import { hasRecordedData, recorded } from '../support/recorded-data.js';
+import { inScratchFolder } from '../support/scratch.js';
 
 const CAMERA = { width: 1920, height: 1080 };
 const REPEATS = 15;

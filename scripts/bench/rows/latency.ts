@@ -16,7 +16,8 @@ import { sensedPoints } from '../../../simulator/truth.js';
 import { Simulation } from '../../../simulator/world/simulation.js';
 import { trueRig } from '../support/against-truth.js';
 import { LatencyProbe, STAGES } from '../support/latency-probe.js';
-import { type Figure, inScratchFolder } from '../support/measure.js';
+import type { Figure } from '../support/measure.js';
+import { inScratchFolder } from '../support/scratch.js';
 
 const SHOTS = 100;
 /** It changes for shots alone. Asking for bodies makes the unit compute flow too, which is the slowest case. */

@@ -5,8 +5,9 @@ import { builtPath } from '../../../server/package-paths.js';
 import { openCapture } from '../../../server/solve/saved-capture.js';
 import { median } from '../../../shared/math/statistics.js';
 import { install } from '../../../simulator/installation.js';
-import { type Figure, inScratchFolder, runPeer, time, timingOf } from '../support/measure.js';
+import { type Figure, runPeer, time, timingOf } from '../support/measure.js';
 import { hasRecordedData, recorded } from '../support/recorded-data.js';
+import { inScratchFolder } from '../support/scratch.js';
 import { saveCapture } from '../support/simulated-capture.js';
 
 const REPEATS = 5;

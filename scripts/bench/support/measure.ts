@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../../server/package-paths.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
@@ -45,11 +44,6 @@ export function compared(name: string, ours: Timing, peerName: string, peer: Tim
     ? `${peerName} ${rounded(peer.medianMs)} ±${rounded(peer.spreadMs)} ms; ${(peer.medianMs / ours.medianMs).toFixed(1)}x as fast; ${goal}`
     : `${peerName} is missing`;
   return { name, value: ours.medianMs, unit: 'ms', note: `±${rounded(ours.spreadMs)}; ${against}` };
-}
-
-export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'roomlight-bench-'));
-  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
 
 /** Runs a script of scripts/bench/peers under the system's Python, on one thread. Null when Python or its library is missing. */
