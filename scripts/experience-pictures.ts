@@ -10,7 +10,7 @@ import { sampleVenue } from '../shared/game/testing.js';
 import { vec } from '../shared/game/vectors.js';
 import { maxBy } from '../shared/math/statistics.js';
 import type { Vec3 } from '../shared/math/vec3.js';
-import { inScratchFolder } from './bench/support/measure.js';
+import { inScratchFolder } from './bench/support/scratch.js';
 import { render } from './commands/render.js';
 
 const MOMENTS = { 'whack-a-mole': 7, 'robot-attack': 6.5, traps: 7.4, 'setting-the-stage': 8, 'escape-room': 2 };

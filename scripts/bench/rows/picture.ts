@@ -11,7 +11,8 @@ import { SimulatedSensor } from '../../../simulator/devices/simulated-sensor.js'
 import { type Installation, install } from '../../../simulator/installation.js';
 import { Simulation } from '../../../simulator/world/simulation.js';
 import { realFromWorld } from '../support/against-truth.js';
-import { type Figure, inScratchFolder } from '../support/measure.js';
+import type { Figure } from '../support/measure.js';
+import { inScratchFolder } from '../support/scratch.js';
 import { Studio } from '../support/studio.js';
 import { colorError, markerError, overlapEvenness, type Scene, unmeasured } from '../support/true-light.js';
 

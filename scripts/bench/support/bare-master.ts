@@ -5,7 +5,7 @@ import { Site } from '../../../server/site/site.js';
 import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
 import { createLog } from '../../service.js';
-import { inScratchFolder } from './measure.js';
+import { inScratchFolder } from './scratch.js';
 
 /** Runs a master in this process, in the sample living room with no rig, playing a game from its source. */
 export function withBareMaster<T>(

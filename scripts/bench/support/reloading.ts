@@ -5,7 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { Studio } from '../../../server/dev/studio.js';
 import { sampleVenue } from '../../../shared/game/testing.js';
-import { inScratchFolder } from './measure.js';
+import { inScratchFolder } from './scratch.js';
 
 export interface Memory {
   /** Heaps after a collection, with their buffers and WebAssembly, in MB. */
