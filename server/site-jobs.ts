@@ -7,6 +7,7 @@ import { describeFault } from '../shared/protocol/faults.js';
 import type { Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
 import { scanWithAll } from './capture/live-devices.js';
+import { stageStarts } from './capture/pace.js';
 import { type CaptureChoice, runCapture } from './capture/run-capture.js';
 import { writeFilesAtomically } from './site/atomic.js';
 import { readCaptureFolder } from './site/capture-folder.js';
@@ -26,8 +27,6 @@ export interface JobContext {
   onProgress(message: string, fraction: number): void;
   signal: AbortSignal;
 }
-
-const CAPTURE_SHARE = 0.85;
 
 export function requireBothKinds(units: UnitLink[]): void {
   for (const kind of ['sensors', 'projectors'] as const) {
@@ -73,13 +72,16 @@ export async function calibrateSite(
         writer,
         clock,
         earlier,
-        onProgress: (message, fraction) => onProgress(message, CAPTURE_SHARE * fraction),
+        onProgress,
       },
       choice,
     ),
   );
 
-  onProgress('Solving lenses and positions, and building the room', CAPTURE_SHARE);
+  onProgress(
+    'Solving lenses and positions, and building the room',
+    stageStarts(capture.devices.projectors.length).solve,
+  );
   const memory = { rig, room, lenses: await site.knownLenses() };
   const solved = await withSolver(
     (solver) => solver.solveSite({ ...capture, memory, onlyUnit: unit }, proxy(stagesOnUnits(units))),

@@ -11,6 +11,7 @@ import type { Capture, CaptureWriter } from '../site/capture-folder.js';
 import { unheededAdvice } from '../units/device-faults.js';
 import type { UnitLink } from '../units/unit-link.js';
 import { type LiveProjector, scanWithAll, withoutLink } from './live-devices.js';
+import { STRIPES_SHARE, stageStarts } from './pace.js';
 import { probe, type Witness } from './probe.js';
 import { captureSwaps } from './reflections.js';
 import { captureResponse, captureStripes, darken } from './stripes.js';
@@ -37,8 +38,6 @@ export interface LiveCapture {
   problems: Problem[];
 }
 
-const SCAN_SHARE = 0.08;
-
 /** One projector at a time shows Gray codes while the sensors watch. Units decode what they saw; the raw frames are saved. */
 export async function runCapture(
   { units, writer, clock, earlier, onProgress }: CaptureContext,
@@ -46,6 +45,7 @@ export async function runCapture(
 ): Promise<LiveCapture> {
   onProgress('Scanning the room', 0);
   const { sensors, projectors } = await scanWithAll(units, without);
+  const starts = stageStarts(projectors.length);
   const isRedone = (...devices: ({ unit: string } | undefined)[]): boolean =>
     unit === undefined || devices.some((device) => !device || device.unit === unit);
   const problems = unheededAdvice(units, sensors);
@@ -56,7 +56,7 @@ export async function runCapture(
       const progress = (share: number): void =>
         onProgress(
           `Projecting stripes from ${projector.name} (${i + 1} of ${projectors.length})`,
-          SCAN_SHARE + ((1 - SCAN_SHARE) * (i + share)) / projectors.length,
+          starts.turn(i + STRIPES_SHARE * share),
         );
       progress(0);
       const witnesses = await probe(
@@ -89,9 +89,9 @@ export async function runCapture(
       }
       await darken(projector, witnesses, clock);
     }
-    onProgress('Measuring the colours of the room', 1);
+    onProgress('Measuring the colours of the room', starts.colours);
     const lightSeenBy = await captureSwaps(witnessed);
-    onProgress('Decoding the stripes', 1);
+    onProgress('Decoding the stripes', starts.solve);
     const kept = (earlier?.projectors ?? []).flatMap((each) =>
       each.reflected && !isRedone(each) ? [[each.name, each.reflected] as const] : [],
     );

@@ -15,7 +15,8 @@ const ALERTS_SHOWN = 2;
 
 /** What matters on every screen: a lost master, a job under way, and whatever needs mending. */
 export function Banners({ screen }: { screen: ScreenId }): VNode {
-  const { job, alerts, error, output } = overview();
+  const { job, alerts, error, output, units } = overview();
+  const hasCards = units.some(({ projectors }) => projectors.some(({ card }) => card));
   const [dismissed, dismiss] = useState<string | null>(null);
   if (dismissed && !error) dismiss(null);
   const isOnline = connection.value === 'online';
@@ -57,6 +58,13 @@ export function Banners({ screen }: { screen: ScreenId }): VNode {
                 See why
               </a>
             }
+          />
+        )}
+        {isOnline && hasCards && screen !== 'connect' && (
+          <Callout
+            tone="info"
+            title="A name or a focus grid is still on the wall."
+            action={<Button onPress={() => post('units/show', { card: null })}>Take it down</Button>}
           />
         )}
         {isOnline && output.blackout && <Callout tone="info" title="Blackout is on: games give no light or sound." />}
