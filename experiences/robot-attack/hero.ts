@@ -28,7 +28,8 @@ function playAlone(game: Arena, hero: Hero): void {
   if (game.time >= data.goalUntil) {
     const near = { near: hero, maxDistance: 2, awayFrom: hero, minDistance: 0.7 };
     const goal =
-      game.all('battery')[0] ?? game.room.findSpot({ ...near, height: [0, 1.5] }, { radius: 0.01, free: false });
+      game.all('battery')[0] ??
+      game.room.findSpot({ ...near, radius: 0.3, height: [0, 1.5] }, near, { radius: 0.01, free: false });
     data.goal = goal && [...goal.position];
     data.goalUntil = game.time + AUTOPILOT.patienceSeconds;
   }

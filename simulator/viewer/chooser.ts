@@ -13,18 +13,20 @@ function addChoice(name: string): HTMLInputElement {
 const choices = GUIDED.map(addChoice);
 let asked = 0;
 
-/** Asks the master for whatever the visitor chooses. */
-export function offerExperiences(onRefusal: (reason: string) => void): void {
+/** Asks the master for whatever the visitor chooses. A refusal shows beside the choice. */
+export function offerExperiences(): void {
   list.addEventListener('change', async ({ target }) => {
-    const body = JSON.stringify({ experience: (target as HTMLInputElement).value });
+    const input = target as HTMLInputElement;
+    const body = JSON.stringify({ experience: input.value });
     asked++;
     try {
       const reply = await fetch('/api/play', { method: 'POST', headers: { 'content-type': 'application/json' }, body });
-      if (!reply.ok) onRefusal((await reply.json()).error);
+      input.setCustomValidity(reply.ok ? '' : (await reply.json()).error);
     } catch {
-      onRefusal('The master did not answer.');
+      input.setCustomValidity('The master did not answer.');
     } finally {
       asked--;
+      if (input.validity.customError) input.reportValidity();
     }
   });
 }

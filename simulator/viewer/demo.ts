@@ -46,7 +46,7 @@ const live: LiveStage = new LiveStage({
 
 const controllers = forwardControllers(live.uplink);
 offerConsole();
-offerExperiences((reason) => console.warn(`The experience was not changed. ${reason}`));
+offerExperiences();
 
 function showStage(): void {
   const next = guideTo(live.feed.stage?.experience?.name);
