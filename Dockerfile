@@ -10,6 +10,8 @@ COPY --from=build /opt/roomlight/package.json ./
 COPY --from=build /opt/roomlight/node_modules node_modules
 COPY --from=build /opt/roomlight/dist dist
 COPY --from=build /opt/roomlight/experiences experiences
+# The console's pictures and example layouts, and the game that "new" writes.
+COPY --from=build /opt/roomlight/docs docs
 RUN ln -s /opt/roomlight/dist/scripts/roomlight.js /usr/local/bin/roomlight \
   && install -d -o node -g node /data/site /data/pairing /data/state
 ENV ROOMLIGHT_STATE=/data/state

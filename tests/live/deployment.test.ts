@@ -39,6 +39,16 @@ test.skipIf(!has('docker-compose'))(
   },
 );
 
+test('the image holds every folder that the package reads when it runs', () => {
+  const folders = JSON.parse(read('package.json')).files.filter((name) => !/^(!|deploy$)/.test(name));
+  for (const folder of folders) expect(read('Dockerfile')).toContain(`/opt/roomlight/${folder} ${folder}\n`);
+  expect(
+    read('.dockerignore')
+      .split('\n')
+      .filter((name) => folders.includes(name)),
+  ).toEqual(['dist']);
+});
+
 test.skipIf(!has('systemd-analyze'))('systemd accepts the services (needs systemd-analyze)', () => {
   const files = ['master', 'unit'].map((role) => join(PACKAGE_ROOT, `deploy/systemd/roomlight-${role}.service`));
   const env = { ...process.env, XDG_RUNTIME_DIR: scratch() };
