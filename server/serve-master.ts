@@ -57,13 +57,8 @@ async function serve(options: ServeOptions): Promise<ServedMaster> {
       tls: access.certificate,
       identify: (request) => access.identify(request),
       respond: responder(new Desk(master, access, settings), homePage, accessRoutes(access)),
-      sockets: {
-        ...sockets,
-        '/ws'(socket, peer) {
-          access.watch(socket, peer);
-          master.accept(socket, peer);
-        },
-      },
+      onSocket: (socket, peer) => access.watch(socket, peer),
+      sockets: { ...sockets, '/ws': (socket, peer) => master.accept(socket, peer) },
     });
     access.addresses = addressesOf(host, server.url, Boolean(access.certificate), publicUrls);
     await access.keyring

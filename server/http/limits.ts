@@ -32,6 +32,9 @@ export const SOCKET_LIMITS: Record<Role, Rate & { bytes: number }> = {
   stranger: { perSecond: 0, burst: 0, bytes: 1 },
 };
 
+/** How long a browser elsewhere may leave pings unanswered. Until then its controller keeps its seat, and its sticks stay held. */
+export const SILENT_SECONDS: Partial<Record<Role, number>> = { player: 5, console: 30 };
+
 /** A token bucket. */
 export class Allowance {
   private left: number;

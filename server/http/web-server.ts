@@ -6,8 +6,17 @@ import { exitStatusOf, InputError, messageOf } from '../../shared/errors.js';
 import { isLoopback, originRefusal } from '../../shared/protocol/origin.js';
 import { refuse } from '../../shared/protocol/wire.js';
 import { isLocalRequest, LOCAL_PEER, mayRequest, type Peer, refusalFor, STRANGER } from '../access/policy.js';
+import { endWhenSilent } from './heartbeat.js';
 import { HttpError, TokenError } from './http-error.js';
-import { Allowance, MAX_BODY_BYTES, REQUEST_TIMEOUT_MS, RequestLimiter, SOCKET_LIMITS, UPLOADS } from './limits.js';
+import {
+  Allowance,
+  MAX_BODY_BYTES,
+  REQUEST_TIMEOUT_MS,
+  RequestLimiter,
+  SILENT_SECONDS,
+  SOCKET_LIMITS,
+  UPLOADS,
+} from './limits.js';
 import { type ListenOptions, listen } from './listener.js';
 import { jsonReply, type Reply, staticFile } from './static-files.js';
 
@@ -27,6 +36,8 @@ export interface WebServerOptions extends ListenOptions {
   publicUrls?: URL[];
   /** Says who is asking. Without it, this computer is the console and everyone else a stranger. */
   identify?(request: IncomingMessage): Peer;
+  /** Hears of every WebSocket, before its handler. */
+  onSocket?(socket: WebSocket, peer: Peer): void;
   /** Null is "not found". */
   respond(request: WebRequest): Promise<Reply | null>;
   /** WebSocket handlers by path. */
@@ -112,7 +123,10 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
           refuse(wire, `More than ${rate.perSecond} messages a second.`);
           socket.destroy();
         };
-        wire.on('message', count).on('ping', count);
+        wire.on('message', count).on('ping', count).on('pong', count);
+        const patience = !peer.isLocal && SILENT_SECONDS[peer.role];
+        if (patience) endWhenSilent(wire, patience);
+        options.onSocket?.(wire, peer);
         sockets[pathOf(request)](wire, peer);
       });
     } catch (error) {
