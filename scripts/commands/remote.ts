@@ -81,8 +81,8 @@ export async function scan(options: RemoteOptions): Promise<void> {
 }
 
 export async function play(nameOrPath: string, options: RemoteOptions): Promise<void> {
-  printStatus(
-    options,
-    await ask(options, 'play', { experience: existsSync(nameOrPath) ? resolve(nameOrPath) : nameOrPath }),
-  );
+  const { builtInExperiences } = await import('../../server/game/experience.js');
+  // As in every other command, a built-in's name wins over a folder's.
+  const isHere = existsSync(nameOrPath) && !builtInExperiences().includes(nameOrPath);
+  printStatus(options, await ask(options, 'play', { experience: isHere ? resolve(nameOrPath) : nameOrPath }));
 }

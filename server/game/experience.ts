@@ -6,6 +6,7 @@ import { type BuildFailure, type BuildOptions, build } from 'esbuild';
 import { InputError, messageOf } from '../../shared/errors.js';
 import { builtPath, PACKAGE_ROOT } from '../package-paths.js';
 import { describeFault, type Fault } from './source-places.js';
+import { missingImportIn } from './view-imports.js';
 
 /** An experience, compiled and ready to run. */
 export interface Experience {
@@ -58,6 +59,8 @@ export async function buildExperience(nameOrPath: string): Promise<Experience> {
     // The page provides its two through an import map.
     viewFile ? bundle(viewFile, /^(three|roomlight\/view)$/, { format: 'esm' }) : { code: EMPTY_VIEW, map: '' },
   ]);
+  const missing = missingImportIn(view.code, view.map);
+  if (missing) throw new BuildError(missing);
   const path = `/experience/${randomUUID()}/`;
   return {
     name: basename(folder),

@@ -4,6 +4,7 @@ import type { WalkLimits } from '../mapping/terrain/terrain.js';
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec2, Vec3 } from '../math/vec3.js';
 import type { Controller } from './controller.js';
+import { mistakeIn } from './definition-mistakes.js';
 
 /** Each kind of entity, with the data that a new one starts with. */
 export type Kinds = Record<string, object>;
@@ -203,5 +204,7 @@ export interface GameDefinition<State = object, K extends Kinds = Kinds> {
 export function defineGame<State extends object, K extends Kinds>(
   definition: GameDefinition<State, K>,
 ): GameDefinition<State, K> {
+  const mistake = mistakeIn(definition);
+  if (mistake) throw new Error(mistake);
   return definition;
 }

@@ -145,8 +145,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     options: SpawnOptions<K[Kind]> = {},
   ): Entity<Kind & string, K[Kind]> {
     const name = String(kind) as Kind & string;
-    if (!Object.hasOwn(this.definition.kinds, name))
-      throw new Error(`Cannot spawn "${name}": it is not in the game's kinds.`);
+    this.requireKind(kind, 'spawn');
     if (!at?.position?.every(Number.isFinite))
       throw new Error(`Cannot spawn "${name}" without a position. Did findSpot return null?`);
     if (this.entities.size >= MOST_ENTITIES)
@@ -188,12 +187,14 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   all<Kind extends keyof K>(kind: Kind): Entity<Kind & string, K[Kind]>[] {
+    this.requireKind(kind, 'look for');
     const found: Entity[] = [];
     for (const entity of this.entities.values()) if (entity.kind === kind) found.push(entity);
     return found as EntityOf<K, Kind>[];
   }
 
   get<Kind extends keyof K>(kind: Kind, id: number): EntityOf<K, Kind> | null {
+    this.requireKind(kind, 'look for');
     const entity: Entity | undefined = this.entities.get(id);
     return entity?.kind === kind ? (entity as EntityOf<K, Kind>) : null;
   }
@@ -369,6 +370,11 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
         maxBy(this.players, ({ head }) => -Math.hypot(head[0] - position[0], head[2] - position[2]))?.id ?? null;
       if (isNew) handler(this, entity as Entity as Entity<string, K[string]>, { position, velocity, player });
     }
+  }
+
+  private requireKind(kind: keyof K, verb: string): void {
+    if (!Object.hasOwn(this.definition.kinds, kind))
+      throw new Error(`Cannot ${verb} "${String(kind)}": it is not in the game's kinds.`);
   }
 
   private isHittable(kind: string): boolean {

@@ -1,0 +1,39 @@
+import type { GameDefinition } from './definition.js';
+
+/** Whether each field of a definition is keyed by kind. */
+const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
+  state: false,
+  kinds: false,
+  start: false,
+  tick: false,
+  onHit: true,
+  onTouch: false,
+  onShot: false,
+  onBody: true,
+  physics: true,
+  onImpact: true,
+  triggers: true,
+};
+
+/** The first thing in a definition that would silently do nothing, or null. A game is compiled without checking its types. */
+export function mistakeIn(definition: object & { kinds?: object }): string | null {
+  const kinds = Object.keys(definition.kinds ?? {});
+  for (const [field, value] of Object.entries(definition)) {
+    if (!Object.hasOwn(IS_BY_KIND, field))
+      return `A game has no "${field}". Choose from: ${Object.keys(IS_BY_KIND).join(', ')}.`;
+    const named = IS_BY_KIND[field as keyof GameDefinition] ? Object.keys(value ?? {}) : [];
+    const stray = named.find((kind) => !kinds.includes(kind));
+    if (stray !== undefined) return `${field} names "${stray}", which is not in the game's kinds.`;
+    const waiting = asyncPart(value, field, 2);
+    if (waiting) return `${waiting} is async, but a game cannot wait. Use game.every, or keep a time in state.`;
+  }
+  return null;
+}
+
+function asyncPart(value: unknown, path: string, depth: number): string | undefined {
+  if (typeof value === 'function') return value.constructor.name === 'AsyncFunction' ? path : undefined;
+  if (depth === 0 || typeof value !== 'object' || value === null) return undefined;
+  return Object.entries(value)
+    .map(([key, part]) => asyncPart(part, `${path}.${key}`, depth - 1))
+    .find(Boolean);
+}
