@@ -20,7 +20,10 @@ export async function link(
   const site = new Site(options.site);
   const role = options.player ? 'player' : 'console';
   let keys = await readKeys(site);
-  if (!keys?.addresses.length) throw new InputError(`No master has run on ${site.folder} yet. Start one first.`);
+  if (!keys?.addresses.length)
+    throw new InputError(
+      `No master has saved its tokens in ${site.folder}. Start one there, and make sure that it can write.`,
+    );
   if (options.renew) {
     const credentials = { token: keys.console, fingerprint: keys.fingerprint ?? undefined };
     await new MasterClient(new URL(keys.addresses.at(-1) as string), credentials).ask('/api/access/renew', { role });
