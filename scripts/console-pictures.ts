@@ -83,11 +83,12 @@ async function setUp(
     await press(`Rename unit-${i + 1}`);
     await page.getByRole('textbox').fill(label);
     await press('Rename');
+    await page.getByRole('dialog').waitFor({ state: 'hidden' });
   }
 
   await follow('Next: aim');
   await press('Check the aim');
-  await see('shares no light');
+  await see('Aim again');
   await take('aim');
   simulation.rearrange(install(UNITS));
   await press('Check again');

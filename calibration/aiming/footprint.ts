@@ -4,6 +4,7 @@ import { depthToCloud } from '../../shared/geometry/depth-image.js';
 import { quantile } from '../../shared/math/statistics.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
 import type { CapturedSensor } from '../capture.js';
+import { overallGain } from '../graycode/change.js';
 
 /** Aiming looks at every so many depth pixels, in both directions. */
 export const AIM_STRIDE = 2;
@@ -42,17 +43,31 @@ export function aimCloud({ model, scan }: CapturedSensor): AimCloud {
 }
 
 /** `frames` are whole grey images of any size: stripes and their inverse, then crossing stripes and theirs. */
-export function footprintIn({ pixels, sources }: AimCloud, frames: Image[]): Footprint {
+export function contrastsIn({ pixels, sources }: AimCloud, frames: Image[]): Uint8Array {
   const [{ width, height }] = frames;
   const contrasts = new Uint8Array(sources.length);
-  for (let i = 0; i < contrasts.length; i++) {
-    if (Number.isNaN(pixels[2 * i])) continue;
-    const at = Math.floor(pixels[2 * i + 1] * height) * width + Math.floor(pixels[2 * i] * width);
-    for (let k = 0; k + 1 < frames.length; k += 2)
-      contrasts[i] = Math.max(contrasts[i], Math.abs(frames[k].data[at] - frames[k + 1].data[at]));
+  for (let k = 0; k + 1 < frames.length; k += 2) {
+    // Auto-exposure may still be settling, and changes the whole image.
+    const gain = overallGain(frames[k], frames[k + 1]);
+    const [least, most] = [Math.min(1, gain), Math.max(1, gain)];
+    for (let i = 0; i < contrasts.length; i++) {
+      if (Number.isNaN(pixels[2 * i])) continue;
+      const at = Math.floor(pixels[2 * i + 1] * height) * width + Math.floor(pixels[2 * i] * width);
+      const [before, after] = [frames[k].data[at], frames[k + 1].data[at]];
+      contrasts[i] = Math.max(contrasts[i], after - most * before, least * before - after);
+    }
   }
+  return contrasts;
+}
+
+/** The contrast where the stripes stand out best. */
+export function peakOf(contrasts: Uint8Array): number {
   const changed = [...contrasts].filter((contrast) => contrast >= MIN_CONTRAST);
-  const contrast = changed.length > 0 ? quantile(changed, BRIGHT_QUANTILE) : 0;
-  const threshold = Math.max(MIN_CONTRAST, SHARE_OF_BRIGHT * contrast);
-  return { lit: [...contrasts.keys()].filter((i) => contrasts[i] >= threshold), contrast };
+  return changed.length > 0 ? quantile(changed, BRIGHT_QUANTILE) : 0;
+}
+
+/** `peak` is the projector's in any sensor, because one that sees only its bounced light would take that for the picture. */
+export function footprintOf(contrasts: Uint8Array, peak: number): Footprint {
+  const threshold = Math.max(MIN_CONTRAST, SHARE_OF_BRIGHT * peak);
+  return { lit: [...contrasts.keys()].filter((i) => contrasts[i] >= threshold), contrast: peakOf(contrasts) };
 }

@@ -8,7 +8,7 @@ import { select, thin } from '../correspondences.js';
 import { findRelief } from '../projector/relief.js';
 import { hasDepth, isWhitedOut } from '../quality/check-views.js';
 import { problem } from '../quality/problems.js';
-import { type AimCloud, aimCloud, type Footprint, footprintIn } from './footprint.js';
+import { type AimCloud, aimCloud, contrastsIn, type Footprint, footprintOf, peakOf } from './footprint.js';
 
 /** What one sensor saw of one projector's flashes. */
 export interface Glimpse {
@@ -40,13 +40,19 @@ export function judgeAim(
   knownLenses: string[] = [],
 ): { report: AimReport; seen: Seen[] } {
   const { sensors, projectors } = devices;
-  const seen = sensors.flatMap((sensor) => {
+  const views = sensors.flatMap((sensor) => {
     const cloud = aimCloud(sensor);
     return glimpses
       .filter((glimpse) => glimpse.sensor === sensor.name)
-      .map((glimpse) => sightingOf(glimpse, cloud))
-      .filter(({ share }) => share >= MIN_SEEN_SHARE);
+      .map((glimpse) => ({ ...glimpse, cloud, contrasts: contrastsIn(cloud, glimpse.frames) }));
   });
+  const peaks = views.map(({ contrasts }) => peakOf(contrasts));
+  const seen = views
+    .map((view) => {
+      const peak = Math.max(...peaks.filter((_, i) => views[i].projector === view.projector));
+      return sightingOf(view, view.cloud, footprintOf(view.contrasts, peak));
+    })
+    .filter(({ share }) => share >= MIN_SEEN_SHARE);
   const blind = sensors.filter((sensor) => !hasDepth(sensor));
   const own = [
     ...blind.map(({ name }) => problem('no-depth', 'fail', [name], `Sensor ${name} gives no usable depth.`)),
@@ -65,9 +71,8 @@ export function judgeAim(
   return { report, seen };
 }
 
-function sightingOf({ sensor, projector, frames }: Glimpse, cloud: AimCloud): Seen {
+function sightingOf({ sensor, projector }: Glimpse, cloud: AimCloud, { lit, contrast }: Footprint): Seen {
   const { cells, columns, rows } = cloud;
-  const { lit, contrast } = footprintIn(cloud, frames);
   const mean = (of: (cell: number) => number): number => round(sum(lit.map((i) => of(cells[i]))) / lit.length);
   return {
     sensor,

@@ -17,7 +17,7 @@ export interface Change {
 }
 
 /** How much brighter the second image is as a whole, over the pixels that neither clips. */
-function overallGain(before: Image, after: Image): number {
+export function overallGain(before: Image, after: Image): number {
   const usable = samplePixels(before.data.length).filter(
     (i) => before.data[i] < CLIPPED_LEVEL && after.data[i] < CLIPPED_LEVEL,
   );
