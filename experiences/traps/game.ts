@@ -25,7 +25,7 @@ function layPlates(game: Temple, gem: Entity): void {
   const place = { on: 'floor', radius: PLATE_RADIUS_M, awayFrom: players, minDistance: 0.7, score } as const;
   for (const plate of game.all('plate')) game.remove(plate);
   for (let count = 0; count < 3 + game.state.gems / 2 && !room.whyNoSpot(place); count++) {
-    const spot = room.findSpot(place, place);
+    const spot = room.findSpot(place, { ...place, radius: 0.6 * PLATE_RADIUS_M });
     if (spot) game.spawn('plate', spot);
   }
 }
@@ -84,7 +84,7 @@ export default defineGame({
         awayFrom: game.all('torch'),
         minDistance: 2,
       } as const;
-      const sconce = room.whyNoSpot(place) ? null : room.findSpot(place, place);
+      const sconce = room.whyNoSpot(place) ? null : room.findSpot(place, { ...place, radius: 0.12, minDistance: 1 });
       if (sconce) game.spawn('torch', sconce);
     }
   },
@@ -113,7 +113,7 @@ export default defineGame({
 
   triggers: {
     plate: {
-      size: [PLATE_RADIUS_M, 0.5, PLATE_RADIUS_M],
+      size: ({ radius }) => [radius, 0.5, radius],
       onEnter(game, { data, position }, player) {
         if (game.time - data.sprungAt < PLATE_RESET_SECONDS) return;
         data.sprungAt = game.time;

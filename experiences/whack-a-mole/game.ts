@@ -79,7 +79,7 @@ export default defineGame({
       game.remove(crack);
     }
     for (const mole of game.all('mole').filter(({ age, data }) => age >= data.stay)) {
-      if (game.state.phase === 'playing') game.emit('escape', mole.position);
+      game.emit('escape', mole.position, { radius: mole.radius, breed: mole.data.breed });
       game.state.streak = 0;
       game.remove(mole);
     }

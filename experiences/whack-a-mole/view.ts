@@ -78,7 +78,7 @@ export default defineView<typeof game>({
       play(sounds.pop);
       return ({ age, data: { breed, stay, dazedAt } }, { eye, time }) => {
         const left = stay ? Math.max(0, stay - age) : Number.POSITIVE_INFINITY;
-        const out = Math.min(spring(age / RISE_SECONDS), left / RISE_SECONDS);
+        const out = spring(age / RISE_SECONDS);
         const squash = 0.3 * Math.exp(-6 * (time - dazedAt)) * Math.cos(25 * (time - dazedAt));
         mole.position.y = 1.4 * (out - 1) + 0.05 * Math.sin(5 * age) - (dazedAt < 0 ? 0 : squash);
         head.lookAt(eye);
@@ -158,9 +158,17 @@ export default defineView<typeof game>({
       };
     },
 
-    escape(root, { play }) {
-      root.add(burst({ color: DIRT, count: 12, speed: 0.7 }));
-      play(sounds.giggle, { volume: 0.7 });
+    escape(root, { event, state, play }) {
+      const { radius, breed } = event.data as { radius: number; breed: Breed };
+      const { mole, head } = moleModel(breed, 'alert');
+      root.add(burrow(), mole);
+      event.lifetime = 2 * RISE_SECONDS;
+      if (state.phase === 'playing') play(sounds.giggle, { volume: 0.7 });
+      return ({ progress }, { eye }) => {
+        root.scale.setScalar(radius * (1 - MathUtils.smoothstep(progress, 0.5, 1)) + 1e-4);
+        mole.position.y = -3 * progress;
+        head.lookAt(eye);
+      };
     },
 
     begin: (_, { play }) => void play(sounds.whistle),
