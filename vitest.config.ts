@@ -3,21 +3,22 @@ import { defineConfig } from 'vitest/config';
 
 const api = fileURLToPath(new URL('./api/', import.meta.url));
 
+/** These follow clocks and brief gestures, so they get the machine to themselves. */
+const TIMED = ['tests/live/faults.test.ts', 'tests/live/players.test.ts'];
+
 export default defineConfig({
   resolve: { alias: [{ find: /^roomlight\/(\w+)$/, replacement: `${api}$1.ts` }] },
   test: {
     testTimeout: 180_000,
     hookTimeout: 240_000,
     projects: [
+      // Live scenarios spend much of their time waiting, so they share the cores with the rest.
+      { extends: true, test: { name: 'live', include: ['tests/live/**/*.test.ts'], exclude: TIMED, maxWorkers: 4 } },
       {
         extends: true,
-        test: { name: 'unit', exclude: ['tests/live/**', 'node_modules/**', 'dist/**'], maxWorkers: 2 },
+        test: { name: 'unit', exclude: ['tests/live/**', 'node_modules/**', 'dist/**'], maxWorkers: 4 },
       },
-      {
-        // Live scenarios run whole rooms in real time, so each gets the machine to itself.
-        extends: true,
-        test: { name: 'live', include: ['tests/live/**/*.test.ts'], maxWorkers: 1, sequence: { groupOrder: 1 } },
-      },
+      { extends: true, test: { name: 'timed', include: TIMED, maxWorkers: 1, sequence: { groupOrder: 1 } } },
     ],
   },
 });

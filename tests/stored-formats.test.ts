@@ -58,7 +58,7 @@ const FORMATS = [
     (at) => SettingsStore.open(siteIn(at)),
     { now: { labels: [{ label: 'By the window' }], output: { brightness: 0.8 } } },
   ],
-  ['site/playing.json', async (at) => [await readChosenExperience(siteIn(at))], ['decorate']],
+  ['site/playing.json', async (at) => [await readChosenExperience(siteIn(at))], ['setting-the-stage']],
   [
     'site/secrets/access.json',
     async (at) => {

@@ -105,7 +105,11 @@ export interface ViewDefinition<State = object, K extends Kinds = Kinds> {
 
 type ViewOf<G extends Pick<GameDefinition, 'state' | 'kinds'>> = ViewDefinition<G['state'], G['kinds']>;
 
+const FIELDS: string[] = ['surfaces', 'scene', 'kinds', 'events'] satisfies (keyof ViewDefinition)[];
+
 /** Declares how a game looks and sounds: `defineView<typeof game>({ … })`. It runs on every projector. */
 export function defineView<G extends Pick<GameDefinition, 'state' | 'kinds'>>(view: ViewOf<G>): ViewOf<G> {
+  const unknown = Object.keys(view).find((field) => !FIELDS.includes(field));
+  if (unknown) throw new Error(`A view has no field "${unknown}". Its fields are ${FIELDS.join(', ')}.`);
   return view;
 }

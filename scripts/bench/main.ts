@@ -1,10 +1,27 @@
-// npm run bench -- [ROW...] [--json]
+// npm run bench -- [ROW...] [--all] [--json]
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { printResult, say, table } from '../terminal.js';
 import type { Figure, Row } from './support/measure.js';
 
-const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+/** The table of docs/performance.md. The other rows are sweeps and soaks, which take over an hour. */
+const SPEED_ROWS = [
+  'gray-decode',
+  'solve',
+  'icp',
+  'fusion',
+  'planes',
+  'flow',
+  'depth-codec',
+  'latency',
+  'master-load',
+  'frame',
+];
+
+const { values, positionals } = parseArgs({
+  options: { json: { type: 'boolean' }, all: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const rows = readdirSync(new URL('./rows', import.meta.url)).flatMap((file) => file.match(/^([\w-]+)\.js$/)?.[1] ?? []);
 const unknown = positionals.find((name) => !rows.includes(name));
 if (unknown) {
@@ -13,7 +30,7 @@ if (unknown) {
 }
 
 const figures: (Figure & { row: string })[] = [];
-for (const row of positionals.length > 0 ? positionals : rows) {
+for (const row of positionals.length > 0 ? positionals : values.all ? rows : SPEED_ROWS) {
   say(`Running ${row}`);
   const { run }: { run: Row } = await import(`./rows/${row}.js`);
   figures.push(...(await run()).map((figure) => ({ row, ...figure })));

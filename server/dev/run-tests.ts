@@ -20,6 +20,16 @@ const installed: Plugin = {
     })),
 };
 
+const refuseVitest: Plugin = {
+  name: 'refuse-vitest',
+  setup: (esbuild) =>
+    esbuild.onResolve({ filter: /^vitest$/ }, () => ({
+      errors: [
+        { text: 'This test is written for Vitest. Run it with `npx vitest`, or import from node:test instead.' },
+      ],
+    })),
+};
+
 /** Compiles a folder's tests and runs them with Node's own test runner. Returns whether all passed. */
 export async function runTests(folder: string): Promise<boolean> {
   const names = (await readdir(folder)).filter((name) => /\.test\.[jt]s$/.test(name));
@@ -37,7 +47,7 @@ export async function runTests(folder: string): Promise<boolean> {
       logLevel: 'silent',
       tsconfigRaw: {},
       nodePaths: createRequire(import.meta.url).resolve.paths('three') ?? [],
-      plugins: [installed],
+      plugins: [installed, refuseVitest],
     }).catch((error: unknown) => Promise.reject(buildErrorOf(error)));
     const files = names.map((name) => join(outdir, name.replace(/[jt]s$/, 'mjs')));
     const flags = ['--enable-source-maps', '--test', '--test-reporter=spec'];

@@ -37,7 +37,7 @@ describe.skipIf(!canRunDesktop)(
     }
 
     beforeAll(async () => {
-      desktop = await startDesktop(1441, 601);
+      desktop = await startDesktop(1441, 601, scratch());
       vi.stubEnv('DISPLAY', desktop.name);
       desktop.run('xrdb', ['-nocpp', '-merge'], 'Xft.dpi: 144\n');
       desktop.run('xrandr', ['--setmonitor', '*DESK', '640/160x480/120+0+0', 'screen']);

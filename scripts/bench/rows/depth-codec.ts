@@ -3,7 +3,7 @@ import { decodeRvl, encodeRvl } from '../../../client/node/recording/depth-codec
 import { openDepthFolder } from '../../../client/node/recording/depth-folder.js';
 import { install } from '../../../simulator/installation.js';
 import { DepthCamera } from '../../../simulator/optics/depth-camera.js';
-import { type Figure, time } from '../support/measure.js';
+import { compared, type Figure, time } from '../support/measure.js';
 import { hasRecordedData, recorded } from '../support/recorded-data.js';
 
 /** The recordings' lossless depth code, beside zlib at its fastest. */
@@ -15,19 +15,30 @@ export async function run(): Promise<Figure[]> {
   if (real) frames.set('recorded Kinect v1', real);
   const figures: Figure[] = [];
   for (const [source, depthMm] of frames) {
-    const codecs = {
-      RVL: { encode: () => encodeRvl(depthMm), decode: (bytes: Uint8Array) => decodeRvl(bytes, depthMm.length) },
-      'zlib level 1': {
-        encode: () => deflateSync(depthMm, { level: 1 }),
-        decode: (bytes: Uint8Array) => inflateSync(bytes),
+    const [code, zipped] = [encodeRvl(depthMm), deflateSync(depthMm, { level: 1 })];
+    const race = async (name: string, ours: () => unknown, theirs: () => unknown, goal: string): Promise<Figure> =>
+      compared(`${source}: ${name}`, await time(ours, 31), 'zlib level 1', await time(theirs, 31), goal);
+    const ratio = ({ length }: Uint8Array): number => depthMm.byteLength / length;
+    figures.push(
+      await race(
+        'encoding',
+        () => encodeRvl(depthMm),
+        () => deflateSync(depthMm, { level: 1 }),
+        'goal 3x',
+      ),
+      await race(
+        'decoding',
+        () => decodeRvl(code, depthMm.length),
+        () => inflateSync(zipped),
+        'no goal',
+      ),
+      {
+        name: `${source}: size`,
+        value: ratio(code),
+        unit: 'to 1',
+        note: `it is RVL; zlib ${ratio(zipped).toFixed(1)} to 1`,
       },
-    };
-    for (const [codec, { encode, decode }] of Object.entries(codecs)) {
-      const bytes = encode();
-      const [encoding, decoding] = [await time(encode, 31), await time(() => decode(bytes), 31)];
-      const note = `${(depthMm.byteLength / bytes.length).toFixed(1)} to 1; decodes in ${decoding.medianMs.toFixed(1)} ms`;
-      figures.push({ name: `${source}: ${codec} encodes in`, value: encoding.medianMs, unit: 'ms', note });
-    }
+    );
   }
   return figures;
 }

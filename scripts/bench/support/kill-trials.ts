@@ -28,7 +28,7 @@ export interface KillOutcome {
 }
 
 const PATIENCE_SECONDS = 240;
-const CHOSEN = 'decorate';
+const CHOSEN = 'setting-the-stage';
 const JOBS: Partial<Record<Mode, string>> = { calibrating: '/api/calibrate', scanning: '/api/scan' };
 const simulated = (kind: 'sensor' | 'display', number: number): string[] => [`--${kind}`, `sim:${number}`];
 
