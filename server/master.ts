@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { reportPage } from '../calibration/quality/report-page.js';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../shared/errors.js';
 import { Feed } from '../shared/protocol/feed.js';
@@ -55,6 +56,8 @@ export class Master {
   /** The game that a tool such as the test grid is shown in place of. */
   private interrupted: Experience | null = null;
   private isStopped = false;
+  /** An imported rig has a world of its own, so until a scan it differs from the room without any unit having moved. */
+  private unscanned: { rig: Rig; room: Room | null } | null = null;
   private readonly statusTimer: NodeJS.Timeout;
 
   job: Job | null = null;
@@ -172,12 +175,19 @@ export class Master {
   }
 
   /** Saves a rig that no calibration made, and keeps the one before it. */
-  replaceRig(rig: Rig): Promise<void> {
+  replaceRig(rig: Rig, report?: CalibrationReport): Promise<void> {
     return this.runJob('scanning', async ({ site }) => {
-      await site.saveCalibration({ rig });
+      const sensors = rig.sensors.map(({ name }) => name);
+      await site.saveCalibration(report ? { rig, report, reportPage: reportPage(report, sensors) } : { rig });
       this.rig = rig;
       this.failure = this.notes.calibration = null;
     });
+  }
+
+  importRig(rig: Rig): Promise<void> {
+    this.requireIdle();
+    this.unscanned = { rig, room: this.room };
+    return this.replaceRig(rig);
   }
 
   async play(nameOrPath: string): Promise<void> {
@@ -235,7 +245,8 @@ export class Master {
     const { rig, room } = this;
     const units = this.units.connected;
     const unit = this.upkeep.nextToIdentify(rig, units);
-    this.upkeep.watch(rig, room, unit ? [] : units);
+    const isUnscanned = this.unscanned?.rig === rig && this.unscanned.room?.mesh === room?.mesh;
+    this.upkeep.watch(rig, room, unit || isUnscanned ? [] : units);
     if (!rig || !unit) return;
     this.runJob('scanning', async ({ site, clock }) => {
       const swap = await identifyDisplays(unit, units, rig, clock);
@@ -248,7 +259,7 @@ export class Master {
     );
   }
 
-  /** Pauses the game for a job, and brings back whatever there is to play afterwards. */
+  /** Stops the game for a job, and brings back whatever there is to play afterwards. */
   async runJob<T>(mode: Job['mode'], work: (context: JobContext) => Promise<T>): Promise<T> {
     if (this.job) throw new RefusedError(`The master is already ${this.job.mode}.`);
     const job = new Job(mode, this.options.clock);

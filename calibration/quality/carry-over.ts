@@ -26,3 +26,16 @@ export function withKeptDevices(
     problems,
   };
 }
+
+/** A report without all that concerns the named devices. */
+export function withoutDevices(report: CalibrationReport, gone: string[]): CalibrationReport {
+  const stay = (names: string[]): boolean => !names.some((name) => gone.includes(name));
+  const problems = report.problems.filter(({ devices }) => stay(devices));
+  return {
+    verdict: verdictOf(problems),
+    projectors: report.projectors.filter(({ name }) => stay([name])),
+    overlaps: report.overlaps.filter(({ projectors }) => stay(projectors)),
+    links: report.links.filter(({ sensors }) => stay(sensors)),
+    problems,
+  };
+}

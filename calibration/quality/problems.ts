@@ -39,6 +39,7 @@ const REMEDIES = {
   'too-much-light': 'Dim the lights and close the blinds, or move the projector nearer.',
   'off-centre': 'Turn the sensor towards that edge, until the picture is in the middle of its image.',
   'furniture-moved': 'Scan the room again while nobody is in it. Tags stay where they are.',
+  'tags-adrift': 'Look at each tag in the console, and put it back on its thing.',
   'unit-bumped': 'Tighten its mount, and calibrate that unit again.',
 } as const;
 

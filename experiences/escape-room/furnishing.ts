@@ -48,6 +48,7 @@ function propsFor(room: GameRoom): LayoutItem[] {
       children: [
         {
           name: 'seal',
+          need,
           on: floor,
           size: hasFloor ? size(0.55, 0.01, 0.55) : size(0.55, 0.55, 0.01),
           where: hasFloor ? { inLineWith: 'chest', gap: [0.3, 1.5] } : { nextTo: 'chest' },

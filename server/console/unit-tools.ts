@@ -1,3 +1,4 @@
+import { withoutDevices } from '../../calibration/quality/carry-over.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import { type Card, PREVIEW_STREAMS, type PreviewStream, type UnitOverview } from '../../shared/protocol/overview.js';
 import type { Access } from '../access/access.js';
@@ -109,8 +110,14 @@ export class UnitTools {
       throw new RefusedError(`Unit ${unit} runs on the master’s computer, and would join again. Stop it first.`);
     const { rig } = master;
     const others = <T extends { unit: string }>(devices: T[]): T[] => devices.filter((each) => each.unit !== unit);
-    if (rig && [...rig.sensors, ...rig.projectors].some((device) => device.unit === unit))
-      await master.replaceRig({ sensors: others(rig.sensors), projectors: others(rig.projectors) });
+    if (rig && [...rig.sensors, ...rig.projectors].some((device) => device.unit === unit)) {
+      const gone = [...rig.sensors, ...rig.projectors].flatMap((device) =>
+        device.unit === unit ? [device.name, unit] : [],
+      );
+      const report = await master.site.readReport().catch(() => null);
+      const rest = { sensors: others(rig.sensors), projectors: others(rig.projectors) };
+      await master.replaceRig(rest, report ? withoutDevices(report, gone) : undefined);
+    }
     if (isPaired) {
       await access.keyring.revoke(unit);
       access.pairing.closeCodes();

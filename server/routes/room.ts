@@ -2,7 +2,7 @@ import { Packr } from 'msgpackr';
 import { z } from 'zod';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import type { SiteModel } from '../../shared/protocol/overview.js';
-import { nameSchema } from '../../shared/rig/schema.js';
+import { nameSchema, vec3Schema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
 import type { Desk } from '../console/desk.js';
 import { readUpload } from '../console/upload.js';
@@ -16,8 +16,8 @@ import { withSolver } from '../solve/off-thread.js';
 import { Ensemble } from '../toolkit/read-ensemble.js';
 
 const tagIndex = z.int().min(0);
-const tagging = tagRequestSchema.extend({ replace: z.object({ name: nameSchema, index: tagIndex }).optional() });
-const untagging = z.object({ name: nameSchema, index: tagIndex.optional() });
+const untagging = z.object({ name: nameSchema, index: tagIndex.optional(), centre: vec3Schema.optional() });
+const tagging = tagRequestSchema.extend({ replace: untagging.required({ index: true }).optional() });
 const exporting = z.object({ format: z.enum(Object.keys(EXPORTERS) as (keyof typeof EXPORTERS)[]) });
 const importing = z.object({
   name: z.string().min(1).max(255),
@@ -52,14 +52,14 @@ export function roomRoutes({ edits }: Desk): Routes {
     async 'POST /api/room/tag'(master, body) {
       const { replace, ...request } = parseBody(tagging, body);
       const before = existing(master.room);
-      const room = addTag(replace ? removeTags(before, replace.name, replace.index) : before, request);
+      const room = addTag(replace ? removeTags(before, replace.name, replace.index, replace.centre) : before, request);
       await edits.apply(request.label ? `the label ${request.label}` : `the tag ${request.name}`, { room });
       return summaryOf(room);
     },
 
     async 'POST /api/room/untag'(master, body) {
-      const { name, index } = parseBody(untagging, body);
-      const room = removeTags(existing(master.room), name, index);
+      const { name, index, centre } = parseBody(untagging, body);
+      const room = removeTags(existing(master.room), name, index, centre);
       await edits.apply(`removing the tag ${name}`, { room });
       return summaryOf(room);
     },
@@ -80,7 +80,7 @@ export function roomRoutes({ edits }: Desk): Routes {
       if (!(body instanceof Uint8Array)) throw new InputError('Send the file itself as the body.');
       master.requireIdle();
       if (/\.xml$/i.test(name)) {
-        await master.replaceRig(await readUpload(name, body, async (path) => (await Ensemble.read(path)).rig()));
+        await master.importRig(await readUpload(name, body, async (path) => (await Ensemble.read(path)).rig()));
         return jsonReply({ imported: 'rig' });
       }
       const room = await readUpload(name, body, (path) => withSolver((solver) => solver.readRoomFile(path, options)));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../shared/errors.js';
+import { InputError, RefusedError } from '../../shared/errors.js';
 import { type Rigid, transform, transformPoints } from '../../shared/math/rigid.js';
 import { fromRotationVector } from '../../shared/math/rotation.js';
 import { cross, length, normalize, scale, UP, type Vec3 } from '../../shared/math/vec3.js';
@@ -31,8 +31,10 @@ export function addTag(room: Room, { surface, centre, size, ...rest }: z.infer<t
   return withTags(room, [...room.tags, tag]);
 }
 
-/** Removes every tag of a name, or only the one at `index` in the room's list. */
-export function removeTags(room: Room, name: string, index?: number): Room {
+/** Removes every tag of a name, or only the one at `index` in the room's list, which must be at `centre` if that is given. */
+export function removeTags(room: Room, name: string, index?: number, centre?: Vec3): Room {
+  if (centre && index !== undefined && String(room.tags[index]?.centre) !== String(centre))
+    throw new RefusedError('Someone else has changed the tags meanwhile. Choose the tag again.');
   const kept = room.tags.filter((tag, i) => tag.name !== name || (index ?? i) !== i);
   if (kept.length === room.tags.length)
     throw new InputError(`The room has no tag "${name}"${index === undefined ? '' : ` at index ${index}`}.`);

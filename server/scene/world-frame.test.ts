@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { hasRecordedData, recorded } from '../../scripts/bench/support/recorded-data.js';
 import { renderScans } from '../../scripts/bench/support/rendered-scans.js';
-import { IDENTITY } from '../../shared/math/rigid.js';
+import { compose, IDENTITY, transform } from '../../shared/math/rigid.js';
 import { column, fromRotationVector, multiply, rotate, transpose } from '../../shared/math/rotation.js';
 import { radians } from '../../shared/math/statistics.js';
+import { distance } from '../../shared/math/vec3.js';
 import { moveRig, NO_DEPTH_BIAS } from '../../shared/rig/rig.js';
 import { sampleRoom } from '../../shared/room/samples.js';
 import { openCapture } from '../solve/saved-capture.js';
@@ -68,6 +69,17 @@ describe('finding gravity and the floor', () => {
     expectUpright(corrected.rig, truth);
     expect(corrected.room.surfaces.find(({ label }) => label === 'floor').offset).toBeCloseTo(0, 2);
     expectUpright(placeInWorld(rigOf(IDENTITY), scans, corrected.rig), truth);
+  });
+
+  it.each([0, 10, -20])('keeps the world when the only sensor was knocked by %i°', async (knock) => {
+    const truth = hung(35);
+    const earlier = await buildRoom(truth, renderScans(truth, room.mesh));
+    const { rotation, translation } = truth.sensors[0].worldFromSensor;
+    const turn = { rotation: fromRotationVector([0, radians(knock), 0]), translation: [0, 0, 0] };
+    const knocked = rigOf({ ...compose(turn, { rotation, translation }), translation });
+    const placed = placeInWorld(rigOf(IDENTITY), renderScans(knocked, room.mesh), truth, earlier);
+    const [found, real] = [placed, knocked].map((rig) => transform(rig.sensors[0].worldFromSensor, [0, 0, 3]));
+    expect(distance(found, real)).toBeLessThan(0.02);
   });
 
   it.skipIf(!hasRecordedData).each(['office', 'stretched-projector'])(

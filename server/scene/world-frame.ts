@@ -3,9 +3,11 @@ import { column, fromRotationVector, fromRows, rotate } from '../../shared/math/
 import { maxBy, sum } from '../../shared/math/statistics.js';
 import { cross, distance, dot, normalize, perpendicular, subtract, UP, type Vec3 } from '../../shared/math/vec3.js';
 import { moveRig, type Rig } from '../../shared/rig/rig.js';
+import type { Room } from '../../shared/room/room.js';
 import { type ScansBySensor, viewsOf } from './depth-view.js';
 import { type Floor, findFloor } from './find-floor.js';
 import { ALIGNED_SINE, findUp } from './gravity.js';
+import { matchWalls } from './match-walls.js';
 import { findPlanes } from './planes.js';
 import { gatherSurfels } from './surfels.js';
 
@@ -15,9 +17,10 @@ const UNMOVED_M = 0.03;
 
 /**
  * Moves a rig into the room's world: +Y up, the floor at y = 0, the largest wall along X, and the origin under the first
- * sensor. With an earlier rig, its heading and origin carry over from the sensors that have not moved.
+ * sensor. With an earlier rig, its heading and origin carry over from the sensors that have not moved. A lone sensor
+ * cannot tell that it has, so the earlier room's walls have the last word.
  */
-export function placeInWorld(rig: Rig, scans: ScansBySensor, earlier: Rig | null): Rig {
+export function placeInWorld(rig: Rig, scans: ScansBySensor, earlier: Rig | null, earlierRoom?: Room | null): Rig {
   const views = viewsOf(rig, scans);
   const cloud = gatherSurfels(views, COARSE_VOXEL_M);
   const planes = findPlanes(cloud, MIN_PLANE_M2);
@@ -29,9 +32,19 @@ export function placeInWorld(rig: Rig, scans: ScansBySensor, earlier: Rig | null
   const x = wall ? normalize(cross(up, wall.normal)) : perpendicular(up);
   const rotation = fromRows(x, up, cross(x, up));
   const [firstX, , firstZ] = rotate(rotation, rig.sensors[0].worldFromSensor.translation);
-  const levelled = moveRig(rig, { rotation, translation: [-firstX, -floorFor(up).height, -firstZ] });
+  const levelledFromSolved: Rigid = { rotation, translation: [-firstX, -floorFor(up).height, -firstZ] };
+  const levelled = moveRig(rig, levelledFromSolved);
   const keptFromLevelled = earlier && matchHeading(levelled, earlier);
-  return keptFromLevelled ? moveRig(levelled, keptFromLevelled) : levelled;
+  if (!keptFromLevelled) return levelled;
+  const keptFromSolved = compose(keptFromLevelled, levelledFromSolved);
+  const kept = moveRig(rig, keptFromSolved);
+  if (!earlierRoom) return kept;
+  const seen = planes.map(({ normal, centre, areaM2 }) => ({
+    normal: rotate(keptFromSolved.rotation, normal),
+    centre: transform(keptFromSolved, centre),
+    areaM2,
+  }));
+  return moveRig(kept, matchWalls(seen, kept.sensors[0].worldFromSensor.translation, earlierRoom));
 }
 
 /** The poses of the sensors that both rigs have. */

@@ -1,5 +1,6 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { placeReflections } from '../../calibration/photometry/place-reflections.js';
+import { problem } from '../../calibration/quality/problems.js';
 import { solveRig } from '../../calibration/solve-rig.js';
 import type { UnitStages } from '../../calibration/stages.js';
 import type { Lens } from '../../shared/geometry/lens.js';
@@ -43,10 +44,21 @@ export async function solveSite(
   const kept: Rig = { sensors: others(memory.rig?.sensors), projectors: others(memory.rig?.projectors) };
   const { rig: solved, report } = await solveRig(devices, views, { stages, knownLenses: memory.lenses, kept });
   report.problems.push(...problems);
+  const keepsWorld = memory.rig?.sensors.some((old) => devices.sensors.some(({ name }) => name === old.name));
+  if (solved && memory.room?.tags.length && !keepsWorld)
+    report.problems.push(
+      problem(
+        'tags-adrift',
+        'warn',
+        [],
+        'No sensor of this calibration knew the room before, so its tags may be misplaced.',
+      ),
+    );
   report.verdict = verdictOf(report.problems);
   if (!solved) return { report, result: null };
   const scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
-  const rig = kept.sensors.length + kept.projectors.length > 0 ? solved : placeInWorld(solved, scans, memory.rig);
+  const rig =
+    kept.sensors.length + kept.projectors.length > 0 ? solved : placeInWorld(solved, scans, memory.rig, memory.room);
   const room = await buildRoom(rig, scans, memory.room);
   return { report, result: { rig: placeReflections(rig, devices.projectors, room.mesh), room } };
 }

@@ -10,7 +10,7 @@ import { hasRecordedData, recorded } from '../support/recorded-data.js';
 import { inScratchFolder } from '../support/scratch.js';
 import { saveCapture } from '../support/simulated-capture.js';
 
-const REPEATS = 5;
+const REPEATS = 3;
 const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
 
 async function measure(name: string, capture: string, site: string): Promise<Figure[]> {

@@ -81,6 +81,9 @@ export class Rules {
         return { rule: 'tag', words: `is in a place tagged ${KEEP_OUT}` };
       if (tag.name === FURNITURE && overlaps(grown(tag, -FURNITURE_DENT_M), box))
         return { rule: 'tag', words: `overlaps something tagged ${FURNITURE}` };
+      // What is only to be seen may still be thrown or shot at.
+      if (tag.name === FRAGILE && overlaps(tag, box))
+        return { rule: 'tag', words: `is on something tagged ${FRAGILE}` };
       if (tag.name === FRAGILE && need === 'reach' && overlaps(grown(tag, FRAGILE_MARGIN_M), box))
         return { rule: 'tag', words: `would be touched beside something tagged ${FRAGILE}` };
     }

@@ -13,7 +13,7 @@ import { kindOf } from './tag-kinds.js';
 /** A tag that only this console knows of until it is saved. */
 export interface Draft {
   tag: Tag;
-  replace?: { name: string; index: number };
+  replace?: { name: string; index: number; centre: Tag['centre'] };
 }
 
 const SIDES = ['Width', 'Height', 'Depth'];

@@ -16,7 +16,7 @@ export function TagList({ tags, onEdit }: { tags: Tag[]; onEdit(draft: Draft): v
   return (
     <ul class="list" aria-label="Tags">
       {tags.map((tag, index) => {
-        const { name, label, size } = tag;
+        const { name, label, size, centre } = tag;
         const title = label ? `Relabelled as ${label}` : sentenceCase(name);
         return (
           <li key={index}>
@@ -31,14 +31,14 @@ export function TagList({ tags, onEdit }: { tags: Tag[]; onEdit(draft: Draft): v
                   icon="pencil"
                   look="quiet"
                   label={`Edit tag ${index + 1}, ${title}`}
-                  onPress={() => onEdit({ tag, replace: { name, index } })}
+                  onPress={() => onEdit({ tag, replace: { name, index, centre } })}
                 />
               )}
               <Button
                 icon="bin"
                 look="quiet"
                 label={`Remove tag ${index + 1}, ${title}`}
-                onPress={() => post('room/untag', { name, index })}
+                onPress={() => post('room/untag', { name, index, centre })}
               />
             </div>
           </li>
