@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 
 const api = fileURLToPath(new URL('./api/', import.meta.url));
 
-/** These follow clocks and brief gestures, so they get the machine to themselves. */
-const TIMED = ['tests/live/faults.test.ts', 'tests/live/players.test.ts'];
+/** These follow clocks, watchdogs and brief gestures, so they get the machine to themselves. */
+const TIMED = ['faults', 'players', 'dev'].map((name) => `tests/live/${name}.test.ts`);
 
 export default defineConfig({
   resolve: { alias: [{ find: /^roomlight\/(\w+)$/, replacement: `${api}$1.ts` }] },
@@ -18,7 +18,7 @@ export default defineConfig({
         extends: true,
         test: { name: 'unit', exclude: ['tests/live/**', 'node_modules/**', 'dist/**'], maxWorkers: 4 },
       },
-      { extends: true, test: { name: 'timed', include: TIMED, maxWorkers: 1, sequence: { groupOrder: 1 } } },
+      { extends: true, test: { name: 'timed', include: TIMED, maxWorkers: 2, sequence: { groupOrder: 1 } } },
     ],
   },
 });

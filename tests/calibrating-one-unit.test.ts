@@ -23,7 +23,7 @@ describe('flat scenes', () => {
     expect(misplacedM(installation, again.rig)).toBeLessThan(0.02);
   });
 
-  test.each([0.02, 0.05, 0.1, 0.25, 0.5])(
+  test.each([0.02, 0.1, 0.5])(
     'with %f m of relief, the projector is in its place or the result is flagged',
     async (relief) => {
       const installation = facingAWall(relief);

@@ -12,6 +12,7 @@ import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervi
 
 /** After a longer stall the game carries on from where it was, instead of racing to catch up. */
 const MAX_CATCH_UP_SECONDS = 1;
+const WARM_UP_TICKS = 5;
 
 const port = parentPort as MessagePort;
 const { start, pulse } = workerData as Supervision<GameStart>;
@@ -42,7 +43,8 @@ function breakWith(error: unknown): void {
 }
 
 function guarded(work: () => void): void {
-  allowSeconds(pulse, LONGEST_TICK_SECONDS);
+  // The first ticks build what the room's queries and the physics need.
+  allowSeconds(pulse, game.ticks < WARM_UP_TICKS ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS);
   try {
     work();
   } catch (error) {
@@ -73,8 +75,10 @@ function take(input: GameInput, sensedAt: number): void {
 async function reload(code: GameCode): Promise<void> {
   ({ gameMap } = code);
   try {
+    const definition = await loadGame(code);
+    // Ticks went on meanwhile, with their shorter patience. Giving a room to the physics takes as long as a start.
     allowSeconds(pulse, LONGEST_START_SECONDS);
-    game.redefine(await loadGame(code));
+    game.redefine(definition);
     const wasBroken = isBroken;
     isBroken = false;
     if (wasBroken) thaw();

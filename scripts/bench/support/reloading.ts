@@ -7,6 +7,8 @@ import { Studio } from '../../../server/dev/studio.js';
 import { sampleVenue } from '../../../shared/game/testing.js';
 import { inScratchFolder } from './scratch.js';
 
+const PATIENCE_MS = 30_000;
+
 export interface Memory {
   /** Heaps after a collection, with their buffers and WebAssembly, in MB. */
   mainMb: number;
@@ -56,7 +58,11 @@ export function reloadRepeatedly(warmUp: number, count: number): Promise<{ delay
       for (let build = 1; build <= warmUp + count; build++) {
         const start = performance.now();
         await save(build);
-        while ((studio.feed.game.state as { build: number }).build !== build) await delay(2);
+        while ((studio.feed.game.state as { build: number }).build !== build) {
+          if (performance.now() - start > PATIENCE_MS)
+            throw new Error(`Build ${build} never played: ${JSON.stringify(studio.status)}`);
+          await delay(2);
+        }
         delaysMs.push(performance.now() - start);
         if (build === warmUp || build === warmUp + count) memory.push(weigh(studio.feed.game.state));
       }
