@@ -20,6 +20,10 @@ import { addTag } from './corrections.js';
 
 const labelled = (room, label) => room.surfaces.filter((surface) => surface.label === label);
 
+function expectBareShell({ surfaces }) {
+  expect(surfaces.map(({ label }) => label).sort()).toEqual(['ceiling', 'floor', 'wall', 'wall', 'wall', 'wall']);
+}
+
 describe('the simulated six-unit room', () => {
   const installation = install({ units: 6 });
   const rig = trueRig(installation);
@@ -107,14 +111,7 @@ describe('a plain room', () => {
     const scans = scansOf();
     scans.set('virtual-1', scansOf(block([0, 0.85, 0], [0.4, 1.3, 0.3])).get('virtual-1'));
     const room = await buildRoom(rig, scans);
-    expect(room.surfaces.map(({ label }) => label).sort()).toEqual([
-      'ceiling',
-      'floor',
-      'wall',
-      'wall',
-      'wall',
-      'wall',
-    ]);
+    expectBareShell(room);
   });
 
   it('makes one wall of sensors that disagree by 3 cm', async () => {
@@ -123,14 +120,7 @@ describe('a plain room', () => {
       if (z > 0) depth[i] = z + 0.03;
     });
     const room = await buildRoom(rig, scans);
-    expect(room.surfaces.map(({ label }) => label).sort()).toEqual([
-      'ceiling',
-      'floor',
-      'wall',
-      'wall',
-      'wall',
-      'wall',
-    ]);
+    expectBareShell(room);
   });
 
   it('finds a door and a window in gaps, and does not take a wardrobe for a wall', async () => {

@@ -15,6 +15,7 @@ import type { Figure } from '../support/measure.js';
 import { inScratchFolder } from '../support/scratch.js';
 import { Studio } from '../support/studio.js';
 import { colorError, markerError, overlapEvenness, type Scene, unmeasured } from '../support/true-light.js';
+import { until } from '../support/until.js';
 
 /** 55 cm in front of the far wall. */
 const MARKER: Vec3 = [0.1, 1.3, -1.3];
@@ -33,16 +34,10 @@ const STANDING_PLACES: Vec3[] = [
   [0.4, 0, 0.5],
 ];
 const SETTLING_SECONDS = 1.5;
-const PATIENCE_SECONDS = 60;
 
 interface Sighted {
   eye: Vec3;
   trackedHead: Vec3;
-}
-
-async function until(condition: () => unknown, what: string): Promise<void> {
-  for (const end = clock.now() + PATIENCE_SECONDS; !condition(); await clock.sleep(0.1))
-    if (clock.now() > end) throw new Error(`Waited in vain for ${what}.`);
 }
 
 /** The calibrated site, and where the master saw the head of a player who stood in several places. */
@@ -76,16 +71,16 @@ async function calibrateAndTrack(
     ),
   );
   try {
-    await until(() => master.status.units.every(({ connected }) => connected), 'the units');
+    await until(() => master.status.units.every(({ connected }) => connected));
     await master.calibrate();
     const { rig, room } = master;
     if (!rig || !room) throw new Error('The calibration failed.');
-    await until(() => master.status.units.every(({ tracking }) => tracking), 'tracking');
+    await until(() => master.status.units.every(({ tracking }) => tracking));
     simulation.enter({ strolls: false });
     const heads: Sighted[] = [];
     for (const point of STANDING_PLACES) {
       const arrival = simulation.act({ do: 'walk', point }) ?? clock.now();
-      await until(() => clock.now() > arrival + SETTLING_SECONDS && master.feed.players.length === 1, 'the player');
+      await until(() => clock.now() > arrival + SETTLING_SECONDS && master.feed.players.length === 1);
       const [{ body }] = simulation.world.peopleAt(Number.POSITIVE_INFINITY);
       heads.push({ eye: body.head, trackedHead: master.feed.players[0].head });
     }
