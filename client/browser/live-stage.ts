@@ -29,6 +29,7 @@ export class LiveStage {
   isMuted = false;
   /** The scene before, kept until the new one has been drawn so that their shaders are not compiled again. */
   private retired: StageScene | null = null;
+  private shown: Stage | null = null;
   private framesSinceLoad = 0;
   private readonly presence = new Presence();
   private readonly sound: PageSound | null;
@@ -62,16 +63,21 @@ export class LiveStage {
     if (scene) {
       scene.brightness = level * feed.output.brightness;
       scene.masksFaces = feed.output.maskFaces;
-      if (feed.game.hasSnapshot) scene.update(feed.game, feed.players, masterTime);
+      // Until the next view has loaded, the feed holds a game that this one cannot draw.
+      if (this.shown !== feed.stage) scene.hold();
+      else if (feed.game.hasSnapshot) scene.update(feed.game, feed.players, masterTime);
     }
     this.sound?.update(scene, feed, this.isMuted ? 0 : level * feed.output.volume);
   }
 
   private async load(stage: Stage | null): Promise<void> {
-    const scene = stage && (await StageScene.load(stage, this.options.onViewError ?? logViewError, this.scene));
+    const { onViewError = logViewError } = this.options;
+    // The files of a stage that has been replaced are gone, which is no fault of its view.
+    const report = (error: ViewError): void => void (stage === this.feed.stage && onViewError(error));
+    const scene = stage && (await StageScene.load(stage, report, this.scene));
     if (stage !== this.feed.stage) return scene?.dispose();
     const replaced = this.scene;
-    this.scene = scene;
+    [this.scene, this.shown] = [scene, stage];
     this.options.onScene(scene);
     this.retired?.dispose();
     this.retired = replaced;

@@ -115,7 +115,7 @@ export class StageScene {
     // With no game there is no state, which a view would trip over.
     if (game.revision === 0) {
       this.view.stop();
-      this.view.cues.length = 0;
+      this.hold();
       this.hasOffSurface = this.painted.visible = this.shadowCatcher.visible = false;
       return;
     }
@@ -139,6 +139,11 @@ export class StageScene {
     this.resources.endFrame();
     this.hasStaleShadows = true;
     ViewHost.current = outer;
+  }
+
+  /** In place of an update: the picture stays as it is, and no sound is asked for again. */
+  hold(): void {
+    this.view.cues.length = 0;
   }
 
   /** True once after each update, so that projectors in one page share their shadows. */
