@@ -5,7 +5,9 @@ import { createRequire } from 'node:module';
 import { dirname, join, parse } from 'node:path';
 import { build } from 'esbuild';
 import { buildKernels } from './build-kernels.js';
+import { bundlePrograms } from './bundle-programs.js';
 import { BUILD_STAMP, ROOT, sourceFingerprint } from './fingerprint.js';
+import { writeNotices } from './write-notices.js';
 
 const PAGE_FOLDERS = ['client/browser/pages', 'simulator/viewer'];
 
@@ -24,12 +26,12 @@ rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '-p', ROOT, '--noCheck'], { stdio: 'inherit' });
+await buildKernels();
+const inPrograms = await bundlePrograms();
 chmodSync(join(ROOT, 'dist/scripts/roomlight.js'), 0o755);
 
-await buildKernels();
-
 // One split bundle, so that the pages and an experience's view share one copy of three.
-await build({
+const pages = await build({
   absWorkingDir: ROOT,
   entryPoints: [
     { in: 'client/browser/three.ts', out: 'three' },
@@ -42,7 +44,9 @@ await build({
   splitting: true,
   format: 'esm',
   minify: true,
+  metafile: true,
   logLevel: 'warning',
 });
 
+writeNotices([...inPrograms, ...Object.keys(pages.metafile.inputs)]);
 writeFileSync(BUILD_STAMP, fingerprint);
