@@ -9,6 +9,12 @@ export const bitsFor = (pixels: number): number => Math.ceil(Math.log2(pixels));
 export const grayCodeOf = (position: number): number => position ^ (position >> 1);
 export const patternCount = ({ width, height }: ProjectorInfo): number => 2 * (bitsFor(width) + bitsFor(height));
 
+/** The pairs whose stripes blur into grey, so that a late frame among them does not show. */
+export function finestPairs({ width, height }: ProjectorInfo): number[] {
+  const ends = [bitsFor(width), bitsFor(width) + bitsFor(height)];
+  return ends.flatMap((end) => [end - 3, end - 2, end - 1]).filter((pair) => pair >= 0);
+}
+
 export function mask(length: number, isSet: (position: number) => boolean): Uint8Array {
   return Uint8Array.from({ length }, (_, position) => (isSet(position) ? 1 : 0));
 }

@@ -11,11 +11,17 @@ export interface Witness {
   /** Of the sensor's image. */
   share: number;
   delay: number;
+  /** By how much `delay` may be too long, because no frame came meanwhile. */
+  doubt: number;
 }
 
 const LONGEST_DELAY = 2;
 /** Room for sensors that are slower than the first to answer. */
 const SLOWER_SENSOR_SECONDS = 0.2;
+
+/** More is a stall of the sensor's computer, which every pattern would then wait for again. */
+const USUAL_DOUBT_SECONDS = 0.12;
+const MOST_FLASHES = 4;
 
 /** Finds which sensors see a projector, and measures its delay to each. All projectors must be showing black. */
 export async function probe(projector: LiveProjector, sensors: LiveSensor[], clock: Clock): Promise<Witness[]> {
@@ -26,9 +32,15 @@ export async function probe(projector: LiveProjector, sensors: LiveSensor[], clo
     const shownAt = await show(projector, pattern);
     return sensors.map(async (sensor) => {
       const change = await sensor.link.call('watch', { sensor: sensor.name, until: shownAt + patience });
-      return (
-        change && { sensor, region: change.region, share: change.share, delay: Math.max(0, change.time - askedAt) }
-      );
+      if (!change) return null;
+      const delay = Math.max(0, change.time - askedAt);
+      return {
+        sensor,
+        region: change.region,
+        share: change.share,
+        delay,
+        doubt: Math.min(delay, change.sinceLastFrame),
+      };
     });
   };
 
@@ -41,11 +53,21 @@ export async function probe(projector: LiveProjector, sensors: LiveSensor[], clo
     await Promise.all(sightings);
     return [];
   }
-  await clock.sleep(SLOWER_SENSOR_SECONDS + first.delay / 2);
-  const seen = await Promise.all(
-    await flash(grayCodePattern(projector, 2 * PROBE_PAIR + 1), 1.5 * first.delay + SLOWER_SENSOR_SECONDS),
-  );
-  const witnesses = seen.filter((witness) => witness !== null);
+  const best = new Map<LiveSensor, Witness>();
+  const isInDoubt = (): boolean => [...best.values()].some(({ doubt }) => doubt > USUAL_DOUBT_SECONDS);
+  for (let count = 1; count === 1 || (count <= MOST_FLASHES && isInDoubt()); count++) {
+    await clock.sleep(SLOWER_SENSOR_SECONDS + first.delay / 2);
+    const inverted = grayCodePattern(projector, 2 * PROBE_PAIR + (count % 2));
+    for (const seen of await Promise.all(await flash(inverted, 1.5 * first.delay + SLOWER_SENSOR_SECONDS))) {
+      const known = seen && best.get(seen.sensor);
+      if (seen && (!known || (known.doubt > USUAL_DOUBT_SECONDS && seen.doubt < known.doubt)))
+        best.set(seen.sensor, seen);
+    }
+  }
+  // A camera that repeats frames answers sooner at some moments than at others, and patterns must wait for the worst.
+  const timed = best.get(first.sensor);
+  if (timed && first.doubt <= USUAL_DOUBT_SECONDS) timed.delay = Math.max(timed.delay, first.delay);
+  const witnesses = sensors.flatMap((sensor) => best.get(sensor) ?? []);
   // Light without stripes is a blown-out picture. Capturing it lets the report say so.
   return witnesses.length > 0 ? witnesses : [first];
 }

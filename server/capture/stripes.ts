@@ -1,4 +1,4 @@
-import { BLACK_PATTERN, grayCodePattern, patternCount } from '../../calibration/graycode/patterns.js';
+import { BLACK_PATTERN, finestPairs, grayCodePattern, patternCount } from '../../calibration/graycode/patterns.js';
 import { photometricPatterns } from '../../calibration/photometry/patterns.js';
 import type { Clock } from '../../shared/devices/clock.js';
 import type { Pattern } from '../../shared/devices/projector.js';
@@ -38,7 +38,9 @@ export async function captureStripes(
     const disturbed = await Promise.all(
       witnesses.map(({ sensor }) => sensor.link.call('verify', { sensor: sensor.name })),
     );
-    pairs = [...new Set(disturbed.flat())].filter((pair) => pair < pairCount).sort((a, b) => a - b);
+    const spoilt = disturbed.flat().filter((pair) => pair < pairCount);
+    const suspect = repeat === 0 && spoilt.length > 0 ? finestPairs(projector) : [];
+    pairs = [...new Set([...spoilt, ...suspect])].sort((a, b) => a - b);
   }
   return pairs.length === 0;
 }

@@ -64,7 +64,9 @@ export const CALLS = {
   /** Waits until the picture has changed and settled. Null if it has not by `until`. */
   watch: {
     input: forSensor({ until: z.number() }),
-    output: z.object({ time: z.number(), share: z.number(), region: regionSchema }).nullable(),
+    output: z
+      .object({ time: z.number(), sinceLastFrame: z.number(), share: z.number(), region: regionSchema })
+      .nullable(),
   },
   /** Keeps a region of the first frame from `notBefore` on, as frame `index` of the sighting in progress. */
   grab: {

@@ -8,6 +8,12 @@ const SETTLED_SHARE = 0.8;
 const BURST_SECONDS = 0.16;
 const TAKEN_WIDTH = 640;
 
+interface TimedChange extends Change {
+  time: number;
+  /** The change may have come this much earlier, unseen. */
+  sinceLastFrame: number;
+}
+
 export interface RawSighting {
   region: Region;
   frames: Image[];
@@ -15,7 +21,7 @@ export interface RawSighting {
 
 /** One sensor's colour camera during a capture. Times are on the sensor's clock. */
 export class StripeCamera {
-  private remembered: Image | null = null;
+  private remembered: { image: Image; time: number } | null = null;
   private grabbed: { index: number; region: Region; frame: SensorFrame } | null = null;
   private inProgress: RawSighting | null = null;
   private readonly kept = new Map<string, Promise<Uint8Array>[]>();
@@ -29,18 +35,21 @@ export class StripeCamera {
   async remember(): Promise<void> {
     // Also ends a `watch` that is still running.
     this.remembered = null;
-    this.remembered = this.lumaOf(await this.sensor.read());
+    const frame = await this.sensor.read();
+    this.remembered = { image: this.lumaOf(frame), time: frame.time };
   }
 
   /** The first frame in which the picture has changed fully. */
-  async watch(until: number): Promise<(Change & { time: number }) | null> {
+  async watch(until: number): Promise<TimedChange | null> {
     const before = this.remembered;
-    while (before && before === this.remembered) {
+    for (let lastTime = before?.time ?? 0; before && before === this.remembered; ) {
       // Looking at a frame can take longer than a frame lasts, so they are gathered first.
       const frames = await this.readBurst();
-      const changeIn = (frame: SensorFrame): Change | null => findChange(before, this.lumaOf(frame));
-      if (changeIn(frames[frames.length - 1])) return firstSettled([...frames, await this.sensor.read()], changeIn);
-      if (frames[frames.length - 1].time > until) break;
+      const changeIn = (frame: SensorFrame): Change | null => findChange(before.image, this.lumaOf(frame));
+      if (changeIn(frames[frames.length - 1]))
+        return firstSettled([...frames, await this.sensor.read()], lastTime, changeIn);
+      lastTime = frames[frames.length - 1].time;
+      if (lastTime > until) break;
     }
     return null;
   }
@@ -115,8 +124,9 @@ export class StripeCamera {
 /** Bisects frames of which the last shows the whole change. */
 function firstSettled(
   frames: SensorFrame[],
+  timeBefore: number,
   changeIn: (frame: SensorFrame) => Change | null,
-): (Change & { time: number }) | null {
+): TimedChange | null {
   const whole = changeIn(frames[frames.length - 1]);
   if (!whole) return null;
   let [unsettled, settled] = [-1, frames.length - 1];
@@ -125,5 +135,6 @@ function firstSettled(
     if ((changeIn(frames[middle])?.share ?? 0) >= SETTLED_SHARE * whole.share) settled = middle;
     else unsettled = middle;
   }
-  return { ...whole, time: frames[settled].time };
+  const { time } = frames[settled];
+  return { ...whole, time, sinceLastFrame: time - (frames[settled - 1]?.time ?? timeBefore) };
 }

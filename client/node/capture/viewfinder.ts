@@ -4,6 +4,7 @@ import { type Image, thinned } from '../../../shared/devices/image.js';
 import type { SensorFrame, SensorInfo, Stream } from '../../../shared/devices/sensor.js';
 import { clamp, quantile } from '../../../shared/math/statistics.js';
 import type { PreviewStream } from '../../../shared/protocol/overview.js';
+import { within } from '../drivers/patience.js';
 import { thinDepth } from './glance.js';
 
 const WIDTH = 400;
@@ -29,12 +30,15 @@ export class Viewfinder {
 
   /** A JPEG of the next frame that has this stream. Unless it `maySwitch`, only streams that run anyway are seen. */
   async picture(stream: PreviewStream, maySwitch: boolean): Promise<Uint8Array> {
-    const { clock, waiting } = this;
     const borrows = maySwitch && stream !== 'depth';
-    const { data, ...raw } = await new Promise<Image>((resolve, reject) => {
-      waiting.set(resolve, { stream, borrows });
-      void clock.sleep(PATIENCE_SECONDS).then(() => waiting.delete(resolve) && reject(new Error('no frame came')));
+    let take = (_: Image): void => {};
+    const taken = new Promise<Image>((resolve) => {
+      take = resolve;
     });
+    this.waiting.set(take, { stream, borrows });
+    const { data, ...raw } = await within(PATIENCE_SECONDS, taken, 'no frame came').finally(() =>
+      this.waiting.delete(take),
+    );
     return sharp(data, { raw }).jpeg({ quality: 75 }).toBuffer();
   }
 
