@@ -3,7 +3,7 @@ export class Dice {
   private state: number;
 
   constructor(seed: number) {
-    this.state = Math.imul(seed + 1, 2654435761) >>> 0 || 1;
+    this.state = Math.imul(seed + 1, 2654435761) || 1;
     for (let warmUp = 0; warmUp < 8; warmUp++) this.next();
   }
 
@@ -32,5 +32,11 @@ export class Dice {
 
   normal(): number {
     return Math.sqrt(-2 * Math.log(1 - this.next())) * Math.sin(2 * Math.PI * this.next());
+  }
+
+  normals(count: number): Float32Array {
+    const values = new Float32Array(count);
+    for (let i = 0; i < count; i++) values[i] = this.normal();
+    return values;
   }
 }

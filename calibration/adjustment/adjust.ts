@@ -50,12 +50,12 @@ export function adjust(
     const pixelSigmas = views.map(({ sensor, projector, sample }) =>
       estimatePixelSigma(from.sensors[sensor], from.projectors[projector], sample),
     );
-    const evaluate = (state: RigState, equations?: NormalEquations): number => {
+    const evaluate = (state: RigState, equations: NormalEquations): number => {
       let cost = unknowns.priorCost(state, equations);
-      const addTerms = (numbers: number[], costOf: (block?: NormalEquations) => number): void => {
-        const block = equations && new NormalEquations(numbers.length);
+      const addTerms = (numbers: number[], costOf: (block: NormalEquations) => number): void => {
+        const block = new NormalEquations(numbers.length);
         cost += costOf(block);
-        if (block) equations.addBlock(block, numbers);
+        equations.addBlock(block, numbers);
       };
       views.forEach(({ sensor, projector, sample, worth }, i) => {
         addTerms([...unknowns.sensors[sensor], ...unknowns.projectors[projector]], (block) =>

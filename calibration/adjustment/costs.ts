@@ -53,12 +53,12 @@ export function viewCost(
   view: Correspondences,
   { pixel: pixelSigma, relativeDepth }: { pixel: number; relativeDepth: number },
   weight: number,
-  equations?: NormalEquations,
+  equations: NormalEquations,
 ): number {
   const { points, pixels, confidences } = view;
   const term = new PixelTerm(sensor, projector);
   const { uJacobian, vJacobian } = term;
-  const batch = equations && new ResidualBatch(equations);
+  const batch = new ResidualBatch(equations);
   let cost = 0;
   for (let i = 0; i < countOf(view); i++) {
     const z = points[3 * i + 2];
@@ -77,7 +77,6 @@ export function viewCost(
     const acrossMiss = (cos * dv - sin * du) / pixelSigma;
     const squared = alongMiss ** 2 + acrossMiss ** 2;
     cost += confidences[i] * robustCost(squared);
-    if (!batch) continue;
 
     const likeliestSlide = clamp((-alongMiss * depthSigma ** 2 * perDepth) / alongSigma, -0.05 * z, 0.05 * z);
     if (!term.evaluate(points[3 * i], points[3 * i + 1], z, likeliestSlide, true)) continue;
@@ -92,7 +91,7 @@ export function viewCost(
       rows[at + PIXEL_TERM_UNKNOWNS] = root * (isAlong ? alongMiss : acrossMiss);
     }
   }
-  batch?.finish();
+  batch.finish();
   return weight * cost;
 }
 
@@ -102,7 +101,7 @@ export function overlapCost(
   second: SensorState,
   matches: Matches,
   weight: number,
-  equations?: NormalEquations,
+  equations: NormalEquations,
 ): number {
   let cost = 0;
   matches.first.forEach((a, i) => {
@@ -114,7 +113,7 @@ export function overlapCost(
     );
     const squared = dot(miss, miss) / sigma ** 2;
     cost += robustCost(squared);
-    for (let axis = 0; equations && axis < 3; axis++) {
+    for (let axis = 0; axis < 3; axis++) {
       const jacobian = [...worldAxisGradient(first, a, axis, 1), ...worldAxisGradient(second, b, axis, -1)];
       equations.add(jacobian, miss[axis], (weight * robustWeight(squared)) / sigma ** 2);
     }

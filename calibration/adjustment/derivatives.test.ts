@@ -48,7 +48,13 @@ test('the overlap term’s gradient matches finite differences', () => {
       expectGradient(
         equations.gradient,
         (delta) =>
-          overlapCost(stepSensor(first, delta), stepSensor(second, delta.slice(SENSOR_UNKNOWNS)), matches, 1) / 2,
+          overlapCost(
+            stepSensor(first, delta),
+            stepSensor(second, delta.slice(SENSOR_UNKNOWNS)),
+            matches,
+            1,
+            new NormalEquations(equations.size),
+          ) / 2,
       );
     }),
     { ...SEEDED, numRuns: 30 },

@@ -1,7 +1,18 @@
-import { compose, type Rigid } from '../../shared/math/rigid.js';
-import { PROJECTOR_UNKNOWNS, type ProjectorState, SENSOR_UNKNOWNS, type SensorState } from './state.js';
+import { compose } from '../../shared/math/rigid.js';
+import {
+  BIAS_TERMS,
+  LENS_TERMS,
+  PROJECTOR_UNKNOWNS,
+  type ProjectorState,
+  SENSOR_UNKNOWNS,
+  type SensorState,
+} from './state.js';
 
 export const PIXEL_TERM_UNKNOWNS = SENSOR_UNKNOWNS + PROJECTOR_UNKNOWNS;
+
+const SHIFT_AT = 9;
+const BIAS_AT = 12;
+const LENS_AT = 15;
 
 /** The projector pixel that lights a point which a sensor measured, with its analytic derivatives. */
 export class PixelTerm {
@@ -13,36 +24,41 @@ export class PixelTerm {
   /** By the sensor's unknowns, then the projector's. */
   readonly uJacobian = new Float64Array(PIXEL_TERM_UNKNOWNS);
   readonly vJacobian = new Float64Array(PIXEL_TERM_UNKNOWNS);
-  private readonly projectorFromSensor: Rigid;
+  /** The rotation, the translation, the bias and the lens. One flat array keeps `evaluate` compiled, whatever they came in. */
+  private readonly numbers: Float64Array;
 
-  constructor(
-    private readonly sensor: SensorState,
-    private readonly projector: ProjectorState,
-  ) {
-    this.projectorFromSensor = compose(projector.projectorFromWorld, sensor.worldFromSensor);
+  constructor(sensor: SensorState, { projectorFromWorld, lens }: ProjectorState) {
+    const { rotation, translation } = compose(projectorFromWorld, sensor.worldFromSensor);
+    const [bias, optics] = [BIAS_TERMS.map((term) => sensor[term]), LENS_TERMS.map((term) => lens[term])];
+    this.numbers = Float64Array.of(...rotation, ...translation, ...bias, ...optics);
   }
 
   /** `extraDepth` slides the point along the sensor's ray. False when it is behind the projector. */
   evaluate(x: number, y: number, z: number, extraDepth: number, withJacobians: boolean): boolean {
-    const { offset, scale, spread } = this.sensor;
-    const { fx, fy, cx, cy, k1, k2 } = this.projector.lens;
-    const { rotation: r, translation: t } = this.projectorFromSensor;
+    const r = this.numbers;
+    const offset = r[BIAS_AT];
+    const scale = r[BIAS_AT + 1];
+    const spread = r[BIAS_AT + 2];
+    const fx = r[LENS_AT];
+    const fy = r[LENS_AT + 1];
+    const k1 = r[LENS_AT + 4];
+    const k2 = r[LENS_AT + 5];
     const rayX = (spread * x) / z;
     const rayY = (spread * y) / z;
     const sz = scale * z + offset + extraDepth;
     const sx = rayX * sz;
     const sy = rayY * sz;
-    const px = r[0] * sx + r[1] * sy + r[2] * sz + t[0];
-    const py = r[3] * sx + r[4] * sy + r[5] * sz + t[1];
-    const pz = r[6] * sx + r[7] * sy + r[8] * sz + t[2];
+    const px = r[0] * sx + r[1] * sy + r[2] * sz + r[SHIFT_AT];
+    const py = r[3] * sx + r[4] * sy + r[5] * sz + r[SHIFT_AT + 1];
+    const pz = r[6] * sx + r[7] * sy + r[8] * sz + r[SHIFT_AT + 2];
     if (!(pz > 1e-3)) return false;
     const a = px / pz;
     const b = py / pz;
     const r2 = a * a + b * b;
     const gain = 1 + r2 * (k1 + r2 * k2);
     const gainSlope = 2 * (k1 + 2 * r2 * k2);
-    this.u = fx * a * gain + cx;
-    this.v = fy * b * gain + cy;
+    this.u = fx * a * gain + r[LENS_AT + 2];
+    this.v = fy * b * gain + r[LENS_AT + 3];
 
     for (let axis = 0; axis < 2; axis++) {
       const isU = axis === 0;

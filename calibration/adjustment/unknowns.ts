@@ -55,12 +55,12 @@ export class Unknowns {
     };
   }
 
-  priorCost({ sensors, projectors }: RigState, equations?: NormalEquations): number {
+  priorCost({ sensors, projectors }: RigState, equations: NormalEquations): number {
     let cost = 0;
     const add = (number: number, residual: number, sigma: number): void => {
       if (number < 0) return;
       cost += (residual / sigma) ** 2;
-      equations?.addPrior(number, residual, 1 / sigma ** 2);
+      equations.addPrior(number, residual, 1 / sigma ** 2);
     };
     this.freedoms.sensors.forEach(({ bias }, i) => {
       if (!bias) return;

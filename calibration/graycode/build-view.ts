@@ -43,6 +43,7 @@ export function buildView(
   projector: CapturedProjector,
   region: Region,
   frames: Uint8Array[],
+  isMirrored = false,
 ): View {
   const codes = decodeGrayCodes(frames, projector);
   const { colorPixels, ...cloud } = steadyPoints(sensor);
@@ -53,7 +54,8 @@ export function buildView(
   const lit: number[] = [];
   const code: Vec2 = [0, 0];
   cloud.sources.forEach((source, i) => {
-    const x = colorPixels[2 * source] - region.x;
+    const fromLeft = colorPixels[2 * source] - region.x;
+    const x = isMirrored ? region.width - 1 - fromLeft : fromLeft;
     const y = colorPixels[2 * source + 1] - region.y;
     if (!sampleCodes(codes, region, window, x, y, code)) return;
     const contrast = codes.contrast[Math.round(y) * region.width + Math.round(x)];

@@ -13,13 +13,9 @@ export async function readImage(path: string, shape: Shape, mirrored: boolean): 
 }
 
 /** Resolves once other threads have all the files, so that this one can work while they decode. */
-export async function startReading(
-  paths: string[],
-  shape: Shape,
-  mirrored: boolean,
-): Promise<{ images: Promise<Image[]> }> {
+export async function startReading(paths: string[], shape: Shape): Promise<{ images: Promise<Image[]> }> {
   const files = await Promise.all(paths.map((path) => readLimited(path, MAX_IMAGE_BYTES)));
-  const images = Promise.all(files.map((bytes, i) => decodeImage(paths[i], bytes, shape, mirrored)));
+  const images = Promise.all(files.map((bytes, i) => decodeImage(paths[i], bytes, shape, false)));
   // The caller may be busy when one fails, and hears of it when it asks.
   images.catch(() => {});
   return { images };

@@ -37,17 +37,17 @@ export async function decodeCapture(
     return sensor && projector ? [{ ...sighting, sensor, projector }] : [];
   });
   const read = async (i: number): Promise<{ images: Promise<Image[]> } | undefined> =>
-    wanted[i] && startReading(wanted[i].paths, { ...wanted[i].region, channels: 1 }, wanted[i].mirrored);
+    wanted[i] && startReading(wanted[i].paths, { ...wanted[i].region, channels: 1 });
   let reading = await read(0);
   // Work that needs no image fills the first wait.
   for (const sensor of sensors) steadyPoints(sensor);
   loadOpenCv();
   const views: View[] = [];
-  for (const [i, { sensor, projector, region }] of wanted.entries()) {
+  for (const [i, { sensor, projector, region, mirrored }] of wanted.entries()) {
     onProgress(`Decoding projector ${projector.name} as sensor ${sensor.name} saw it`);
     const frames = (await reading?.images)?.map(({ data }) => data) ?? [];
     reading = await read(i + 1);
-    views.push(buildView(sensor, projector, region, frames));
+    views.push(buildView(sensor, projector, region, frames, mirrored));
   }
   return views;
 }

@@ -19,32 +19,55 @@ export function registeredToDepth(depthLens: Lens): SensorModel {
 export function colorPixelsOf({ depthLens, color }: SensorModel, depth: Float32Array): Float32Array {
   const pixels = new Float32Array(2 * depth.length).fill(Number.NaN);
   if (!color) return pixels;
-  const rays = rayTable(depthLens);
   const cellSize = Math.max(1, color.lens.fx / depthLens.fx);
   const columns = Math.ceil(color.lens.width / cellSize) + 1;
-  const nearest = new Float32Array(columns * (Math.ceil(color.lens.height / cellSize) + 1)).fill(
-    Number.POSITIVE_INFINITY,
-  );
-  const cellOf = (i: number): number =>
-    Math.round(pixels[2 * i + 1] / cellSize) * columns + Math.round(pixels[2 * i] / cellSize);
+  const nearest = new Float32Array(columns * (Math.ceil(color.lens.height / cellSize) + 1));
+  const cells = new Int32Array(depth.length);
+  projectAll(color, rayTable(depthLens), depth, pixels);
+  findNearest(pixels, depth, cellSize, columns, cells, nearest);
+  dropHidden(pixels, depth, cells, nearest);
+  return pixels;
+}
+
+function projectAll(
+  { lens, colorFromDepth }: NonNullable<SensorModel['color']>,
+  rays: Float32Array,
+  depth: Float32Array,
+  pixels: Float32Array,
+): void {
   const point: Vec3 = [0, 0, 0];
   const pixel: Vec2 = [0, 0];
   for (let i = 0; i < depth.length; i++) {
     const z = depth[i];
-    if (!(z > 0)) continue;
-    transformInto(color.colorFromDepth, rays[2 * i] * z, rays[2 * i + 1] * z, z, point);
-    if (!projectInto(color.lens, point[0], point[1], point[2], pixel) || !isInImage(color.lens, pixel[0], pixel[1]))
-      continue;
+    transformInto(colorFromDepth, rays[2 * i] * z, rays[2 * i + 1] * z, z, point);
+    const isSeen =
+      z > 0 && projectInto(lens, point[0], point[1], point[2], pixel) && isInImage(lens, pixel[0], pixel[1]);
+    if (!isSeen) continue;
     pixels[2 * i] = pixel[0];
     pixels[2 * i + 1] = pixel[1];
-    const cell = cellOf(i);
-    if (z < nearest[cell]) nearest[cell] = z;
   }
+}
+
+/** Notes each point's cell of the colour image, and the least depth in each cell. */
+function findNearest(
+  pixels: Float32Array,
+  depth: Float32Array,
+  cellSize: number,
+  columns: number,
+  cells: Int32Array,
+  nearest: Float32Array,
+): void {
+  nearest.fill(Number.POSITIVE_INFINITY);
   for (let i = 0; i < depth.length; i++) {
     if (Number.isNaN(pixels[2 * i])) continue;
-    if (depth[i] > nearest[cellOf(i)] * (1 + OCCLUSION_MARGIN)) pixels[2 * i] = pixels[2 * i + 1] = Number.NaN;
+    cells[i] = Math.round(pixels[2 * i + 1] / cellSize) * columns + Math.round(pixels[2 * i] / cellSize);
+    nearest[cells[i]] = Math.min(nearest[cells[i]], depth[i]);
   }
-  return pixels;
+}
+
+function dropHidden(pixels: Float32Array, depth: Float32Array, cells: Int32Array, nearest: Float32Array): void {
+  for (let i = 0; i < depth.length; i++)
+    if (depth[i] > nearest[cells[i]] * (1 + OCCLUSION_MARGIN)) pixels[2 * i] = pixels[2 * i + 1] = Number.NaN;
 }
 
 /** An RGB image of the colour camera, resampled onto the depth image's grid. */

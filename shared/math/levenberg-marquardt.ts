@@ -2,8 +2,8 @@ import { NormalEquations } from './normal-equations.js';
 
 export interface LeastSquaresProblem<State> {
   unknowns: number;
-  /** Returns the cost of `state`, and linearises it into `equations` when they are given. */
-  evaluate(state: State, equations?: NormalEquations): number;
+  /** Returns the cost of `state`, and linearises it into `equations`. */
+  evaluate(state: State, equations: NormalEquations): number;
   step(state: State, delta: number[]): State;
 }
 
@@ -27,11 +27,12 @@ export function minimise<State>(problem: LeastSquaresProblem<State>, start: Stat
   let damping = 1e-7;
   for (let steps = 0; steps < maxSteps && !current.converged; steps++) {
     const delta = current.equations.solve(damping);
-    const candidate = delta && problem.step(current.state, delta);
-    const cost = candidate ? problem.evaluate(candidate) : Number.POSITIVE_INFINITY;
+    // Most steps are taken, so each is linearised at once.
+    const candidate = delta && linearise(problem.step(current.state, delta));
+    const cost = candidate?.cost ?? Number.POSITIVE_INFINITY;
     const settled = Math.abs(current.cost - cost) <= SETTLED_COST_CHANGE * current.cost;
     if (candidate && cost < current.cost) {
-      current = linearise(candidate);
+      current = candidate;
       damping /= 10;
     } else {
       damping = Math.max(damping * 100, 1e-6);

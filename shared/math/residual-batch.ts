@@ -1,3 +1,4 @@
+import type { Kernels } from '#kernels';
 import { workspace } from '../kernels/workspace.js';
 import type { NormalEquations } from './normal-equations.js';
 
@@ -10,7 +11,7 @@ export class ResidualBatch {
   readonly rows: Float64Array;
   private readonly sums: Float64Array;
   private readonly width: number;
-  private readonly flush: () => void;
+  private readonly kernels: Kernels;
   private count = 0;
 
   constructor(private readonly equations: NormalEquations) {
@@ -20,10 +21,7 @@ export class ResidualBatch {
       sums: [Float64Array, width * width],
     });
     [this.rows, this.sums, this.width] = [rows.fill(0), sums.fill(0), width];
-    this.flush = () => {
-      kernels.addOuterProducts(rows.byteOffset, this.count, width, sums.byteOffset);
-      this.count = 0;
-    };
+    this.kernels = kernels;
   }
 
   /** Where in `rows` to write the next one. */
@@ -39,5 +37,10 @@ export class ResidualBatch {
       gradient[i] += this.sums[i * this.width + size];
       for (let j = i; j < size; j++) hessian[i * size + j] += this.sums[i * this.width + j];
     }
+  }
+
+  private flush(): void {
+    this.kernels.addOuterProducts(this.rows.byteOffset, this.count, this.width, this.sums.byteOffset);
+    this.count = 0;
   }
 }

@@ -30,6 +30,7 @@ const beamsByProjector = new WeakMap<object, Beam>();
 /** A sensor's colour camera, with shadows, bounced light, blur, gamma, noise and auto-exposure. */
 export class ColorCamera {
   private readonly solids: Uint16Array;
+  private readonly runs: Uint16Array[];
   private readonly lightMaps: LightMap[];
   /** Room light and every projector's black. */
   private readonly steadyLight: Int32Array;
@@ -47,6 +48,9 @@ export class ColorCamera {
     const { width, height } = sensor.color;
     const sight = new Sight(sensor.color, room.solids);
     this.solids = sight.solids;
+    this.runs = Array.from({ length: height }, (_, row) =>
+      runsOf(sight.solids.subarray(row * width, (row + 1) * width), room.solids.length),
+    );
     this.lightMaps = units.map(({ projector }) => {
       const beam = beamsByProjector.get(projector) ?? new Beam(projector, room.solids);
       beamsByProjector.set(projector, beam);
@@ -106,32 +110,46 @@ export class ColorCamera {
   private develop(albedos: Float32Array, gain: number, data: Uint8Array, channel: number, channels: number): void {
     const { width, height } = this.sensor.color;
     const cellColumns = Math.ceil(width / BOUNCE_CELL);
-    const gains = Int32Array.from(albedos, (albedo) => gain * albedo * (1 << GAIN_BITS));
+    const gains = Int32Array.from([...albedos, 0], (albedo) => gain * albedo * (1 << GAIN_BITS));
     const line = new Uint8Array(width);
     for (let row = 0; row < height; row++) {
-      const [light, solids] = [this.light.subarray(row * width), this.solids.subarray(row * width)];
+      const light = this.light.subarray(row * width);
       const bounced = this.bounced.subarray(Math.floor(row / BOUNCE_CELL) * cellColumns);
-      developLine(line, gains, solids, light, bounced, this.noise.subarray(this.dice.below(NOISE_SIZE)));
+      developLine(line, this.runs[row], gains, light, bounced, this.noise.subarray(this.dice.below(NOISE_SIZE)));
       if (channels === 1) data.set(line, row * width);
-      else
-        for (let column = 0; column < width; column++) data[(row * width + column) * channels + channel] = line[column];
+      else interleave(line, data, row * width * channels + channel);
     }
   }
 }
 
+/** The end and the solid of each stretch of a row that shows one solid within one cell. */
+function runsOf(solids: Uint16Array, nothing: number): Uint16Array {
+  const runs: number[] = [];
+  for (let end = 1; end <= solids.length; end++)
+    if (end === solids.length || end % BOUNCE_CELL === 0 || solids[end] !== solids[end - 1])
+      runs.push(end, Math.min(nothing, solids[end - 1]));
+  return new Uint16Array(runs);
+}
+
 function developLine(
   line: Uint8Array,
+  runs: Uint16Array,
   gains: Int32Array,
-  solids: Uint16Array,
   light: Int32Array,
   bounced: Int32Array,
   noise: Int8Array,
 ): void {
-  const [tones, cellSize, white] = [TONE_CURVE, BOUNCE_CELL, TONE_STEPS];
-  for (let start = 0, cell = 0; start < line.length; start += cellSize, cell++) {
-    const bounce = bounced[cell];
-    const end = Math.min(line.length, start + cellSize);
-    for (let i = start; i < end; i++)
-      line[i] = tones[Math.min(white, Math.imul(gains[solids[i]], light[i] + bounce) >>> GAIN_BITS)] + noise[i];
+  const tones = TONE_CURVE;
+  for (let run = 0, i = 0; run < runs.length; run += 2) {
+    const gain = gains[runs[run + 1]];
+    const bounce = bounced[(i / BOUNCE_CELL) | 0];
+    for (const end = runs[run]; i < end; i++) {
+      const level = Math.imul(gain, (light[i] + bounce) | 0) >>> GAIN_BITS;
+      line[i] = tones[Math.min(level, TONE_STEPS)] + noise[i];
+    }
   }
+}
+
+function interleave(line: Uint8Array, rgb: Uint8Array, start: number): void {
+  for (let column = 0; column < line.length; column++) rgb[start + 3 * column] = line[column];
 }

@@ -3,6 +3,7 @@ import type { SensorKind, TrueSensor } from '../installation.js';
 import type { Body } from '../people/body.js';
 import type { Material, Solid } from '../scene/solids.js';
 import { inner, minus, type Vector } from '../vectors.js';
+import { correlate, exposed, makeRipple, paintDepths, paintInfrared, quantised } from './depth-noise.js';
 import { Figures } from './figures.js';
 import { NOISE_SIZE, NoisyStill } from './noisy-still.js';
 import { Imager } from './optics.js';
@@ -22,11 +23,8 @@ const EDGE_STEP_M = 0.08;
 const DISPARITY_STEPS_TIMES_METRES = 8 * 580 * 0.075;
 const CLOTHES: Material = { albedo: [0.4, 0.4, 0.4], infrared: 0.5 };
 const INFRARED_AT_ONE_METRE = 30_000;
-const INFRARED_NOISE = 60;
-const SPOT = { peak: 40_000, sigmaPixels: 1.3 };
 
-const exposed = (level: number, noise: number): number =>
-  Math.min(65535, Math.max(0, level + (INFRARED_NOISE + 0.01 * level) * noise));
+const SPOT = { peak: 40_000, sigmaPixels: 1.3 };
 
 export interface Clash {
   pixels: Uint32Array;
@@ -39,6 +37,8 @@ export class DepthCamera {
   readonly sight: Sight;
   private readonly figures: Figures;
   private readonly dice: Dice;
+  /** Times millimetres. 0 for a sensor that measures depth itself. */
+  private readonly disparitySteps: number;
   /** What the still room reads without noise; 0 in holes. */
   private readonly readings: Float32Array;
   private readonly sigmas: Float32Array;
@@ -60,29 +60,24 @@ export class DepthCamera {
     const count = width * height;
     const dice = new Dice(sensor.seed);
     this.dice = dice;
+    this.disparitySteps = sensor.kind === 'kinect-v1' ? 1000 * DISPARITY_STEPS_TIMES_METRES : 0;
     this.sight = new Sight(sensor.depth, solids);
     this.figures = new Figures(sensor.depth);
     this.ripple = makeRipple(width, height, sensor.bias.ripple, dice);
-    this.speckle = Float32Array.from({ length: count }, () =>
-      sensor.kind === 'kinect-v2' ? 1 : dice.next() < 0.11 ? 4 : 0.6,
-    );
-    this.whiteNoise = Float32Array.from({ length: NOISE_SIZE + count }, () => dice.normal());
+    this.speckle = new Float32Array(count).fill(1);
+    if (sensor.kind === 'kinect-v1') for (let i = 0; i < count; i++) this.speckle[i] = dice.next() < 0.11 ? 4 : 0.6;
+    this.whiteNoise = dice.normals(NOISE_SIZE + count);
     this.patchyNoise = correlate(this.whiteNoise, width);
     this.readings = new Float32Array(count);
     this.sigmas = new Float32Array(count);
     this.brightness = new Float32Array(count);
     this.stillDepths = new NoisyStill(width, height, dice, (row, first, image, shiftMm) => {
-      const { readings, sigmas, patchyNoise } = this;
-      for (let pixel = row * width; pixel < (row + 1) * width; pixel++) {
-        const reading = readings[pixel];
-        image[pixel] =
-          reading && this.quantise(1000 * (reading + sigmas[pixel] * patchyNoise[first + pixel]) + shiftMm);
-      }
+      const [from, to] = [row * width, (row + 1) * width];
+      paintDepths(image, from, to, this.readings, this.sigmas, this.patchyNoise, first, shiftMm, this.disparitySteps);
     });
-    this.stillInfrared = new NoisyStill(width, height, dice, (row, first, image) => {
-      for (let pixel = row * width; pixel < (row + 1) * width; pixel++)
-        image[pixel] = exposed(this.brightness[pixel], this.whiteNoise[first + pixel]);
-    });
+    this.stillInfrared = new NoisyStill(width, height, dice, (row, first, image) =>
+      paintInfrared(image, row * width, (row + 1) * width, this.brightness, this.whiteNoise, first),
+    );
     const { depths } = this.sight;
     for (let pixel = 0; pixel < count; pixel++) {
       if (this.sight.solids[pixel] === NOTHING) continue;
@@ -122,7 +117,8 @@ export class DepthCamera {
     for (const pixel of figures.pixels) {
       const reading = this.readingOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES);
       const sigma = this.sigmaOf(reading, figures.facings[pixel], CLOTHES);
-      image[pixel] = reading && this.quantise(1000 * (reading + sigma * patchyNoise[first + pixel]) + shiftMm);
+      image[pixel] =
+        reading && quantised(1000 * (reading + sigma * patchyNoise[first + pixel]) + shiftMm, this.disparitySteps);
     }
     for (const pixel of figures.pixels) {
       const outside =
@@ -148,11 +144,6 @@ export class DepthCamera {
       image[pixel] = expose(this.brightnessOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES), pixel);
     for (const spot of spots) this.drawSpot(image, spot);
     return image;
-  }
-
-  private quantise(mm: number): number {
-    const steps = 1000 * DISPARITY_STEPS_TIMES_METRES;
-    return (this.sensor.kind === 'kinect-v1' ? steps / Math.round(steps / mm) : mm) + 0.5;
   }
 
   private interfere(image: Uint16Array, { pixels, biasMm, holeShare }: Clash): void {
@@ -209,30 +200,4 @@ export class DepthCamera {
       }
     }
   }
-}
-
-/** Smooth waves across the image, whose peak is `amplitude`. */
-function makeRipple(width: number, height: number, amplitude: number, dice: Dice): Float32Array {
-  const waves = [0, 1].map(() => ({
-    x: dice.within(14) / width,
-    y: dice.within(14) / height,
-    phase: dice.within(Math.PI),
-  }));
-  return Float32Array.from({ length: width * height }, (_, pixel) => {
-    return waves.reduce(
-      (total, { x, y, phase }) =>
-        total + (amplitude / 2) * Math.sin(x * (pixel % width) + y * Math.floor(pixel / width) + phase),
-      0,
-    );
-  });
-}
-
-/** Noise of unit variance that neighbouring pixels partly share. */
-function correlate(white: Float32Array, width: number): Float32Array {
-  const taps = [0, 1, 2, width, width + 1, width + 2, 2 * width, 2 * width + 1, 2 * width + 2];
-  return white.map((_, i) => {
-    let shared = 0;
-    for (const tap of taps) shared += white[(i + tap) % white.length];
-    return 0.8 * white[(i + 7919) % white.length] + (0.6 * shared) / Math.sqrt(taps.length);
-  });
 }

@@ -1,5 +1,5 @@
 import { cornersOf, type RayHit, type Solid, SolidProbe } from '../scene/solids.js';
-import { inner, intoDevice, minus, norm, type Vector } from '../vectors.js';
+import { inner, intoDevice, minus, type Vector } from '../vectors.js';
 import { Imager, type Optics } from './optics.js';
 
 export const NOTHING = 0xffff;
@@ -48,14 +48,14 @@ export class Sight {
     return [this.normals[3 * pixel], this.normals[3 * pixel + 1], this.normals[3 * pixel + 2]];
   }
 
-  rayAt(pixel: number): Vector {
-    return [this.rays[3 * pixel], this.rays[3 * pixel + 1], this.rays[3 * pixel + 2]];
-  }
-
   /** The cosine between a pixel's ray and the normal of what it sees. */
   facingAt(pixel: number): number {
-    const ray = this.rayAt(pixel);
-    return Math.max(0, -inner(ray, this.normalAt(pixel)) / norm(ray));
+    const { rays, normals } = this;
+    const x = rays[3 * pixel];
+    const y = rays[3 * pixel + 1];
+    const z = rays[3 * pixel + 2];
+    const along = x * normals[3 * pixel] + y * normals[3 * pixel + 1] + z * normals[3 * pixel + 2];
+    return Math.max(0, -along / Math.sqrt(x * x + y * y + z * z));
   }
 
   private castTile(imager: Imager, left: number, top: number, probes: SolidProbe[], candidates: number[]): void {

@@ -78,15 +78,15 @@ export function touchingDistance(height: number): number {
   return Math.hypot(ARM_REACH_M + TORSO_LENGTH * Math.sin(stoopFor(height).lean), SHOULDER_HALF_WIDTH);
 }
 
-/** Presses a palm on a surface, or holds it `gap` metres off. The last stretch comes in along the normal. */
-export function touch(stance: Posture, point: Vector, normal: Vector, gap = 0): Motion {
+/** Presses a palm on a surface, or holds it `gap` metres off, for `hold` seconds. The last stretch comes in along the normal. */
+export function touch(stance: Posture, point: Vector, normal: Vector, gap = 0, hold = 0.4): Motion {
   const { lean, crouch } = stoopFor(point[1]);
   return {
-    duration: 1.5,
+    duration: 1.1 + hold,
     contactAt: 0.55,
     at(time) {
-      const share = pulse(time, 0, 0.4, 0.7);
-      const height = PALM_RADIUS + gap + 0.15 * (1 - pulse(time, 0.35, 0.2, 0.4));
+      const share = pulse(time, 0, 0.4, 0.3 + hold);
+      const height = PALM_RADIUS + gap + 0.15 * (1 - pulse(time, 0.35, 0.2, hold));
       return {
         ...stance,
         lean: lean * share,

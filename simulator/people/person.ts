@@ -20,7 +20,7 @@ import {
 
 /** `touch` becomes a stomp on the floor. `gap` holds the palm off the surface. */
 export type Gesture =
-  { do: 'walk' | 'shoot'; point: Vector } | { do: 'touch'; point: Vector; normal: Vector; gap?: number };
+  { do: 'walk' | 'shoot'; point: Vector } | { do: 'touch'; point: Vector; normal: Vector; gap?: number; hold?: number };
 
 /** `perform` walks to the point and plays a clip there. */
 export type Action = Gesture | { do: 'perform'; point: Vector; clip: BodyClip };
@@ -127,7 +127,7 @@ export class Person {
       );
     };
     return this.approach(point, suits, (stance) =>
-      isStomp ? stomp(stance, point) : touch(stance, point, action.normal, action.gap),
+      isStomp ? stomp(stance, point) : touch(stance, point, action.normal, action.gap, action.hold),
     );
   }
 
