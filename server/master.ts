@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import { reportPage } from '../calibration/quality/report-page.js';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../shared/errors.js';
+import type { SavedLayout } from '../shared/mapping/layout/layout.js';
 import { Feed } from '../shared/protocol/feed.js';
 import type { Status } from '../shared/protocol/messages.js';
 import type { Overview, Progress } from '../shared/protocol/overview.js';
@@ -42,7 +43,7 @@ export interface MasterStatus extends Status {
 }
 
 const STATUS_INTERVAL_MS = 250;
-const GAME_START_TIMEOUT_MS = 20_000;
+const GAME_START_TIMEOUT_MS = 60_000;
 
 /** Runs one room: its units, its calibration and its game. */
 export class Master {
@@ -55,7 +56,10 @@ export class Master {
   failure: { report: CalibrationReport; page: string } | null = null;
   /** The game that a tool such as the test grid is shown in place of. */
   private interrupted: Experience | null = null;
+  /** The unconfirmed layout that such a tool shows. No game sees it. */
+  private toolLayout: SavedLayout | undefined;
   private isStopped = false;
+  private gamesStarted = 0;
   /** An imported rig has a world of its own, so until a scan it differs from the room without any unit having moved. */
   private unscanned: { rig: Rig; room: Room | null } | null = null;
   private readonly statusTimer: NodeJS.Timeout;
@@ -161,7 +165,7 @@ export class Master {
     const bump = this.upkeep.alerts.find(({ code }) => code === 'unit-bumped');
     if (bump) throw new RefusedError(`${bump.message} Calibrate that unit first, which also scans.`);
     return this.runJob('scanning', async (context) => {
-      this.room = await rescanSite(context);
+      Object.assign(this, await rescanSite(context));
     });
   }
 
@@ -198,11 +202,11 @@ export class Master {
   }
 
   /** Shows one of the installer's tools in place of the game. Null brings back what was there. */
-  async interrupt(tool: string | null): Promise<void> {
+  async interrupt(tool: string | null, layout?: SavedLayout): Promise<void> {
     const experience = tool === null ? this.interrupted : await buildExperience(tool);
     if (!experience) return;
     this.requireStage();
-    this.interrupted = tool === null ? null : this.chosen;
+    [this.interrupted, this.toolLayout] = [tool === null ? null : this.chosen, layout];
     await this.switchTo(experience);
   }
 
@@ -299,7 +303,14 @@ export class Master {
       this.feed.apply({ type: 'stage', stage: { rig, room, experience: null } });
       return this.playing.stop();
     }
-    const started = this.playing.start(experience, { ...(await venueOf(site, room, rig)), seed: this.options.seed });
+    // Each start has its own seed, so that no group of players gets the game of the one before.
+    const seed = this.options.seed + this.gamesStarted++;
+    const { stops } = this.playing;
+    const venue = await venueOf(site, room, rig);
+    // Whatever stopped or started a game meanwhile has the last word.
+    if (stops !== this.playing.stops || experience !== this.experience) return;
+    const layout = (this.interrupted && this.toolLayout) ?? venue.layout;
+    const started = this.playing.start(experience, { ...venue, layout, seed });
     // A game that never reaches its first tick must not hold up the master.
     await Promise.race([started, delay(GAME_START_TIMEOUT_MS, null, { ref: false })]);
   }

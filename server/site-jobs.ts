@@ -1,5 +1,7 @@
 import { proxy } from 'comlink';
+import type { CapturedSensor } from '../calibration/capture.js';
 import { withKeptDevices } from '../calibration/quality/carry-over.js';
+import { hasDepth } from '../calibration/quality/check-views.js';
 import { reportPage } from '../calibration/quality/report-page.js';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, RefusedError } from '../shared/errors.js';
@@ -110,15 +112,36 @@ export async function calibrateSite(
 }
 
 /** Builds the room again with the rig as it is. */
-export async function rescanSite({ site, units, rig, room: earlier, onProgress, signal }: JobContext): Promise<Room> {
+export async function rescanSite({
+  site,
+  units,
+  rig,
+  room: earlier,
+  onProgress,
+  signal,
+}: JobContext): Promise<{ rig?: Rig; room: Room }> {
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
   requireUnitsOf({ ...rig, projectors: [] }, units, [], 'A scan needs every sensor.');
   const down = units.flatMap(downDevices).find(({ kind }) => kind === 'sensor');
   if (down) throw new RefusedError(`${describeFault(down)} A scan needs every sensor.`);
   onProgress('Scanning the room', 0);
-  const scans = new Map((await scanWithAll(units)).sensors.map(({ name, scan }) => [name, scan]));
+  const { sensors } = await scanWithAll(units);
+  for (const { name } of rig.sensors) requireDepthFrom(name, sensors);
+  const scans = new Map(sensors.map(({ name, scan }) => [name, scan]));
   onProgress('Building the room', 0.5);
-  const room = await withSolver((solver) => solver.buildRoom(rig, scans, earlier), signal);
-  await site.save({ room });
-  return room;
+  const isImported = (await site.readReport().catch(() => null)) === null;
+  const rebuilt = await withSolver((solver) => solver.rebuildRoom(rig, scans, earlier, isImported), signal);
+  await site.save(rebuilt);
+  return rebuilt;
+}
+
+function requireDepthFrom(name: string, scanned: CapturedSensor[]): void {
+  const sensor = scanned.find((each) => each.name === name);
+  const names = scanned.map((each) => each.name).join(', ');
+  if (!sensor)
+    throw new RefusedError(`The rig has a sensor named ${name}, and the units have ${names}. Calibrate again.`);
+  if (!hasDepth(sensor))
+    throw new RefusedError(
+      `Sensor ${name} gave no usable depth, so the room stays as it was. Uncover it, and scan again.`,
+    );
 }

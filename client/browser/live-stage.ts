@@ -49,6 +49,11 @@ export class LiveStage {
     });
   }
 
+  /** False until the next view has loaded. The feed then holds a game that the scene cannot draw. */
+  get isCurrent(): boolean {
+    return this.shown === this.feed.stage;
+  }
+
   /** Brings the scene to a moment of the master's time. */
   advance(masterTime = this.uplink.masterTime()): void {
     const { scene, feed, presence } = this;
@@ -63,8 +68,8 @@ export class LiveStage {
     if (scene) {
       scene.brightness = level * feed.output.brightness;
       scene.masksFaces = feed.output.maskFaces;
-      // Until the next view has loaded, the feed holds a game that this one cannot draw.
-      if (this.shown !== feed.stage) scene.hold();
+
+      if (!this.isCurrent) scene.hold();
       else if (feed.game.hasSnapshot) scene.update(feed.game, feed.players, masterTime);
     }
     this.sound?.update(scene, feed, this.isMuted ? 0 : level * feed.output.volume);

@@ -16,7 +16,7 @@ function hatch(game: Stage, count: number): void {
     { radius: 0.01, free: false },
   );
   if (!spot) return;
-  const staysLevel = LEVEL.some((label) => label === game.room.whatIsAt(spot).surface?.label);
+  const staysLevel = LEVEL.some((label) => label === game.room.whatIsAt(spot).label);
   game.turn(game.spawn('insect', { ...spot, radius: RADIUS_M }, { data: { staysLevel } }), 2 * Math.PI * game.random());
 }
 

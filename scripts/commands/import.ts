@@ -1,16 +1,17 @@
 import { extname } from 'node:path';
 import type { ImportOptions } from '../../server/import/conventions.js';
-import { keepingTags, readRoomFile } from '../../server/import/read-room.js';
+import { readRoomFile } from '../../server/import/read-room.js';
 import { Site } from '../../server/site/site.js';
 import { importRig } from '../../server/toolkit/exchange.js';
 import { type Room, SURFACE_LABELS } from '../../shared/room/room.js';
 import { sampleRoom } from '../../shared/room/samples.js';
+import { keepingTags } from '../../shared/room/tags.js';
 import { printResult, say } from '../terminal.js';
 import type { RoomOptions } from './room.js';
 
 export async function importFile(file: string, options: RoomOptions & ImportOptions): Promise<void> {
   if (extname(file).toLowerCase() !== '.xml') return saveRoom(await readRoomFile(file, options), options);
-  const site = new Site(options.site);
+  const site = await Site.toEdit(options.site);
   const hasRoom = (await site.readRoom()) !== null;
   const rig = await importRig(file, site);
   if (hasRoom)
@@ -28,7 +29,7 @@ export function importSample(name: string, options: RoomOptions): Promise<void> 
 }
 
 async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
-  const site = new Site(options.site);
+  const site = await Site.toEdit(options.site);
   const [rig, earlier] = [await site.readRig(), await site.readRoom()];
   const room = keepingTags(imported, earlier);
   await site.save({ room });
@@ -36,7 +37,9 @@ async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
   if (rig) say('The site keeps its rig, which is only right if the room is in the same coordinates.');
   if (tags.length > imported.tags.length) say('The site keeps its tags, where they were.');
   if (!surfaces.some(({ label }) => label === 'floor'))
-    say('No floor was found. If the room lies on its side, see --up.');
+    say(
+      'No floor was found. If the room lies on its side, see --up. If it is tilted, run "roomlight level --floor ID".',
+    );
   const kinds = [...surfaces.map(({ label }) => label), ...plan.openings.map(({ kind }) => kind)];
   const counts = [...SURFACE_LABELS, 'door', 'window']
     .map((kind) => [kind, kinds.filter((each) => each === kind).length])

@@ -68,7 +68,7 @@ export async function calibrate(options: RemoteOptions & { unit?: string; withou
 /** Through the master if one runs the site, and on the folder itself otherwise. */
 export async function rollback(options: RemoteOptions & { steps: number; site?: string }): Promise<void> {
   const { steps, site } = options;
-  await (site ? new Site(site).rollBack(steps) : ask(options, 'rollback', { steps }));
+  await (site ? (await Site.toEdit(site)).rollBack(steps) : ask(options, 'rollback', { steps }));
   printResult(
     options,
     { steps },

@@ -8,7 +8,7 @@ export async function solve(
   capture: string,
   options: OutputOptions & { site: string; without: string[]; report?: string },
 ): Promise<void> {
-  const site = new Site(options.site);
+  const site = await Site.toEdit(options.site);
   const { report, page } = await solveSavedCapture(capture, site, { without: options.without, onProgress: say });
   printReport(options, report);
   if (report.verdict === 'fail')

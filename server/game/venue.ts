@@ -3,14 +3,14 @@ import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import { virtualRig } from '../../shared/room/virtual-rig.js';
 import { ArrangementStore } from '../layout/arrangement-store.js';
-import { projectedDraft } from '../layout/layout-editor.js';
+
 import { readConfirmedLayout } from '../layout/layout-store.js';
 import type { Site } from '../site/site.js';
 
 /** All that a game may know of a site. */
 export async function venueOf(site: Site, room: Room, rig: Rig | null): Promise<Venue> {
   const store = ArrangementStore.of(site);
-  const layout = projectedDraft(site) ?? (await readConfirmedLayout(site));
+  const layout = await readConfirmedLayout(site);
   return { room, rig, layout, arrangements: await store.read(), saveChannel: store.channelName };
 }
 

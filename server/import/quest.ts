@@ -2,9 +2,17 @@ import { heightAbove } from '../../shared/geometry/plane.js';
 import { boundsOf, clearance } from '../../shared/geometry/polygon.js';
 import { centroid, dot, normalize, type Vec3 } from '../../shared/math/vec3.js';
 import { facesOf, levelOf, meshOfFaces } from '../../shared/room/generate.js';
-import { type Opening, type Room, type Surface, type SurfaceLabel, worldToSurface } from '../../shared/room/room.js';
+import {
+  type Opening,
+  type Room,
+  type Surface,
+  type SurfaceLabel,
+  type Tag,
+  worldToSurface,
+} from '../../shared/room/room.js';
 import { MAX_TAGS } from '../../shared/room/schema.js';
 import { middleOf, numbered, orientationOf, surfaceFrom } from '../../shared/room/surface-frame.js';
+import { FURNITURE } from '../../shared/room/tags.js';
 import { findRooms } from '../scene/floor-plan.js';
 import { lightMesh } from '../scene/light-mesh.js';
 import { findPlanes } from '../scene/planes.js';
@@ -69,7 +77,9 @@ export async function roomFromQuest(json: unknown, path: string): Promise<Room> 
     ...faces.flatMap(([top], i) => (hasUsableTop(boxes[i], top, furniture) ? [top] : [])),
   ];
   const plan = { rooms, openings };
-  const tags = boxes.slice(0, MAX_TAGS).map(({ centre, size, yaw }) => ({ name: 'furniture', centre, size, yaw }));
+  const tags = boxes
+    .slice(0, MAX_TAGS)
+    .map(({ centre, size, yaw }): Tag => ({ name: FURNITURE, centre, size, yaw, source: 'import' }));
   if (!scene.mesh) {
     const others = faces
       .flat()

@@ -76,6 +76,41 @@ const PLAN = [
   [0, 0],
 ];
 
+/** The same box, built of solid slabs that run into each other at the corners. */
+function slabs(thickness, hasRoof) {
+  const size = [3.5, 2.5, 4];
+  const sides = [0, 1, 2]
+    .flatMap((axis) => [0, 1].map((end) => ({ axis, end })))
+    .filter(({ axis, end }) => hasRoof || axis !== 1 || end === 0);
+  const corners = sides.flatMap(({ axis, end }) =>
+    CORNERS.map((corner) =>
+      corner.map((value, k) => {
+        if (k === axis) return end * size[k] + thickness * (Math.sign(value) + end - 1);
+        return value > 0 ? value + (hasRoof || k !== 1 ? thickness : 0) : -thickness;
+      }),
+    ),
+  );
+  return obj(
+    corners,
+    sides.flatMap((_, i) => QUADS.map((quad) => quad.toReversed().map((corner) => 8 * i + corner))),
+  );
+}
+
+it.each([
+  [0.1, true],
+  [0.3, true],
+  [0.2, false],
+])(
+  'a model with solid walls of %f m (roof: %s) has only the faces that are in the room',
+  async (thickness, hasRoof) => {
+    const room = await read('house.obj', slabs(thickness, hasRoof));
+    expect(planesOf(room)).toEqual(BOX.slice(hasRoof ? 0 : 1));
+    expect(room.surfaces).toHaveLength(hasRoof ? 6 : 5);
+    expect(room.surfaces.find(({ label }) => label === 'floor').areaM2).toBeCloseTo(14, 0);
+    expect(room.plan.rooms.map(({ outline }) => areaOf(outline))).toEqual([expect.closeTo(14, 0)]);
+  },
+);
+
 describe('one box, however it is saved', () => {
   it.each([
     ['with a BOM, CRLF and capitals', 'My Room.OBJ', `\ufeff${obj().replaceAll('\n', '\r\n')}`],

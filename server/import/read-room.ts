@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import type { GLTF } from '@gltf-transform/core';
 import { InputError, messageOf } from '../../shared/errors.js';
 import type { Room } from '../../shared/room/room.js';
-import { withTags } from '../../shared/room/tags.js';
+
 import { roomFromMesh } from '../scene/room-from-mesh.js';
 import type { ColoredMesh } from '../scene/surface-nets.js';
 import { MEGABYTE, readLimited, readText } from '../site/read-file.js';
@@ -41,12 +41,6 @@ export async function readRoomFile(path: string, options: ImportOptions = {}): P
   if ('asset' in json) return fromMesh(await readGltf(json as GLTF.IGLTF, path, MAX_FILE_BYTES));
   if ('type' in json) return roomFromGeoJson(json, path, options);
   throw new InputError(`${path} is JSON, but none of the kinds that can be imported: ${KINDS}.`);
-}
-
-/** An imported room with the tags of the room that it replaces. A scan's own furniture boxes replace the earlier ones. */
-export function keepingTags(imported: Room, earlier: Room | null): Room {
-  const kept = (earlier?.tags ?? []).filter(({ name }) => !imported.tags.some((tag) => tag.name === name));
-  return withTags(imported, [...kept, ...imported.tags]);
 }
 
 function parseJson(text: string, path: string): object {

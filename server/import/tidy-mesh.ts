@@ -1,6 +1,6 @@
-import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three';
-import { MeshBVH } from 'three-mesh-bvh';
+import { DoubleSide, Ray, Vector3 } from 'three';
 import { boxAround, type TriangleMesh, triangleNormalInto } from '../../shared/geometry/mesh.js';
+import { treeOf } from '../../shared/geometry/mesh-tree.js';
 import { dot, type Vec3 } from '../../shared/math/vec3.js';
 import { CellTable } from '../scene/cell-table.js';
 import { compacted } from '../scene/coarsen.js';
@@ -37,10 +37,7 @@ export function welded({ positions, indices, colors }: ColoredMesh): ColoredMesh
 export function facingInwards(mesh: ColoredMesh): ColoredMesh {
   const parts = partsOf(mesh);
   const votes = new Int32Array(parts.length);
-  const geometry = new BufferGeometry()
-    .setAttribute('position', new BufferAttribute(mesh.positions, 3))
-    .setIndex(new BufferAttribute(mesh.indices, 1));
-  const tree = new MeshBVH(geometry, { indirect: true });
+  const tree = treeOf(mesh);
   const { min, max } = boxAround(mesh.positions);
   const normal: Vec3 = [0, 0, 0];
   const directions = Array.from({ length: RAYS }, (_, i) =>

@@ -1,22 +1,18 @@
 import { RefusedError } from '../../shared/errors.js';
 import { FreeSpace } from '../../shared/mapping/free-space.js';
 import type { LayoutItem } from '../../shared/mapping/layout/items.js';
-import { Layout, type SavedLayout } from '../../shared/mapping/layout/layout.js';
+import { Layout } from '../../shared/mapping/layout/layout.js';
 import type { PreviewState } from '../../shared/mapping/layout/preview.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import type { Master } from '../master.js';
-import type { Site } from '../site/site.js';
+
 import { confirmLayout, readConfirmedLayout } from './layout-store.js';
 
 const PREVIEW_EXPERIENCE = 'layout-preview';
 
 const editors = new WeakMap<Master, LayoutEditor>();
-const drafts = new WeakMap<Site, SavedLayout>();
-
-/** The unconfirmed layout, for the moment in which the preview starts. No other game sees it. */
-export const projectedDraft = (site: Site): SavedLayout | undefined => drafts.get(site);
 
 /** The layout that an installer is mending, until they confirm it. */
 export class LayoutEditor {
@@ -69,17 +65,8 @@ export class LayoutEditor {
   }
 
   async project(isOn: boolean): Promise<void> {
-    const { master } = this;
-    if (!isOn) {
-      if (this.isProjected) await master.interrupt(null);
-      return;
-    }
-    drafts.set(master.site, this.requireDraft().saved);
-    try {
-      await master.interrupt(PREVIEW_EXPERIENCE);
-    } finally {
-      drafts.delete(master.site);
-    }
+    if (isOn) await this.master.interrupt(PREVIEW_EXPERIENCE, this.requireDraft().saved);
+    else if (this.isProjected) await this.master.interrupt(null);
   }
 
   private get isProjected(): boolean {

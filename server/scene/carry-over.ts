@@ -4,7 +4,7 @@ import { radians } from '../../shared/math/statistics.js';
 import { distance, dot } from '../../shared/math/vec3.js';
 import { type Room, type Surface, surfaceToWorld, worldToSurface } from '../../shared/room/room.js';
 import { middleOf, numbered } from '../../shared/room/surface-frame.js';
-import { withTags } from '../../shared/room/tags.js';
+import { keepingTags } from '../../shared/room/tags.js';
 
 const SAME_PLANE = { cosine: Math.cos(radians(10)), gapM: 0.07 };
 const MIN_OVERLAP = 0.15;
@@ -29,7 +29,7 @@ export function carryOver(room: Room, earlier: Room | null): Room {
     room.surfaces.map((surface) => ({ ...surface, id: ids.get(surface) ?? '' })),
     before.map(({ id }) => id),
   );
-  return withTags({ ...room, surfaces }, earlier?.tags ?? []);
+  return keepingTags({ ...room, surfaces }, earlier);
 }
 
 /** Above 1 for a surface that stayed, below 1 for the top of a piece of furniture that may have moved, and otherwise 0. */

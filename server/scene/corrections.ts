@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import { type Rigid, transform, transformPoints } from '../../shared/math/rigid.js';
-import { fromRotationVector } from '../../shared/math/rotation.js';
+import { fromRotationVector, rotate } from '../../shared/math/rotation.js';
 import { cross, length, normalize, scale, UP, type Vec3 } from '../../shared/math/vec3.js';
 import { moveRig, type Rig } from '../../shared/rig/rig.js';
 import { nameSchema, vec3Schema } from '../../shared/rig/schema.js';
 import type { Room, Surface, Tag } from '../../shared/room/room.js';
 import { MAX_TAGS, tagSchema } from '../../shared/room/schema.js';
+import { orientationOf } from '../../shared/room/surface-frame.js';
 import { boxAroundSurface, checkTag, withTags } from '../../shared/room/tags.js';
 import { findFloor } from './find-floor.js';
 import { findPlanes } from './planes.js';
@@ -16,6 +17,7 @@ import { MIN_SURFACE_M2 } from './surfaces.js';
 
 /** A tag has a `surface`, or a `centre` and a `size`. */
 export const tagRequestSchema = tagSchema
+  .omit({ source: true })
   .partial({ centre: true, size: true })
   .extend({ surface: nameSchema.optional() });
 /** The id of the surface that is really the floor, or the direction that is really up. */
@@ -60,7 +62,14 @@ export async function relevel(
   };
   const mesh = { ...room.mesh, positions: transformPoints(newFromOld, room.mesh.positions) };
   const tags = room.tags.map((tag) => ({ ...tag, centre: transform(newFromOld, tag.centre) }));
-  return { ...(rig && { rig: moveRig(rig, newFromOld) }), room: withTags(await roomFromMesh(mesh), tags) };
+  const labelled = room.plan.openings.flatMap((opening) => {
+    const [x, y, z] = rotate(newFromOld.rotation, opening.normal);
+    if (opening.source !== 'label' || orientationOf([x, y, z]) !== 'vertical') return [];
+    return { ...opening, centre: transform(newFromOld, opening.centre), normal: normalize([x, 0, z]) };
+  });
+  const found = await roomFromMesh(mesh);
+  const levelled = labelled.length > 0 ? { ...found, plan: { ...found.plan, openings: labelled } } : found;
+  return { ...(rig && { rig: moveRig(rig, newFromOld) }), room: withTags(levelled, tags) };
 }
 
 function floorAlong({ mesh }: Room, up: Vec3): number {

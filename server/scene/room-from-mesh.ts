@@ -3,6 +3,7 @@ import type { Room } from '../../shared/room/room.js';
 import { numbered } from '../../shared/room/surface-frame.js';
 import { findFloor } from './find-floor.js';
 import { findRooms } from './floor-plan.js';
+import { insideOnly } from './inside-only.js';
 import { lightMesh } from './light-mesh.js';
 import { findOpenings } from './openings.js';
 import { findPlanes } from './planes.js';
@@ -13,7 +14,7 @@ import { wallsOf } from './walls.js';
 
 /** Finds the surfaces and the plan of a bare mesh, in metres with +Y up, by the same steps as for a scan. */
 export async function roomFromMesh(bare: ColoredMesh): Promise<Room> {
-  const cloud = sampleMesh(bare);
+  const cloud = insideOnly(sampleMesh(bare), bare);
   const planes = findPlanes(cloud, Math.max(MIN_SURFACE_M2, 40 * cloud.spacing ** 2));
   const floorY = findFloor(cloud, planes, UP).height;
   const { surfaces, levels } = findSurfaces(cloud, planes, floorY);

@@ -2,7 +2,8 @@ import { cpSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { killDuringWrites, lossIn, writeOnFullDisk } from '../../scripts/bench/support/storage-trials.js';
-import { scratchFolders, until } from '../../tests/support/cli.js';
+import { until } from '../../scripts/bench/support/until.js';
+import { scratchFolders } from '../../tests/support/cli.js';
 import { lockSite } from './lock.js';
 import { Site } from './site.js';
 

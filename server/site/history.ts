@@ -26,9 +26,9 @@ export class History {
     for (const old of this.entries.slice(KEPT)) await removeFolder(old);
   }
 
-  /** Brings an entry back. The calibration that it replaces is kept in its turn. */
-  async restore(entry: string): Promise<void> {
-    await commitFiles(this.siteFolder, await calibrationIn(entry), () => this.keepPresent());
+  /** Brings an entry back, with any `changed` files. The calibration that it replaces is kept in its turn. */
+  async restore(entry: string, changed: Record<string, string>): Promise<void> {
+    await commitFiles(this.siteFolder, { ...(await calibrationIn(entry)), ...changed }, () => this.keepPresent());
     await removeFolder(entry);
   }
 

@@ -73,20 +73,37 @@ async function isBeating(path: string): Promise<boolean> {
   return ![first, null].includes(stamp());
 }
 
+const LOCK_FILE = 'master.lock';
+const holderIn = (text: string): Holder | undefined => holderSchema.safeParse(attempt(() => JSON.parse(text))).data;
+const folderIdOf = (folder: string): string => String(statSync(folder).ino);
+const nameOf = (holder: Holder | undefined): string => (holder ? ` (process ${holder.pid} on ${holder.host})` : '');
+
+async function isAlive(holder: Holder | undefined, folder: string): Promise<boolean> {
+  return isHeld(holder, folderIdOf(folder)) ?? (await isBeating(join(folder, LOCK_FILE)));
+}
+
+/** A running master would not see a change to its rig or its room, and would write over it. */
+export async function requireNoMaster(folder: string): Promise<void> {
+  const found = attempt(() => readFileSync(join(folder, LOCK_FILE), 'utf8'));
+  if (found === null || !(await isAlive(holderIn(found), folder))) return;
+  throw new RefusedError(
+    `A master${nameOf(holderIn(found))} is running on ${folder}, and would undo this change. Stop it first, or use its console or its HTTP API.`,
+  );
+}
+
 /** Keeps a second master off a site. A lock whose master was killed or lost its power is taken over. */
 export async function lockSite(folder: string, { onLost, onUnwritable }: LockOptions): Promise<SiteLock> {
-  const path = join(folder, 'master.lock');
+  const path = join(folder, LOCK_FILE);
   const read = (): string | null => attempt(() => readFileSync(path, 'utf8'));
   await mkdir(folder, { recursive: true }).catch((error: unknown) => Promise.reject(cannotWrite(folder, error)));
-  const [{ pid }, folderId] = [process, String(statSync(folder).ino)];
+  const [{ pid }, folderId] = [process, folderIdOf(folder)];
   const own = `${JSON.stringify({ pid, host: hostname(), pidSpace: pidSpace(), started: startOf(pid), folderId, id: randomUUID() })}\n`;
 
   for (;;) {
     try {
       const found = read();
       if (found !== null) {
-        const holder = holderSchema.safeParse(attempt(() => JSON.parse(found))).data;
-        if (isHeld(holder, folderId) ?? (await isBeating(path))) throw refusal(folder, holder);
+        if (await isAlive(holderIn(found), folder)) throw refusal(folder, holderIn(found));
         if (read() !== found) continue;
         // Should two take over in the same instant, the first one's heartbeat tells it so.
         rmSync(path, { force: true });
@@ -123,8 +140,7 @@ export async function lockSite(folder: string, { onLost, onUnwritable }: LockOpt
 }
 
 function refusal(folder: string, holder: Holder | undefined): RefusedError {
-  const who = holder ? ` (process ${holder.pid} on ${holder.host})` : '';
   return new RefusedError(
-    `Another master${who} is already running on ${folder}. Stop it, or give this one its own --site.`,
+    `Another master${nameOf(holder)} is already running on ${folder}. Stop it, or give this one its own --site.`,
   );
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { trueRig } from '../../scripts/bench/support/against-truth.js';
 import { boxRoom } from '../../shared/room/box-room.js';
+import { withTags } from '../../shared/room/tags.js';
 import { install } from '../../simulator/installation.js';
 import { scratchFolders } from '../../tests/support/cli.js';
 import { writeFilesAtomically } from './atomic.js';
@@ -89,4 +90,16 @@ test('a crash halfway through replacing the capture does not lose it', async () 
   writeFileSync(join(site.captureFolder, 'capture.json'), '');
   renameSync(site.captureFolder, site.path('capture.replaced'));
   expect(readdirSync(site.captureFolder)).toEqual(['capture.json']);
+});
+
+test('going back keeps the installer’s tags as they are now, and a file’s own tags stay with its room', async () => {
+  const tag = (name, source) => ({ name, centre: [0, 1, 0], size: [1, 1, 1], yaw: 0, source });
+  const site = new Site(scratch());
+  await site.save({ room: withTags(boxRoom([4, 2.5, 3]), [tag('old'), tag('furniture', 'import')]) });
+  await site.saveCalibration({
+    rig: RIG,
+    room: withTags(boxRoom([4, 2.5, 3]), [tag('fragile'), tag('other', 'import')]),
+  });
+  await site.rollBack(1);
+  expect((await site.readRoom()).tags.map(({ name }) => name)).toEqual(['fragile', 'furniture']);
 });

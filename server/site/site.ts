@@ -8,9 +8,11 @@ import type { CalibrationReport } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
+import { keepingTags } from '../../shared/room/tags.js';
 import { commitFiles, currentFolder, finishCommit, replaceFolder, scratchPathBeside, sweepScratch } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
 import { History } from './history.js';
+import { requireNoMaster } from './lock.js';
 import { REPORT_FORMAT } from './report-format.js';
 import { ROOM_FORMAT } from './room-format.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
@@ -37,6 +39,13 @@ export class Site {
 
   constructor(folder: string) {
     this.folder = resolve(folder);
+  }
+
+  /** For a command that changes the rig or the room. */
+  static async toEdit(folder: string): Promise<Site> {
+    const site = new Site(folder);
+    await requireNoMaster(site.folder);
+    return site;
   }
 
   /** The capture that was solved last. */
@@ -98,8 +107,10 @@ export class Site {
         `${this.folder} has ${history.entries.length} earlier calibrations, so it cannot go back ${steps}.`,
       );
     const earlier = new Site(entry);
-    await Promise.all([earlier.readRig(), earlier.readRoom()]);
-    await history.restore(entry);
+    const [room] = await Promise.all([earlier.readRoom(), earlier.readRig()]);
+    // What was made safe since then must stay safe.
+    const present = await this.readRoom().catch(() => null);
+    await history.restore(entry, room && present ? contentsOf({ room: keepingTags(room, present) }) : {});
   }
 
   /** The newest lens of every projector that this site has solved well and still remembers. */

@@ -8,6 +8,7 @@ import type { View } from '../../shared/rig/observations.js';
 import { type CalibrationReport, type Problem, verdictOf } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
+import { installersTags } from '../../shared/room/tags.js';
 import { buildRoom } from '../scene/build-room.js';
 import { placeInWorld } from '../scene/world-frame.js';
 
@@ -45,7 +46,7 @@ export async function solveSite(
   const { rig: solved, report } = await solveRig(devices, views, { stages, knownLenses: memory.lenses, kept });
   report.problems.push(...problems);
   const keepsWorld = memory.rig?.sensors.some((old) => devices.sensors.some(({ name }) => name === old.name));
-  if (solved && memory.room?.tags.length && !keepsWorld)
+  if (solved && installersTags(memory.room).length > 0 && !keepsWorld)
     report.problems.push(
       problem(
         'tags-adrift',

@@ -3,10 +3,10 @@ import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
 import { type ThreadPort, threadEndpoint } from '../../shared/protocol/thread-endpoint.js';
 import { readRoomFile } from '../import/read-room.js';
-import { buildRoom } from '../scene/build-room.js';
+import { rebuildRoom } from './rebuild-room.js';
 import { solveSite } from './solve-site.js';
 
-const solver = { solveSite, buildRoom, readRoomFile };
+const solver = { solveSite, rebuildRoom, readRoomFile };
 
 export type Solver = typeof solver;
 

@@ -38,6 +38,12 @@ interface Bot {
   steersAt: number;
 }
 
+interface Aim {
+  position: Vec3;
+  normal: Vec3;
+  isAfloat?: true;
+}
+
 /** Players who walk about, touch, stomp, shoot and steer, mostly at whatever the game shows. The same seed plays the same. */
 export class Bots {
   private readonly bots = new Map<number, Bot>();
@@ -126,10 +132,10 @@ export class Bots {
     bot.actsAt = time + this.between(0.25, 0.9);
     const target = this.target(bot, [...entities.values()]);
     if (!target) return [];
-    const { position, normal } = target;
+    const { position, normal, isAfloat } = target;
     const player = this.random() < 0.9 ? bot.body.id : null;
     const height = position[1] - this.space.floorY;
-    if (height > HIGHEST_TOUCH_M || this.random() < 0.35)
+    if (isAfloat || height > HIGHEST_TOUCH_M || this.random() < 0.35)
       return [{ type: 'shot', shot: { by: 'shot', position, player } }];
     const by = height < 0.1 ? 'stomp' : 'touch';
     const speed = this.between(0.2, 2.5);
@@ -142,13 +148,21 @@ export class Bots {
   }
 
   /** Mostly something that can be hit, sometimes any entity, and sometimes the bare room. */
-  private target({ body }: Bot, entities: EntityState[]): { position: Vec3; normal: Vec3 } | null {
+  private target({ body }: Bot, entities: EntityState[]): Aim | null {
     const roll = this.random();
     const choices = entities.filter(({ hittable }) => hittable || roll > 0.7);
     const drawn = roll < 0.85 && choices.length > 0 ? [this.oneOf(choices), this.oneOf(choices)] : [];
     const entity = maxBy(drawn, (each) => (each ? -distance(each.position, body.head) : 0));
-    if (entity) return { position: [...entity.position], normal: vec.normalize(vec.rotate(UP, entity.quaternion)) };
-    return this.spots.search({ radius: 0.02 }, [], this.random).spot;
+    return entity ? this.aimAt(entity) : this.spots.search({ radius: 0.02 }, [], this.random).spot;
+  }
+
+  /** Hands and shots land only on the real room, so for what floats the aim is its picture there. */
+  private aimAt({ position, quaternion }: EntityState): Aim | null {
+    if (!this.space.isAfloat(position))
+      return { position: [...position], normal: vec.normalize(vec.rotate(UP, quaternion)) };
+    const eye = this.space.eyeOf([...this.bots.values()].map(({ body }) => body));
+    const picture = this.space.solids.raycast(eye, vec.direction(eye, position));
+    return picture && { ...picture, isAfloat: true };
   }
 
   /** Draws a kind first, so that one door among a thousand raindrops is not neglected. */

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../math/vec3.js';
+import type { Ball } from './judge-hit.js';
 import type { EntityState } from './state.js';
 
 const TICKS = 60;
@@ -26,16 +26,14 @@ export class HitHistory {
     slot.length = at;
   }
 
-  /** The entity, of those that are left, whose ball was nearest a point and within `margin` of it. */
-  nearest<E>(entities: ReadonlyMap<number, E>, [x, y, z]: Vec3, margin: number, ticksAgo: number): E | undefined {
-    if (this.recorded === 0) return undefined;
+  /** The balls of the entities that are left, as they were then. */
+  *targets<E>(entities: ReadonlyMap<number, E>, ticksAgo: number): Generator<Ball & { entity: E }> {
+    if (this.recorded === 0) return;
     const back = Math.min(this.recorded - 1, TICKS - 1, Math.max(0, ticksAgo));
     const { targets: t, length } = this.ring[(this.recorded - 1 - back) % TICKS];
-    let [nearest, least]: [E | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
     for (let at = 0; at < length; at += STRIDE) {
-      const gap = Math.hypot(t[at + 1] - x, t[at + 2] - y, t[at + 3] - z) - t[at + 4];
-      if (gap <= margin && gap < least && entities.has(t[at])) [nearest, least] = [entities.get(t[at]), gap];
+      const entity = entities.get(t[at]);
+      if (entity) yield { entity, position: [t[at + 1], t[at + 2], t[at + 3]], radius: t[at + 4] };
     }
-    return nearest;
   }
 }

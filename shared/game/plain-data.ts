@@ -5,6 +5,17 @@ const isObject = (value: unknown): value is Record<string, unknown> => typeof va
 const isLeftOut = (value: unknown): boolean =>
   value === undefined || typeof value === 'function' || typeof value === 'symbol';
 
+/** As `copyOf`, but it keeps `Infinity`, which a game's logic may start from. */
+export function ownCopyOf<T>(plainData: T): T {
+  const withInfinities = (copy: unknown, original: unknown): unknown => {
+    if (typeof original === 'number' && !Number.isNaN(original)) return original;
+    if (isObject(copy) && isObject(original))
+      for (const key in copy) copy[key] = withInfinities(copy[key], original[key]);
+    return copy;
+  };
+  return withInfinities(copyOf(plainData), plainData) as T;
+}
+
 /** Whether `copyOf(value)` would equal `copy`. It allocates nothing for plain data, since it runs for every entity in every tick. */
 export function matchesCopy(value: unknown, copy: unknown): boolean {
   if (value === copy) return true;

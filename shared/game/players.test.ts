@@ -83,3 +83,33 @@ test('a press shorter than a tick counts once, and a resting stick reads zero', 
   expect(game.state.jumps).toBe(1);
   expect(game.controllers[0]).toMatchObject({ leftStick: [0, 0], rightStick: [0, 1] });
 });
+
+test('what floats is shot where its picture is, and what lies on a surface only where it lies', () => {
+  const { game, advance, hit, setPlayers, letBotsPlay } = testGame(
+    defineGame({
+      state: { shot: [] },
+      kinds: { target: {} },
+      onHit: { target: (game, { id }) => void game.state.shot.push(id) },
+    }),
+  );
+  const balloon = game.spawn('target', { position: [0.5, 1.5, -1] });
+  game.spawn('target', { position: [0, 0, -1], radius: 0.15 });
+  setPlayers([{ id: 1, head: [0, 1.5, 0] }]);
+  advance(0.1);
+  const shoot = (position) => hit({ by: 'shot', position });
+  expect([shoot([1, 1.5, -2]), shoot([0.5, 1.5, -2]), shoot([0, 0, -1.18])]).toEqual([true, false, false]);
+  expect(hit({ by: 'touch', position: [1, 1.5, -2] })).toBe(false);
+  expect(game.state.shot.splice(0)).toEqual([balloon.id]);
+  letBotsPlay(10);
+  expect(game.state.shot).toContain(balloon.id);
+});
+
+test('a game can start from Infinity', () => {
+  const { game } = testGame(
+    defineGame({ state: { best: [Number.POSITIVE_INFINITY] }, kinds: { timer: { since: Number.NEGATIVE_INFINITY } } }),
+  );
+  expect([game.state.best, game.spawn('timer', { position: [0, 0, 0] }).data.since]).toEqual([
+    [Number.POSITIVE_INFINITY],
+    Number.NEGATIVE_INFINITY,
+  ]);
+});

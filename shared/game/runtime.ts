@@ -4,7 +4,7 @@ import type { Target } from '../mapping/spot-query.js';
 import { DEFAULT_RADIUS_M, pointOf } from '../mapping/spots.js';
 import { type Random, seededRandom } from '../math/random.js';
 import { maxBy } from '../math/statistics.js';
-import { add, centroid, distance, type Vec2, type Vec3 } from '../math/vec3.js';
+import { distance, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type ControllerReading, LiveController } from './controller.js';
 import type {
   Entity,
@@ -24,10 +24,11 @@ import type {
 import { RecentEvents } from './events.js';
 import { HitHistory } from './hit-history.js';
 import type { GameInput } from './input.js';
+import { judgeHit } from './judge-hit.js';
 import { LiveEntity, requireFinite } from './live-entity.js';
 import { ParticleCloud } from './particles.js';
 import { Physics } from './physics.js';
-import { copyOf, unplainPart } from './plain-data.js';
+import { copyOf, ownCopyOf, unplainPart } from './plain-data.js';
 import type { EntityState } from './state.js';
 import { Sticking } from './sticking.js';
 import { surfaceUnder } from './surface-under.js';
@@ -35,10 +36,8 @@ import { Triggers } from './triggers.js';
 import { Walking } from './walking.js';
 
 export const TICKS_PER_SECOND = 60;
-/** A palm or a foot is wide, so its centre may land beside what it covers. */
-const HIT_MARGIN_M: Record<Hit['by'], number> = { touch: 0.05, stomp: 0.1, shot: 0.02 };
 const MOST_ENTITIES = 20_000;
-const STANDING_EYE_M = 1.6;
+
 /** A body must have left an entity for this long before it can meet it again. */
 const BODY_PARTED_SECONDS = 0.2;
 
@@ -118,7 +117,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     this.state = { ...startingCopyOf(definition.state, 'state'), ...this.state };
     for (const entity of this.entities.values()) {
       if (!Object.hasOwn(definition.kinds, entity.kind)) this.remove(entity);
-      else entity.data = { ...copyOf(definition.kinds[entity.kind]), ...entity.data };
+      else entity.data = { ...ownCopyOf(definition.kinds[entity.kind]), ...entity.data };
       entity.hittable = this.isHittable(entity.kind);
     }
     for (const [kind, data] of Object.entries(definition.kinds)) startingCopyOf(data, `kinds.${kind}`);
@@ -158,7 +157,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
         quaternion: at.quaternion ?? [0, 0, 0, 1],
         velocity: options.velocity ?? [0, 0, 0],
         radius: at.radius ?? DEFAULT_RADIUS_M,
-        data: copyOf({ ...this.definition.kinds[kind], ...options.data }),
+        data: ownCopyOf({ ...this.definition.kinds[kind], ...options.data }),
         lifetime: options.lifetime === Number.POSITIVE_INFINITY ? null : (options.lifetime ?? null),
         bornAt: this.time,
         hittable: this.isHittable(name),
@@ -231,9 +230,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   steer(entity: Entity, stick: Vec2, options: WalkOptions = {}): boolean {
-    const heads = this.players.map(({ head }) => head);
-    const eye = heads.length > 0 ? centroid(heads) : add(this.room.centre ?? [0, 0, 0], [0, STANDING_EYE_M, 0]);
-    return this.walking.steer(entity, stick, eye, options);
+    return this.walking.steer(entity, stick, this.space.eyeOf(this.players), options);
   }
 
   turn(entity: Entity, radians: number): void {
@@ -288,8 +285,8 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   hit(sensed: Hit, secondsAgo = 0): boolean {
     const hit = this.onSurface(sensed);
     if (hit.by === 'shot') this.definition.onShot?.(this, hit);
-    const ticksAgo = Math.round(secondsAgo * TICKS_PER_SECOND);
-    const entity = this.history.nearest(this.entities, hit.position, HIT_MARGIN_M[hit.by], ticksAgo);
+    const shown = [...this.history.targets(this.entities, Math.round(secondsAgo * TICKS_PER_SECOND))];
+    const entity = judgeHit(hit, shown, this.space.eyeOf(this.players), this.space)?.entity;
     if (entity) this.definition.onHit?.[entity.kind]?.(this, entity as Entity as Entity<string, K[string]>, hit);
     return entity !== undefined;
   }
@@ -385,5 +382,5 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
 function startingCopyOf<T>(data: T, path: string): T {
   const unplain = unplainPart(data, path);
   if (unplain) throw new TypeError(`${unplain}. Keep to numbers, text, booleans, arrays and objects.`);
-  return copyOf(data);
+  return ownCopyOf(data);
 }

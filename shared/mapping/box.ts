@@ -1,6 +1,6 @@
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec3 } from '../math/vec3.js';
-import type { UprightBox } from '../room/tags.js';
+import { type UprightBox, worldToBox } from '../room/tags.js';
 
 /** Its front is its own +Z, and its size is width, height and depth. */
 export type Box = UprightBox;
@@ -22,14 +22,6 @@ export function boxToWorld({ centre, yaw }: Pick<Box, 'centre' | 'yaw'>, point: 
     centre[1] + point[1],
     centre[2] - point[0] * sin + point[2] * cos,
   ];
-}
-
-export function worldToBox({ centre, yaw }: Pick<Box, 'centre' | 'yaw'>, point: Vec3): Vec3 {
-  const cos = Math.cos(yaw);
-  const sin = Math.sin(yaw);
-  const x = point[0] - centre[0];
-  const z = point[2] - centre[2];
-  return [x * cos - z * sin, point[1] - centre[1], x * sin + z * cos];
 }
 
 export const baseOf = (box: Box): Vec3[] => faceOf(box, 0, box.size[2] / 2);

@@ -1,9 +1,10 @@
 import { Vector3 } from 'three';
 import { enclosureOf } from '../geometry/enclosure.js';
 import { fromQuaternion, type Quaternion, rotate } from '../math/rotation.js';
-import { addScaled, distance, dot, normalize, subtract, type Vec3 } from '../math/vec3.js';
+import { addScaled, centroid, distance, dot, normalize, subtract, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
 import { Coverage } from '../room/coverage.js';
+import { defaultEye } from '../room/eye.js';
 import { floorYOf } from '../room/floor-map.js';
 import { type Opening, type Room, type Surface, vAxisOf } from '../room/room.js';
 import { type Box, yawOf } from './box.js';
@@ -21,6 +22,9 @@ const FRAME_M = 0.05;
 /** A line of sight may end this far inside a scanned surface. */
 const SIGHT_MARGIN_M = 0.05;
 
+/** What is further than this from the room is drawn in perspective, and not where it is. */
+const AFLOAT_M = 0.05;
+
 /** A door or a window, as a flat box and as the space that it needs. */
 export interface OpeningSpace {
   kind: Opening['kind'];
@@ -34,6 +38,7 @@ export class FreeSpace {
   readonly coverage: Coverage;
   readonly solids: Solids;
   readonly openings: OpeningSpace[];
+  private readonly emptyRoomEye: Vec3;
   private builtGrid: SpaceGrid | undefined;
   private builtWalkways: Walkways | undefined;
   private builtTerrain: Terrain | undefined;
@@ -44,6 +49,7 @@ export class FreeSpace {
     rig: Rig | null,
   ) {
     this.floorY = floorYOf(room);
+    this.emptyRoomEye = defaultEye(room, rig);
     this.coverage = new Coverage(room, rig);
     this.solids = new Solids(room, this.floorY);
     this.openings = room.plan.openings.map((opening) => spaceOf(opening, this.floorY));
@@ -82,6 +88,15 @@ export class FreeSpace {
   /** What real thing is in a box's way: a surface, null if it has no label, or undefined if there is none. */
   blockerOf(box: Box, ignored: readonly Surface[]): Surface | null | undefined {
     return this.grid.isFree(box) ? undefined : this.solids.blockerOf(box, ignored);
+  }
+
+  /** Where the projectors draw from. */
+  eyeOf(players: readonly { head: Vec3 }[]): Vec3 {
+    return players.length > 0 ? centroid(players.map(({ head }) => head)) : this.emptyRoomEye;
+  }
+
+  isAfloat(point: Vec3): boolean {
+    return !this.solids.isNear(point, AFLOAT_M);
   }
 
   hasLineOfSight(from: Vec3, to: Vec3): boolean {

@@ -166,7 +166,11 @@ describe('user-constrained mapping and queries', () => {
 
   it('casts rays, and says what is at a point', () => {
     const hit = hall.raycast([5, 2, 0], [0, -3, 0]);
-    expect(hit).toMatchObject({ distance: expect.closeTo(1.26), surface: { label: 'table' } });
+    expect(hit).toMatchObject({
+      distance: expect.closeTo(1.26),
+      surface: expect.stringMatching(/^table/),
+      label: 'table',
+    });
     expect(hit.normal[1]).toBeCloseTo(1);
     expect(hall.whatIsAt(hit)).toMatchObject({ surface: hit.surface, lit: true, reachable: true, tags: [] });
     expect(hall.raycast([5, 2, 0], [0, -1, 0], 1)).toBeNull();
@@ -188,4 +192,24 @@ it('lets players add, move and remove things, on surfaces only', () => {
   expect([garden.thingAt([1, 0, 1]), garden.thingAt([0.1, 1, -2]).id]).toEqual([null, 8]);
   garden.remove(8);
   expect(garden.things).toEqual([]);
+});
+
+it.each(['fragile', 'keep-out'])('keeps arranged things and paths out of what is tagged %s', (name) => {
+  const things = [{ id: 1, kind: 'vase', position: [0, 0, 0], radius: 0.1 }];
+  const tagged = withTags(boxRoom([4, 2.5, 4]), [{ name, centre: [0, 0, 0], size: [1, 1, 1], yaw: 0 }]);
+  const room = open(tagged, { arrangements: [{ name: 'garden', things }] });
+  const garden = room.arrangement('garden');
+  expect([garden.things, garden.add('flower', [0.55, 0, 0])]).toEqual([[], null]);
+  expect(garden.add('flower', [0.65, 0, 0])).not.toBeNull();
+  const corners = room.findPath([-1.5, 0, 0], [1.5, 0, 0]);
+  expect(Math.max(...corners.map(({ position }) => Math.abs(position[2])))).toBeGreaterThan(0.5);
+});
+
+it('puts nothing on the floor under what is tagged as furniture', () => {
+  const room = open(
+    withTags(boxRoom([4, 2.5, 4]), [{ name: 'furniture', centre: [0, 0.4, 0], size: [2, 0.8, 2], yaw: 0 }]),
+  );
+  expect(spots(room, { on: 'floor' }).filter(({ position: [x, , z] }) => Math.abs(x) < 1 && Math.abs(z) < 1)).toEqual(
+    [],
+  );
 });

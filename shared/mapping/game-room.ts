@@ -1,8 +1,8 @@
 import { type Random, seededRandom } from '../math/random.js';
 import { fromColumns, type Quaternion, toQuaternion } from '../math/rotation.js';
-import { length, scale, type Vec3 } from '../math/vec3.js';
+import { length, normalize, scale, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
-import { type Opening, type Room, type Surface, vAxisOf } from '../room/room.js';
+import { type Opening, type Room, type Surface, type SurfaceLabel, vAxisOf } from '../room/room.js';
 import { frameOf } from '../room/surface-frame.js';
 import { tagsAt } from '../room/tags.js';
 import { type Arrangement, openArrangement, type SavedArrangement } from './arrangement.js';
@@ -10,31 +10,40 @@ import { FreeSpace } from './free-space.js';
 import { type LayoutItem, parseLayout } from './layout/items.js';
 import { Layout, type PlacedItem, type SavedLayout } from './layout/layout.js';
 import { signQueries } from './sign-spot.js';
-import type { MeshHit } from './solids.js';
+
 import type { Spot, SpotQuery, Target } from './spot-query.js';
 import { DEFAULT_RADIUS_M, type Obstacle, pointOf, SpotFinder } from './spots.js';
 import type { Waypoint } from './terrain/paths.js';
 import type { WalkLimits } from './terrain/terrain.js';
 
+/** The flat surface at a place. Both are null off the flat ones. */
+interface OnSurface {
+  /** Its id. */
+  surface: string | null;
+  label: SurfaceLabel | null;
+}
+
 /** What the room has at a point. The three flags are false away from every surface. */
-export interface PointInfo {
-  surface: Surface | null;
+export interface PointInfo extends OnSurface {
   tags: string[];
   lit: boolean;
   sensed: boolean;
   reachable: boolean;
 }
 
-export type RayHit = MeshHit;
+export interface RayHit extends OnSurface {
+  position: Vec3;
+  /** Towards the ray's origin. */
+  normal: Vec3;
+  distance: number;
+}
 
 /** A place on any part of the room, flat or not. */
-export interface Footing {
+export interface Footing extends OnSurface {
   position: Vec3;
   /** Turns +Y onto the normal. */
   quaternion: Quaternion;
   normal: Vec3;
-  /** The surface's id, or null off the flat ones. */
-  surface: string | null;
 }
 
 /** A place that a game asked for. `reason` is null if it got it. */
@@ -50,9 +59,9 @@ export interface GameRoom {
   readonly floorY: number;
   /** The middle of the largest open floor; null when no floor is known. */
   readonly centre: Vec3 | null;
-  readonly surfaces: readonly Surface[];
+  readonly surfaces: readonly Readonly<Surface>[];
   /** Doors and windows. */
-  readonly openings: readonly Opening[];
+  readonly openings: readonly Readonly<Opening>[];
   /** The layout that was confirmed for this site, checked against the room as it is now; null if there is none. */
   readonly layout: readonly PlacedItem[] | null;
   /** A random lit place that is clear of every entity, or null when the room has none. Further queries are fallbacks. */
@@ -61,7 +70,7 @@ export interface GameRoom {
   findSignSpot(radius?: number): Spot | null;
   /** The rule that leaves `findSpot` without a place, in words; null if there is a place. */
   whyNoSpot(query?: SpotQuery): string | null;
-  /** The place on the surface at a touch or a shot; null if a disc of this radius does not fit there. */
+  /** The place on the surface at a touch or a shot; null if the disc does not fit there, or is `fragile` or `keep-out`. */
   spotAt(at: Target, radius?: number): Spot | null;
   whatIsAt(at: Target): PointInfo;
   /** The first thing of the real room along a ray. */
@@ -150,15 +159,17 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
       const has = (test: 'isLit' | 'isSensed' | 'isReachable'): boolean =>
         surface !== null && space.coverage[test](point, surface.normal);
       return {
-        surface,
+        ...onSurface(surface),
         tags: tagsAt(room, point),
         lit: has('isLit'),
         sensed: has('isSensed'),
         reachable: has('isReachable'),
       };
     },
-    raycast: (origin, direction, maxDistance) =>
-      length(direction) > 0 ? space.solids.raycast(origin, scale(direction, 1 / length(direction)), maxDistance) : null,
+    raycast(origin, direction, maxDistance) {
+      const hit = length(direction) > 0 ? space.solids.raycast(origin, normalize(direction), maxDistance) : null;
+      return hit && { ...hit, ...onSurface(hit.surface) };
+    },
     hasLineOfSight: (from, to) => space.hasLineOfSight(pointOf(from), pointOf(to)),
     nearest(to) {
       const walker = space.footingAt(to);
@@ -183,8 +194,13 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
   };
 }
 
+const onSurface = (surface: Surface | null): OnSurface => ({
+  surface: surface?.id ?? null,
+  label: surface?.label ?? null,
+});
+
 function footingOf({ contact: { foot, normal, surface } }: Waypoint): Footing {
   const frame = frameOf({ normal: normal.toArray(), offset: 0 });
   const quaternion = toQuaternion(fromColumns(frame.uAxis, frame.normal, scale(vAxisOf(frame), -1)));
-  return { position: foot.toArray(), quaternion, normal: frame.normal, surface: surface?.id ?? null };
+  return { position: foot.toArray(), quaternion, normal: frame.normal, ...onSurface(surface) };
 }

@@ -1,5 +1,6 @@
-import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Matrix4, Ray, Triangle, Vector3 } from 'three';
-import { MeshBVH } from 'three-mesh-bvh';
+import { Box3, DoubleSide, Matrix4, Ray, Sphere, Triangle, Vector3 } from 'three';
+import type { MeshBVH } from 'three-mesh-bvh';
+import { treeOf } from '../geometry/mesh-tree.js';
 import { clearance } from '../geometry/polygon.js';
 import { addScaled, dot, lerp, UP, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type Room, type Surface, worldToSurface } from '../room/room.js';
@@ -46,11 +47,7 @@ export class Solids {
     private readonly room: Room,
     private readonly floorLevel: number,
   ) {
-    const geometry = new BufferGeometry();
-    geometry.setAttribute('position', new BufferAttribute(room.mesh.positions, 3));
-    geometry.setIndex(new BufferAttribute(room.mesh.indices, 1));
-    // An indirect tree leaves the room's own triangles in their order.
-    this.tree = new MeshBVH(geometry, { indirect: true });
+    this.tree = treeOf(room.mesh);
   }
 
   /** `direction` is a unit vector. */
@@ -62,6 +59,11 @@ export class Solids {
     if (normal.dot(ray.direction) > 0) normal.negate();
     const surface = this.surfaceOf(hit.faceIndex ?? -1);
     return { position: hit.point.toArray(), normal: normal.toArray(), distance: hit.distance, surface };
+  }
+
+  /** Whether some of the room is within `reach` of a point. */
+  isNear(point: Vec3, reach: number): boolean {
+    return this.tree.intersectsSphere(new Sphere(new Vector3(...point), reach));
   }
 
   /** What passes through a box, or stands over it as furniture does: a surface, null if unlabelled, else undefined. */

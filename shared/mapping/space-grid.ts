@@ -3,10 +3,10 @@ import { boundsOf, type Outline } from '../geometry/polygon.js';
 import { Raster } from '../geometry/raster.js';
 import { clamp, maxBy, sum } from '../math/statistics.js';
 import { length, type Vec2, type Vec3 } from '../math/vec3.js';
-import { floorYOf } from '../room/floor-map.js';
+import { floorYOf, tagsInTheWay } from '../room/floor-map.js';
 import { type Room, surfaceToWorld } from '../room/room.js';
-import { KEEP_OUT } from '../room/tags.js';
-import { type Box, bottomOf, boxToWorld, reachAlong, topOf, worldToBox, yawOf } from './box.js';
+import { worldToBox } from '../room/tags.js';
+import { type Box, bottomOf, boxToWorld, reachAlong, topOf, yawOf } from './box.js';
 import { clipToSlab, MIN_TOP_COSINE, TALLEST_FURNITURE_M } from './solids.js';
 
 const CELL_M = 0.1;
@@ -44,7 +44,7 @@ export class SpaceGrid {
 
     const body = layersBetween(BODY_M.from + 1e-6, BODY_M.to);
     for (let i = 0; i < this.blocked.length; i++) if (this.blocked[i] & body) this.floor.cells[i] = 0;
-    for (const tag of room.tags.filter(({ name }) => name === KEEP_OUT)) {
+    for (const tag of tagsInTheWay(room)) {
       for (const i of this.columnsNear(tag, this.floor.cellM / 2)) this.floor.cells[i] = 0;
     }
     this.clearance = distanceField(this.floor);

@@ -5,7 +5,7 @@ import { fromColumns, toQuaternion } from '../math/rotation.js';
 import { clamp } from '../math/statistics.js';
 import { addScaled, distance, dot, scale, subtract, UP, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type Surface, surfaceToWorld, vAxisOf, worldToSurface } from '../room/room.js';
-import { distanceToBox, FRAGILE, KEEP_OUT } from '../room/tags.js';
+import { distanceToBox, FRAGILE, FURNITURE, KEEP_OUT } from '../room/tags.js';
 import type { FreeSpace } from './free-space.js';
 import type { Spot, SpotQuery, Target } from './spot-query.js';
 import { type Patch, patchAround, samplerOf } from './surface-sampler.js';
@@ -98,10 +98,13 @@ export class SpotFinder {
     };
   }
 
-  /** The spot nearest a point that is within `tolerance` of a surface, if the disc fits there. */
+  /** The spot nearest a point that is within `tolerance` of a surface, if the disc fits there and no tag forbids it. */
   at(point: Vec3, radius: number, tolerance: number): Spot | null {
     const surface = this.surfaceAt(point, tolerance, radius);
-    return surface && spotOn(surface, surfaceToWorld(surface, worldToSurface(surface, point)), radius);
+    if (!surface) return null;
+    const position = surfaceToWorld(surface, worldToSurface(surface, point));
+    const forbidding = this.space.room.tags.filter(({ name }) => name === FRAGILE || name === KEEP_OUT);
+    return forbidding.every((box) => distanceToBox(box, position) > radius) ? spotOn(surface, position, radius) : null;
   }
 
   surfaceAt(point: Vec3, tolerance: number, radius = 0): Surface | null {
@@ -160,6 +163,7 @@ export class SpotFinder {
     // Whatever a game puts down may draw a blow, also where it has settled for a place that is not reachable.
     const fragile = tag === FRAGILE && !isTouched ? [] : tagged(FRAGILE);
     const keepOut = tag === KEEP_OUT ? [] : tagged(KEEP_OUT);
+    const furniture = tag === FURNITURE ? [] : tagged(FURNITURE);
     const viewers = [inViewOf, withinReachOf].flatMap((target) => (target ? [pointOf(target)] : []));
     const rules: (Rule | false | undefined)[] = [
       { unmet: `holds a disc of radius ${radius} m`, holds: (surface, _, uv) => holdsDisc(surface, uv, radius) },
@@ -205,6 +209,12 @@ export class SpotFinder {
       {
         unmet: `is clear of what is tagged ${FRAGILE}`,
         holds: (_, at) => fragile.every((box) => distanceToBox(box, at) > radius),
+      },
+      {
+        unmet: `is clear of what is tagged ${FURNITURE}`,
+        holds: ({ label, normal }, at) =>
+          (label !== 'floor' && label !== 'wall') ||
+          furniture.every((box) => distanceToBox(box, addScaled(at, normal, COVER_M[0])) > radius),
       },
       isTouched && { unmet: 'a sensor sees', holds: ({ normal }, at) => coverage.isSensed(at, normal) },
       isTouched && { unmet: 'a player can reach', holds: ({ normal }, at) => coverage.isReachable(at, normal) },

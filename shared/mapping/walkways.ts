@@ -1,6 +1,7 @@
 import { maxBy } from '../math/statistics.js';
 import type { Vec3 } from '../math/vec3.js';
-import { type Box, bottomOf, levelDistance, topOf, worldToBox } from './box.js';
+import { worldToBox } from '../room/tags.js';
+import { type Box, bottomOf, levelDistance, topOf } from './box.js';
 import { BODY_M, type SpaceGrid } from './space-grid.js';
 
 const HALF_BODY_M = 0.24;

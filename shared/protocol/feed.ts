@@ -60,6 +60,8 @@ export class Feed {
     const bytes = encode(message);
     for (const [wire, known] of this.followers) {
       const isFull = wire.bufferedAmount > MAX_BACKLOG_BYTES;
+      // The end of one game must not be overtaken by the view of the next.
+      if (message.type === 'stage' && known) this.catchUp(wire, known.deltas);
       if (message.type === 'stage' || !(isFull || known)) {
         sendBytes(wire, bytes);
         continue;

@@ -63,6 +63,19 @@ test('a gap is refused, and a slow follower gets a snapshot instead of a backlog
   expect(wire.received[0]).toMatchObject({ type: 'snapshot', revision: 4, state: { score: 4 } });
 });
 
+test('a slow follower hears that a game has ended before it gets the next one’s stage', () => {
+  const [feed, wire] = [new Feed(), follower()];
+  feed.apply({ type: 'snapshot', revision: 1, epoch: 0, state: { old: true }, entities: [] });
+  feed.follow(wire);
+  Object.assign(wire, { bufferedAmount: 1e7, received: [] });
+  feed.apply({ type: 'snapshot', revision: 0, epoch: 0, state: {}, entities: [] });
+  feed.apply({ type: 'stage', stage: null });
+  expect([wire.received[0], wire.received.at(-1)]).toMatchObject([
+    { type: 'snapshot', revision: 0 },
+    { type: 'stage' },
+  ]);
+});
+
 test('clocks agree within 5 ms through 40 ms of jitter, and again after a jump', () => {
   const [sync, random] = [new ClockSync(), seededRandom(1)];
   for (const offset of [4, -100]) {

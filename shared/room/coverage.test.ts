@@ -35,3 +35,18 @@ it('lets a player reach what is low, near free floor and not kept out', () => {
   const tagged = withTags(room, [{ name: 'keep-out', centre: [0, 1, 1.5], size: [1, 2, 1], yaw: 0 }]);
   expect(new Coverage(tagged, null).isReachable([0, 1.2, 1.85], [0, 0, -1])).toBe(false);
 });
+
+it('counts nothing as lit that a mask covers or shades', () => {
+  const point = [0.5, 0, 0];
+  const [first, ...others] = coverage.projectorsAt(point, UP).map(({ name }) => name);
+  const { translation } = rig.projectors.find(({ name }) => name === first).worldFromProjector;
+  const masked = (centre, withRig) =>
+    new Coverage(withTags(room, [{ name: 'no-light', centre, size: [0.2, 0.2, 0.2], yaw: 0.4 }]), withRig);
+  expect(
+    masked(lerp(translation, point, 0.5), rig)
+      .projectorsAt(point, UP)
+      .map(({ name }) => name),
+  ).toEqual(others);
+  expect([rig, null].map((each) => masked(point, each).isLit(point, UP))).toEqual([false, false]);
+  expect([rig, null].map((each) => masked([0.5, 0, 0.3], each).isLit(point, UP))).toEqual([true, true]);
+});

@@ -3,7 +3,8 @@ import { column } from '../math/rotation.js';
 import { dot, length, subtract, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
 import { Reach } from './reach.js';
-import type { Room } from './room.js';
+import type { Room, Tag } from './room.js';
+import { crossesBox, NO_LIGHT, NO_LIGHT_MARGIN_M } from './tags.js';
 
 /** Beyond 78° from the normal, light smears and depth drops out. */
 const MIN_INCIDENCE_COSINE = 0.2;
@@ -18,34 +19,40 @@ export interface DeviceCover {
 interface Device {
   name: string;
   view: DepthBuffer;
+  /** Boxes that its light is kept out of. */
+  masks: Tag[];
 }
 
-/** Which points of a room the rig lights and senses. A room without a rig counts as covered everywhere. */
+/** Which points of a room the rig lights and senses. A room without a rig counts as covered wherever it has no mask. */
 export class Coverage {
   private readonly projectors: Device[] | undefined;
   private readonly sensors: Device[] | undefined;
+  private readonly masks: Tag[];
   private reach: Reach | undefined;
 
   constructor(
     private readonly room: Room,
     rig: Rig | null,
   ) {
+    this.masks = room.tags.filter(({ name }) => name === NO_LIGHT);
     this.projectors = rig?.projectors.map(({ name, lens, worldFromProjector }) => ({
       name,
       view: new DepthBuffer(lens, worldFromProjector, room.mesh),
+      masks: this.masks,
     }));
     this.sensors = rig?.sensors.map(({ name, model, worldFromSensor }) => ({
       name,
       view: new DepthBuffer(model.depthLens, worldFromSensor, room.mesh),
+      masks: [],
     }));
   }
 
   isLit(point: Vec3, normal: Vec3): boolean {
-    return this.projectors?.some(({ view }) => covers(view, point, normal)) ?? true;
+    return this.projectors?.some((each) => covers(each, point, normal)) ?? !isMasked(this.masks, point, point);
   }
 
   isSensed(point: Vec3, normal: Vec3): boolean {
-    return this.sensors?.some(({ view }) => covers(view, point, normal)) ?? true;
+    return this.sensors?.some((each) => covers(each, point, normal)) ?? true;
   }
 
   /** The projectors that light a point, the finest first. */
@@ -65,14 +72,19 @@ export class Coverage {
   }
 }
 
-function covers(view: DepthBuffer, point: Vec3, normal: Vec3): boolean {
-  const towardsDevice = subtract(view.worldFromDevice.translation, point);
-  return dot(towardsDevice, normal) > MIN_INCIDENCE_COSINE * length(towardsDevice) && view.sees(point);
+const isMasked = (masks: Tag[], from: Vec3, to: Vec3): boolean =>
+  masks.some((mask) => crossesBox(mask, from, to, NO_LIGHT_MARGIN_M));
+
+function covers({ view, masks }: Device, point: Vec3, normal: Vec3): boolean {
+  const { translation } = view.worldFromDevice;
+  const towardsDevice = subtract(translation, point);
+  const isFacing = dot(towardsDevice, normal) > MIN_INCIDENCE_COSINE * length(towardsDevice);
+  return isFacing && view.sees(point) && !isMasked(masks, translation, point);
 }
 
 function coversOf(devices: Device[], point: Vec3, normal: Vec3): DeviceCover[] {
   return devices
-    .filter(({ view }) => covers(view, point, normal))
+    .filter((each) => covers(each, point, normal))
     .map(({ name, view: { lens, worldFromDevice } }) => {
       const ray = subtract(point, worldFromDevice.translation);
       const depth = dot(ray, column(worldFromDevice.rotation, 2));

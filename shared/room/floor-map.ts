@@ -3,8 +3,8 @@ import { boundsOf, clearance } from '../geometry/polygon.js';
 import { Raster } from '../geometry/raster.js';
 import { lerp, type Vec2, type Vec3 } from '../math/vec3.js';
 import { areaOf } from './outlines.js';
-import type { Opening, PlanRoom, Room } from './room.js';
-import { footprintOf, KEEP_OUT } from './tags.js';
+import type { Opening, PlanRoom, Room, Tag } from './room.js';
+import { FURNITURE, footprintOf, KEEP_OUT } from './tags.js';
 
 /** `edge` is free floor beside a wall; `door` and `window` are free floor in front of one. */
 export const CELL_KINDS = ['outside', 'open', 'edge', 'door', 'window', 'blocked'] as const;
@@ -73,7 +73,7 @@ export class FloorMap {
   }
 
   private markObstacles(): void {
-    const { mesh, surfaces, tags } = this.room;
+    const { mesh, surfaces } = this.room;
     const floorY = floorYOf(this.room);
     const obstacles = this.raster.blank();
     mesh.surfaceOfTriangle.forEach((surface, triangle) => {
@@ -87,7 +87,7 @@ export class FloorMap {
       obstacles.fill([ring]);
       for (const [i, from] of ring.entries()) obstacles.line(from, ring[(i + 1) % 3]);
     });
-    for (const tag of tags) if (tag.name === KEEP_OUT) obstacles.fill([footprintOf(tag)]);
+    for (const tag of tagsInTheWay(this.room)) obstacles.fill([footprintOf(tag)]);
     this.overwrite(obstacles, BLOCKED);
   }
 
@@ -104,6 +104,14 @@ export class FloorMap {
 }
 
 const middle = ([a, b, c]: Vec2[]): Vec2 => [(a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3];
+
+/** The tags where no player can stand. */
+export function tagsInTheWay(room: Room): Tag[] {
+  const floorY = floorYOf(room);
+  const meetsBody = ({ centre, size }: Tag): boolean =>
+    centre[1] + size[1] / 2 > floorY + STEP_HEIGHT_M && centre[1] - size[1] / 2 < floorY + HEADROOM_M;
+  return room.tags.filter((tag) => tag.name === KEEP_OUT || (tag.name === FURNITURE && meetsBody(tag)));
+}
 
 /** The plan's rooms, the largest first. */
 export function roomsBySize({ plan }: Room): PlanRoom[] {

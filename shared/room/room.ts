@@ -69,6 +69,8 @@ export interface Tag {
   yaw: number;
   /** Relabels every surface that is mostly in the box. */
   label?: SurfaceLabel;
+  /** Set on one that came in an imported file, and not from the installer. */
+  source?: 'import';
 }
 
 export interface Room {

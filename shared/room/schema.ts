@@ -56,6 +56,7 @@ export const tagSchema = z.object({
   size: z.tuple([tagSide, tagSide, tagSide]),
   yaw: z.number().default(0),
   label: z.enum(SURFACE_LABELS).optional(),
+  source: z.literal('import').optional(),
 });
 
 export const roomSchema: z.ZodType<Room> = z

@@ -12,6 +12,7 @@ import {
   type Tag,
   worldToSurface,
 } from './room.js';
+import { MAX_TAGS } from './schema.js';
 import { speakerOf } from './speakers.js';
 import { middleOf } from './surface-frame.js';
 
@@ -21,6 +22,10 @@ export const FRAGILE = 'fragile';
 export const KEEP_OUT = 'keep-out';
 /** No projector lights what is in here. */
 export const NO_LIGHT = 'no-light';
+/** A mask reaches this much further than its box, for the error of the calibration. */
+export const NO_LIGHT_MARGIN_M = 0.02;
+/** Something stands here, whatever the scan shows. */
+export const FURNITURE = 'furniture';
 
 export type UprightBox = Pick<Tag, 'centre' | 'size' | 'yaw'>;
 
@@ -49,12 +54,30 @@ export function footprintOf(box: UprightBox): Ring {
   });
 }
 
+export function worldToBox({ centre, yaw }: Pick<UprightBox, 'centre' | 'yaw'>, point: Vec3): Vec3 {
+  const cos = Math.cos(yaw);
+  const sin = Math.sin(yaw);
+  const x = point[0] - centre[0];
+  const z = point[2] - centre[2];
+  return [x * cos - z * sin, point[1] - centre[1], x * sin + z * cos];
+}
+
 /** 0 inside the box. */
 export function distanceToBox(box: UprightBox, point: Vec3): number {
-  const [x, z] = levelAxesOf(box);
-  const from = subtract(point, box.centre);
-  const local = [dot(from, x), from[1], dot(from, z)];
-  return Math.hypot(...local.map((along, axis) => Math.max(0, Math.abs(along) - box.size[axis] / 2)));
+  return Math.hypot(...worldToBox(box, point).map((along, axis) => Math.max(0, Math.abs(along) - box.size[axis] / 2)));
+}
+
+/** Whether the line between two points enters the box, with each face moved outwards by `margin`. */
+export function crossesBox(box: UprightBox, from: Vec3, to: Vec3, margin = 0): boolean {
+  const [start, end] = [worldToBox(box, from), worldToBox(box, to)];
+  let [enters, leaves] = [0, 1];
+  for (let axis = 0; axis < 3; axis++) {
+    const half = box.size[axis] / 2 + margin;
+    const [low, high] = [-half, half].map((face) => (face - start[axis]) / (end[axis] - start[axis] || 1e-12));
+    enters = Math.max(enters, Math.min(low, high));
+    leaves = Math.min(leaves, Math.max(low, high));
+  }
+  return enters <= leaves;
 }
 
 /** The names of the tags that hold a point, or come within `margin` of it. */
@@ -78,6 +101,14 @@ export function boxAroundSurface(surface: Surface): UprightBox {
     (side) => Math.abs(side) + 2 * SURFACE_TAG_MARGIN_M,
   );
   return { centre, size: size as Vec3, yaw };
+}
+
+/** The tags that outlast a room's mesh. Those that came in its file go with it. */
+export const installersTags = (room: Room | null): Tag[] => room?.tags.filter(({ source }) => !source) ?? [];
+
+/** A room with the installer's tags of the one that it replaces. */
+export function keepingTags(room: Room, replaced: Room | null): Room {
+  return withTags(room, [...installersTags(replaced), ...room.tags.filter(({ source }) => source)].slice(0, MAX_TAGS));
 }
 
 /** The room with exactly these tags, and with the labels, doors and windows that they ask for. */

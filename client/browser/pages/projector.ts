@@ -74,7 +74,8 @@ renderer.domElement.addEventListener('webglcontextrestored', () => clearTimeout(
 renderer.setAnimationLoop(() => {
   live.advance();
   if (!patternCanvas.hidden) return;
-  if (projector && live.feed.game.hasSnapshot) document.body.dataset.revision = String(live.feed.game.revision);
+  if (projector && live.isCurrent && live.feed.game.hasSnapshot)
+    document.body.dataset.revision = String(live.feed.game.revision);
   if (!projector || !live.scene?.brightness) {
     renderer.setRenderTarget(null);
     renderer.clear();

@@ -4,7 +4,7 @@ import { type Lens, resizeLens, unproject } from '../../../shared/geometry/lens.
 import { transform } from '../../../shared/math/rigid.js';
 import { clamp } from '../../../shared/math/statistics.js';
 import { scale, type Vec2, type Vec3 } from '../../../shared/math/vec3.js';
-import type { UprightBox } from '../../../shared/room/tags.js';
+import { NO_LIGHT_MARGIN_M, type UprightBox } from '../../../shared/room/tags.js';
 import { rigidToMatrix } from './lens-camera.js';
 
 const GRID_WIDTH = 320;
@@ -14,8 +14,7 @@ const STEP_M = 0.12;
 const SHADOW_FADE = { from: 1.5, to: 12 };
 /** Where no other projector is better placed, this is enough to carry all the light. */
 const LEAST_WEIGHT = 0.002;
-/** Around a masked box, for the error of the calibration. */
-const MASK_MARGIN_M = 0.02;
+
 export const SAMPLE_GRID = 28;
 
 /** The point of the room that a projector's pixel lights, if the room's model has one there. */
@@ -121,7 +120,7 @@ function maskTest(
     .setPosition(...centre)
     .invert()
     .multiply(rigidToMatrix(worldFromDevice));
-  const box = new Box3().setFromCenterAndSize(new Vector3(), new Vector3(...size)).expandByScalar(MASK_MARGIN_M);
+  const box = new Box3().setFromCenterAndSize(new Vector3(), new Vector3(...size)).expandByScalar(NO_LIGHT_MARGIN_M);
   const beam = new Ray(new Vector3().applyMatrix4(boxFromDevice));
   const hit = new Vector3();
   return (ray, depth) => {

@@ -17,7 +17,7 @@ import type { Player } from '../../../shared/game/definition.js';
 import type { GameReplica } from '../../../shared/game/state.js';
 import { centroid } from '../../../shared/math/vec3.js';
 import type { Stage } from '../../../shared/protocol/messages.js';
-import { floorYOf } from '../../../shared/room/floor-map.js';
+import { defaultEye } from '../../../shared/room/eye.js';
 import type { Cue } from '../sound/cue.js';
 import { RENDER_ORDER } from '../view/hole.js';
 import { SURFACE_LAYER } from '../view/on-surface.js';
@@ -30,7 +30,6 @@ import { RunningView } from './running-view.js';
 import { Setting } from './setting.js';
 import { loadView, reporterTo, type ViewError } from './view-loading.js';
 
-const STANDING_EYE_HEIGHT_M = 1.6;
 const SHADOW = { opacity: 0.6, side: 512, softness: 2, reachM: 20 };
 /** Any layer but the first makes three choose a light's casters by the light's own layers. */
 const CASTER_LAYER = 31;
@@ -63,7 +62,7 @@ export class StageScene {
   ) {
     const { rig, room, viewRoom, shape, surfaceShapes } = setting;
     const amongProjectors = centroid(rig.projectors.map(({ worldFromProjector }) => worldFromProjector.translation));
-    this.eye = new Vector3(...amongProjectors).setY(floorYOf(room) + STANDING_EYE_HEIGHT_M);
+    this.eye = new Vector3(...defaultEye(room, rig));
     const lights = { lamp: shadowLamp(), ambient: new HemisphereLight('#ffffff', '#b0a490', 1.7) };
     lights.lamp.position.set(...amongProjectors);
     this.view = new RunningView(definition, host, { room: viewRoom, eye: this.eye, lights });

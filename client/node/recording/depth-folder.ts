@@ -37,9 +37,12 @@ export async function openDepthFolder(folder: string, { intrinsics, fps }: Depth
   const entries = await readdir(folder).catch((error: unknown) => {
     throw new InputError(`Cannot read ${folder}: ${messageOf(error)}`);
   });
-  const names = entries
+  const pngs = entries
     .filter((name) => /^[^.].*\.png$/i.test(name))
     .sort(new Intl.Collator('en', { numeric: true }).compare);
+  // Many data sets keep each frame's colour beside its depth.
+  const notColor = pngs.filter((name) => !/colou?r|rgb(?!-?d)/i.test(name));
+  const names = notColor.length > 0 ? notColor : pngs;
   if (names.length === 0) throw new InputError(`${folder} has no PNG images.`);
   const { size } = await readDepth(join(folder, names[0]));
   const [width, height] = size.split('x').map(Number);

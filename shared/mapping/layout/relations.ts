@@ -1,6 +1,7 @@
 import { pick, type Random } from '../../math/random.js';
 import { radians } from '../../math/statistics.js';
 import { lerp, type Vec3 } from '../../math/vec3.js';
+import { worldToBox } from '../../room/tags.js';
 import {
   type Box,
   baseOf,
@@ -10,7 +11,6 @@ import {
   levelGap,
   reachAlong,
   topOf,
-  worldToBox,
   yawBetween,
   yawTowards,
 } from '../box.js';

@@ -1,7 +1,7 @@
 import { heightAbove } from '../../geometry/plane.js';
 import { addScaled, centroid, lerp, type Vec3 } from '../../math/vec3.js';
 import type { Surface } from '../../room/room.js';
-import { FRAGILE, KEEP_OUT } from '../../room/tags.js';
+import { FRAGILE, FURNITURE, KEEP_OUT } from '../../room/tags.js';
 import { type Box, backOf, baseOf, grown, overlaps } from '../box.js';
 import type { FreeSpace } from '../free-space.js';
 import type { Copy } from './copies.js';
@@ -37,7 +37,7 @@ const OFF_SURFACE: Record<Mount, string> = {
   horizontal: 'is not wholly on a free horizontal surface',
 };
 /** A tag for a solid thing that the mesh shows badly or not at all. */
-const FURNITURE = 'furniture';
+
 /** What stands on tagged furniture may sink this far into its box. */
 const FURNITURE_DENT_M = 0.005;
 const FRAGILE_MARGIN_M = 0.1;

@@ -1,13 +1,15 @@
-import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Triangle, Vector3 } from 'three';
-import { MeshBVH } from 'three-mesh-bvh';
+import { Box3, DoubleSide, Ray, Triangle, Vector3 } from 'three';
+import type { MeshBVH } from 'three-mesh-bvh';
 import { boxAround, type TriangleMesh } from '../../geometry/mesh.js';
+import { treeOf } from '../../geometry/mesh-tree.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Coverage } from '../../room/coverage.js';
 import { levelOf, meshOfFaces } from '../../room/generate.js';
 import { piecesOf } from '../../room/outlines.js';
-import type { Room, RoomMesh, Surface, SurfaceLabel } from '../../room/room.js';
+import type { Room, RoomMesh, Surface, SurfaceLabel, Tag } from '../../room/room.js';
+import { distanceToBox, FRAGILE, KEEP_OUT } from '../../room/tags.js';
 
-/** Where something may walk. By default, that is everywhere. */
+/** Where something may walk. By default, that is wherever no tag says `fragile` or `keep-out`. */
 export interface WalkLimits {
   /** The labels of the surfaces to keep to. `other` also covers all that is not flat. */
   on?: SurfaceLabel | readonly SurfaceLabel[];
@@ -18,6 +20,8 @@ export interface WalkLimits {
 export const CELL_M = 0.1;
 /** A cell lists the triangles this near its centre, so it answers for a reach of 7 cm from any point in it. */
 const CELL_REACH_M = 0.16;
+/** Half a palm, so that a blow at a walker does not land on what is tagged. */
+const TAG_MARGIN_M = 0.05;
 /** Among equally near triangles, the one that faces the point wins, and then the one that was underfoot. */
 const BONUS_M = { facing: 0.002, underfoot: 0.001 };
 
@@ -80,6 +84,7 @@ export class Terrain {
   readonly mesh: TriangleMesh;
   private readonly surfaceOfTriangle: Int32Array;
   private readonly tree: MeshBVH;
+  private readonly barred: Tag[];
   private readonly faces = new Map<number, Face>();
   private readonly cells = new Map<number, Face[]>();
   /** The first cell and the number of cells along each axis. */
@@ -96,10 +101,8 @@ export class Terrain {
     const { min, max } = boxAround(mesh.positions);
     const first = min.map((metres) => cellOf(metres - CELL_REACH_M)) as Vec3;
     this.grid = { first, size: max.map((metres, axis) => cellOf(metres + CELL_REACH_M) - first[axis] + 1) as Vec3 };
-    const geometry = new BufferGeometry();
-    geometry.setAttribute('position', new BufferAttribute(mesh.positions, 3));
-    geometry.setIndex(new BufferAttribute(mesh.indices, 1));
-    this.tree = new MeshBVH(geometry, { indirect: true });
+    this.tree = treeOf(mesh);
+    this.barred = room.tags.filter(({ name }) => name === FRAGILE || name === KEEP_OUT);
   }
 
   /** A small number, which a map looks up fastest. -1 for every cell that is well outside the room. */
@@ -155,6 +158,7 @@ export class Terrain {
   allows({ foot, normal, surface }: Contact, { on, lit }: WalkLimits): boolean {
     const label = surface?.label ?? 'other';
     if (on && (typeof on === 'string' ? on !== label : !on.includes(label))) return false;
+    if (this.barred.some((tag) => distanceToBox(tag, foot.toArray()) < TAG_MARGIN_M)) return false;
     return !lit || this.coverage.isLit(foot.toArray(), normal.toArray());
   }
 
