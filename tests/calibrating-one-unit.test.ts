@@ -69,13 +69,15 @@ describe('faults of one device', () => {
     },
   );
 
+  let sound = null;
   test.each([
     [0.4, 'warn'],
     [0.55, 'warn'],
     [0.9, 'fail'],
   ])('with a share of %f of wrong codes, the verdict is %s', async (share, verdict) => {
     const installation = install({ sensor: 'kinect-v1', units: 1 });
-    const { devices, views } = await captureOffline(installation);
+    sound ??= await captureOffline(installation);
+    const { devices, views } = structuredClone(sound);
     const random = seededRandom(1);
     for (const i of views[0].sources.keys())
       if (random() < share) views[0].pixels.set([1279 * random(), 719 * random()], 2 * i);

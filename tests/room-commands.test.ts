@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { startMaster } from '../scripts/bench/support/live-room.js';
 import { roomlight, scratchFolders } from './support/cli.js';
-import { startMaster } from './support/live-room.js';
 
 const folder = scratchFolders();
 
@@ -23,7 +23,7 @@ it('tags and exports a sample room, and leaves the site alone when a file is bad
   expect(readFileSync(join(site, 'room.json'), 'utf8')).toBe(before);
 });
 
-it('tags a room through a running master, which saves it', async () => {
+it('tags a room through a running master, which saves it and keeps commands off its files', async () => {
   const site = folder();
   await roomlight('sample', 'bare-box', '--site', site);
   const served = await startMaster(site);
@@ -33,6 +33,10 @@ it('tags a room through a running master, which saves it', async () => {
     expect((await post('tag', { name: 'door', centre: [0, 1, 0], size: [1, 2, 0.1] })).status).toBe(400);
     const reply = await post('tag', { name: 'door', centre: [0, 1, 1.8], size: [1, 2, 0.1] });
     expect((await reply.json()).plan.openings).toMatchObject([{ kind: 'door', source: 'tag' }]);
+    expect(await roomlight('untag', 'door', '--site', site)).toMatchObject({
+      status: 3,
+      stderr: expect.stringMatching(/Stop it first/),
+    });
     expect((await served.master.site.readRoom()).tags).toHaveLength(1);
     expect((await (await post('untag', { name: 'door' })).json()).plan.openings).toEqual([]);
   } finally {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { TYPICAL_DEPTH_LENS } from '../../client/node/drivers/kinect-v2/depth-lens.js';
 import { trackedJoints } from '../../client/node/drivers/kinect-v2/frames.js';
 import { LensSurvey } from '../../client/node/drivers/kinect-v2/lens-survey.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { isInImage, project } from '../../shared/geometry/lens.js';
 import { pick, seededRandom } from '../../shared/math/random.js';
 import { transform } from '../../shared/math/rigid.js';
@@ -10,7 +11,7 @@ import { median } from '../../shared/math/statistics.js';
 import { distance, pointAt } from '../../shared/math/vec3.js';
 import { install } from '../../simulator/installation.js';
 import { intoDevice } from '../../simulator/vectors.js';
-import { scratchFolders, until } from '../support/cli.js';
+import { scratchFolders } from '../support/cli.js';
 import { bodyFrames, FACTORY, sdkPixel } from './kinect-v2-scene.js';
 import { openDriver, readOne, standIn, writeFiles } from './support.js';
 

@@ -12,6 +12,8 @@ import { MasterClient } from '../../client/node/master/master-client.js';
 import { credentialsFor, pair } from '../../client/node/master/pairing.js';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { startUnit } from '../../client/node/unit.js';
+import { silentLog, startMaster } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { loadCertificate } from '../../server/access/certificate.js';
 import { MAX_CONNECTIONS } from '../../server/http/limits.js';
 import { accessRoutes } from '../../server/routes/access.js';
@@ -22,8 +24,8 @@ import { downstreamSchema, PROTOCOL_VERSION } from '../../shared/protocol/messag
 import { decode, encode, REFUSED } from '../../shared/protocol/wire.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { SEEDED } from '../support/arbitraries.js';
-import { roomlight, scratchFolders, startRoomlight, until } from '../support/cli.js';
-import { silentLog, startMaster } from '../support/live-room.js';
+import { roomlight, scratchFolders, startRoomlight } from '../support/cli.js';
+import { newPage } from '../support/pages.js';
 
 const scratch = scratchFolders();
 const logged = [];
@@ -147,7 +149,7 @@ describe('a master that asks everyone for a token', () => {
   test('a browser signs in by a link, and its pages, fetches and sockets then work', async () => {
     const browser = await launchHeadless();
     onTestFinished(() => browser.close());
-    const page = await browser.newPage();
+    const page = await newPage(browser);
     await page.goto(`${served.url.origin}/sign-in#${tokens.player}`);
     await page.getByText('Connected, playing whack-a-mole').waitFor();
     expect(await page.evaluate(() => [location.hash, document.cookie])).toEqual(['', '']);

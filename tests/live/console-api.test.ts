@@ -3,13 +3,15 @@ import { strFromU8, unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { trueRig } from '../../scripts/bench/support/against-truth.js';
+import { startMaster, startUnits } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { logTail } from '../../shared/log-tail.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { SimulatedSensor } from '../../simulator/devices/simulated-sensor.js';
 import { install } from '../../simulator/installation.js';
-import { scratchFolders, until } from '../support/cli.js';
-import { startMaster, startUnits } from '../support/live-room.js';
+import { scratchFolders } from '../support/cli.js';
+import { leisurely } from '../support/leisurely.js';
 
 const NAME = '../<b>wall';
 const site = new Site(scratchFolders()());
@@ -32,7 +34,7 @@ beforeAll(async () => {
   installation.units[0].name = NAME;
   await site.save({ rig: trueRig(installation), room: boxRoom([4.5, 2.6, 3.6]) });
   served = await startMaster(site.folder);
-  units = await startUnits(installation, served);
+  units = await startUnits(installation, served, leisurely);
   await until(() => served.master.status.units[0].tracking);
 });
 afterAll(() => Promise.all([units, served].map((part) => part?.close())));
@@ -50,7 +52,7 @@ test('previews leave a game’s streams alone, and borrow the colour camera only
   await post('pause');
   const together = await Promise.all(['color', 'infrared', 'depth'].map(preview));
   expect(together.map(({ status }) => status)).toEqual([200, 200, 200]);
-  expect([(await preview('color')).status, streams()]).toEqual([200, 'depth,color']);
+  expect(starts.mock.calls.slice(startsBefore).map(([each]) => each.join())).toContain('depth,color');
   await until(() => streams() === 'depth,infrared');
   await post('pause', { on: false });
   expect((await overview()).game.state).toBe('playing');
@@ -77,6 +79,15 @@ test('a cancelled calibration changes nothing, is no error, and the game comes b
     before,
     false,
   ]);
+});
+
+test('a scan with the sensor covered is refused, and the room stays', async () => {
+  const { master } = served;
+  const [{ room }, { installation }] = [master, units.simulation.world];
+  units.simulation.rearrange({ ...installation, room: { ...installation.room, solids: [] } });
+  expect(await refusal(await post('scan'))).toEqual([409, expect.stringMatching(/no usable depth/)]);
+  units.simulation.rearrange(installation);
+  expect([master.room === room, (await site.readRoom()).surfaces.length]).toEqual([true, 6]);
 });
 
 test('a stopped game stays stopped through the test grid and an edit', async () => {
@@ -143,7 +154,7 @@ test('settings reach the units and outlast a restart, and a removed unit comes b
   ]);
   expect((await post('output', { brightness: 2 })).status).toBe(400);
   const output = { brightness: 0.4, volume: 1, blackout: true, maskFaces: false };
-  await expect.poll(() => units.units[0].feed.output, { timeout: 20_000 }).toEqual(output);
+  await expect.poll(() => units.units[0].feed.output).toEqual(output);
   expect(await refusal(await post('units/remove', { unit: NAME }))).toEqual([
     409,
     expect.stringMatching(/Stop it first/),

@@ -2,15 +2,18 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import whackAMole from '../../experiences/whack-a-mole/game.js';
 import { lightErrors } from '../../scripts/bench/support/against-truth.js';
+import { startMaster, startUnits } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
 import { median, radians } from '../../shared/math/statistics.js';
 import { distanceToBox } from '../../shared/room/tags.js';
 import { install } from '../../simulator/installation.js';
 import { roomNamed } from '../../simulator/scene/rooms.js';
 import { seriousViolations } from '../support/accessibility.js';
-import { roomlight, scratchFolders, until } from '../support/cli.js';
+import { roomlight, scratchFolders } from '../support/cli.js';
 import { bumped, withTableMoved } from '../support/installations.js';
-import { startMaster, startUnits } from '../support/live-room.js';
+import { leisurely } from '../support/leisurely.js';
+import { newPage } from '../support/pages.js';
 
 // One installer's day, in order: each test starts where the one before it ended.
 
@@ -27,8 +30,7 @@ const isAccessible = async () => expect(await seriousViolations(page)).toEqual([
 
 beforeAll(async () => {
   [served, browser] = await Promise.all([startMaster(folder), launchHeadless()]);
-  page = await browser.newPage({ viewport: { width: 920, height: 640 }, reducedMotion: 'reduce' });
-  page.setDefaultTimeout(150_000);
+  page = await newPage(browser, { viewport: { width: 920, height: 640 }, reducedMotion: 'reduce' });
   page.on('pageerror', (error) => errors.push(error));
 });
 afterAll(() => Promise.all([browser, units, served].map((part) => part?.close())));
@@ -42,7 +44,7 @@ test('an empty console shows the command that joins a unit', async () => {
 test('names a badly aimed unit and says what to do, and then calibrates, checks, tags and plays', async () => {
   const layout = roomNamed('living-room');
   layout.mounts[1].yaw = Math.PI;
-  units = await startUnits(install({ room: layout, sensor: 'kinect-v1', units: 2 }), served);
+  units = await startUnits(install({ room: layout, sensor: 'kinect-v1', units: 2 }), served, leisurely);
   await page.locator('canvas.live').first().waitFor();
   await button('Rename unit-2').click();
   await page.getByRole('textbox').fill(LABEL);
@@ -79,8 +81,9 @@ test('names a badly aimed unit and says what to do, and then calibrates, checks,
   await button('Save tag').click();
   await see('1.6 × 0.8 × 1.6 m');
   await button('Done tagging').click();
+  await button('Stop').waitFor();
 
-  const second = await browser.newPage({ viewport: { width: 400, height: 700 }, hasTouch: true });
+  const second = await newPage(browser, { viewport: { width: 400, height: 700 }, hasTouch: true });
   await second.goto(served.url.href);
   await second.getByRole('button', { name: 'Stop' }).tap();
   await button('Start').waitFor();
@@ -90,7 +93,7 @@ test('names a badly aimed unit and says what to do, and then calibrates, checks,
   await see('Playing Whack a mole');
   await until(() => [...units.units[1].feed.game.entities.values()].some(({ kind }) => kind === 'mole'));
   await isAccessible();
-}, 400_000);
+});
 
 test('blames a one-degree bump on its unit, and mends it with one button that leaves the other unit alone', async () => {
   const { master } = served;
@@ -115,7 +118,7 @@ test('blames a one-degree bump on its unit, and mends it with one button that le
   expect(await master.site.readRig()).toEqual(before);
   expect((await roomlight('rollback', '--master', served.url.href)).status).toBe(0);
   expect(master.rig).toEqual(after);
-}, 300_000);
+});
 
 /** How many of 500 moles come up within their own radius of the box. */
 function molesIn(box, room, rig) {

@@ -2,7 +2,9 @@ import { readdirSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
-import { scratchFolders, startRoomlight, until } from '../support/cli.js';
+import { until } from '../../scripts/bench/support/until.js';
+import { scratchFolders, startRoomlight } from '../support/cli.js';
+import { newPage } from '../support/pages.js';
 
 const scratch = scratchFolders();
 
@@ -11,7 +13,7 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
   const flags = ['demo', '--no-open', '--port', '0', '--units', '2', '--sensor', 'kinect-v1'];
   const { child, output, closed } = startRoomlight(flags, { env: { ...process.env, TMPDIR: temporary } });
   try {
-    const [, url] = await until(() => output.stderr.match(/Playing whack-a-mole at (\S+)/), 150);
+    const [, url] = await until(() => output.stderr.match(/Playing whack-a-mole at (\S+)/));
     expect(output.stderr).toMatch(/Projecting stripes from unit-2/);
     const status = await (await fetch(`${url}/api/status`)).json();
     expect(status).toMatchObject({
@@ -21,15 +23,15 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
 
     const browser = await launchHeadless();
     try {
-      const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
+      const page = await newPage(browser, { viewport: { width: 800, height: 600 } });
       const errors = [];
       page.on('pageerror', (error) => errors.push(error));
       page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-      await page.goto(url);
+      await page.goto(`${url}?detail=0.2`);
       expect(await page.locator('#units li').allTextContents()).toEqual(['unit-1', 'unit-2']);
-      await page.getByText('Plays alone').click({ timeout: 60_000 });
-      await until(async () => Number(await page.locator('#state dd').first().textContent()) > 0, 90);
-      const { data, info } = await sharp(await page.screenshot({ timeout: 60_000 }))
+      await page.getByText('Plays alone').click();
+      await until(async () => Number(await page.locator('#state dd').first().textContent()) > 0);
+      const { data, info } = await sharp(await page.screenshot())
         .raw()
         .toBuffer({ resolveWithObject: true });
       const grass = data.filter(
@@ -37,10 +39,10 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
       );
       expect(grass.length / (info.width * info.height)).toBeGreaterThan(0.02);
 
-      await page.locator('#experiences').getByText('robot attack').click({ timeout: 60_000 });
-      await page.getByText('Space takes over').waitFor({ timeout: 60_000 });
+      await page.locator('#experiences').getByText('robot attack').click();
+      await page.getByText('Space takes over').waitFor();
       await page.keyboard.down('Space');
-      await until(() => page.getByLabel('Player', { exact: true }).isChecked(), 60);
+      await until(() => page.getByLabel('Player', { exact: true }).isChecked());
       expect(errors).toEqual([]);
     } finally {
       await browser.close();
@@ -51,4 +53,4 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
   // The units share the demo's pipes, so these close only once every process has ended.
   expect(await closed).toEqual([0, null]);
   expect(readdirSync(temporary)).toEqual([]);
-}, 300_000);
+});

@@ -7,12 +7,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { trueRig } from '../../scripts/bench/support/against-truth.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { readKeys } from '../../server/access/keyring.js';
 import { PACKAGE_ROOT } from '../../server/package-paths.js';
 import { Site } from '../../server/site/site.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { install } from '../../simulator/installation.js';
-import { scratchFolders, startRoomlight, until } from '../support/cli.js';
+import { scratchFolders, startRoomlight } from '../support/cli.js';
 
 const scratch = scratchFolders();
 const read = (file) => readFileSync(join(PACKAGE_ROOT, file), 'utf8');
@@ -107,7 +108,7 @@ test('the services’ commands pair and play with nobody there, and again after 
       const client = new MasterClient(new URL(`http://127.0.0.1:${port}`), { token });
       const status = token && (await client.ask('/api/status').catch(() => null));
       return status?.mode === 'playing' && status.units.filter(({ tracking }) => tracking).length === 3;
-    }, 120);
+    });
   }
 
   const before = await Promise.all(services.map(start));

@@ -4,9 +4,11 @@ import { Document, NodeIO } from '@gltf-transform/core';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { reloadRepeatedly } from '../../scripts/bench/support/reloading.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { serveStudio } from '../../server/dev/serve-studio.js';
 import { sampleVenue } from '../../shared/game/testing.js';
-import { scratchFolders, until } from '../support/cli.js';
+import { scratchFolders } from '../support/cli.js';
+import { newPage } from '../support/pages.js';
 
 const scratch = scratchFolders();
 
@@ -96,8 +98,7 @@ test('the page stomps by a click, tries a dropped model, and shows the line at w
   const { url, save, game } = await open({ 'game.ts': gameWith('') });
   const browser = await launchHeadless();
   onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 800, height: 480 } });
-  page.setDefaultTimeout(120_000);
+  const page = await newPage(browser, { viewport: { width: 800, height: 480 } });
   await page.goto(`${url}?detail=0.1`);
   await page.getByText('1 post').waitFor();
   const { x, y, width, height } = await page.locator('#view').boundingBox();

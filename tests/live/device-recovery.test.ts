@@ -1,10 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startMaster } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { boxRoom } from '../../shared/room/box-room.js';
-import { roomlight, scratchFolders, startRoomlight, until } from '../support/cli.js';
-import { startMaster } from '../support/live-room.js';
+import { roomlight, scratchFolders, startRoomlight } from '../support/cli.js';
 import { descendants, isRunning } from '../support/processes.js';
 
 const scratch = scratchFolders();

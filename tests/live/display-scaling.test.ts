@@ -5,10 +5,12 @@ import { grayCodePattern } from '../../calibration/graycode/patterns.js';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { QUIET_FLAGS, requireChromium } from '../../client/node/pages/chromium.js';
 import { PageServer } from '../../client/node/pages/page-server.js';
+import { startMaster } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { Feed } from '../../shared/protocol/feed.js';
-import { scratchFolders, until } from '../support/cli.js';
-import { startMaster } from '../support/live-room.js';
+import { scratchFolders } from '../support/cli.js';
+import { newPage } from '../support/pages.js';
 
 const scratch = scratchFolders();
 
@@ -20,7 +22,7 @@ test.each([1.25, 1.5])(
     const args = [...QUIET_FLAGS, '--enable-unsafe-swiftshader', `--force-device-scale-factor=${ratio}`];
     const browser = await chromium.launch({ executablePath: await requireChromium(), args });
     try {
-      const page = await browser.newPage({ viewport: { width: 640, height: 400 }, deviceScaleFactor: ratio });
+      const page = await newPage(browser, { viewport: { width: 640, height: 400 }, deviceScaleFactor: ratio });
       await page.goto(pages.urlOf('beamer'));
       const size = await pages.sizeOf('beamer');
       expect(size).toEqual({ width: 640 * ratio, height: 400 * ratio });

@@ -5,11 +5,12 @@ import { listDisplays } from '../../client/node/drivers/kiosk/displays.js';
 import { kioskProjector } from '../../client/node/drivers/kiosk/kiosk.js';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { PageServer } from '../../client/node/pages/page-server.js';
+import { startMaster } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { Feed } from '../../shared/protocol/feed.js';
-import { scratchFolders, until } from '../support/cli.js';
-import { startMaster } from '../support/live-room.js';
-import { descendants } from '../support/processes.js';
+import { scratchFolders } from '../support/cli.js';
+import { descendants, killIfAlive } from '../support/processes.js';
 import { canRunDesktop, startDesktop } from '../support/x-server.js';
 
 const scratch = scratchFolders();
@@ -32,7 +33,7 @@ describe.skipIf(!canRunDesktop)(
       await until(async () => {
         await projector.show(pattern).catch(() => {});
         return desktop.pixels(BEAMER).equals(expected);
-      }, 25);
+      });
       expect(projector.knownInfo).toEqual({ width: 801, height: 601 });
     }
 
@@ -68,7 +69,7 @@ describe.skipIf(!canRunDesktop)(
     ])('comes back under a window manager after its %s is killed', async (_, commandLine, cause) => {
       desktop.startManager();
       const before = projector.keeper.device;
-      for (const id of descendants(commandLine)) process.kill(id, 'SIGKILL');
+      for (const id of descendants(commandLine)) killIfAlive(id);
       await until(() => ![before, null].includes(projector.keeper.device));
       expect(projector.keeper.fault.message).toMatch(cause);
       await expectExactPixels();

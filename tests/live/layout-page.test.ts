@@ -1,13 +1,15 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
+import { startMaster } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { sampleRoom } from '../../shared/room/samples.js';
 import { seriousViolations } from '../support/accessibility.js';
-import { scratchFolders, until } from '../support/cli.js';
-import { startMaster } from '../support/live-room.js';
+import { scratchFolders } from '../support/cli.js';
+import { newPage } from '../support/pages.js';
 
 const scratch = scratchFolders();
 const NAME = '<b>chest</b>';
@@ -36,7 +38,7 @@ it('drags a red box to a valid place, confirms, and finds the layout after a res
     { name: 'map', on: 'wall', size: [0.6, 0.4, 0.03] },
   ];
   writeFileSync(file, JSON.stringify({ items }));
-  const page = await browser.newPage({ viewport: { width: 1100, height: 760 } });
+  const page = await newPage(browser, { viewport: { width: 1100, height: 760 } });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error));
   const prompt = (text) => page.getByText(text).first().waitFor();
@@ -109,9 +111,35 @@ it('saves what a game’s thread arranges, for the next master', async () => {
     const served = await startMaster(site.folder, { experience });
     try {
       expect(served.master.feed.game.state).toEqual({ before });
-      await until(() => existsSync(site.path('arrangements.json')));
+      const file = site.path('arrangements.json');
+      await until(() => existsSync(file) && JSON.parse(readFileSync(file)).arrangements[0].things.length > before);
     } finally {
       await served.close();
     }
+  }
+});
+
+it('gives each start a game of its own, and keeps a projected draft through an edit', async () => {
+  const [site, experience] = [await siteWithRoom(), scratch()];
+  writeFileSync(
+    join(experience, 'game.ts'),
+    'export default { state: {}, kinds: {}, start(game) { game.state.code = game.random(); } };',
+  );
+  const served = await startMaster(site.folder, { experience });
+  const post = (route, body) =>
+    fetch(new URL(`/api/${route}`, served.url), { method: 'POST', body: JSON.stringify(body) });
+  try {
+    const { game } = served.master.feed;
+    const { code } = game.state;
+    await post('play', {});
+    expect([typeof game.state.code, game.state.code === code]).toEqual(['number', false]);
+
+    const text = JSON.stringify({ items: [{ name: 'crate', on: 'floor', size: [0.3, 0.3, 0.3], count: 2 }] });
+    await post('layout/propose', { file: { name: 'crates.json', text } });
+    await post('layout/project', { on: true });
+    await post('room/tag', { name: 'mine', centre: [0, 1, 0], size: [1, 1, 1] });
+    expect(game.entities.size).toBe(2);
+  } finally {
+    await served.close();
   }
 });

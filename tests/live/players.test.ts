@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { trueRig } from '../../scripts/bench/support/against-truth.js';
+import { startLiveRoom } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { readMotion } from '../../server/clips/clip-files.js';
 import { Site } from '../../server/site/site.js';
 import { asClip } from '../../shared/motion/clip-json.js';
@@ -10,8 +12,8 @@ import { readKinectCsv } from '../../shared/motion/kinect-csv.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { install } from '../../simulator/installation.js';
 import { seriousViolations } from '../support/accessibility.js';
-import { scratchFolders, until } from '../support/cli.js';
-import { startLiveRoom } from '../support/live-room.js';
+import { scratchFolders } from '../support/cli.js';
+import { newPage } from '../support/pages.js';
 import { toCsv, wavingRows } from '../support/waving-csv.js';
 
 const GAME = `import { defineGame } from 'roomlight/game';
@@ -50,17 +52,15 @@ afterAll(async () => {
 });
 
 async function open(path, options) {
-  const page = await browser.newPage(options);
+  const page = await newPage(browser, options);
   await page.goto(new URL(path, room.url).href);
   return page;
 }
 
 test('a body bumps an entity, and a touch reaches the game with its surface', async () => {
   await until(() => room.master.feed.sensing?.particles);
-  room.simulation.act({ do: 'touch', point: [0.1, 1.1, -1.8], normal: [0, 0, 1] });
-  await expect
-    .poll(() => [state().touched, state().bumps > 0], { timeout: 15_000 })
-    .toEqual([expect.stringMatching(/./), true]);
+  room.simulation.act({ do: 'touch', point: [0.1, 1.1, -1.8], normal: [0, 0, 1], hold: 3 });
+  await expect.poll(() => [state().touched, state().bumps > 0]).toEqual([expect.stringMatching(/./), true]);
   expect(room.master.room.surfaces.find(({ id }) => id === state().touched).label).toBe('wall');
 });
 
@@ -69,13 +69,13 @@ test('the keyboard and a gamepad steer, and leave when unplugged', async () => {
   await page.getByText('Connected').waitFor();
   await page.keyboard.down('KeyW');
   await page.keyboard.press('Space');
-  await expect.poll(state, { timeout: 10_000 }).toMatchObject({ pads: [[1, 0, 1]], jumps: 1 });
+  await expect.poll(state).toMatchObject({ pads: [[1, 0, 1]], jumps: 1 });
   await page.evaluate(() => {
     navigator.getGamepads = () => [
       { id: 'Pad', connected: true, mapping: 'standard', axes: [-1, 0, 0, 0], buttons: [] },
     ];
   });
-  await expect.poll(() => state().pads[1], { timeout: 10_000 }).toEqual([2, -1, 0]);
+  await expect.poll(() => state().pads[1]).toEqual([2, -1, 0]);
   await page.evaluate(() => {
     navigator.getGamepads = () => [null];
   });
@@ -99,11 +99,9 @@ test('two thumbs on a phone steer and press at once, and let go', async () => {
   const jumps = state().jumps + 1;
   const screen = await page.context().newCDPSession(page);
   await screen.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints });
-  await expect
-    .poll(state, { timeout: 10_000 })
-    .toMatchObject({ pads: [[1, expect.closeTo(1), expect.closeTo(0, 1)]], jumps });
+  await expect.poll(state).toMatchObject({ pads: [[1, expect.closeTo(1), expect.closeTo(0, 1)]], jumps });
   await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-  await expect.poll(() => state().pads, { timeout: 10_000 }).toEqual([[1, 0, 0]]);
+  await expect.poll(() => state().pads).toEqual([[1, 0, 0]]);
   await page.close();
 });
 

@@ -77,7 +77,7 @@ async function colorsAt(moment, ...points) {
     return data.subarray(3 * (v * width + u), 3 * (v * width + u + 1)).join();
   });
 }
-const eventually = (read) => expect.poll(read, { timeout: 40_000, interval: 20 });
+const eventually = (read) => expect.poll(read, { interval: 20 });
 
 /** A room with a panel that stands a metre before the wall, and hides its middle from the eye but not from the projector. */
 function withPanel() {

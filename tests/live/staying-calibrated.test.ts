@@ -2,6 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startUnit } from '../../client/node/unit.js';
 import { lightErrors, trueRig } from '../../scripts/bench/support/against-truth.js';
+import { silentLog, startLiveRoom, startMaster } from '../../scripts/bench/support/live-room.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { median } from '../../shared/math/statistics.js';
@@ -10,8 +12,7 @@ import { SimulatedProjector } from '../../simulator/devices/simulated-projector.
 import { SimulatedSensor } from '../../simulator/devices/simulated-sensor.js';
 import { install } from '../../simulator/installation.js';
 import { Simulation } from '../../simulator/world/simulation.js';
-import { roomlight, scratchFolders, until } from '../support/cli.js';
-import { silentLog, startLiveRoom, startMaster } from '../support/live-room.js';
+import { roomlight, scratchFolders } from '../support/cli.js';
 
 const scratch = scratchFolders();
 const trueMedianMm = (installation, rig) => Math.max(...lightErrors(installation, rig).asSensed.map(median));
@@ -42,6 +43,8 @@ describe('a calibrated room', () => {
     expect([readFileSync(master.site.path('rig.json'), 'utf8'), master.status.mode]).toEqual([before, 'playing']);
     expect(await (await fetch(new URL('/report', room.url))).text()).toContain('projector-unseen');
 
+    await room.close();
+    room = null;
     const elsewhere = scratch();
     expect((await roomlight('solve', master.site.folder, '--site', elsewhere)).status).toBe(3);
     expect(existsSync(`${elsewhere}/rig.json`)).toBe(false);

@@ -1,26 +1,28 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { realFromWorld } from '../../scripts/bench/support/against-truth.js';
+import { startLiveRoom } from '../../scripts/bench/support/live-room.js';
 import { Studio } from '../../scripts/bench/support/studio.js';
 import { colorError, markerError, overlapEvenness, unmeasured } from '../../scripts/bench/support/true-light.js';
+import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
-import { systemClock as clock } from '../../shared/devices/clock.js';
 import { project } from '../../shared/geometry/lens.js';
 import { invert, transform } from '../../shared/math/rigid.js';
-import { addScaled, centroid, distance } from '../../shared/math/vec3.js';
+import { addScaled, centroid, distance, length } from '../../shared/math/vec3.js';
 import { install } from '../../simulator/installation.js';
 import { isTrulyLit, traceLight } from '../../simulator/truth.js';
-import { roomlight, scratchFolders, until } from '../support/cli.js';
-import { startLiveRoom } from '../support/live-room.js';
+import { roomlight, scratchFolders } from '../support/cli.js';
+import { newPage } from '../support/pages.js';
 
 const scratch = scratchFolders();
 const folder = scratch();
 const installation = install({ units: 2, seed: 4 });
 let room = null;
 let report = null;
+let scene = null;
 
 /** Whack-a-Mole's own mole and scoring on dark walls, with one mole that waits for as long as a slow machine needs. */
 function patientWhackAMole() {
@@ -44,8 +46,19 @@ function patientWhackAMole() {
 beforeAll(async () => {
   room = await startLiveRoom(installation, folder, { experience: patientWhackAMole() });
   report = await room.master.calibrate();
+  scene = { installation, rig: room.master.rig, room: room.master.room };
 });
-afterAll(() => room?.close());
+
+/** Runs in the page. Drawing on in software would starve the sensors. */
+function stopAtFirstPicture() {
+  const request = requestAnimationFrame;
+  let framesLeft = 3;
+  window.requestAnimationFrame = (draw) =>
+    request((time) => {
+      if (document.body.dataset.revision && --framesLeft < 0) document.body.dataset.isStill = 'true';
+      else draw(time);
+    });
+}
 
 /** The middle of all the light that a framebuffer throws on the real wall. Its rim is the round shade of the mole's hole. */
 async function middleOfLight(screenshot, unit) {
@@ -59,6 +72,7 @@ async function middleOfLight(screenshot, unit) {
 }
 
 test('a mole is drawn by the page, lands on its spot, is touched, and scores on every unit', async () => {
+  onTestFinished(() => room.close());
   expect(report).toMatchObject({ verdict: 'pass', problems: [] });
   const { master, units, simulation } = room;
   const [mole] = master.feed.game.entities.values();
@@ -75,16 +89,18 @@ test('a mole is drawn by the page, lands on its spot, is touched, and scores on 
   await until(() => master.status.units.every(({ tracking }) => tracking));
   simulation.enter({ strolls: false });
   const arrival = simulation.act({ do: 'walk', point: addScaled(wall.point, wall.normal, 1.8) });
-  await until(() => clock.now() > arrival + 1 && units[unit].feed.players.length === 1);
+  await until(() => master.units.connected.every(({ lastObservation }) => lastObservation > arrival + 1.5));
+  await until(() => units[unit].feed.players.length === 1 && length(units[unit].feed.players[0].velocity) < 0.05);
   const [{ body }] = simulation.world.peopleAt(Number.POSITIVE_INFINITY);
   expect(distance(transform(toReal, units[unit].feed.players[0].head), body.head)).toBeLessThan(0.1);
 
   const browser = await launchHeadless();
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    const page = await newPage(browser, { viewport: { width: 1280, height: 720 } });
+    await page.addInitScript(stopAtFirstPicture);
     await page.goto(units[unit].pageUrl(installation.units[unit].name));
-    await page.waitForSelector('body[data-revision]', { state: 'attached', timeout: 90_000 });
-    const landed = await middleOfLight(await page.screenshot({ timeout: 90_000 }), unit);
+    await page.waitForSelector('body[data-is-still]', { state: 'attached' });
+    const landed = await middleOfLight(await page.screenshot(), unit);
     console.log(`The mole's light landed ${(1000 * distance(landed, spot)).toFixed(1)} mm from its spot.`);
     expect(distance(landed, spot)).toBeLessThan(0.01);
   } finally {
@@ -92,13 +108,13 @@ test('a mole is drawn by the page, lands on its spot, is touched, and scores on 
   }
 
   expect(units.map(({ feed }) => feed.game.state.score)).toEqual([0, 0]);
-  expect(simulation.act({ do: 'touch', point: wall.point, normal: wall.normal })).not.toBeNull();
-  await until(() => units.every(({ feed }) => feed.game.state.score > 0), 20);
+  expect(simulation.act({ do: 'touch', point: wall.point, normal: wall.normal, hold: 3 })).not.toBeNull();
+  await until(() => units.every(({ feed }) => feed.game.state.score > 0));
   expect(units.map(({ feed }) => feed.game.state.score)).toEqual([2, 2]);
 });
 
 test('each projector’s response and black level are measured through auto-exposure', () => {
-  room.master.rig.projectors.forEach(({ response }, unit) => {
+  scene.rig.projectors.forEach(({ response }, unit) => {
     const { gamma, blackLevel } = installation.units[unit].projector;
     for (const ramp of [response.grey, response.red, response.green, response.blue]) {
       for (const [step, level] of response.levels.entries())
@@ -109,7 +125,6 @@ test('each projector’s response and black level are measured through auto-expo
 });
 
 test('traced through the true projectors, the picture is in place, even across overlaps, and true in colour', async () => {
-  const scene = { installation, rig: room.master.rig, room: room.master.room };
   const studio = await Studio.open();
   try {
     const marker = [-0.5, 1.3, -1.3];
@@ -139,9 +154,7 @@ test('traced through the true projectors, the picture is in place, even across o
 });
 
 test('with the master gone, the capture that it saved solves alone, to the same rig', async () => {
-  const live = await room.master.site.readRig();
-  await room.close();
-  room = null;
+  const live = await new Site(folder).readRig();
   const elsewhere = new Site(scratch());
   const { status, stdout } = await roomlight('solve', join(folder, 'capture'), '--site', elsewhere.folder, '--json');
   expect([status, JSON.parse(stdout).projectors]).toEqual([0, report.projectors]);

@@ -23,16 +23,6 @@ export async function roomlight(...args) {
 /** Call at the top of a test file. Returns a maker of empty folders, which go when the file is done. */
 export function scratchFolders() {
   const root = mkdtempSync(join(tmpdir(), 'roomlight test '));
-  afterAll(() => rmSync(root, { recursive: true, force: true }));
+  afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   return () => mkdtempSync(join(root, 'folder '));
-}
-
-/** Waits for `check` to return something truthy, and returns it. */
-export async function until(check, seconds = 60) {
-  for (const deadline = Date.now() + 1000 * seconds; Date.now() < deadline; ) {
-    const result = await check();
-    if (result) return result;
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
-  throw new Error(`After ${seconds} s, still not: ${check}`);
 }

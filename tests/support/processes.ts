@@ -17,3 +17,12 @@ export function descendants(pattern, root = process.pid) {
 export function isRunning(id) {
   return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(id)], { encoding: 'utf8' }).stdout.trim());
 }
+
+/** A process can end between being listed and being killed. */
+export function killIfAlive(id) {
+  try {
+    process.kill(id, 'SIGKILL');
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}

@@ -1,21 +1,16 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pino } from 'pino';
 import { launchHeadless } from '../../../client/node/pages/chromium.js';
-import { startUnit } from '../../../client/node/unit.js';
-import { serveMaster } from '../../../server/serve-master.js';
 import { Site } from '../../../server/site/site.js';
 import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { pick, seededRandom } from '../../../shared/math/random.js';
 import { median, quantile, sum } from '../../../shared/math/statistics.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
-import { SimulatedProjector } from '../../../simulator/devices/simulated-projector.js';
-import { SimulatedSensor } from '../../../simulator/devices/simulated-sensor.js';
 import { install } from '../../../simulator/installation.js';
 import { sensedPoints } from '../../../simulator/truth.js';
-import { Simulation } from '../../../simulator/world/simulation.js';
 import { trueRig } from '../support/against-truth.js';
 import { LatencyProbe, STAGES } from '../support/latency-probe.js';
+import { startMaster, startUnits } from '../support/live-room.js';
 import type { Figure } from '../support/measure.js';
 import { inScratchFolder } from '../support/scratch.js';
 
@@ -31,18 +26,10 @@ async function measure(folder: string): Promise<number[][]> {
   await writeFile(join(experience, 'game.ts'), GAME);
   const installation = install({ units: 1 });
   await site.save({ rig: trueRig(installation), room: sampleRoom('living-room') });
-  const [probe, simulation] = [new LatencyProbe(), new Simulation(installation, clock)];
-  const log = pino({ level: 'silent' });
-  const served = await serveMaster({ site, experience, seed: 1, host: '127.0.0.1', port: 0, clock, log });
-  const { name } = installation.units[0];
-  const unit = await startUnit({
-    masterUrl: served.url,
-    name,
-    sensors: [probe.watchSensor(new SimulatedSensor(simulation.world, 0, clock))],
-    projectors: [async () => new SimulatedProjector(simulation, 0)],
-    clock,
-    log,
-  });
+  const probe = new LatencyProbe();
+  const served = await startMaster(site.folder, { experience });
+  const room = await startUnits(installation, served, (sensor) => probe.watchSensor(sensor));
+  const [{ simulation }, [unit], { name }] = [room, room.units, installation.units[0]];
   const browser = await launchHeadless();
   const stopWatching = probe.watchUplinks();
   try {
@@ -66,8 +53,7 @@ async function measure(folder: string): Promise<number[][]> {
     return await probe.results(page);
   } finally {
     stopWatching();
-    simulation.leave();
-    await Promise.all([browser, unit, served].map((part) => part.close()));
+    await Promise.all([browser, room, served].map((part) => part.close()));
   }
 }
 

@@ -1,16 +1,11 @@
 // Calibrates a simulated room live, then traces Chromium's frames through its true projectors.
-import { pino } from 'pino';
-import { startUnit } from '../../../client/node/unit.js';
-import { serveMaster } from '../../../server/serve-master.js';
-import { Site } from '../../../server/site/site.js';
+
 import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { transform } from '../../../shared/math/rigid.js';
 import { distance, type Vec3 } from '../../../shared/math/vec3.js';
-import { SimulatedProjector } from '../../../simulator/devices/simulated-projector.js';
-import { SimulatedSensor } from '../../../simulator/devices/simulated-sensor.js';
 import { type Installation, install } from '../../../simulator/installation.js';
-import { Simulation } from '../../../simulator/world/simulation.js';
 import { realFromWorld } from '../support/against-truth.js';
+import { startLiveRoom } from '../support/live-room.js';
 import type { Figure } from '../support/measure.js';
 import { inScratchFolder } from '../support/scratch.js';
 import { Studio } from '../support/studio.js';
@@ -45,33 +40,8 @@ async function calibrateAndTrack(
   installation: Installation,
   folder: string,
 ): Promise<{ scene: Scene; heads: Sighted[] }> {
-  const log = pino({ level: 'silent' });
-  const simulation = new Simulation(installation, clock);
-  const served = await serveMaster({
-    site: new Site(folder),
-    experience: 'whack-a-mole',
-    seed: 1,
-    host: '127.0.0.1',
-    port: 0,
-    clock,
-    log,
-  });
-  const { master } = served;
-  master.expect(installation.units.map(({ name }) => name));
-  const units = await Promise.all(
-    installation.units.map(({ name }, i) =>
-      startUnit({
-        masterUrl: served.url,
-        name,
-        sensors: [new SimulatedSensor(simulation.world, i, clock)],
-        projectors: [async () => new SimulatedProjector(simulation, i)],
-        clock,
-        log,
-      }),
-    ),
-  );
+  const { master, simulation, close } = await startLiveRoom(installation, folder);
   try {
-    await until(() => master.status.units.every(({ connected }) => connected));
     await master.calibrate();
     const { rig, room } = master;
     if (!rig || !room) throw new Error('The calibration failed.');
@@ -86,8 +56,7 @@ async function calibrateAndTrack(
     }
     return { scene: { installation, rig, room }, heads };
   } finally {
-    simulation.leave();
-    await Promise.all([served, ...units].map((part) => part.close()));
+    await close();
   }
 }
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { pino } from 'pino';
+
 import { MasterClient } from '../../../client/node/master/master-client.js';
 import { ObservationSender } from '../../../client/node/observation-sender.js';
-import { type ServedMaster, serveMaster } from '../../../server/serve-master.js';
+import type { ServedMaster } from '../../../server/serve-master.js';
 import { Site } from '../../../server/site/site.js';
 import { type Clock, systemClock as clock } from '../../../shared/devices/clock.js';
 import { FLOATS_PER_PARTICLE } from '../../../shared/game/particles.js';
@@ -16,6 +16,7 @@ import { SETTLING_PINGS, Uplink } from '../../../shared/protocol/uplink.js';
 import { boxRoom } from '../../../shared/room/box-room.js';
 import { factoryData } from '../../../simulator/devices/factory-data.js';
 import { install } from '../../../simulator/installation.js';
+import { startMaster } from './live-room.js';
 import { PoorNetwork } from './poor-network.js';
 import { until } from './until.js';
 
@@ -57,7 +58,7 @@ class ScriptedUnit {
   constructor(
     private readonly name: string,
     readonly network: PoorNetwork,
-    skew: number,
+    private readonly skew: number,
   ) {
     this.clock = { ...clock, now: () => clock.now() + skew };
     const sensors = [{ name, info: SENSOR }];
@@ -82,7 +83,7 @@ class ScriptedUnit {
     this.sender = new ObservationSender(this.uplink, this.clock);
   }
 
-  see(shots: number[], stomps: number[]): void {
+  see(shots: number[], stomps: number[], time: number): void {
     const contacts = stomps.map((id) => ({
       id,
       by: 'stomp' as const,
@@ -91,7 +92,7 @@ class ScriptedUnit {
       speed: 1,
     }));
     const percepts = { people: [], contacts, shots: shots.map(placeOf), disturbedShare: 0, particles: PARTICLES };
-    this.sender.send(this.name, 0, this.clock.now(), percepts);
+    this.sender.send(this.name, 0, time + this.skew, percepts);
   }
 
   close(): void {
@@ -127,8 +128,7 @@ export async function playOverPoorNetwork(
   const site = new Site(join(folder, 'site'));
   writeFileSync(join(folder, 'game.ts'), GAME);
   await site.save({ room: boxRoom([16, 2.5, 16]) });
-  const log = pino({ level: 'silent' });
-  const served = await serveMaster({ site, experience: folder, seed, clock, log, host: '127.0.0.1', port: 0 });
+  const served = await startMaster(site.folder, { experience: folder, seed });
   const units = await Promise.all(
     CLOCK_SKEWS.map(async (skew, i) => {
       const network = await PoorNetwork.start(Number(served.url.port), 10 * seed + i);
@@ -150,12 +150,18 @@ export async function playOverPoorNetwork(
 
 async function halveBandwidth(units: ScriptedUnit[]): Promise<void> {
   const lanes = units.flatMap(({ network }) => [network.up, network.down]);
-  const [before, start] = [lanes.map(({ bytes }) => bytes), clock.now()];
-  for (let frame = 1; frame <= 30; frame++) {
-    for (const unit of units) unit.see([], []);
-    await clock.sleep(start + frame * FRAME_SECONDS - clock.now());
+  // A second in which the machine stalls would make the need look smaller than it is.
+  const needs = lanes.map(() => 0);
+  for (let second = 0; second < 3; second++) {
+    const [before, start] = [lanes.map(({ bytes }) => bytes), clock.now()];
+    for (let frame = 1; frame <= 30; frame++) {
+      for (const unit of units) unit.see([], [], clock.now());
+      await clock.sleep(start + frame * FRAME_SECONDS - clock.now());
+    }
+    for (const [i, { bytes }] of lanes.entries())
+      needs[i] = Math.max(needs[i], (bytes - before[i]) / (clock.now() - start));
   }
-  for (const [i, lane] of lanes.entries()) lane.bytesPerSecond = (lane.bytes - before[i]) / (clock.now() - start) / 2;
+  for (const [i, lane] of lanes.entries()) lane.bytesPerSecond = needs[i] / 2;
 }
 
 async function play(
@@ -174,11 +180,9 @@ async function play(
     if (frame % FRAMES_BETWEEN.stomps === 1)
       stomps.push({ id: made++, liftsAt: Math.min(frames, frame + STOMP_FRAMES) });
     stomps = stomps.filter(({ liftsAt }) => frame < liftsAt);
+    const [now, down] = [clock.now(), stomps.map(({ id }) => id)];
     for (const [i, unit] of units.entries()) {
-      unit.see(
-        shots,
-        stomps.map(({ id }) => id),
-      );
+      unit.see(shots, down, now);
       worstClockMs = Math.max(worstClockMs, 1000 * Math.abs(unit.uplink.sync.offset + CLOCK_SKEWS[i]));
       if (cutSeed === null) continue;
       // Every six seconds all lose the master together, one of them by a stall whose data arrives late after all.
@@ -191,7 +195,11 @@ async function play(
 
   // Whatever was still queued has arrived by then.
   const ended = clock.now();
-  await until(() => master.units.connected.filter(({ lastHeard }) => lastHeard > ended + 1).length === units.length);
+  await until(
+    () =>
+      master.units.connected.filter(({ lastHeard }) => lastHeard > ended + 1).length === units.length &&
+      units.every(({ uplink }) => !uplink.isBehind),
+  );
   master.playing.pause();
   const { game } = master.feed;
   const stateOf = ({ revision, state, entities }: typeof game): unknown => [revision, state, entities];
