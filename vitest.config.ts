@@ -24,9 +24,10 @@ const fromBuild: Plugin = {
 export default defineConfig({
   plugins: [fromBuild],
   test: {
+    globalSetup: './tests/support/build-first.ts',
     server: { deps: { external: [/\/dist\//] } },
 
-    // These only end a hang. No test asserts a time.
+    // These only end a hang.
     testTimeout: 600_000,
     hookTimeout: 600_000,
     expect: { poll: { timeout: 240_000 } },

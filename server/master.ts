@@ -60,6 +60,8 @@ export class Master {
   private toolLayout: SavedLayout | undefined;
   private isStopped = false;
   private gamesStarted = 0;
+  /** Counts all that stops or starts a game. */
+  private turn = 0;
   /** An imported rig has a world of its own, so until a scan it differs from the room without any unit having moved. */
   private unscanned: { rig: Rig; room: Room | null } | null = null;
   private readonly statusTimer: NodeJS.Timeout;
@@ -230,6 +232,7 @@ export class Master {
   async close(): Promise<void> {
     clearInterval(this.statusTimer);
     this.room = null;
+    this.turn++;
     await this.playing.stop();
   }
 
@@ -269,6 +272,7 @@ export class Master {
     const job = new Job(mode, this.options.clock);
     this.job = job;
     this.jobsStarted++;
+    this.turn++;
     const wasPaused = this.playing.isPaused;
     this.notes.error = null;
     const { site, clock } = this.options;
@@ -297,6 +301,7 @@ export class Master {
 
   private async restartGame(): Promise<void> {
     const { rig, room, experience, site } = this;
+    const turn = ++this.turn;
     if (!room) return;
     if (this.isStopped && !this.interrupted) {
       // Units place their sensors by the stage, so it stays.
@@ -305,10 +310,10 @@ export class Master {
     }
     // Each start has its own seed, so that no group of players gets the game of the one before.
     const seed = this.options.seed + this.gamesStarted++;
-    const { stops } = this.playing;
+
     const venue = await venueOf(site, room, rig);
     // Whatever stopped or started a game meanwhile has the last word.
-    if (stops !== this.playing.stops || experience !== this.experience) return;
+    if (turn !== this.turn) return;
     const layout = (this.interrupted && this.toolLayout) ?? venue.layout;
     const started = this.playing.start(experience, { ...venue, layout, seed });
     // A game that never reaches its first tick must not hold up the master.

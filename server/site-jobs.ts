@@ -131,7 +131,7 @@ export async function rescanSite({
   onProgress('Building the room', 0.5);
   const isImported = (await site.readReport().catch(() => null)) === null;
   const rebuilt = await withSolver((solver) => solver.rebuildRoom(rig, scans, earlier, isImported), signal);
-  await site.save(rebuilt);
+  await (rebuilt.rig ? site.saveCalibration(rebuilt) : site.save(rebuilt));
   return rebuilt;
 }
 

@@ -136,6 +136,6 @@ test('every format that the product names has a fixture', () => {
 });
 
 test('damaged input to every parser gives a clear error, and no crash, hang or large allocation', async () => {
-  const outcome = await feedDamagedInput({ folder: scratch(), runs: 8, seed: 1, skipped: [] });
+  const outcome = await feedDamagedInput({ folder: scratch(), runs: 15, seed: 1, skipped: [] });
   expect(outcome).toMatchObject({ parsers: 32, findings: [] });
 });

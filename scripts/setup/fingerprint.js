@@ -14,6 +14,7 @@ export function sourceFingerprint() {
     readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   ).filter((file) => /\.(ts|tsx|js|html|css)$/.test(file) && !file.endsWith('.test.ts'));
   const hash = createHash('sha1');
-  for (const file of ['package-lock.json', ...sources.sort()]) hash.update(file).update(readFileSync(join(ROOT, file)));
+  for (const file of ['package-lock.json', 'tsconfig.json', ...sources.sort()])
+    hash.update(file).update(readFileSync(join(ROOT, file)));
   return hash.digest('hex');
 }

@@ -11,7 +11,7 @@ export interface Witness {
   /** Of the sensor's image. */
   share: number;
   delay: number;
-  /** By how much `delay` may be too long, because no frame came meanwhile. */
+  /** By how much `delay` may be too long, because a computer stalled. */
   doubt: number;
 }
 
@@ -19,7 +19,7 @@ const LONGEST_DELAY = 2;
 /** Room for sensors that are slower than the first to answer. */
 const SLOWER_SENSOR_SECONDS = 0.2;
 
-/** More is a stall of the sensor's computer, which every pattern would then wait for again. */
+/** More is a stall, which every pattern would then wait for again. */
 const USUAL_DOUBT_SECONDS = 0.12;
 const MOST_FLASHES = 4;
 
@@ -39,7 +39,7 @@ export async function probe(projector: LiveProjector, sensors: LiveSensor[], clo
         region: change.region,
         share: change.share,
         delay,
-        doubt: Math.min(delay, change.sinceLastFrame),
+        doubt: Math.min(delay, Math.max(change.sinceLastFrame, shownAt - askedAt)),
       };
     });
   };

@@ -39,7 +39,7 @@ export async function captureStripes(
       witnesses.map(({ sensor }) => sensor.link.call('verify', { sensor: sensor.name })),
     );
     const spoilt = disturbed.flat().filter((pair) => pair < pairCount);
-    const suspect = repeat === 0 && spoilt.length > 0 ? finestPairs(projector) : [];
+    const suspect = spoilt.length > 0 ? finestPairs(projector) : [];
     pairs = [...new Set([...spoilt, ...suspect])].sort((a, b) => a - b);
   }
   return pairs.length === 0;

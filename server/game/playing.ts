@@ -19,8 +19,6 @@ const PLAYERS_INTERVAL_SECONDS = 1 / 90;
 
 /** The running game, and what players do in it. */
 export class Playing {
-  /** How often a game was stopped, which every start does too. */
-  stops = 0;
   private readonly tracker = new Tracker();
   readonly recentTouches = new RecentTouches();
   private readonly health = new SensorHealth();
@@ -99,7 +97,7 @@ export class Playing {
 
   async stop(): Promise<void> {
     const { game } = this;
-    this.stops++;
+
     this.game = this.setting = null;
     this.paused = false;
     clearInterval(this.reviewTimer);

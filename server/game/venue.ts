@@ -3,7 +3,6 @@ import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import { virtualRig } from '../../shared/room/virtual-rig.js';
 import { ArrangementStore } from '../layout/arrangement-store.js';
-
 import { readConfirmedLayout } from '../layout/layout-store.js';
 import type { Site } from '../site/site.js';
 

@@ -2,7 +2,6 @@ import { extname } from 'node:path';
 import type { GLTF } from '@gltf-transform/core';
 import { InputError, messageOf } from '../../shared/errors.js';
 import type { Room } from '../../shared/room/room.js';
-
 import { roomFromMesh } from '../scene/room-from-mesh.js';
 import type { ColoredMesh } from '../scene/surface-nets.js';
 import { MEGABYTE, readLimited, readText } from '../site/read-file.js';

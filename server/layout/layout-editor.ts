@@ -7,7 +7,6 @@ import type { Vec3 } from '../../shared/math/vec3.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import type { Master } from '../master.js';
-
 import { confirmLayout, readConfirmedLayout } from './layout-store.js';
 
 const PREVIEW_EXPERIENCE = 'layout-preview';

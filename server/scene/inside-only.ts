@@ -8,6 +8,8 @@ import type { EvenCloud } from './surfels.js';
 const PROBES = 400;
 /** A model has solid walls when this share of its area is the outer face of one. A scan has next to none. */
 const MIN_OUTER_SHARE = 0.08;
+/** With less, it has no floor by which to tell inside from outside. */
+const MIN_INNER_SHARE = 0.15;
 const THICKEST_WALL_M = 0.8;
 const JUST_AHEAD_M = 0.02;
 /** Clears a floor that juts out a little under the outer walls. */
@@ -27,7 +29,7 @@ export function insideOnly(cloud: EvenCloud, mesh: TriangleMesh): EvenCloud {
   const outer = probes.filter((point) => model.isOutside(point) && model.isOnSolid(point));
   if (outer.length < MIN_OUTER_SHARE * PROBES) return cloud;
   const isKept = new Uint8Array(count).map((_, point) => Number(!model.isOutside(point) && !model.isBuried(point)));
-  if (!isKept.includes(1)) return cloud;
+  if (sum(isKept) < MIN_INNER_SHARE * count) return cloud;
   const ofKept = (_: number, i: number): boolean => isKept[Math.floor(i / 3)] > 0;
   return { ...cloud, points: cloud.points.filter(ofKept), normals: cloud.normals.filter(ofKept) };
 }

@@ -2,6 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { trueRig } from '../../scripts/bench/support/against-truth.js';
+import { fromTwist } from '../../shared/math/rigid.js';
+import { moveRig } from '../../shared/rig/rig.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { withTags } from '../../shared/room/tags.js';
 import { install } from '../../simulator/installation.js';
@@ -92,14 +94,23 @@ test('a crash halfway through replacing the capture does not lose it', async () 
   expect(readdirSync(site.captureFolder)).toEqual(['capture.json']);
 });
 
-test('going back keeps the installer’s tags as they are now, and a file’s own tags stay with its room', async () => {
-  const tag = (name, source) => ({ name, centre: [0, 1, 0], size: [1, 1, 1], yaw: 0, source });
+test.each([
+  ['the same world', RIG, ['fragile', 'furniture']],
+  ['another world', moveRig(RIG, fromTwist([0, 0, 0, 1, 0, 0])), ['old', 'furniture']],
+])('going back from %s leaves the tags that fit the room', async (_, rig, names) => {
+  const roomWith = (own, imported) =>
+    withTags(
+      boxRoom([4, 2.5, 3]),
+      [{ name: own }, { name: imported, source: 'import' }].map((tag) => ({
+        ...tag,
+        centre: [0, 1, 0],
+        size: [1, 1, 1],
+        yaw: 0,
+      })),
+    );
   const site = new Site(scratch());
-  await site.save({ room: withTags(boxRoom([4, 2.5, 3]), [tag('old'), tag('furniture', 'import')]) });
-  await site.saveCalibration({
-    rig: RIG,
-    room: withTags(boxRoom([4, 2.5, 3]), [tag('fragile'), tag('other', 'import')]),
-  });
+  await site.save({ rig: RIG, room: roomWith('old', 'furniture') });
+  await site.saveCalibration({ rig, room: roomWith('fragile', 'other') });
   await site.rollBack(1);
-  expect((await site.readRoom()).tags.map(({ name }) => name)).toEqual(['fragile', 'furniture']);
+  expect((await site.readRoom()).tags.map(({ name }) => name)).toEqual(names);
 });

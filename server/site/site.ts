@@ -5,7 +5,7 @@ import { isLensUncertain } from '../../calibration/quality/judge.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import type { Lens } from '../../shared/geometry/lens.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
-import type { Rig } from '../../shared/rig/rig.js';
+import { type Rig, shareAWorld } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
 import { keepingTags } from '../../shared/room/tags.js';
@@ -107,10 +107,13 @@ export class Site {
         `${this.folder} has ${history.entries.length} earlier calibrations, so it cannot go back ${steps}.`,
       );
     const earlier = new Site(entry);
-    const [room] = await Promise.all([earlier.readRoom(), earlier.readRig()]);
-    // What was made safe since then must stay safe.
-    const present = await this.readRoom().catch(() => null);
-    await history.restore(entry, room && present ? contentsOf({ room: keepingTags(room, present) }) : {});
+    const [room, rig] = await Promise.all([earlier.readRoom(), earlier.readRig()]);
+    const [presentRoom, presentRig] = await Promise.all([this.readRoom(), this.readRig()]).catch(
+      () => [null, null] as const,
+    );
+    // What was made safe since then stays safe, unless the tags' coordinates would mean another place.
+    const keepsTags = room && presentRoom && rig && presentRig && shareAWorld(rig, presentRig);
+    await history.restore(entry, keepsTags ? contentsOf({ room: keepingTags(room, presentRoom) }) : {});
   }
 
   /** The newest lens of every projector that this site has solved well and still remembers. */

@@ -1,10 +1,14 @@
+import { compose, invert, transform } from '../../shared/math/rigid.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
+import { withTags } from '../../shared/room/tags.js';
 import { buildRoom } from '../scene/build-room.js';
 import type { ScansBySensor } from '../scene/depth-view.js';
 import { placeInWorld } from '../scene/world-frame.js';
 
-/** The room from new scans. An imported rig is often in one camera's frame, and is stood upright if it gives no floor. */
+const hasFloor = ({ surfaces }: Room): boolean => surfaces.some(({ label }) => label === 'floor');
+
+/** The room from new scans. An imported rig is often in one camera's frame, and is stood upright if that gives it a floor. */
 export async function rebuildRoom(
   rig: Rig,
   scans: ScansBySensor,
@@ -12,7 +16,11 @@ export async function rebuildRoom(
   isImported: boolean,
 ): Promise<{ rig?: Rig; room: Room }> {
   const room = await buildRoom(rig, scans, earlier);
-  if (!isImported || room.surfaces.some(({ label }) => label === 'floor')) return { room };
+  if (!isImported || hasFloor(room)) return { room };
   const upright = placeInWorld(rig, scans, null);
-  return { rig: upright, room: await buildRoom(upright, scans, earlier) };
+  const uprightFromGiven = compose(upright.sensors[0].worldFromSensor, invert(rig.sensors[0].worldFromSensor));
+  const level = await buildRoom(upright, scans);
+  if (!hasFloor(level)) return { room };
+  const tags = room.tags.map((tag) => ({ ...tag, centre: transform(uprightFromGiven, tag.centre) }));
+  return { rig: upright, room: withTags(level, tags) };
 }

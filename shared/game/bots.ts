@@ -28,6 +28,7 @@ const PRESENT: [from: number, to: number][] = [
   [12, 28],
 ];
 const HIGHEST_TOUCH_M = 2;
+const RESTING_M = 0.02;
 const FIRE: Button[] = ['a', 'rightTrigger'];
 
 interface Bot {
@@ -156,12 +157,15 @@ export class Bots {
     return entity ? this.aimAt(entity) : this.spots.search({ radius: 0.02 }, [], this.random).spot;
   }
 
-  /** Hands and shots land only on the real room, so for what floats the aim is its picture there. */
-  private aimAt({ position, quaternion }: EntityState): Aim | null {
+  /** Hands and shots land only on the real room, so the aim is where a thing rests, or else its picture. */
+  private aimAt({ position, quaternion, radius }: EntityState): Aim | null {
     if (!this.space.isAfloat(position))
       return { position: [...position], normal: vec.normalize(vec.rotate(UP, quaternion)) };
+    const { solids } = this.space;
+    const below = solids.raycast(position, [0, -1, 0], radius + RESTING_M);
+    if (below) return below;
     const eye = this.space.eyeOf([...this.bots.values()].map(({ body }) => body));
-    const picture = this.space.solids.raycast(eye, vec.direction(eye, position));
+    const picture = solids.raycast(eye, vec.direction(eye, position));
     return picture && { ...picture, isAfloat: true };
   }
 

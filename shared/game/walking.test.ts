@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { defineGame, vec } from '../../api/game.js';
+import { withTags } from '../room/tags.js';
 import '../../api/testing.js';
 import { boxAround } from '../geometry/mesh.js';
 import { boxRoom } from '../room/box-room.js';
@@ -139,3 +140,15 @@ test('a trigger fires once as a jittering player passes, and not for one who duc
   }
   expect(log).toEqual(['in', 'out']);
 });
+
+test.each([{}, { on: 'wall' }])(
+  'with the limits %j, nothing walks into a fragile place, but what is there walks out',
+  (limits) => {
+    const game = play(
+      withTags(boxRoom([4, 2.5, 4]), [{ name: 'fragile', centre: [0, 0, 0], size: [1, 1, 1], yaw: 0 }]),
+    );
+    const bugs = [-1, -0.52, 0].map((z) => game.spawn('bug', { position: [0, 0, z] }));
+    run(game, 1, () => bugs.map((bug) => game.walk(bug, { ...limits, speed: 1 })));
+    expect(bugs.map(({ position }) => position[2])).toEqual([-0.55, -0.52, 1].map((z) => expect.closeTo(z, 1)));
+  },
+);

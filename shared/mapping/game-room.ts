@@ -10,7 +10,6 @@ import { FreeSpace } from './free-space.js';
 import { type LayoutItem, parseLayout } from './layout/items.js';
 import { Layout, type PlacedItem, type SavedLayout } from './layout/layout.js';
 import { signQueries } from './sign-spot.js';
-
 import type { Spot, SpotQuery, Target } from './spot-query.js';
 import { DEFAULT_RADIUS_M, type Obstacle, pointOf, SpotFinder } from './spots.js';
 import type { Waypoint } from './terrain/paths.js';

@@ -10,7 +10,7 @@ import { type Box, bottomOf, reachAlong, topOf } from './box.js';
 export const TALLEST_FURNITURE_M = 2.25;
 export const MIN_TOP_COSINE = 0.7;
 
-export interface MeshHit {
+interface MeshHit {
   position: Vec3;
   /** Towards the ray's origin. */
   normal: Vec3;

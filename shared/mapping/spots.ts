@@ -6,6 +6,7 @@ import { clamp } from '../math/statistics.js';
 import { addScaled, distance, dot, scale, subtract, UP, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type Surface, surfaceToWorld, vAxisOf, worldToSurface } from '../room/room.js';
 import { distanceToBox, FRAGILE, FURNITURE, KEEP_OUT } from '../room/tags.js';
+import { type Box, reachAlong, yawOf } from './box.js';
 import type { FreeSpace } from './free-space.js';
 import type { Spot, SpotQuery, Target } from './spot-query.js';
 import { type Patch, patchAround, samplerOf } from './surface-sampler.js';
@@ -212,9 +213,8 @@ export class SpotFinder {
       },
       {
         unmet: `is clear of what is tagged ${FURNITURE}`,
-        holds: ({ label, normal }, at) =>
-          (label !== 'floor' && label !== 'wall') ||
-          furniture.every((box) => distanceToBox(box, addScaled(at, normal, COVER_M[0])) > radius),
+        holds: (surface, at) =>
+          furniture.every((box) => distanceToBox(box, at) > radius || !standsAgainst(box, surface)),
       },
       isTouched && { unmet: 'a sensor sees', holds: ({ normal }, at) => coverage.isSensed(at, normal) },
       isTouched && { unmet: 'a player can reach', holds: ({ normal }, at) => coverage.isReachable(at, normal) },
@@ -244,6 +244,12 @@ export class SpotFinder {
     const [top, bottom] = this.endsOf(target);
     return distance(point, [top[0], clamp(point[1], bottom[1], top[1]), top[2]]);
   }
+}
+
+function standsAgainst(box: Box, surface: Surface): boolean {
+  if (surface.label !== 'floor' && surface.label !== 'wall') return false;
+  const reach = surface.label === 'floor' ? box.size[1] / 2 : reachAlong(box, yawOf(surface.normal));
+  return heightAbove(surface, box.centre) - reach < COVER_M[1];
 }
 
 function holdsDisc({ outline }: Surface, uv: Vec2, radius: number): boolean {

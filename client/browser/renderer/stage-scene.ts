@@ -15,7 +15,7 @@ import {
 } from 'three';
 import type { Player } from '../../../shared/game/definition.js';
 import type { GameReplica } from '../../../shared/game/state.js';
-import { centroid } from '../../../shared/math/vec3.js';
+import { centroid, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Stage } from '../../../shared/protocol/messages.js';
 import { defaultEye } from '../../../shared/room/eye.js';
 import type { Cue } from '../sound/cue.js';
@@ -52,6 +52,7 @@ export class StageScene {
   private readonly painted: PaintedRoom;
   private readonly shadowCatcher: Mesh;
   private readonly resources = new GpuResources();
+  private readonly emptyRoomEye: Vec3;
   private beingDrawn: Object3D | null = null;
   private readonly known = new WeakSet<Object3D>();
 
@@ -62,7 +63,8 @@ export class StageScene {
   ) {
     const { rig, room, viewRoom, shape, surfaceShapes } = setting;
     const amongProjectors = centroid(rig.projectors.map(({ worldFromProjector }) => worldFromProjector.translation));
-    this.eye = new Vector3(...defaultEye(room, rig));
+    this.emptyRoomEye = defaultEye(room, rig);
+    this.eye = new Vector3(...this.emptyRoomEye);
     const lights = { lamp: shadowLamp(), ambient: new HemisphereLight('#ffffff', '#b0a490', 1.7) };
     lights.lamp.position.set(...amongProjectors);
     this.view = new RunningView(definition, host, { room: viewRoom, eye: this.eye, lights });
@@ -120,6 +122,7 @@ export class StageScene {
     }
     this.players = players;
     if (players.length > 0) this.eye.set(0, 0, 0);
+    else this.eye.fromArray(this.emptyRoomEye);
     for (const { head } of players) {
       this.eye.x += head[0] / players.length;
       this.eye.y += head[1] / players.length;

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-
 import { MasterClient } from '../../../client/node/master/master-client.js';
 import { ObservationSender } from '../../../client/node/observation-sender.js';
 import type { ServedMaster } from '../../../server/serve-master.js';

@@ -36,8 +36,6 @@ const OFF_SURFACE: Record<Mount, string> = {
   floor: 'is not wholly on free floor',
   horizontal: 'is not wholly on a free horizontal surface',
 };
-/** A tag for a solid thing that the mesh shows badly or not at all. */
-
 /** What stands on tagged furniture may sink this far into its box. */
 const FURNITURE_DENT_M = 0.005;
 const FRAGILE_MARGIN_M = 0.1;

@@ -73,7 +73,7 @@ export class PathFinder {
     for (let visit: Visit | undefined = first; visit && visits < MOST_VISITS; visit = open.pop()) {
       const { node } = visit;
       if (cheapest.get(node) !== visit) continue;
-      if (lastSteps.includes(node)) {
+      if (lastSteps.includes(node) && !this.terrain.bars(node.contact, goal.contact)) {
         nearest = { node: goal, cost: 0, from: visit };
         break;
       }
@@ -88,6 +88,7 @@ export class PathFinder {
         const cost = visit.cost + node.centre.distanceTo(next.centre);
         if ((cheapest.get(next)?.cost ?? Number.POSITIVE_INFINITY) <= cost || (isAllowed(node) && !isAllowed(next)))
           continue;
+        if (this.terrain.bars(node.contact, next.contact)) continue;
         const step = { node: next, cost, from: visit };
         cheapest.set(next, step);
         open.push(step, cost + HASTE * gapOf(next));
@@ -129,7 +130,7 @@ export class PathFinder {
     for (let step = steps; step > 0; step--) {
       if (!this.terrain.contact(centre.lerpVectors(from.centre, to.centre, step / steps), out, contact)) return false;
       const isLevel = contact.out.dot(out) >= FLAT_COSINE && Math.abs(contact.distance - HOVER_M) < HOVER_M / 2;
-      if (!isLevel || !this.terrain.allows(contact, limits)) return false;
+      if (!isLevel || !this.terrain.allows(contact, limits) || this.terrain.bars(from.contact, contact)) return false;
     }
     return true;
   }

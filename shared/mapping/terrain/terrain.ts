@@ -158,8 +158,17 @@ export class Terrain {
   allows({ foot, normal, surface }: Contact, { on, lit }: WalkLimits): boolean {
     const label = surface?.label ?? 'other';
     if (on && (typeof on === 'string' ? on !== label : !on.includes(label))) return false;
-    if (this.barred.some((tag) => distanceToBox(tag, foot.toArray()) < TAG_MARGIN_M)) return false;
+
     return !lit || this.coverage.isLit(foot.toArray(), normal.toArray());
+  }
+
+  /** Whether a step would lead into a tag that bars walkers, or deeper into its margin. One that starts inside may leave. */
+  bars(from: Contact, to: Contact): boolean {
+    for (const tag of this.barred) {
+      const gap = distanceToBox(tag, to.foot.toArray());
+      if (gap < TAG_MARGIN_M && gap < distanceToBox(tag, from.foot.toArray())) return true;
+    }
+    return false;
   }
 
   private facesAround({ x, y, z }: Vector3): Face[] {

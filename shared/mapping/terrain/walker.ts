@@ -98,6 +98,7 @@ export class Walker {
     const next = trial.contact;
     if (!this.settle(centre, contact.out, next)) return false;
     if (next.support < Math.min(MIN_SUPPORT, contact.support)) return false;
+    if (terrain.bars(contact, next)) return false;
     // One that starts outside its limits may walk into them.
     if (!terrain.allows(next, limits) && terrain.allows(contact, limits)) return false;
     this.centre.copy(centre);
