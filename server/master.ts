@@ -10,7 +10,7 @@ import type { Status } from '../shared/protocol/messages.js';
 import type { Overview, Progress } from '../shared/protocol/overview.js';
 import type { Wire } from '../shared/protocol/wire.js';
 import { type CalibrationReport, type Problem, worstMedianMm } from '../shared/rig/report.js';
-import type { Rig } from '../shared/rig/rig.js';
+import { devicesOf, type Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
 import type { Peer } from './access/policy.js';
 import { identifyDisplays } from './capture/identify.js';
@@ -61,7 +61,7 @@ export class Master {
   private isStopped = false;
   private gamesStarted = 0;
   /** Counts all that stops or starts a game. */
-  private turn = 0;
+  private gameChanges = 0;
   /** An imported rig has a world of its own, so until a scan it differs from the room without any unit having moved. */
   private unscanned: { rig: Rig; room: Room | null } | null = null;
   private readonly statusTimer: NodeJS.Timeout;
@@ -82,7 +82,7 @@ export class Master {
       this.notes.error = reason;
     });
     this.reception = new Reception({ ...options, feed: this.feed, units: this.units, playing: this.playing });
-    this.expect([...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map(({ unit }) => unit));
+    this.expect(devicesOf(rig).map(({ unit }) => unit));
     this.upkeep = new Upkeep(options.clock, options.log, () => this.feed.players.map(({ head }) => head));
     this.statusTimer = setInterval(() => {
       this.units.dropSilent();
@@ -158,7 +158,7 @@ export class Master {
       await site.rollBack(steps);
       [this.rig, this.room] = [await site.readRig(), await site.readRoom()];
       this.failure = this.notes.calibration = null;
-      this.expect([...(this.rig?.sensors ?? []), ...(this.rig?.projectors ?? [])].map(({ unit }) => unit));
+      this.expect(devicesOf(this.rig).map(({ unit }) => unit));
     });
   }
 
@@ -232,7 +232,7 @@ export class Master {
   async close(): Promise<void> {
     clearInterval(this.statusTimer);
     this.room = null;
-    this.turn++;
+    this.gameChanges++;
     await this.playing.stop();
   }
 
@@ -272,7 +272,7 @@ export class Master {
     const job = new Job(mode, this.options.clock);
     this.job = job;
     this.jobsStarted++;
-    this.turn++;
+    this.gameChanges++;
     const wasPaused = this.playing.isPaused;
     this.notes.error = null;
     const { site, clock } = this.options;
@@ -301,7 +301,7 @@ export class Master {
 
   private async restartGame(): Promise<void> {
     const { rig, room, experience, site } = this;
-    const turn = ++this.turn;
+    const change = ++this.gameChanges;
     if (!room) return;
     if (this.isStopped && !this.interrupted) {
       // Units place their sensors by the stage, so it stays.
@@ -310,10 +310,9 @@ export class Master {
     }
     // Each start has its own seed, so that no group of players gets the game of the one before.
     const seed = this.options.seed + this.gamesStarted++;
-
     const venue = await venueOf(site, room, rig);
     // Whatever stopped or started a game meanwhile has the last word.
-    if (turn !== this.turn) return;
+    if (change !== this.gameChanges) return;
     const layout = (this.interrupted && this.toolLayout) ?? venue.layout;
     const started = this.playing.start(experience, { ...venue, layout, seed });
     // A game that never reaches its first tick must not hold up the master.

@@ -6,7 +6,7 @@ import { reportPage } from '../calibration/quality/report-page.js';
 import type { Clock } from '../shared/devices/clock.js';
 import { InputError, RefusedError } from '../shared/errors.js';
 import { describeFault } from '../shared/protocol/faults.js';
-import type { Rig } from '../shared/rig/rig.js';
+import { devicesOf, type Rig } from '../shared/rig/rig.js';
 import type { Room } from '../shared/room/room.js';
 import { scanWithAll } from './capture/live-devices.js';
 import { stageStarts } from './capture/pace.js';
@@ -39,9 +39,7 @@ export function requireBothKinds(units: UnitLink[]): void {
 
 /** A missing unit would silently drop out of the rig or leave a hole in the room. */
 function requireUnitsOf(rig: Rig | null, units: UnitLink[], excused: string[], advice: string): void {
-  const devices = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].filter(
-    ({ name, unit }) => !excused.includes(name) && !excused.includes(unit),
-  );
+  const devices = devicesOf(rig).filter(({ name, unit }) => !excused.includes(name) && !excused.includes(unit));
   const absent = new Set(devices.map(({ unit }) => unit).filter((unit) => !units.some(({ name }) => name === unit)));
   if (absent.size > 0) throw new RefusedError(`Not connected: ${[...absent].join(', ')}. ${advice}`);
 }
@@ -60,7 +58,7 @@ export async function calibrateSite(
   if (unit !== undefined && !rig)
     throw new RefusedError('The room has not been calibrated yet, so calibrate all units first.');
 
-  const placed = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map((device) => device.unit);
+  const placed = devicesOf(rig).map((device) => device.unit);
   const units = context.units.filter(({ name }) => unit === undefined || name === unit || placed.includes(name));
   const choice = {
     unit,
@@ -91,7 +89,7 @@ export async function calibrateSite(
   );
   const earlierReport = unit !== undefined && solved.result && (await site.readReport().catch(() => null));
   if (earlierReport) {
-    const kept = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].filter((device) => device.unit !== unit);
+    const kept = devicesOf(rig).filter((device) => device.unit !== unit);
     solved.report = withKeptDevices(
       solved.report,
       earlierReport,
@@ -111,7 +109,7 @@ export async function calibrateSite(
   return { ...solved, page };
 }
 
-/** Builds the room again with the rig as it is. */
+/** Builds the room again, without calibrating. */
 export async function rescanSite({
   site,
   units,
@@ -131,7 +129,7 @@ export async function rescanSite({
   onProgress('Building the room', 0.5);
   const isImported = (await site.readReport().catch(() => null)) === null;
   const rebuilt = await withSolver((solver) => solver.rebuildRoom(rig, scans, earlier, isImported), signal);
-  await (rebuilt.rig ? site.saveCalibration(rebuilt) : site.save(rebuilt));
+  await site.save(rebuilt);
   return rebuilt;
 }
 

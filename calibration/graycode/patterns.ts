@@ -6,7 +6,7 @@ export const BLACK_PATTERN: Pattern = [];
 export const PROBE_PAIR = 4;
 
 export const bitsFor = (pixels: number): number => Math.ceil(Math.log2(pixels));
-export const grayCodeOf = (position: number): number => position ^ (position >> 1);
+const grayCodeOf = (position: number): number => position ^ (position >> 1);
 export const patternCount = ({ width, height }: ProjectorInfo): number => 2 * (bitsFor(width) + bitsFor(height));
 
 /** The pairs whose stripes blur into grey, so that a late frame among them does not show. */

@@ -1,4 +1,5 @@
 import { escapeHtml } from '../../shared/html.js';
+import { bandOf } from '../../shared/rig/error-bands.js';
 import type { CalibrationReport, LinkReport, Problem, ProjectorReport, Verdict } from '../../shared/rig/report.js';
 
 const HEADLINES: Record<Verdict, string> = {
@@ -6,19 +7,13 @@ const HEADLINES: Record<Verdict, string> = {
   warn: 'Warning: the calibration is usable, but read the notes below.',
   fail: 'Failed: this calibration was not saved, and any earlier one still stands.',
 };
-const ERROR_BANDS = [
-  { upToMm: 2, color: '#2f8f5b' },
-  { upToMm: 6, color: '#6b7f1d' },
-  { upToMm: 15, color: '#b06a12' },
-  { upToMm: Number.POSITIVE_INFINITY, color: '#c0392b' },
-];
 const STYLE = `
   body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem; background: #0b0e14; color: #e8ecf4; font: 1rem/1.5 system-ui, sans-serif; }
   h1 { font-size: 1.5rem; } h2 { margin-top: 2rem; font-size: 1.15rem; } h3, p { margin: 0.2rem 0; } h3 { font-size: 1rem; }
   .pass, .warn, .fail, article { margin: 0.6rem 0; padding: 0.7rem 1rem; border-radius: 8px; background: #151a25; overflow-wrap: anywhere; }
   .pass { border-left: 6px solid #3fbf7f; } .warn { border-left: 6px solid #ffc861; } .fail { border-left: 6px solid #ff6b5a; }
   .cards { display: grid; gap: 0 0.8rem; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); }
-  .map { width: 100%; margin-top: 0.5rem; table-layout: fixed; font-size: 0.72rem; color: #fff; } .map td { height: 1.5rem; padding: 0; text-align: center; }
+  .map { width: 100%; margin-top: 0.5rem; table-layout: fixed; font-size: 0.72rem; } .map td { height: 1.5rem; padding: 0; text-align: center; }
   th, td { padding: 0.1rem 1.2rem 0.1rem 0; text-align: left; } .note { color: #9aa4b8; font-size: 0.88rem; }
   svg { width: 100%; max-width: 36rem; } svg text { fill: #e8ecf4; font-size: 13px; text-anchor: middle; paint-order: stroke; stroke: #0b0e14; stroke-width: 5px; }`;
 
@@ -66,7 +61,7 @@ function projectorCard({
   const cell = (mm: number | null): string =>
     mm === null
       ? '<td style="background:#0b0e14"></td>'
-      : `<td style="background:${ERROR_BANDS.find(({ upToMm }) => mm <= upToMm)?.color}">${mm < 10 ? mm.toFixed(1) : Math.round(mm)}</td>`;
+      : `<td style="background:${bandOf(mm).color};color:${bandOf(mm).ink}">${mm < 10 ? mm.toFixed(1) : Math.round(mm)}</td>`;
   return `<article><h3>Projector ${escapeHtml(name)}</h3><p>${medianMm} mm (${medianPx} px) at the median, ${p95Mm} mm at the 95th percentile</p>
 <p class="note">${Math.round(100 * coverage)}% seen. Focal length ±${uncertainty.focalPercent}%, centre ±${uncertainty.centrePx} px, position ±${uncertainty.positionMm} mm.</p>
 <table class="map">${errorMapMm.map((row) => `<tr>${row.map(cell).join('')}</tr>`).join('')}</table></article>`;

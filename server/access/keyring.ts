@@ -22,7 +22,7 @@ const keysSchema = z.object({
   fingerprint: z.string().nullable(),
 });
 type Keys = z.infer<typeof keysSchema>;
-export const KEYS_FORMAT: StoredFormat<Keys> = { name: 'roomlight-access', version: 1, schema: keysSchema };
+const KEYS_FORMAT: StoredFormat<Keys> = { name: 'roomlight-access', version: 1, schema: keysSchema };
 
 /** The folder of a site that only its owner reads, and that is never to be shared. */
 export const SECRETS_FOLDER = 'secrets';

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { EarlierRig } from '../../shared/protocol/overview.js';
 import { worstMedianMm } from '../../shared/rig/report.js';
+import { devicesOf } from '../../shared/rig/rig.js';
 import { History } from '../site/history.js';
 import { Site } from '../site/site.js';
 
@@ -13,7 +14,7 @@ export function earlierRigs({ folder }: Site): Promise<EarlierRig[]> {
       return {
         steps: i + 1,
         replacedAt: (await stat(entry)).mtime.toISOString(),
-        units: [...new Set([...(rig?.sensors ?? []), ...(rig?.projectors ?? [])].map(({ unit }) => unit))],
+        units: [...new Set(devicesOf(rig).map(({ unit }) => unit))],
         verdict: report?.verdict ?? null,
         medianMm: report && worstMedianMm(report),
       };

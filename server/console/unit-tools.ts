@@ -1,6 +1,7 @@
 import { withoutDevices } from '../../calibration/quality/carry-over.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import { type Card, PREVIEW_STREAMS, type PreviewStream, type UnitOverview } from '../../shared/protocol/overview.js';
+import { devicesOf } from '../../shared/rig/rig.js';
 import type { Access } from '../access/access.js';
 import { projectorsOf, show } from '../capture/live-devices.js';
 import type { Master } from '../master.js';
@@ -26,7 +27,7 @@ export class UnitTools {
 
   get overview(): UnitOverview[] {
     const { units, rig } = this.master;
-    const placed = [...(rig?.sensors ?? []), ...(rig?.projectors ?? [])];
+    const placed = devicesOf(rig);
     return units.status.map((status) => {
       const link = units.linkOf(status.name);
       return {

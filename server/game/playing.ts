@@ -97,7 +97,6 @@ export class Playing {
 
   async stop(): Promise<void> {
     const { game } = this;
-
     this.game = this.setting = null;
     this.paused = false;
     clearInterval(this.reviewTimer);

@@ -17,7 +17,7 @@ export const MAX_CONNECTIONS = { perAddress: 64, network: 256, loopback: 256 };
 export const REQUEST_TIMEOUT_MS = 20_000;
 
 /** For each address. */
-export const REQUEST_RATES: Record<Role, Rate> = {
+const REQUEST_RATES: Record<Role, Rate> = {
   console: { perSecond: 500, burst: 2000 },
   unit: { perSecond: 200, burst: 2000 },
   player: { perSecond: 20, burst: 200 },

@@ -1,6 +1,6 @@
 import { heightAbove } from '../../shared/geometry/plane.js';
 import { boundsOf } from '../../shared/geometry/polygon.js';
-import { radians } from '../../shared/math/statistics.js';
+import { radians, sum } from '../../shared/math/statistics.js';
 import { distance, dot } from '../../shared/math/vec3.js';
 import { type Room, type Surface, surfaceToWorld, worldToSurface } from '../../shared/room/room.js';
 import { middleOf, numbered } from '../../shared/room/surface-frame.js';
@@ -32,6 +32,14 @@ export function carryOver(room: Room, earlier: Room | null): Room {
   return keepingTags({ ...room, surfaces }, earlier);
 }
 
+/** Whether coordinates mean the same place in both rooms. Every room's floor is at 0, so the other surfaces decide. */
+export function shareAWorld(first: Room, second: Room): boolean {
+  const [these, those] = [first, second].map(({ surfaces }) => surfaces.filter(({ label }) => label !== 'floor'));
+  const areaOf = (surfaces: Surface[]): number => sum(surfaces.map(({ areaM2 }) => areaM2));
+  const stayed = these.filter((now) => those.some((old) => likeness(now, old) > 1));
+  return 2 * areaOf(stayed) >= Math.min(areaOf(these), areaOf(those));
+}
+
 /** Above 1 for a surface that stayed, below 1 for the top of a piece of furniture that may have moved, and otherwise 0. */
 function likeness(now: Surface, old: Surface): number {
   if (dot(now.normal, old.normal) < SAME_PLANE.cosine) return 0;
@@ -48,7 +56,7 @@ function likeness(now: Surface, old: Surface): number {
 }
 
 /** Intersection over union of the rectangles around two coplanar surfaces. */
-export function overlapOf(now: Surface, old: Surface): number {
+function overlapOf(now: Surface, old: Surface): number {
   const a = boundsOf(old.outline);
   const b = boundsOf(now.outline.map((ring) => ring.map((uv) => worldToSurface(old, surfaceToWorld(now, uv)))));
   const [width, height] = [0, 1].map((axis) =>

@@ -8,7 +8,7 @@ import { nameSchema, vec3Schema } from '../../shared/rig/schema.js';
 import type { Room, Surface, Tag } from '../../shared/room/room.js';
 import { MAX_TAGS, tagSchema } from '../../shared/room/schema.js';
 import { orientationOf } from '../../shared/room/surface-frame.js';
-import { boxAroundSurface, checkTag, withTags } from '../../shared/room/tags.js';
+import { boxAroundSurface, checkTag, moveBox, withTags } from '../../shared/room/tags.js';
 import { findFloor } from './find-floor.js';
 import { findPlanes } from './planes.js';
 import { roomFromMesh } from './room-from-mesh.js';
@@ -61,7 +61,7 @@ export async function relevel(
     translation: [0, -(floor?.offset ?? floorAlong(room, up)), 0],
   };
   const mesh = { ...room.mesh, positions: transformPoints(newFromOld, room.mesh.positions) };
-  const tags = room.tags.map((tag) => ({ ...tag, centre: transform(newFromOld, tag.centre) }));
+  const tags = room.tags.map((tag) => ({ ...tag, ...moveBox(tag, newFromOld) }));
   const labelled = room.plan.openings.flatMap((opening) => {
     const [x, y, z] = rotate(newFromOld.rotation, opening.normal);
     if (opening.source !== 'label' || orientationOf([x, y, z]) !== 'vertical') return [];

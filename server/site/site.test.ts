@@ -95,12 +95,12 @@ test('a crash halfway through replacing the capture does not lose it', async () 
 });
 
 test.each([
-  ['the same world', RIG, ['fragile', 'furniture']],
-  ['another world', moveRig(RIG, fromTwist([0, 0, 0, 1, 0, 0])), ['old', 'furniture']],
-])('going back from %s leaves the tags that fit the room', async (_, rig, names) => {
-  const roomWith = (own, imported) =>
+  ['the same room, after a knock', [4, 2.5, 3], ['fragile', 'furniture']],
+  ['a room that lies elsewhere', [3, 4, 2.5], ['old', 'furniture']],
+])('going back from %s leaves the tags that fit the room', async (_, size, names) => {
+  const roomWith = (box, own, imported) =>
     withTags(
-      boxRoom([4, 2.5, 3]),
+      boxRoom(box),
       [{ name: own }, { name: imported, source: 'import' }].map((tag) => ({
         ...tag,
         centre: [0, 1, 0],
@@ -109,8 +109,9 @@ test.each([
       })),
     );
   const site = new Site(scratch());
-  await site.save({ rig: RIG, room: roomWith('old', 'furniture') });
-  await site.saveCalibration({ rig, room: roomWith('fragile', 'other') });
+  await site.save({ rig: RIG, room: roomWith([4, 2.5, 3], 'old', 'furniture') });
+  const knocked = moveRig(RIG, fromTwist([0, 0.1, 0, 0, 0, 0]));
+  await site.saveCalibration({ rig: knocked, room: roomWith(size, 'fragile', 'other') });
   await site.rollBack(1);
   expect((await site.readRoom()).tags.map(({ name }) => name)).toEqual(names);
 });

@@ -5,10 +5,11 @@ import { isLensUncertain } from '../../calibration/quality/judge.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import type { Lens } from '../../shared/geometry/lens.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
-import { type Rig, shareAWorld } from '../../shared/rig/rig.js';
+import type { Rig } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
 import { keepingTags } from '../../shared/room/tags.js';
+import { shareAWorld } from '../scene/carry-over.js';
 import { commitFiles, currentFolder, finishCommit, replaceFolder, scratchPathBeside, sweepScratch } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
 import { History } from './history.js';
@@ -107,13 +108,11 @@ export class Site {
         `${this.folder} has ${history.entries.length} earlier calibrations, so it cannot go back ${steps}.`,
       );
     const earlier = new Site(entry);
-    const [room, rig] = await Promise.all([earlier.readRoom(), earlier.readRig()]);
-    const [presentRoom, presentRig] = await Promise.all([this.readRoom(), this.readRig()]).catch(
-      () => [null, null] as const,
-    );
+    const [room] = await Promise.all([earlier.readRoom(), earlier.readRig()]);
+    const present = await this.readRoom().catch(() => null);
     // What was made safe since then stays safe, unless the tags' coordinates would mean another place.
-    const keepsTags = room && presentRoom && rig && presentRig && shareAWorld(rig, presentRig);
-    await history.restore(entry, keepsTags ? contentsOf({ room: keepingTags(room, presentRoom) }) : {});
+    const keepsTags = room && present && shareAWorld(room, present);
+    await history.restore(entry, keepsTags ? contentsOf({ room: keepingTags(room, present) }) : {});
   }
 
   /** The newest lens of every projector that this site has solved well and still remembers. */

@@ -1,7 +1,5 @@
-import { compose, invert, transform } from '../../shared/math/rigid.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
-import { withTags } from '../../shared/room/tags.js';
 import { buildRoom } from '../scene/build-room.js';
 import type { ScansBySensor } from '../scene/depth-view.js';
 import { placeInWorld } from '../scene/world-frame.js';
@@ -18,9 +16,6 @@ export async function rebuildRoom(
   const room = await buildRoom(rig, scans, earlier);
   if (!isImported || hasFloor(room)) return { room };
   const upright = placeInWorld(rig, scans, null);
-  const uprightFromGiven = compose(upright.sensors[0].worldFromSensor, invert(rig.sensors[0].worldFromSensor));
-  const level = await buildRoom(upright, scans);
-  if (!hasFloor(level)) return { room };
-  const tags = room.tags.map((tag) => ({ ...tag, centre: transform(uprightFromGiven, tag.centre) }));
-  return { rig: upright, room: withTags(level, tags) };
+  const level = await buildRoom(upright, scans, earlier);
+  return hasFloor(level) ? { rig: upright, room: level } : { room };
 }

@@ -45,8 +45,8 @@ export async function solveSite(
   const kept: Rig = { sensors: others(memory.rig?.sensors), projectors: others(memory.rig?.projectors) };
   const { rig: solved, report } = await solveRig(devices, views, { stages, knownLenses: memory.lenses, kept });
   report.problems.push(...problems);
-  const keepsWorld = memory.rig?.sensors.some((old) => devices.sensors.some(({ name }) => name === old.name));
-  if (solved && installersTags(memory.room).length > 0 && !keepsWorld)
+  const sharesASensor = memory.rig?.sensors.some((old) => devices.sensors.some(({ name }) => name === old.name));
+  if (solved && installersTags(memory.room).length > 0 && !sharesASensor)
     report.problems.push(
       problem(
         'tags-adrift',

@@ -1,6 +1,6 @@
 import type { Player } from '../../shared/game/definition.js';
 import { clamp, maxBy } from '../../shared/math/statistics.js';
-import { addScaled, distance, dot, normalize, subtract, type Vec3 } from '../../shared/math/vec3.js';
+import { addScaled, apartOnFloor, distance, dot, normalize, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Sighting } from '../../shared/protocol/observation.js';
 
 /** The Kalman filter's noises: a head's acceleration (m²/s³), and a whole or a cut-off sighting (m). */
@@ -18,8 +18,6 @@ const LONGEST_COAST_SECONDS = 0.6;
 const MIN_PARTIAL_HEIGHT_M = 1.35;
 const BODY_REACH_M = 1.4;
 const AIM_SECONDS = 0.4;
-
-const apartOnFloor = (a: Vec3, b: Vec3): number => Math.hypot(a[0] - b[0], a[2] - b[2]);
 
 /** One head under a constant-velocity Kalman filter. The three axes share a covariance. */
 class Track {

@@ -16,7 +16,7 @@ export interface NumberedEvent extends GameEvent {
 
 /** A later sound or effect would only confuse. */
 export const EVENT_LIFE_SECONDS = 5;
-export const MOST_RECENT_EVENTS = 2048;
+const MOST_RECENT_EVENTS = 2048;
 
 /** The events of the last few seconds, oldest first. */
 export class RecentEvents {

@@ -5,6 +5,7 @@ import { DEFAULT_RADIUS_M, pointOf } from '../mapping/spots.js';
 import { type Random, seededRandom } from '../math/random.js';
 import { maxBy } from '../math/statistics.js';
 import { distance, type Vec2, type Vec3 } from '../math/vec3.js';
+import { surfaceUnder } from '../room/surface-under.js';
 import { type ControllerReading, LiveController } from './controller.js';
 import type {
   Entity,
@@ -31,7 +32,6 @@ import { Physics } from './physics.js';
 import { copyOf, ownCopyOf, unplainPart } from './plain-data.js';
 import type { EntityState } from './state.js';
 import { Sticking } from './sticking.js';
-import { surfaceUnder } from './surface-under.js';
 import { Triggers } from './triggers.js';
 import { Walking } from './walking.js';
 
@@ -329,7 +329,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   }
 
   private onSurface<T extends Hit>(hit: T): T {
-    return { ...hit, surface: hit.surface ?? surfaceUnder(this.room.surfaces, hit.position) };
+    return { ...hit, surface: hit.surface ?? surfaceUnder(this.room.surfaces, hit.position)?.id ?? null };
   }
 
   private moveEntities(): void {
@@ -343,7 +343,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     for (const { entity, ...impact } of collisions) {
       const handler = this.entities.has(entity.id) ? this.definition.onImpact?.[entity.kind] : undefined;
       if (!handler) continue;
-      const surface = impact.other ? null : surfaceUnder(this.room.surfaces, impact.position);
+      const surface = impact.other ? null : (surfaceUnder(this.room.surfaces, impact.position)?.id ?? null);
       handler(this, entity as EntityOf<K, string>, { ...impact, surface });
     }
   }

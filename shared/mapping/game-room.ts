@@ -4,6 +4,7 @@ import { length, normalize, scale, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
 import { type Opening, type Room, type Surface, type SurfaceLabel, vAxisOf } from '../room/room.js';
 import { frameOf } from '../room/surface-frame.js';
+import { surfaceUnder } from '../room/surface-under.js';
 import { tagsAt } from '../room/tags.js';
 import { type Arrangement, openArrangement, type SavedArrangement } from './arrangement.js';
 import { FreeSpace } from './free-space.js';
@@ -107,7 +108,7 @@ export interface Occupants {
 declare const BroadcastChannel: new (name: string) => { postMessage(message: unknown): void; close(): void };
 
 /** A touch is measured this near the surface that it is on. */
-const ON_SURFACE_M = 0.08;
+
 const SIGN_RADIUS_M = 0.5;
 
 export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpace(venue.room, venue.rig)): GameRoom {
@@ -115,7 +116,7 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
   const spots = new SpotFinder(space);
   const opened = new Map<string, Arrangement>();
   let confirmed: PlacedItem[] | undefined;
-  const spotAt = (at: Target, radius = DEFAULT_RADIUS_M): Spot | null => spots.at(pointOf(at), radius, ON_SURFACE_M);
+  const spotAt = (at: Target, radius = DEFAULT_RADIUS_M): Spot | null => spots.at(pointOf(at), radius);
   const save = (arrangement: SavedArrangement): void => {
     if (!saveChannel) return;
     const channel = new BroadcastChannel(saveChannel);
@@ -154,7 +155,7 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
     spotAt,
     whatIsAt(at) {
       const point = pointOf(at);
-      const surface = spots.surfaceAt(point, ON_SURFACE_M);
+      const surface = surfaceUnder(room.surfaces, point);
       const has = (test: 'isLit' | 'isSensed' | 'isReachable'): boolean =>
         surface !== null && space.coverage[test](point, surface.normal);
       return {

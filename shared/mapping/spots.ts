@@ -5,6 +5,7 @@ import { fromColumns, toQuaternion } from '../math/rotation.js';
 import { clamp } from '../math/statistics.js';
 import { addScaled, distance, dot, scale, subtract, UP, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type Surface, surfaceToWorld, vAxisOf, worldToSurface } from '../room/room.js';
+import { ON_SURFACE_M } from '../room/surface-under.js';
 import { distanceToBox, FRAGILE, FURNITURE, KEEP_OUT } from '../room/tags.js';
 import { type Box, reachAlong, yawOf } from './box.js';
 import type { FreeSpace } from './free-space.js';
@@ -18,7 +19,7 @@ export interface Obstacle {
 
 export const DEFAULT_RADIUS_M = 0.1;
 const DEFAULT_DISTANCE_M = 1.5;
-const ARM_M = 0.8;
+const WITHIN_REACH_M = 0.8;
 const ABOVE_HEAD_M = 0.3;
 /** Between these distances from a surface, anything real covers it. Nearer than that is a scan's roughness. */
 const COVER_M: Vec2 = [0.05, 0.12];
@@ -99,19 +100,19 @@ export class SpotFinder {
     };
   }
 
-  /** The spot nearest a point that is within `tolerance` of a surface, if the disc fits there and no tag forbids it. */
-  at(point: Vec3, radius: number, tolerance: number): Spot | null {
-    const surface = this.surfaceAt(point, tolerance, radius);
+  /** The spot nearest a point on a surface, if the disc fits there and no tag forbids it. */
+  at(point: Vec3, radius: number): Spot | null {
+    const surface = this.surfaceHolding(point, radius);
     if (!surface) return null;
     const position = surfaceToWorld(surface, worldToSurface(surface, point));
     const forbidding = this.space.room.tags.filter(({ name }) => name === FRAGILE || name === KEEP_OUT);
     return forbidding.every((box) => distanceToBox(box, position) > radius) ? spotOn(surface, position, radius) : null;
   }
 
-  surfaceAt(point: Vec3, tolerance: number, radius = 0): Surface | null {
+  private surfaceHolding(point: Vec3, radius: number): Surface | null {
     const gapTo = (surface: Surface): number => Math.abs(heightAbove(surface, point));
     const near = this.space.room.surfaces.filter(
-      (surface) => gapTo(surface) <= tolerance && holdsDisc(surface, worldToSurface(surface, point), radius),
+      (surface) => gapTo(surface) <= ON_SURFACE_M && holdsDisc(surface, worldToSurface(surface, point), radius),
     );
     return near.sort((a, b) => gapTo(a) - gapTo(b))[0] ?? null;
   }
@@ -133,7 +134,7 @@ export class SpotFinder {
     };
     for (const axis of [0, 1]) narrow(axis, min[axis] + radius, max[axis] - radius);
     if (query.near) keepNear(this.endsOf(query.near), query.maxDistance ?? DEFAULT_DISTANCE_M);
-    if (query.withinReachOf) keepNear(this.endsOf(query.withinReachOf), ARM_M);
+    if (query.withinReachOf) keepNear(this.endsOf(query.withinReachOf), WITHIN_REACH_M);
     const tags = room.tags.filter(({ name }) => name === query.tag);
     if (tags.length > 0)
       keepNear(
@@ -180,7 +181,8 @@ export class SpotFinder {
       },
       withinReachOf && {
         unmet: 'is within the player’s reach',
-        holds: (_, at) => this.distanceTo(withinReachOf, at) <= ARM_M && at[1] <= withinReachOf.head[1] + ABOVE_HEAD_M,
+        holds: (_, at) =>
+          this.distanceTo(withinReachOf, at) <= WITHIN_REACH_M && at[1] <= withinReachOf.head[1] + ABOVE_HEAD_M,
       },
       viewers.length > 0 && {
         unmet: 'faces the viewer',

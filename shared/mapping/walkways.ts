@@ -6,7 +6,7 @@ import { BODY_M, type SpaceGrid } from './space-grid.js';
 
 const HALF_BODY_M = 0.24;
 /** From the middle of a person to the near side of what they touch. */
-const ARM_M = 0.7;
+const EASY_REACH_M = 0.7;
 /** A taller item, such as a wardrobe, is used from its front only. */
 const TALL_M = 1;
 /** Standing room of this much may be shut in behind items. */
@@ -94,7 +94,7 @@ export class Walkways {
       const isFacing = ([x, , z]: Vec3): boolean =>
         height > TALL_M ? z > depth / 2 && Math.abs(x) < width / 2 + HALF_BODY_M / 2 : z > -depth / 2;
       const near = grid
-        .columnsNear(box, ARM_M)
+        .columnsNear(box, EASY_REACH_M)
         .filter((i) => isEntered[areaOf[i]] && isFacing(worldToBox(box, grid.centreOf(i))));
       const nearest = maxBy(near, (i) => -levelDistance(box, grid.centreOf(i))) ?? 0;
       columns = near.filter((i) => areaOf[i] === areaOf[nearest]);

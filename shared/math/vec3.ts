@@ -33,3 +33,5 @@ export function perpendicular(direction: Vec3): Vec3 {
 export function pointAt(flat: ArrayLike<number>, index: number): Vec3 {
   return [flat[3 * index], flat[3 * index + 1], flat[3 * index + 2]];
 }
+
+export const apartOnFloor = (a: Vec3, b: Vec3): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[2] - b[2]) ** 2);

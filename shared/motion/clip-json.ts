@@ -5,7 +5,7 @@ import { type BodyCapture, type BodyClip, blendPoses, type Pose } from './pose.j
 import { type Joint, parentsFirst } from './skeleton.js';
 
 export const CLIP_FORMAT = { name: 'roomlight-clip', version: 1 };
-export const DEFAULT_INTERVAL = 1 / 30;
+const DEFAULT_INTERVAL = 1 / 30;
 export const MAX_JOINTS = 128;
 /** A position, a quaternion and a confidence. */
 const NUMBERS_PER_JOINT = 8;

@@ -1,9 +1,6 @@
 import type { SensorModel } from '../devices/sensor.js';
 import type { Lens } from '../geometry/lens.js';
-import { compose, invert, type Rigid } from '../math/rigid.js';
-import { rotationAngle } from '../math/rotation.js';
-import { radians } from '../math/statistics.js';
-import { length } from '../math/vec3.js';
+import { compose, type Rigid } from '../math/rigid.js';
 
 /** True depth = scale × reading + offset. */
 export interface DepthBias {
@@ -65,6 +62,9 @@ export interface Rig {
   projectors: RigProjector[];
 }
 
+export const devicesOf = (rig: Rig | null): (RigSensor | RigProjector)[] =>
+  rig ? [...rig.sensors, ...rig.projectors] : [];
+
 export function moveRig(rig: Rig, newFromOld: Rigid): Rig {
   return {
     sensors: rig.sensors.map((sensor) => ({ ...sensor, worldFromSensor: compose(newFromOld, sensor.worldFromSensor) })),
@@ -80,14 +80,4 @@ export function correctDepth({ offset, scale }: DepthBias, depth: Float32Array):
   const corrected = new Float32Array(depth.length);
   for (let i = 0; i < depth.length; i++) if (depth[i] > 0) corrected[i] = depth[i] * scale + offset;
   return corrected;
-}
-
-/** Whether some sensor stands in both rigs as nearly alike as a knock would leave it. */
-export function shareAWorld(first: Rig, second: Rig): boolean {
-  const KNOCK = { metres: 0.1, angle: radians(3) };
-  return first.sensors.some(({ name, worldFromSensor }) => {
-    const other = second.sensors.find((sensor) => sensor.name === name);
-    const move = other && compose(invert(worldFromSensor), other.worldFromSensor);
-    return move && length(move.translation) < KNOCK.metres && rotationAngle(move.rotation) < KNOCK.angle;
-  });
 }

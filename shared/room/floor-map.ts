@@ -7,7 +7,7 @@ import type { Opening, PlanRoom, Room, Tag } from './room.js';
 import { FURNITURE, footprintOf, KEEP_OUT } from './tags.js';
 
 /** `edge` is free floor beside a wall; `door` and `window` are free floor in front of one. */
-export const CELL_KINDS = ['outside', 'open', 'edge', 'door', 'window', 'blocked'] as const;
+const CELL_KINDS = ['outside', 'open', 'edge', 'door', 'window', 'blocked'] as const;
 export type CellKind = (typeof CELL_KINDS)[number];
 
 const [OUTSIDE, OPEN, EDGE, DOOR, WINDOW, BLOCKED] = CELL_KINDS.keys();

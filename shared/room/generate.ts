@@ -149,7 +149,7 @@ function liesAgainst(face: Surface, behind: Surface): boolean {
 }
 
 /** A face less its doors and windows, and less what the blocks in front of it hide. */
-export function exposedPart(face: Surface, openings: Opening[], blocks: UprightBox[]): Surface {
+function exposedPart(face: Surface, openings: Opening[], blocks: UprightBox[]): Surface {
   const holes = openings
     .filter(
       ({ centre, normal }) =>

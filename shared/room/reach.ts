@@ -6,8 +6,8 @@ import { KEEP_OUT, tagsAt } from './tags.js';
 
 const MAX_HEIGHT_M = 1.9;
 /** From the middle of a player who leans forward. */
-const ARM_M = 0.85;
-const HALF_BODY_M = 0.12;
+const LEANING_REACH_M = 0.85;
+const STANDING_CLEARANCE_M = 0.12;
 /** A smaller island of free floor is a nook behind furniture. */
 const MIN_STANDING_AREA_M2 = 0.3;
 
@@ -22,7 +22,7 @@ export class Reach {
     this.floorY = floorYOf(room);
     this.standing = this.map.raster.blank();
     const { cells, cellM } = this.standing;
-    const step = Math.max(cellM, HALF_BODY_M);
+    const step = Math.max(cellM, STANDING_CLEARANCE_M);
     for (let i = 0; i < cells.length; i++) {
       const [x, z] = this.standing.centreOf(i);
       cells[i] = Number([0, -step, step].every((by) => this.map.isFree(x + by, z) && this.map.isFree(x, z + by)));
@@ -38,10 +38,10 @@ export class Reach {
     // With no floor seen, height is all that is known.
     if (this.room.plan.rooms.length === 0 || this.standing.at(x, z)) return true;
     const isUpright = Math.hypot(normalX, normalZ) > 0.5;
-    for (let dz = -ARM_M; dz <= ARM_M; dz += cellM) {
-      for (let dx = -ARM_M; dx <= ARM_M; dx += cellM) {
+    for (let dz = -LEANING_REACH_M; dz <= LEANING_REACH_M; dz += cellM) {
+      for (let dx = -LEANING_REACH_M; dx <= LEANING_REACH_M; dx += cellM) {
         const isInFront = !isUpright || dx * normalX + dz * normalZ > 0;
-        if (isInFront && dx * dx + dz * dz <= ARM_M ** 2 && this.standing.at(x + dx, z + dz)) return true;
+        if (isInFront && dx * dx + dz * dz <= LEANING_REACH_M ** 2 && this.standing.at(x + dx, z + dz)) return true;
       }
     }
     return false;

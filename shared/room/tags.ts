@@ -1,8 +1,10 @@
 import { InputError } from '../errors.js';
 import { heightAbove } from '../geometry/plane.js';
 import { boundsOf, type Ring } from '../geometry/polygon.js';
-import { maxBy } from '../math/statistics.js';
-import { addScaled, dot, normalize, subtract, type Vec3 } from '../math/vec3.js';
+import { type Rigid, transform } from '../math/rigid.js';
+import { rotate } from '../math/rotation.js';
+import { maxBy, sum } from '../math/statistics.js';
+import { addScaled, dot, normalize, subtract, UP, type Vec3 } from '../math/vec3.js';
 import {
   OPENING_KINDS,
   type Opening,
@@ -38,6 +40,17 @@ export function levelAxesOf({ yaw }: UprightBox): [Vec3, Vec3] {
     [Math.cos(yaw), 0, -Math.sin(yaw)],
     [Math.sin(yaw), 0, Math.cos(yaw)],
   ];
+}
+
+/** The upright box that holds a box after a move, which may tip it. */
+export function moveBox(box: UprightBox, newFromOld: Rigid): UprightBox {
+  const [x, z] = levelAxesOf(box);
+  const axes = [x, UP, z].map((axis) => rotate(newFromOld.rotation, axis));
+  const [east, , south] = maxBy(axes, (axis) => -Math.abs(axis[1])) as Vec3;
+  const moved = { ...box, centre: transform(newFromOld, box.centre), yaw: Math.atan2(-south, east) };
+  const [newX, newZ] = levelAxesOf(moved);
+  const size = [newX, UP, newZ].map((side) => sum(axes.map((axis, i) => Math.abs(dot(axis, side)) * box.size[i])));
+  return { centre: moved.centre, size: size as Vec3, yaw: moved.yaw };
 }
 
 /** The box's corners in world (x, z). */

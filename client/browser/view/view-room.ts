@@ -1,5 +1,4 @@
 import { Box3, Vector3 } from 'three';
-import { surfaceUnder } from '../../../shared/game/surface-under.js';
 import { clearance } from '../../../shared/geometry/polygon.js';
 import { Solids } from '../../../shared/mapping/solids.js';
 import { patchAround, samplerOf } from '../../../shared/mapping/surface-sampler.js';
@@ -9,6 +8,7 @@ import { normalize, scale, UP, type Vec3 } from '../../../shared/math/vec3.js';
 import { floorYOf } from '../../../shared/room/floor-map.js';
 import { type Opening, type Room, type Surface, surfaceToWorld, vAxisOf } from '../../../shared/room/room.js';
 import { middleOf } from '../../../shared/room/surface-frame.js';
+import { surfaceUnder } from '../../../shared/room/surface-under.js';
 import { tagsOn } from '../../../shared/room/tags.js';
 
 const SAMPLING_TRIES = 200;
@@ -82,7 +82,7 @@ export function viewRoom(room: Room): ViewRoom {
       return solids.raycast(origin, normalize(direction), maxDistance) as ReturnType<ViewRoom['raycast']>;
     },
     surfaceAt(point) {
-      const id = surfaceUnder(surfaces, point);
+      const id = surfaceUnder(surfaces, point)?.id;
       return surfaces.find((surface) => surface.id === id) ?? null;
     },
     randomPoint: (random, among = surfaces) => randomPoint(random, among),

@@ -1,3 +1,4 @@
+import { LENS_TERMS, TWIST_SIZE } from '../../../calibration/adjustment/state.js';
 import { type Lens, projectInto } from '../../../shared/geometry/lens.js';
 import { minimise } from '../../../shared/math/levenberg-marquardt.js';
 import type { NormalEquations } from '../../../shared/math/normal-equations.js';
@@ -19,8 +20,6 @@ export interface CameraFit extends Camera {
   rmsPx: number;
 }
 
-const LENS_TERMS = ['fx', 'fy', 'cx', 'cy', 'k1', 'k2'] as const;
-const TWIST_SIZE = 6;
 const DERIVATIVE_STEP = 1e-6;
 
 /** How far a camera misses each pixel, as u and v in turn. */

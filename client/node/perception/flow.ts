@@ -17,6 +17,10 @@ const SOFTNESS = { outline: 0.15, depth: 0.075, smoothness: 0.075 };
 /** Neighbours this far apart in depth pull on each other half as much. */
 const EDGE_STEP_CELLS = 1.5;
 const OVER_RELAXATION = 1.6;
+/** A cell's equations are four neighbour weights, a right side, and the upper half of an inverse matrix. */
+const RIGHT_SIDE = 4;
+const INVERSE = 7;
+const SYSTEM_SIZE = 13;
 /** The squared slope of depth at which its weight is halved. */
 const STEEP = 0.5;
 
@@ -105,15 +109,16 @@ export class DepthFlow {
     out[at + 2] = (factor * w) / total;
   }
 
-  /** Writes each cell's equations about the present flow: four neighbour weights, a right side, and an inverse matrix. */
+  /** Writes each cell's equations about the present flow. */
   private linearise(level: number): void {
     const { cells, cover, depthMm, width, height } = this.before[level];
     const { cover: coverNow, depthMm: depthNow } = this.now[level];
     const field = this.fields[level];
-    if (this.systems.length < 13 * cells.length) this.systems = new Float32Array(26 * cells.length);
+    if (this.systems.length < SYSTEM_SIZE * cells.length)
+      this.systems = new Float32Array(2 * SYSTEM_SIZE * cells.length);
     const { systems } = this;
     const cellsPerMmAtOneMm = 1 / (1000 * this.view.cellSize(1) * 2 ** this.now[level].level);
-    for (let k = 0, at = 0; k < cells.length; k++, at += 13) {
+    for (let k = 0, at = 0; k < cells.length; k++, at += SYSTEM_SIZE) {
       const cell = cells[k];
       const u = field[3 * cell];
       const v = field[3 * cell + 1];
@@ -193,15 +198,15 @@ export class DepthFlow {
       const second = uw * vw - uv * ww;
       const third = uv * vw - uw * vv;
       const inverse = 1 / (uu * first + uv * second + uw * third);
-      systems[at + 4] = ru + WEIGHT.damping * u;
-      systems[at + 5] = rv + WEIGHT.damping * v;
-      systems[at + 6] = rw + WEIGHT.damping * w;
-      systems[at + 7] = first * inverse;
-      systems[at + 8] = second * inverse;
-      systems[at + 9] = third * inverse;
-      systems[at + 10] = (uu * ww - uw * uw) * inverse;
-      systems[at + 11] = (uv * uw - uu * vw) * inverse;
-      systems[at + 12] = (uu * vv - uv * uv) * inverse;
+      systems[at + RIGHT_SIDE] = ru + WEIGHT.damping * u;
+      systems[at + RIGHT_SIDE + 1] = rv + WEIGHT.damping * v;
+      systems[at + RIGHT_SIDE + 2] = rw + WEIGHT.damping * w;
+      systems[at + INVERSE] = first * inverse;
+      systems[at + INVERSE + 1] = second * inverse;
+      systems[at + INVERSE + 2] = third * inverse;
+      systems[at + INVERSE + 3] = (uu * ww - uw * uw) * inverse;
+      systems[at + INVERSE + 4] = (uv * uw - uu * vw) * inverse;
+      systems[at + INVERSE + 5] = (uu * vv - uv * uv) * inverse;
     }
   }
 
@@ -210,18 +215,22 @@ export class DepthFlow {
     const f = this.fields[level];
     const s = this.systems;
     const row = 3 * width;
-    for (let k = 0, at = 0; k < cells.length; k++, at += 13) {
+    for (let k = 0, at = 0; k < cells.length; k++, at += SYSTEM_SIZE) {
       const i = 3 * cells[k];
       const left = s[at];
       const right = s[at + 1];
       const up = s[at + 2];
       const down = s[at + 3];
-      const u = s[at + 4] + left * f[i - 3] + right * f[i + 3] + up * f[i - row] + down * f[i + row];
-      const v = s[at + 5] + left * f[i - 2] + right * f[i + 4] + up * f[i + 1 - row] + down * f[i + 1 + row];
-      const w = s[at + 6] + left * f[i - 1] + right * f[i + 5] + up * f[i + 2 - row] + down * f[i + 2 + row];
-      f[i] += OVER_RELAXATION * (s[at + 7] * u + s[at + 8] * v + s[at + 9] * w - f[i]);
-      f[i + 1] += OVER_RELAXATION * (s[at + 8] * u + s[at + 10] * v + s[at + 11] * w - f[i + 1]);
-      f[i + 2] += OVER_RELAXATION * (s[at + 9] * u + s[at + 11] * v + s[at + 12] * w - f[i + 2]);
+      const u = s[at + RIGHT_SIDE] + left * f[i - 3] + right * f[i + 3] + up * f[i - row] + down * f[i + row];
+      const v =
+        s[at + RIGHT_SIDE + 1] + left * f[i - 2] + right * f[i + 4] + up * f[i + 1 - row] + down * f[i + 1 + row];
+      const w =
+        s[at + RIGHT_SIDE + 2] + left * f[i - 1] + right * f[i + 5] + up * f[i + 2 - row] + down * f[i + 2 + row];
+      f[i] += OVER_RELAXATION * (s[at + INVERSE] * u + s[at + INVERSE + 1] * v + s[at + INVERSE + 2] * w - f[i]);
+      f[i + 1] +=
+        OVER_RELAXATION * (s[at + INVERSE + 1] * u + s[at + INVERSE + 3] * v + s[at + INVERSE + 4] * w - f[i + 1]);
+      f[i + 2] +=
+        OVER_RELAXATION * (s[at + INVERSE + 2] * u + s[at + INVERSE + 4] * v + s[at + INVERSE + 5] * w - f[i + 2]);
     }
   }
 }

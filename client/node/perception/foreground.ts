@@ -21,7 +21,7 @@ const WELL_BEHIND_SHARE = 0.05;
 const BORDER_CELLS = 2;
 
 /** The largest step in depth between neighbouring cells of one body. */
-export const sameBodyStepMm = (mm: number): number => 50 + 0.015 * mm;
+const sameBodyStepMm = (mm: number): number => 50 + 0.015 * mm;
 
 /** What stands in front of the room in one frame, on the grid of cells. */
 export class Foreground {

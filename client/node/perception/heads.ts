@@ -1,5 +1,14 @@
 import { maxBy } from '../../../shared/math/statistics.js';
-import { addScaled, centroid, distance, normalize, pointAt, subtract, type Vec3 } from '../../../shared/math/vec3.js';
+import {
+  addScaled,
+  apartOnFloor,
+  centroid,
+  distance,
+  normalize,
+  pointAt,
+  subtract,
+  type Vec3,
+} from '../../../shared/math/vec3.js';
 import type { Sighting } from '../../../shared/protocol/observation.js';
 import type { Blob, Foreground } from './foreground.js';
 import type { SensorView } from './sensor-view.js';
@@ -18,8 +27,6 @@ const ARM = { minReach: 0.42, maxReach: 1, maxDrop: 0.65 };
 const SURE_RANGE_M = 4.5;
 const MIN_FAR_AREA_M2 = 0.15;
 const MIN_PARTIAL_AREA_M2 = 0.12;
-
-const apartOnFloor = (a: Vec3, b: Vec3): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[2] - b[2]) ** 2);
 
 interface Peak {
   top: Vec3;

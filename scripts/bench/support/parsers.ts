@@ -97,8 +97,8 @@ export async function parsers(): Promise<Parser[]> {
     [0, -3],
     [0, 0],
   ];
-  const textPly = writeObj(room).split('\n');
-  const [vertices, faces] = ['v ', 'f '].map((start) => textPly.filter((line) => line.startsWith(start)));
+  const objLines = writeObj(room).split('\n');
+  const [vertices, faces] = ['v ', 'f '].map((start) => objLines.filter((line) => line.startsWith(start)));
   const percepts = { people: [], contacts: [], shots: [], disturbedShare: 0, particles: new Float32Array(0) };
 
   const layOut = async (path: string): Promise<unknown> =>

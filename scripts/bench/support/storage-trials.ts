@@ -48,7 +48,7 @@ export interface FullDiskTry extends Generations {
 }
 
 /** The command that runs another with a small disk on `folder`, which it alone sees. Null where that is not allowed. */
-export function onSmallDisk(folder: string): string[] | null {
+function onSmallDisk(folder: string): string[] | null {
   const command = ['unshare', '-rm', 'sh', '-c', 'mount -t tmpfs -o size=1m tmpfs "$0" && exec "$@"', folder];
   return spawnSync(command[0], [...command.slice(1), 'true']).status === 0 ? command : null;
 }

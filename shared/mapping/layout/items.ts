@@ -44,7 +44,7 @@ export interface LayoutItem {
   children?: readonly LayoutItem[];
 }
 
-export const MAX_COPIES = 500;
+const MAX_COPIES = 500;
 const MAX_DEPTH = 8;
 const SIDE_M = { min: 0.001, max: 1000 };
 
@@ -83,7 +83,7 @@ const itemSchema = z.strictObject({
   children: z.array(z.unknown()).optional(),
 });
 
-export const OPENING_NAMES = ['doors', 'windows'];
+const OPENING_NAMES = ['doors', 'windows'];
 
 /** The items that an item's conditions name, each with the condition that names it. */
 export function referencesOf({ where = {} }: LayoutItem): [field: string, name: string][] {

@@ -9,7 +9,7 @@ import { piecesOf } from '../../room/outlines.js';
 import type { Room, RoomMesh, Surface, SurfaceLabel, Tag } from '../../room/room.js';
 import { distanceToBox, FRAGILE, KEEP_OUT } from '../../room/tags.js';
 
-/** Where something may walk. By default, that is wherever no tag says `fragile` or `keep-out`. */
+/** Where something may walk. Whatever these say, it stays out of what is tagged `fragile` or `keep-out`. */
 export interface WalkLimits {
   /** The labels of the surfaces to keep to. `other` also covers all that is not flat. */
   on?: SurfaceLabel | readonly SurfaceLabel[];
@@ -61,7 +61,7 @@ export class Contact {
 export const cellOf = (metres: number): number => Math.floor(metres / CELL_M);
 
 /** The room's mesh, with a whole floor and no holes inside its walls. */
-export function patchedMesh({ mesh, surfaces, plan }: Room): Omit<RoomMesh, 'colors'> {
+function patchedMesh({ mesh, surfaces, plan }: Room): Omit<RoomMesh, 'colors'> {
   const color: Vec3 = [0, 0, 0];
   const floor = surfaces.findIndex(({ label }) => label === 'floor');
   const patches = meshOfFaces([
@@ -158,7 +158,6 @@ export class Terrain {
   allows({ foot, normal, surface }: Contact, { on, lit }: WalkLimits): boolean {
     const label = surface?.label ?? 'other';
     if (on && (typeof on === 'string' ? on !== label : !on.includes(label))) return false;
-
     return !lit || this.coverage.isLit(foot.toArray(), normal.toArray());
   }
 

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
+import { bandOf } from '../../../../shared/rig/error-bands.js';
 import { type Problem, type ProjectorReport, verdictOf } from '../../../../shared/rig/report.js';
 import { calibrate } from '../jobs.js';
 import { overview, titleOf, unitOf } from '../state.js';
 import { Button } from '../ui/button.js';
 import { Badge, Card, Figures, Problems, VERDICT_WORDS } from '../ui/parts.js';
 import { millimetres, percent } from '../words.js';
-import { bandOf } from './error-bands.js';
 
 export function RedoButton({ device }: { device: string }): VNode {
   const unit = unitOf(device);

@@ -1,11 +1,11 @@
 import { DepthBuffer } from '../../../../shared/geometry/depth-buffer.js';
 import { clamp } from '../../../../shared/math/statistics.js';
 import { dot, subtract, type Vec2 } from '../../../../shared/math/vec3.js';
+import { bandOf } from '../../../../shared/rig/error-bands.js';
 import type { CalibrationReport } from '../../../../shared/rig/report.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
 import { Coverage } from '../../../../shared/room/coverage.js';
 import type { Room } from '../../../../shared/room/room.js';
-import { bandOf } from '../report/error-bands.js';
 import { mosaic, tilesOf } from './mosaic.js';
 import type { Layer } from './room-view.js';
 

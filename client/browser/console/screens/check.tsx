@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { projectorColor } from '../../../../shared/rig/aim.js';
+import { ERROR_BANDS } from '../../../../shared/rig/error-bands.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
 import type { Room } from '../../../../shared/room/room.js';
-import { ERROR_BANDS } from '../report/error-bands.js';
 import { RedoButton } from '../report/projector-card.js';
 import { heatMap, UNMEASURED } from '../room/paint.js';
 import { Legend, RoomStage, useDevicesLayer } from '../room/room-stage.js';

@@ -2,16 +2,16 @@ import { heightAbove } from '../geometry/plane.js';
 import { clearance } from '../geometry/polygon.js';
 import { maxBy } from '../math/statistics.js';
 import type { Vec3 } from '../math/vec3.js';
-import { type Surface, worldToSurface } from '../room/room.js';
+import { type Surface, worldToSurface } from './room.js';
 
-const ON_SURFACE_M = 0.06;
+export const ON_SURFACE_M = 0.08;
 
-/** The id of the flat surface that a point lies on, or null. */
-export function surfaceUnder(surfaces: readonly Surface[], point: Vec3): string | null {
+/** The flat surface that a point lies on, or null. */
+export function surfaceUnder(surfaces: readonly Surface[], point: Vec3): Surface | null {
   const gap = (surface: Surface): number => Math.abs(heightAbove(surface, point));
   const under = surfaces.filter(
     (surface) =>
       gap(surface) < ON_SURFACE_M && clearance(surface.outline, worldToSurface(surface, point)) > -ON_SURFACE_M,
   );
-  return maxBy(under, (surface) => -gap(surface))?.id ?? null;
+  return maxBy(under, (surface) => -gap(surface)) ?? null;
 }
