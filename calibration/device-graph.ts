@@ -84,26 +84,33 @@ export class DeviceGraph {
     return edges;
   }
 
-  /** What one sensor could not solve may yield to all sensors together, or to a lens that is already known. */
+  /** What one sensor could not solve may yield to all sensors together, to a lens that is already known, or to another sensor. */
   solveRemainingProjectors(): void {
     for (const [projector, failure] of [...this.failures]) {
-      const views = this.viewsOf(projector);
-      const { poses } = chainPoses<Node>(this.sensorOf(views[0]), this.edges);
-      const parts = views.flatMap((view) => {
+      const [best, ...others] = this.viewsOf(projector);
+      const { poses } = chainPoses<Node>(this.sensorOf(best), this.edges);
+      const parts = [best, ...others].flatMap((view) => {
         const pose = poses.get(this.sensorOf(view));
         return pose ? [moved(thin(view, 8000), pose)] : [];
       });
       const together = concatenate(parts);
-      let fit: ProjectorFit =
-        parts.length > 1 && failure !== 'mirrored' ? fitProjector(together, projector) : { failure };
+      // Little relief can make a linear fit look mirrored; a lens settles that.
+      const staysMirrored = (fit: ProjectorFit): boolean =>
+        failure === 'mirrored' && ('failure' in fit || 'failure' in placeProjector(best, fit.lens));
+      let fit: ProjectorFit = parts.length > 1 ? fitProjector(together, projector) : { failure };
+      if (staysMirrored(fit)) fit = { failure };
       const known = this.input.knownLenses.get(projector.name);
       if ('failure' in fit && known) {
         const placed = placeProjector(together, known);
-        // Little relief can make a linear fit look mirrored; the known lens settles that.
         if (!('failure' in placed) || fit.failure === 'flat-scene') fit = placed;
         if (!('failure' in fit)) this.assumed.add(projector);
       }
-      this.record(projector, views[0], fit);
+      this.record(projector, best, fit);
+      for (const view of others) {
+        if (!this.failures.has(projector)) break;
+        const alone = fitProjector(view, projector);
+        if (!('failure' in alone) && !staysMirrored(alone)) this.record(projector, view, alone);
+      }
     }
   }
 

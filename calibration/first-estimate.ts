@@ -31,6 +31,7 @@ export async function estimateRig(input: EstimateInput): Promise<FirstEstimate> 
   const graph = new DeviceGraph(input);
   const overlaps = findOverlaps(input);
   const [, pairEdges] = await Promise.all([graph.fitOwnProjectors(), graph.linkSensors(overlaps)]);
+  graph.bridgeThroughProjectors();
   graph.solveRemainingProjectors();
   graph.bridgeThroughProjectors();
 

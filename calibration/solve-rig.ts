@@ -210,13 +210,16 @@ function toRigSensor(
   { worldFromSensor, offset, scale, spread }: SensorState,
 ): RigSensor {
   // Both lenses widen alike, which keeps colour registered to depth.
-  const widen = (lens: Lens): Lens => ({
-    ...lens,
-    fx: lens.fx / spread,
-    fy: lens.fy / spread,
-    k1: lens.k1 / spread ** 2,
-    k2: lens.k2 / spread ** 4,
-  });
+  const widen = (lens: Lens): Lens =>
+    spread === 1
+      ? lens
+      : {
+          ...lens,
+          fx: lens.fx / spread,
+          fy: lens.fy / spread,
+          k1: lens.k1 / spread ** 2,
+          k2: lens.k2 / spread ** 4,
+        };
   const color = model.color && { ...model.color, lens: widen(model.color.lens) };
   return {
     name,

@@ -1,8 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { where } from '../calibration/correspondences.js';
+import { estimateRig } from '../calibration/first-estimate.js';
 import { leaveOut } from '../calibration/leave-out.js';
 import { reportPage } from '../calibration/quality/report-page.js';
 import { solveRig } from '../calibration/solve-rig.js';
+import { LOCAL_STAGES } from '../calibration/stages.js';
 import { withoutDepthBias } from '../calibration/without-depth-bias.js';
 import { lightErrors } from '../scripts/bench/support/against-truth.js';
 import { reaim } from '../scripts/bench/support/random-installation.js';
@@ -91,6 +93,19 @@ describe('several units', () => {
         const unpaired = await solveRig(leaveOut(devices, [absent]), views);
         expect(trueMedianMm(installation, unpaired.rig)).toBeLessThan(2);
       }
+    });
+
+    test('a projector whose largest view is nonsense is solved from another', async () => {
+      const scrambled = (view) => ({ ...view, pixels: view.pixels.toReversed() });
+      const isOwn = (view) => view.sensor === 'unit-2' && view.projector === 'unit-2';
+      const estimate = await estimateRig({
+        ...devices,
+        views: views.map((view) => (isOwn(view) ? scrambled(view) : view)),
+        stages: LOCAL_STAGES,
+        knownLenses: new Map(),
+        kept: { sensors: [], projectors: [] },
+      });
+      expect(estimate.lenses.get(devices.projectors[1]).fx / rig.projectors[1].lens.fx).toBeCloseTo(1, 1);
     });
 
     test('calibrating again keeps the world, whichever unit comes first', () => {

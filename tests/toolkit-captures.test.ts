@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hasRecordedData, recorded } from '../scripts/bench/support/recorded-data.js';
 import { Site } from '../server/site/site.js';
+import { openCapture } from '../server/solve/saved-capture.js';
 import { Ensemble } from '../server/toolkit/read-ensemble.js';
 import { project } from '../shared/geometry/lens.js';
 import { invert, transform } from '../shared/math/rigid.js';
@@ -89,6 +90,11 @@ describe.skipIf(!hasRecordedData)('real Toolkit captures', () => {
     ]);
     const [{ lens }] = (await other.readRig()).projectors;
     expect(lens.fx / lens.fy).toBeCloseTo(1.11, 1);
+  });
+
+  test('a cut-off photograph costs only the colours', async () => {
+    const { sensors } = await openCapture(officeWith({ 'camera0/color.jpg': (bytes) => bytes.subarray(0, 500) }));
+    expect(sensors[0].scan.color).toBeNull();
   });
 
   const STRIPES = 'projector0/camera0/grayCode17.tiff';

@@ -5,7 +5,7 @@ import { sum } from '../../shared/math/statistics.js';
 import type { Correspondences, PlacedLens } from '../../shared/rig/observations.js';
 import { countOf, moved } from '../correspondences.js';
 import type { Matches } from '../registration/landmarks.js';
-import { estimatePixelSigma, overlapCost, RELATIVE_DEPTH_SIGMA, viewCost } from './costs.js';
+import { estimatePixelSigma, overlapCost, RELATIVE_DEPTH_SIGMA, viewCost, withoutGrossMisses } from './costs.js';
 import { type RigState, UNBIASED } from './state.js';
 import { type Freedoms, type LensFreedom, Unknowns } from './unknowns.js';
 
@@ -47,9 +47,15 @@ export function adjust(
 ): Adjusted {
   const unknowns = new Unknowns(freedoms, start);
   const runRound = (from: RigState): { state: RigState; equations: NormalEquations } => {
-    const pixelSigmas = views.map(({ sensor, projector, sample }) =>
-      estimatePixelSigma(from.sensors[sensor], from.projectors[projector], sample),
-    );
+    const terms = views.map(({ sensor, projector, sample, worth }) => {
+      const devices = [from.sensors[sensor], from.projectors[projector]] as const;
+      const direct = withoutGrossMisses(...devices, sample);
+      const noise = {
+        pixel: estimatePixelSigma(...devices, direct),
+        relativeDepth: trustsDepth ? 0 : RELATIVE_DEPTH_SIGMA,
+      };
+      return { sensor, projector, direct, noise, weight: worth / Math.max(1, sum(sample.confidences)) };
+    });
     const evaluate = (state: RigState, equations: NormalEquations): number => {
       let cost = unknowns.priorCost(state, equations);
       const addTerms = (numbers: number[], costOf: (block: NormalEquations) => number): void => {
@@ -57,18 +63,11 @@ export function adjust(
         cost += costOf(block);
         equations.addBlock(block, numbers);
       };
-      views.forEach(({ sensor, projector, sample, worth }, i) => {
+      for (const { sensor, projector, direct, noise, weight } of terms) {
         addTerms([...unknowns.sensors[sensor], ...unknowns.projectors[projector]], (block) =>
-          viewCost(
-            state.sensors[sensor],
-            state.projectors[projector],
-            sample,
-            { pixel: pixelSigmas[i], relativeDepth: trustsDepth ? 0 : RELATIVE_DEPTH_SIGMA },
-            worth / Math.max(1, sum(sample.confidences)),
-            block,
-          ),
+          viewCost(state.sensors[sensor], state.projectors[projector], direct, noise, weight, block),
         );
-      });
+      }
       for (const { first, second, matches, worth } of overlaps) {
         addTerms([...unknowns.sensors[first], ...unknowns.sensors[second]], (block) =>
           overlapCost(

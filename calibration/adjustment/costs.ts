@@ -4,7 +4,7 @@ import { transform } from '../../shared/math/rigid.js';
 import { clamp, median, quantile } from '../../shared/math/statistics.js';
 import { cross, dot, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
-import { countOf } from '../correspondences.js';
+import { countOf, where } from '../correspondences.js';
 import type { Matches } from '../registration/landmarks.js';
 import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
 import { type ProjectorState, type SensorState, unbias } from './state.js';
@@ -15,9 +15,27 @@ const MIN_PIXEL_SIGMA = 0.08;
 /** In standard deviations. Cauchy's loss all but ignores what lies far beyond it. */
 const ROBUST_SCALE = 2;
 const BEHIND_PROJECTOR_SIGMAS = 1e4;
+const GROSS = { ofWidth: 0.02, timesQuartile: 20 };
 
 const robustCost = (squared: number): number => ROBUST_SCALE ** 2 * Math.log1p(squared / ROBUST_SCALE ** 2);
 const robustWeight = (squared: number): number => 1 / (1 + squared / ROBUST_SCALE ** 2);
+
+/** The points without those that miss grossly. Even under Cauchy's loss, a reflection's many pull together on a loose lens. */
+export function withoutGrossMisses(
+  sensor: SensorState,
+  projector: ProjectorState,
+  sample: Correspondences,
+): Correspondences {
+  const term = new PixelTerm(sensor, projector);
+  const { points, pixels } = sample;
+  const misses = new Float64Array(countOf(sample)).map((_, i) =>
+    term.evaluate(points[3 * i], points[3 * i + 1], points[3 * i + 2], 0, false)
+      ? Math.sqrt((term.u - pixels[2 * i]) ** 2 + (term.v - pixels[2 * i + 1]) ** 2)
+      : Number.POSITIVE_INFINITY,
+  );
+  const limit = Math.max(GROSS.ofWidth * projector.lens.width, GROSS.timesQuartile * quantile(misses, 0.25));
+  return where(sample, (i) => !(misses[i] > limit));
+}
 
 /** The decoding noise that the present residuals suggest, from their part that no depth error could cause. */
 export function estimatePixelSigma(

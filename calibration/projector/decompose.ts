@@ -27,6 +27,14 @@ export function decomposeCamera(projection: Projection, { width, height }: Proje
   };
 }
 
+/** The point that a camera matrix takes to nothing, by Cramer's rule. */
+export function centreOf(projection: Projection): Vec3 {
+  const [a, b, c] = projection.map((row): Vec3 => [row[0], row[1], row[2]]);
+  const [ta, tb, tc] = projection.map((row) => row[3]);
+  const weighted = addScaled(addScaled(scale(cross(b, c), ta), cross(c, a), tb), cross(a, b), tc);
+  return scale(weighted, -1 / determinant(fromRows(a, b, c)));
+}
+
 /** `deviceFromPlane`, from the homography that takes the plane's (x, y) to rays at z = 1 (Zhang 2000). */
 export function decomposeHomography(homography: Projection): Rigid {
   const [x, y, origin] = [0, 1, 2].map((k): Vec3 => [homography[0][k], homography[1][k], homography[2][k]]);

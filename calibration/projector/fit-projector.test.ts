@@ -63,6 +63,37 @@ test.each([
   expect(distance(invert(fit.projectorFromPoints).translation, origin)).toBeLessThan(0.012);
 });
 
+/** Light that a glossy floor 1.2 m under the sensor throws back from a wall 3 m away, seen as if it lay on the floor. */
+function reflectedInFloor(share, { correspondences }) {
+  const random = seededRandom(3);
+  const { points, normals } = correspondences;
+  for (let i = 0; i < points.length / 3; i++) {
+    const [x, y, z] = pointAt(points, i);
+    const toFloor = 1.2 / (2.4 - y);
+    if (!share([x, y, z], random)) continue;
+    points.set([x * toFloor, 1.2, z * toFloor], 3 * i);
+    normals.set([0, -1, 0], 3 * i);
+  }
+  return correspondences;
+}
+
+test.each([1, 2, 3, 4, 5, 6])(
+  'stray light is passed over, also as the largest plane or most of the relief (seed %i)',
+  (seed) => {
+    const lens = { ...SHORT_THROW, cy: 700 };
+    const mostOfAll = reflectedInFloor((_, random) => random() < 0.48, scene({ lens }));
+    const mostOfRelief = reflectedInFloor(([, , z], random) => random() < (z < 2.9 ? 0.7 : 0.2), scene({ lens }));
+    for (const correspondences of [mostOfAll, mostOfRelief])
+      expect(fitProjector(correspondences, lens, seed)).toMatchObject({ lens: { fx: expect.closeTo(lens.fx, -1.5) } });
+  },
+);
+
+test('stray light does not pass for relief', () => {
+  const lens = { ...SHORT_THROW, cy: 700 };
+  const flat = reflectedInFloor((_, random) => random() < 0.3, scene({ lens, relief: 0 }));
+  expect(fitProjector(flat, lens)).toHaveProperty('failure');
+});
+
 test('a flat wall is refused, unless the lens is known', () => {
   const { correspondences, lens, origin } = scene({ relief: 0, outliers: 0.2 });
   expect(fitProjector(correspondences, lens)).toEqual({ failure: 'flat-scene' });

@@ -1,3 +1,4 @@
+import type { ProjectorInfo } from '../../shared/devices/projector.js';
 import { unproject } from '../../shared/geometry/lens.js';
 import { compose, invert } from '../../shared/math/rigid.js';
 import { rotate } from '../../shared/math/rotation.js';
@@ -14,6 +15,8 @@ const WILD_MISS = 1e4;
 /** A noisy normal at a grazing angle would turn a small miss into metres. */
 const MIN_INCIDENCE_COSINE = 0.2;
 const MIN_POINTS_TO_SMOOTH = 5;
+/** As a share of the image's width. */
+const GROSS_MISS = 0.01;
 
 export interface ViewErrors extends IndexedView {
   px: Float32Array;
@@ -34,7 +37,6 @@ export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigStat
     return { sensor, lens: projector.lens, sensorFromProjector, term: new PixelTerm(sensor, projector) };
   });
   const px = new Float32Array(count).fill(WILD_MISS);
-
   const misses = new Float32Array(3 * count).fill(WILD_MISS);
   const blocks = new Uint8Array(count);
   for (let i = 0; i < count; i++) {
@@ -53,16 +55,23 @@ export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigStat
     const miss = addScaled(closest, direction, -dot(closest, normal) / approach);
     misses.set(miss, 3 * i);
   }
-  removeReadingNoise(view, misses);
+  removeReadingNoise(view, px, misses);
   const mm = px.map((_, i) => Math.min(WILD_MISS, 1000 * length(pointAt(misses, i))));
   return { ...view, px, mm, misses, blocks };
 }
 
+export const isStray = (px: number, { width }: ProjectorInfo): boolean => px > GROSS_MISS * width;
+
 /** Each reading is noisy, but the projector's light is not, so every miss becomes the median of its small patch of picture. */
-function removeReadingNoise({ correspondences, size }: IndexedView, misses: Float32Array): void {
+function removeReadingNoise({ correspondences, size }: IndexedView, px: Float32Array, misses: Float32Array): void {
+  const typicalOf = (points: number[]): number[] =>
+    [0, 1, 2].map((axis) => median(points.map((i) => misses[3 * i + axis])));
   for (const members of cellsOf(correspondences, size).values()) {
     if (members.length < MIN_POINTS_TO_SMOOTH) continue;
-    const typical = [0, 1, 2].map((axis) => median(members.map((i) => misses[3 * i + axis])));
-    for (const i of members) misses.set(typical, 3 * i);
+    // Reflections of a patch can outnumber its direct light, which must not inherit their miss.
+    const direct = members.filter((i) => !isStray(px[i], size));
+    const smoothed = 2 * direct.length > members.length ? members : direct;
+    const typical = typicalOf(direct);
+    for (const i of smoothed) misses.set(typical, 3 * i);
   }
 }

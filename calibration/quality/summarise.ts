@@ -3,11 +3,9 @@ import { distance, pointAt } from '../../shared/math/vec3.js';
 import type { LensUncertainty, OverlapReport, ProjectorReport } from '../../shared/rig/report.js';
 import { BLOCK_COLUMNS, BLOCK_ROWS, blocksCovered } from '../adjustment/evidence.js';
 import type { ProjectorState } from '../adjustment/state.js';
-import type { ViewErrors } from './held-out-errors.js';
+import { isStray, type ViewErrors } from './held-out-errors.js';
 
 const MIN_POINTS_FOR_A_FIGURE = 100;
-/** As a share of the image's width. */
-const GROSS_MISS = 0.01;
 
 const round = (value: number): number => Math.round(Math.min(value, 1e6) * 100) / 100;
 
@@ -68,7 +66,7 @@ export function summariseProjector(
         views.map((view) => view.correspondences),
       ) / byBlock.length,
     ),
-    outlierShare: round(px.filter((error) => error > GROSS_MISS * lens.width).length / px.length),
+    outlierShare: round(px.filter((error) => isStray(error, lens)).length / px.length),
     uncertainty,
     errorMapMm: Array.from({ length: BLOCK_ROWS }, (_, row) =>
       blockMedians.slice(row * BLOCK_COLUMNS, (row + 1) * BLOCK_COLUMNS),
@@ -107,7 +105,7 @@ function doubleImageMm(first: ViewErrors, second: ViewErrors): number[] {
   first.correspondences.sources.forEach((source, i) => {
     while (others[j] < source) j++;
     // A reflection of one projector inside the other's picture is no overlap.
-    const isDirect = first.px[i] <= GROSS_MISS * first.size.width && second.px[j] <= GROSS_MISS * second.size.width;
+    const isDirect = !isStray(first.px[i], first.size) && !isStray(second.px[j], second.size);
     if (others[j] === source && isDirect)
       gaps.push(1000 * distance(pointAt(first.misses, i), pointAt(second.misses, j)));
   });

@@ -1,5 +1,6 @@
 import type { ProjectorInfo } from '../../shared/devices/projector.js';
-import { cross, dot, type Vec3 } from '../../shared/math/vec3.js';
+import { median } from '../../shared/math/statistics.js';
+import { cross, distance, dot, pointAt, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences, View } from '../../shared/rig/observations.js';
 import type { CapturedProjector } from '../capture.js';
 
@@ -9,6 +10,7 @@ const MIN_POINTS = 6;
 const MAX_RELATIVE_ROUGHNESS = 0.004;
 /** The centre must lie within the points that were seen, not be extrapolated from a sliver. */
 const MAX_LEVERAGE = 4;
+const STRAY_TIMES_MEDIAN_GAP = 2.5;
 
 /** The same physical points, in the frames of two sensors. */
 export interface Matches {
@@ -45,14 +47,23 @@ export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Ma
   for (const [cell, members] of cellsOf(view, projector)) {
     const u = ((cell % LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
     const v = (Math.floor(cell / LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
-    const point = members.length >= MIN_POINTS ? interpolate(view, members, u, v) : null;
+    const point = interpolate(view, members, u, v) ?? interpolate(view, withoutStrays(view, members), u, v);
     if (point) landmarks.set(cell, point);
   }
   landmarksByView.set(view, landmarks);
   return landmarks;
 }
 
+/** A patch's reflection in something glossy has the same codes, and lies elsewhere. */
+function withoutStrays({ points }: Correspondences, members: number[]): number[] {
+  const middle = [0, 1, 2].map((axis) => median(members.map((i) => points[3 * i + axis]))) as Vec3;
+  const gaps = members.map((i) => distance(middle, pointAt(points, i)));
+  const furthest = STRAY_TIMES_MEDIAN_GAP * median(gaps);
+  return members.filter((_, k) => gaps[k] <= furthest);
+}
+
 function interpolate({ points, pixels }: Correspondences, members: number[], u: number, v: number): Vec3 | null {
+  if (members.length < MIN_POINTS) return null;
   const basis = members.map((i): Vec3 => [1, pixels[2 * i] - u, pixels[2 * i + 1] - v]);
   const moment = (weightOf: (k: number) => number): Vec3 => {
     const total: Vec3 = [0, 0, 0];

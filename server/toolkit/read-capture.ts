@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { CapturedSensor } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 import { colorOnDepthGrid } from '../../shared/devices/color-mapping.js';
-import { mirrorRows } from '../../shared/devices/image.js';
+import { type Image, mirrorRows } from '../../shared/devices/image.js';
 import { InputError, messageOf } from '../../shared/errors.js';
 import type { Capture, Sighting } from '../site/capture-folder.js';
 import { readImage } from '../site/images.js';
@@ -44,7 +44,7 @@ export async function findEnsembleFile(folder: string): Promise<string> {
       projectors.map(({ width, height }) => [width, height]),
       folders,
     ]);
-    return folders.every((name) => existsSync(join(folder, name))) ? [{ path: paths[i], devices }] : [];
+    return folders.every((name) => existsSync(entry(folder, name))) ? [{ path: paths[i], devices }] : [];
   });
   if (fitting.length > 0 && fitting.every(({ devices }) => devices === fitting[0].devices)) return fitting[0].path;
   const reasons = results.flatMap((result) =>
@@ -68,7 +68,7 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
       const count = patternCount(projector);
       if (existsSync(entry(pairFolder, `grayCode${count}.tiff`))) {
         throw new InputError(
-          `${pairFolder} has more than the ${count} Gray codes of a ${projector.width}x${projector.height} projector, so ${xmlPath} does not belong to these images.`,
+          `${pairFolder} has more than the ${count} Gray codes of a ${projector.width}x${projector.height} projector, so ${xmlPath} does not belong to these images. If grayCode${count}.tiff and those after it are left from an earlier Acquire, delete them.`,
         );
       }
       const paths = Array.from({ length: count }, (_, i) => entry(pairFolder, `grayCode${i}.tiff`));
@@ -95,11 +95,20 @@ async function readSensor(
     // Rounding leaves some variances negative.
     noise[i] = noise[i] > 0 ? Math.sqrt(noise[i]) / 1000 : 0;
   }
-  const photo = ['colorDark.jpg', 'color.jpg', 'color.tiff']
-    .map((file) => entry(folder, file))
-    .find((path) => existsSync(path));
-  const color = photo
-    ? colorOnDepthGrid(model, depth, await readImage(photo, { ...COLOR_SIZE, channels: 3 }, true))
-    : null;
-  return { name, unit, model, scan: { depth, noise, color, gravity: null } };
+  const photo = await readPhoto(folder);
+  return {
+    name,
+    unit,
+    model,
+    scan: { depth, noise, color: photo && colorOnDepthGrid(model, depth, photo), gravity: null },
+  };
+}
+
+/** It only colours the mesh, so a capture with no readable one still solves. */
+async function readPhoto(folder: string): Promise<Image | null> {
+  for (const file of ['colorDark.jpg', 'color.jpg', 'color.tiff']) {
+    const photo = await readImage(entry(folder, file), { ...COLOR_SIZE, channels: 3 }, true).catch(() => null);
+    if (photo) return photo;
+  }
+  return null;
 }

@@ -7,7 +7,11 @@ export interface Estimator<Model> {
   fit(indices: number[]): Model | null;
   error(model: Model, index: number): number;
   /** Replaces uniform sampling, for data in which most samples would be degenerate. */
-  sample?(random: Random): number[];
+  sampler?: {
+    draw(): number[];
+    /** The chance of drawing only from these. */
+    cleanChance(inliers: number[]): number;
+  };
 }
 
 export interface RansacOptions {
@@ -29,13 +33,13 @@ const REFITS = 3;
 /** MSAC scoring (Torr and Zisserman 2000), with a refit to the inliers of each new best model. */
 export function ransac<Model>(estimator: Estimator<Model>, options: RansacOptions): RansacReport<Model> | null {
   const { threshold, random, minIterations = 30, maxIterations = 1000 } = options;
-  const { count, sampleSize } = estimator;
+  const { count, sampleSize, sampler } = estimator;
   if (count < sampleSize) return null;
 
   let best: (RansacReport<Model> & { cost: number }) | null = null;
   let needed = maxIterations;
   for (let iteration = 0; iteration < Math.max(minIterations, needed); iteration++) {
-    let indices = estimator.sample?.(random) ?? sampleIndices(random, count, sampleSize);
+    let indices = sampler?.draw() ?? sampleIndices(random, count, sampleSize);
     for (let refit = 0; refit <= REFITS && indices.length >= sampleSize; refit++) {
       const model = estimator.fit(indices);
       if (!model) break;
@@ -43,7 +47,7 @@ export function ransac<Model>(estimator: Estimator<Model>, options: RansacOption
       if (best && scored.cost >= best.cost) break;
       best = { model, ...scored };
       indices = scored.inliers;
-      const cleanSample = (indices.length / count) ** sampleSize;
+      const cleanSample = sampler?.cleanChance(indices) ?? (indices.length / count) ** sampleSize;
       needed = Math.min(maxIterations, Math.log(MISS_CHANCE) / Math.log1p(-Math.max(cleanSample, 1e-12)));
     }
   }
