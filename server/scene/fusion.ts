@@ -1,4 +1,5 @@
 import type { PointCloud } from '../../shared/geometry/depth-image.js';
+import { workspace } from '../../shared/kernels/workspace.js';
 import { CellTable, withRoomFor } from './cell-table.js';
 import type { Surfels } from './surfels.js';
 
@@ -9,7 +10,9 @@ export const BLOCK_VOXELS = BLOCK_SIDE ** 3;
 export const VOXEL_FIELDS = 4;
 /** Each surfel reaches this many voxels along each axis, so sheets up to two voxels apart become one. */
 const REACH = 4;
-const MIN_KERNEL = 0.01;
+const BLOCK_FIELDS = BLOCK_VOXELS * VOXEL_FIELDS;
+/** In surfels. The kernel's memory never shrinks, so it gets a large room in parts. */
+const BATCH = 32_768;
 /** Room for a usual room, since growing means copying. Untouched pages cost nothing. */
 const USUAL_BLOCKS = 4096;
 /** Beyond this, more readings no longer make a surfel more trustworthy than its neighbours. */
@@ -21,7 +24,7 @@ const FULL_WEIGHT = 200;
  */
 export class DistanceField {
   readonly blocks = new CellTable();
-  voxels = new Float32Array(USUAL_BLOCKS * BLOCK_VOXELS * VOXEL_FIELDS);
+  voxels = new Float32Array(USUAL_BLOCKS * BLOCK_FIELDS);
   /** Of all surfels so far. */
   points = new Float32Array(0);
   colors = new Uint8Array(0);
@@ -30,57 +33,10 @@ export class DistanceField {
     const first = this.points.length / 3;
     this.points = joined(new Float32Array(this.points.length + points.length), this.points, points);
     this.colors = joined(new Uint8Array(this.colors.length + colors.length), this.colors, colors);
-    // For each axis and step: the kernel, the distance along the normal, the side of a block's border, the place in the block.
-    const kernel = new Float64Array(3 * REACH);
-    const along = new Float64Array(3 * REACH);
-    const side = new Int32Array(3 * REACH);
-    const place = new Int32Array(3 * REACH);
-    const low = new Int32Array(3);
-    const starts = new Int32Array(8);
-    for (let i = 0; i < weights.length; i++) {
-      for (let axis = 0; axis < 3; axis++) {
-        const position = points[3 * i + axis] / VOXEL_M;
-        const base = Math.floor(position) - 1;
-        low[axis] = base >> 3;
-        for (let k = 0, at = axis * REACH; k < REACH; k++, at++) {
-          const gap = base + k - position;
-          const falloff = 1.001 - (gap * gap) / 4;
-          kernel[at] = falloff * falloff * falloff * falloff;
-          along[at] = gap * VOXEL_M * normals[3 * i + axis];
-          side[at] = (((base + k) >> 3) - low[axis]) << axis;
-          place[at] = (((base + k) & 7) << (3 * axis)) * VOXEL_FIELDS;
-        }
-      }
-      const crossed = side[REACH - 1] | side[2 * REACH - 1] | side[3 * REACH - 1];
-      for (let corner = 0; corner < 8; corner++)
-        if ((corner & crossed) === corner)
-          starts[corner] = this.startOfBlock(
-            low[0] + (corner & 1),
-            low[1] + ((corner >> 1) & 1),
-            low[2] + (corner >> 2),
-          );
-
-      const { voxels } = this;
-      const weight = weights[i] / (1 + weights[i] / FULL_WEIGHT);
-      for (let z = 2 * REACH; z < 3 * REACH; z++) {
-        for (let y = REACH; y < 2 * REACH; y++) {
-          const rowKernel = kernel[y] * kernel[z];
-          if (rowKernel < MIN_KERNEL) continue;
-          const rowAlong = along[y] + along[z];
-          const rowSide = side[y] | side[z];
-          const rowPlace = place[y] + place[z];
-          for (let x = 0; x < REACH; x++) {
-            const at = starts[rowSide | side[x]] + rowPlace + place[x];
-            const closeness = rowKernel * kernel[x];
-            voxels[at] += weight * closeness;
-            voxels[at + 1] += weight * closeness * (rowAlong + along[x]);
-            if (closeness > voxels[at + 2]) {
-              voxels[at + 2] = closeness;
-              voxels[at + 3] = first + i;
-            }
-          }
-        }
-      }
+    for (let start = 0; start < weights.length; start += BATCH) {
+      const end = Math.min(weights.length, start + BATCH);
+      const batch = { points: points.subarray(3 * start, 3 * end), normals: normals.subarray(3 * start, 3 * end) };
+      this.splat(batch, weights.subarray(start, end), first + start);
     }
   }
 
@@ -105,11 +61,65 @@ export class DistanceField {
     }
   }
 
-  private startOfBlock(x: number, y: number, z: number): number {
-    const start = this.blocks.add(x, y, z) * BLOCK_VOXELS * VOXEL_FIELDS;
-    if (start >= this.voxels.length) this.voxels = withRoomFor(this.voxels, start + BLOCK_VOXELS * VOXEL_FIELDS);
-    return start;
+  /** Lends the kernel the blocks that some surfels reach. */
+  private splat(cloud: PointCloud, weights: Float32Array, firstIndex: number): void {
+    const count = weights.length;
+    const corners = new Int32Array(8 * count);
+    const reached = blocksReached(cloud.points, corners);
+    const { kernels, ...lent } = workspace({
+      points: [Float32Array, 3 * count],
+      normals: [Float32Array, 3 * count],
+      weights: [Float32Array, count],
+      blocks: [Int32Array, 8 * count],
+      voxels: [Float32Array, reached.size * BLOCK_FIELDS],
+    });
+    lent.points.set(cloud.points);
+    lent.normals.set(cloud.normals);
+    for (let i = 0; i < count; i++) lent.weights[i] = weights[i] / (1 + weights[i] / FULL_WEIGHT);
+    const [address, blockBytes] = [lent.voxels.byteOffset, BLOCK_FIELDS * Float32Array.BYTES_PER_ELEMENT];
+    for (let i = 0; i < corners.length; i++) lent.blocks[i] = address + corners[i] * blockBytes;
+    const { cells } = reached;
+    const used = this.blocks.size * BLOCK_FIELDS;
+    const starts = Array.from(
+      { length: reached.size },
+      (_, k) => BLOCK_FIELDS * this.blocks.add(cells[3 * k], cells[3 * k + 1], cells[3 * k + 2]),
+    );
+    this.voxels = withRoomFor(this.voxels, this.blocks.size * BLOCK_FIELDS);
+    for (const [k, start] of starts.entries()) {
+      // Reading a new block would cost a page fault, and writing it another.
+      if (start >= used) lent.voxels.fill(0, k * BLOCK_FIELDS, (k + 1) * BLOCK_FIELDS);
+      else lent.voxels.set(this.voxels.subarray(start, start + BLOCK_FIELDS), k * BLOCK_FIELDS);
+    }
+    const arrays = [
+      lent.points.byteOffset,
+      lent.normals.byteOffset,
+      lent.weights.byteOffset,
+      lent.blocks.byteOffset,
+    ] as const;
+    kernels.splatSurfels(...arrays, count, firstIndex, VOXEL_M);
+    for (const [k, start] of starts.entries())
+      this.voxels.set(lent.voxels.subarray(k * BLOCK_FIELDS, (k + 1) * BLOCK_FIELDS), start);
   }
+}
+
+/** Numbers the blocks that points reach, and writes each point's numbers by the x, y and z bits of its reach's corners. */
+function blocksReached(points: Float32Array, corners: Int32Array): CellTable {
+  const reached = new CellTable();
+  const crosses = (base: number): number => ((base & 7) + REACH - 1) >> 3;
+  for (let i = 0; i < points.length / 3; i++) {
+    const x = Math.floor(points[3 * i] / VOXEL_M) - 1;
+    const y = Math.floor(points[3 * i + 1] / VOXEL_M) - 1;
+    const z = Math.floor(points[3 * i + 2] / VOXEL_M) - 1;
+    const crossed = crosses(x) | (crosses(y) << 1) | (crosses(z) << 2);
+    for (let corner = 0; corner < 8; corner++)
+      if ((corner & crossed) === corner)
+        corners[8 * i + corner] = reached.add(
+          (x >> 3) + (corner & 1),
+          (y >> 3) + ((corner >> 1) & 1),
+          (z >> 3) + (corner >> 2),
+        );
+  }
+  return reached;
 }
 
 function joined<A extends Float32Array | Uint8Array>(

@@ -30,6 +30,15 @@ export interface Kernels {
     reachPerDepth: number,
     out: Address,
   ): void;
+  splatSurfels(
+    points: Address,
+    normals: Address,
+    weights: Address,
+    blocks: Address,
+    count: number,
+    firstIndex: number,
+    voxelM: number,
+  ): void;
   encodeRvl(image: Address, pixels: number, out: Address): number;
   decodeRvl(code: Address, bytes: number, image: Address, pixels: number): number;
 }

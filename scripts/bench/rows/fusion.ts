@@ -11,7 +11,7 @@ import { gapsToFrames, KITCHEN_LENS, loadKitchen } from '../support/kitchen.js';
 import { compared, type Figure, runPeer, timingOf } from '../support/measure.js';
 import { hasRecordedData } from '../support/recorded-data.js';
 
-const REPEATS = 5;
+const REPEATS = 11;
 
 /** Fifty recorded frames to a mesh, against Open3D's scalable TSDF with the same voxels. */
 export async function run(): Promise<Figure[]> {

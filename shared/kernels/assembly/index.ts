@@ -6,3 +6,4 @@ export { decodeRvl, encodeRvl } from './rvl';
 
 /** Where the memory that callers lay out begins. */
 export const scratchStart: usize = __heap_base;
+export { splatSurfels } from './splat';
