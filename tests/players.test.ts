@@ -11,6 +11,8 @@ import { asClip } from '../shared/motion/clip-json.js';
 import { factoryData } from '../simulator/devices/factory-data.js';
 import { SensorHead } from '../simulator/devices/sensor-head.js';
 import { install } from '../simulator/installation.js';
+import { poseBody } from '../simulator/people/body.js';
+import { standing, touch } from '../simulator/people/gestures.js';
 import { Person } from '../simulator/people/person.js';
 import { World } from '../simulator/world/world.js';
 import { roomlight, scratchFolders } from './support/cli.js';
@@ -48,6 +50,21 @@ test('track finds the floor and the player in a simulated recording that is cut 
   expect(frames[18].players).toEqual([
     { id: 1, head: [expect.any(Number), expect.closeTo(1.63, 1), expect.any(Number)] },
   ]);
+});
+
+test('track sees someone who stands with a palm on the wall for nearly all of a recording', async () => {
+  const [world, head] = [new World(installation), new SensorHead(installation, 0)];
+  const body = poseBody(touch(standing([0.1, 0, -1.32], 0), [0.45, 1.1, -1.85], [0, 0, 1], 0).at(0.7));
+  const chunks = Array.from({ length: 24 }, (_, k) => {
+    if (k >= 4) world.apply({ type: 'people', time: 0.1 * k - 0.09, people: [{ body, spot: null }] });
+    return encodeFrame(head.frame(world, 0.1 * k, ['depth']));
+  });
+  const path = join(folder(), 'lean.rlrec');
+  writeFileSync(path, Buffer.concat([encodeHeader(factoryData(installation.units[0].sensor)), ...chunks]));
+  const frames = linesOf(await roomlight('track', path, '--json'));
+  expect(frames[2]).toMatchObject({ players: [], touches: [] });
+  expect(frames[23].players).toHaveLength(1);
+  expect(frames[23].touches.filter(({ by }) => by === 'touch')).toHaveLength(1);
 });
 
 test('clip imports, trims, resamples, mirrors and lists', async () => {

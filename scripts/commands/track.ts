@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { emptyRoomOf } from '../../client/node/perception/empty-room.js';
 import { Perception } from '../../client/node/perception/perception.js';
+import { clearLingerers } from '../../client/node/perception/recorded-room.js';
+import { SensorView } from '../../client/node/perception/sensor-view.js';
 import { type DepthFolderOptions, openDepthFolder } from '../../client/node/recording/depth-folder.js';
 import { drawOverlay } from '../../client/node/recording/overlay.js';
 import { type FrameSource, openRecording } from '../../client/node/recording/recording.js';
@@ -54,6 +56,7 @@ export async function track(path: string, options: TrackOptions): Promise<void> 
     depthBias: NO_DEPTH_BIAS,
     worldFromSensor,
   };
+  clearLingerers(new SensorView(sensor), room, depths);
   say(`${frameCount} frames, from a sensor ${worldFromSensor.translation[1].toFixed(2)} m above the floor.`);
 
   // A reader such as `head` may stop listening.

@@ -26,6 +26,8 @@ class Track {
   aim: { direction: Vec3; time: number } | null = null;
   joints: { joints: Sighting['joints']; time: number } | null = null;
   wholeAt = Number.NEGATIVE_INFINITY;
+  /** Also by a sighting that the filter passed over. */
+  glimpsedAt = Number.NEGATIVE_INFINITY;
   private covariance = { position: NOISE.whole ** 2, mixed: 0, velocity: NOISE.firstSpeed ** 2 };
 
   constructor(
@@ -38,6 +40,7 @@ class Track {
   }
 
   update({ head, isWhole, hand, joints }: Sighting, time: number): void {
+    this.glimpsedAt = Math.max(this.glimpsedAt, time);
     // While another sensor sees the whole head, a cut-off view adds nothing.
     if (!isWhole && time - this.wholeAt < UNSEEN_SECONDS.reported / 2) return;
     const dt = Math.max(0, time - this.time);
@@ -104,7 +107,8 @@ export class PlayerTracks {
   /** Heads are carried forward to `time`, which makes up for the delay since the sensors saw them. */
   playersAt(time: number, unseenSeconds = UNSEEN_SECONDS.reported): Player[] {
     const present = this.known().filter(
-      (track) => this.latest - track.time < Math.min(unseenSeconds, UNSEEN_SECONDS.reported),
+      (track) =>
+        this.latest - Math.max(track.time, track.glimpsedAt) < Math.min(unseenSeconds, UNSEEN_SECONDS.reported),
     );
     return present.map((track) => ({
       id: track.id as number,

@@ -40,6 +40,15 @@ test.each([1, 2, 3])('six players keep their ids as they cross and pass between 
   expect(new Set(ids.values()).size).toBe(6);
 });
 
+test('a player whose head reaches the edge of the image is in every frame', () => {
+  const tracker = new Tracker();
+  const counts = Array.from({ length: 20 }, (_, frame) => {
+    tracker.add(seeing('a', frame / 30, { people: [{ ...person([frame / 30, 1.7, 0]), isWhole: frame < 10 }] }));
+    return tracker.players.playersAt(frame / 30, 0.05).length;
+  });
+  expect(counts.slice(1)).toEqual(Array(19).fill(1));
+});
+
 test('a head is predicted over the delay', () => {
   const tracker = new Tracker();
   for (let frame = 0; frame <= 30; frame++)

@@ -3,6 +3,8 @@ export interface EmptyRoom {
   /** 0 where the room gives no steady reading. */
   depthMm: Float32Array;
   sigmaMm: Float32Array;
+  /** The noise of most pixels at a range. */
+  usualSigmaMm(mm: number): number;
 }
 
 /** People only ever make a reading nearer, so the room is looked for among the further ones. */
@@ -11,7 +13,7 @@ const MIN_SIGMA_MM = 1.5;
 const NOISE_BIN_MM = 250;
 
 /** Readings this close are of one surface, even on a structured-light sensor. */
-const sameSurfaceMm = (mm: number): number => 40 + 9e-6 * mm * mm;
+export const sameSurfaceMm = (mm: number): number => 40 + 9e-6 * mm * mm;
 
 /** Finds the room in frames through which people may walk, if each part of it shows in a quarter of them. */
 export function emptyRoomOf(frames: Uint16Array[]): EmptyRoom {
@@ -50,11 +52,11 @@ export function emptyRoomOf(frames: Uint16Array[]): EmptyRoom {
     binVariances[Math.floor(depthMm[pixel] / NOISE_BIN_MM)] += variance;
     binCounts[Math.floor(depthMm[pixel] / NOISE_BIN_MM)]++;
   }
+  const usualSigmaMm = (mm: number): number => {
+    const bin = Math.floor(mm / NOISE_BIN_MM);
+    return Math.max(MIN_SIGMA_MM, 0.8 * Math.sqrt(binVariances[bin] / Math.max(1, binCounts[bin])));
+  };
   // A few frames can make one pixel look quiet by luck, so none counts as much quieter than others at its range.
-  for (let pixel = 0; pixel < pixels; pixel++) {
-    const bin = Math.floor(depthMm[pixel] / NOISE_BIN_MM);
-    const usual = Math.sqrt(binVariances[bin] / Math.max(1, binCounts[bin]));
-    sigmaMm[pixel] = Math.max(MIN_SIGMA_MM, sigmaMm[pixel], 0.8 * usual);
-  }
-  return { depthMm, sigmaMm };
+  for (let pixel = 0; pixel < pixels; pixel++) sigmaMm[pixel] = Math.max(sigmaMm[pixel], usualSigmaMm(depthMm[pixel]));
+  return { depthMm, sigmaMm, usualSigmaMm };
 }

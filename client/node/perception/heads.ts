@@ -22,6 +22,7 @@ const PLAN_CELL_M = 0.08;
 const PERSONAL_SPACE_M = 0.32;
 /** The centre lies two thirds of a radius behind the mean of the half that is seen. */
 const HEAD = { reach: 0.135, behindFace: 0.06, maxWidth: 0.33, minAreaM2: 0.012 };
+const TRUNK = { radius: 0.25, minDrop: 0.15, minAreaM2: 0.02 };
 const ARM = { minReach: 0.42, maxReach: 1, maxDrop: 0.65 };
 /** Further away, depth flickers in patches as large as a head, so a body must hide this much of the known room. */
 const SURE_RANGE_M = 4.5;
@@ -36,14 +37,33 @@ interface Peak {
 /** People, from depth alone: the thick parts of the foreground that are the highest thing around. */
 export function findPeople(view: SensorView, foreground: Foreground): { sighting: Sighting; blob: Blob }[] {
   const columns = highestCores(view, foreground);
-  return columns
-    .filter(
-      ({ top }) => !columns.some((other) => other.top[1] > top[1] && apartOnFloor(other.top, top) < PERSONAL_SPACE_M),
-    )
-    .flatMap((peak) => {
-      const sighting = examine(view, foreground, peak);
-      return sighting ? [{ sighting, blob: peak.blob }] : [];
-    });
+  const peaks = columns.filter(
+    ({ top }) => !columns.some((other) => other.top[1] > top[1] && apartOnFloor(other.top, top) < PERSONAL_SPACE_M),
+  );
+  // A sleeve can be as thick as a head, but nothing is under it.
+  const isArm = (peak: Peak): boolean =>
+    peaks.some(
+      (other) =>
+        other !== peak &&
+        other.blob === peak.blob &&
+        apartOnFloor(other.top, peak.top) < ARM.maxReach &&
+        !hasTrunk(view, foreground, peak) &&
+        hasTrunk(view, foreground, other),
+    );
+  return peaks.flatMap((peak) => {
+    const sighting = isArm(peak) ? null : examine(view, foreground, peak);
+    return sighting ? [{ sighting, blob: peak.blob }] : [];
+  });
+}
+
+function hasTrunk(view: SensorView, { cells, points, depthMm }: Foreground, { top }: Peak): boolean {
+  let areaM2 = 0;
+  for (const cell of cells) {
+    const apart2 = (points[3 * cell] - top[0]) ** 2 + (points[3 * cell + 2] - top[2]) ** 2;
+    if (apart2 < TRUNK.radius ** 2 && top[1] - points[3 * cell + 1] > TRUNK.minDrop)
+      areaM2 += view.cellSize(depthMm[cell]) ** 2;
+  }
+  return areaM2 > TRUNK.minAreaM2;
 }
 
 /** The highest thick point over each square of the floor. */

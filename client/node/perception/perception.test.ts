@@ -55,6 +55,13 @@ describe('one Kinect v2 in the living room', () => {
     expect(distance(players[0].head, poseBody(posture).head)).toBeLessThan(0.05);
   });
 
+  test('a thick sleeve that reaches out is not a second player', () => {
+    const body = poseBody(standing([0, 0, -1.3], 0));
+    body.capsules.push({ from: [0.2, 1.35, -1.3], to: [0.8, 1.55, -1.3], radius: 0.07, part: 'shirt' });
+    run(play, 5, 0.1, () => [{ body, spot: null }]);
+    expect(play.percepts[0].people).toHaveLength(1);
+  });
+
   test('a held trigger is one shot however it sweeps, and a blinking lamp is soon ignored', () => {
     const sweep = Array.from({ length: 10 }, (_, k) =>
       play.step(1 / 30, () => posed(stance, [0.6 + 0.05 * k, 1.3, -1.85])),
