@@ -1,6 +1,6 @@
 import { InputError } from '../../shared/errors.js';
 import { boxAround, type TriangleMesh, triangleNormalInto } from '../../shared/geometry/mesh.js';
-import { clamp } from '../../shared/math/statistics.js';
+import { clamp, sum } from '../../shared/math/statistics.js';
 import { length, type Vec3 } from '../../shared/math/vec3.js';
 
 export const METRES_PER_UNIT = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };
@@ -19,6 +19,7 @@ const MIN_SIDE_M = 0.8;
 const MAX_HEIGHT_M = 30;
 /** Beyond this, single precision no longer holds a millimetre. */
 const MAX_DISTANCE_M = 2000;
+const SCRAPS = { share: 0.01, stepM: 0.02 };
 const USUAL_HEIGHT_M = { min: 2.2, max: 2.8 };
 
 export function inMetresYUp(positions: Float32Array, { units = 'm', up = 'y' }: ImportOptions): Float32Array {
@@ -61,9 +62,27 @@ export function checkUpright(mesh: TriangleMesh, path: string, { up }: ImportOpt
     );
 }
 
+/** Where the mesh begins and ends along an axis, without the scraps that a scan has beyond its room. */
+function extentAlong(mesh: TriangleMesh, axis: number): [low: number, high: number] {
+  const { min, max } = boxAround(mesh.positions);
+  const areas = new Float64Array(Math.floor((max[axis] - min[axis]) / SCRAPS.stepM) + 1);
+  const normal: Vec3 = [0, 0, 0];
+  for (let corner = 0; corner < mesh.indices.length; corner++) {
+    if (corner % 3 === 0) triangleNormalInto(mesh, corner / 3, normal);
+    areas[Math.floor((mesh.positions[3 * mesh.indices[corner] + axis] - min[axis]) / SCRAPS.stepM)] += length(normal);
+  }
+  const trimmedM = (inwards: Float64Array): number => {
+    let left = SCRAPS.share * sum(areas);
+    let steps = 0;
+    while (inwards[steps] < left) left -= inwards[steps++];
+    return steps * SCRAPS.stepM;
+  };
+  return [min[axis] + trimmedM(areas), max[axis] - trimmedM(areas.toReversed())];
+}
+
 /** Log odds that an axis is up: a usual height, a floor at zero, faces that are level or plumb, and table tops. */
 function uprightness(mesh: TriangleMesh, axis: number): number {
-  const { min, max } = boxAround(mesh.positions);
+  const [low, high] = extentAlong(mesh, axis);
   const normal: Vec3 = [0, 0, 0];
   let total = 0;
   let aligned = 0;
@@ -77,11 +96,11 @@ function uprightness(mesh: TriangleMesh, axis: number): number {
     total += area;
     if (Math.abs(cosine) < 0.1 || Math.abs(cosine) > 0.99) aligned += area;
     if (!(Math.abs(cosine) > 0.99)) continue;
-    const fromEnd = cosine > 0 ? level - min[axis] : max[axis] - level;
+    const fromEnd = cosine > 0 ? level - low : high - level;
     if (fromEnd > 0.35 && fromEnd < 1.2) tops += Math.sign(cosine) * area;
     if (cosine > 0 && fromEnd < 0.35 && Math.abs(level) < 0.15) base += area;
   }
-  const height = Math.max(0.1, max[axis] - min[axis]);
+  const height = Math.max(0.1, high - low);
   // A scan of a floor with little above it is low, which is far less odd than a room as high as it is wide.
   const oddHeight = Math.log(height / clamp(height, USUAL_HEIGHT_M.min, USUAL_HEIGHT_M.max));
   const heightOdds = oddHeight > 0 ? -5 * oddHeight : Math.max(-1, oddHeight);

@@ -5,6 +5,7 @@ import { boundsOf, clearance, type Outline, type Ring, signedArea } from '../../
 import type { Vec2 } from '../../shared/math/vec3.js';
 import { describeIssue } from '../../shared/rig/schema.js';
 import { generateRoom } from '../../shared/room/generate.js';
+import { piecesOf, without } from '../../shared/room/outlines.js';
 import type { Room, Tag } from '../../shared/room/room.js';
 import { withTags } from '../../shared/room/tags.js';
 import { checkSize, type ImportOptions, METRES_PER_UNIT } from './conventions.js';
@@ -59,11 +60,13 @@ export function roomFromGeoJson(json: unknown, path: string, options: ImportOpti
     options,
   );
 
-  const rooms = outlines.map((outline, i) => {
-    const stated = factor * Number(polygons[i].properties.height);
-    const ceilingY = options.height ?? (stated >= 1 && stated <= 30 ? stated : USUAL_HEIGHT_M);
-    return { id: `room-${i + 1}`, outline, floorY: 0, ceilingY };
-  });
+  const rooms = outlines
+    .flatMap((whole, i) => {
+      const stated = factor * Number(polygons[i].properties.height);
+      const ceilingY = options.height ?? (stated >= 1 && stated <= 30 ? stated : USUAL_HEIGHT_M);
+      return withFlushHolesOpened(whole).map((outline) => ({ outline, floorY: 0, ceilingY }));
+    })
+    .map((room, i) => ({ id: `room-${i + 1}`, ...room }));
   const room = generateRoom({ rooms, openings: [] });
   const { openings } = withTags(room, shapes.slice(0, MAX_CORNERS).flatMap(boxOfOpening)).plan;
   return { ...room, plan: { rooms, openings: openings.map((opening) => ({ ...opening, source: 'label' })) } };
@@ -143,6 +146,14 @@ function checked(outline: Outline, path: string, factor: number): Outline {
   if (holes.some(isMisplaced))
     throw new InputError(`${path} has a hole that is not inside its room. Separate rooms go in a MultiPolygon.`);
   return outline;
+}
+
+/** A pillar that stands against a wall is a notch in it. As a hole, it would have a wall that faces out of doors. */
+function withFlushHolesOpened(outline: Outline): Outline[] {
+  const [outer, ...holes] = outline;
+  const touches = (hole: Ring): boolean =>
+    outline.some((ring) => ring !== hole && hole.some((point) => Math.abs(clearance([ring], point)) < SAME_POINT_M));
+  return holes.some(touches) ? piecesOf(without([outer], holes).map(withoutIdleCorners)) : [outline];
 }
 
 /** The start of a wall that meets one that is not its neighbour. */

@@ -120,25 +120,30 @@ function addPrimitive(primitive: Primitive, node: Node, mesh: MeshBuilder): void
   if (!positions || ![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(mode)) return;
   const indices = primitive.getIndices();
   const corners = indices?.getCount() ?? positions.getCount();
-  mesh.expect(positions.getCount(), corners / 3);
+  mesh.expect(0, corners / 3);
   const worldFromNode = new Matrix4().fromArray(node.getWorldMatrix());
   const colors = primitive.getAttribute('COLOR_0');
   const base = new Color().fromArray(primitive.getMaterial()?.getBaseColorFactor() ?? [1, 1, 1]);
-  const first = mesh.vertexCount;
-  for (let i = 0; i < positions.getCount(); i++) {
+  // Primitives may share one long list of positions, so each adds only those that it uses.
+  const added = new Map<number, number>();
+  const vertexAt = (corner: number): number => {
+    const i = indices?.getScalar(corner) ?? corner;
+    const known = added.get(i);
+    if (known !== undefined) return known;
+    if (!(i < positions.getCount()))
+      mesh.refuse(`has a face that uses a vertex which is not among its ${positions.getCount()}. It may be cut off.`);
     const { r, g, b } = new Color()
       .fromArray(colors?.getElement(i, []) ?? [1, 1, 1])
       .multiply(base)
       .convertLinearToSRGB();
-    mesh.addVertex(new Vector3().fromArray(positions.getElement(i, [])).applyMatrix4(worldFromNode).toArray(), [
-      255 * r,
-      255 * g,
-      255 * b,
-    ]);
-  }
+    const position = new Vector3().fromArray(positions.getElement(i, [])).applyMatrix4(worldFromNode);
+    mesh.addVertex(position.toArray(), [255 * r, 255 * g, 255 * b]);
+    added.set(i, mesh.vertexCount - 1);
+    return mesh.vertexCount - 1;
+  };
   const isMirrored = worldFromNode.determinant() < 0;
   for (let i = 0; i + 2 < corners; i += mode === TRIANGLES ? 3 : 1) {
-    const face = [mode === TRIANGLE_FAN ? 0 : i, i + 1, i + 2].map((k) => first + (indices?.getScalar(k) ?? k));
+    const face = [mode === TRIANGLE_FAN ? 0 : i, i + 1, i + 2].map(vertexAt);
     mesh.addFace(isMirrored !== (mode === TRIANGLE_STRIP && i % 2 === 1) ? face.reverse() : face);
   }
 }

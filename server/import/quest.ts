@@ -100,7 +100,7 @@ export async function roomFromQuest(json: unknown, path: string): Promise<Room> 
     )
     .map((surface): Surface => ({ ...surface, label: 'other' }));
   const surfaces = [...labelled, ...unlabelled];
-  const mesh = await lightMesh(welded(scene.mesh), surfaces, wallsOf(surfaces), rooms, levels.floorY);
+  const mesh = await lightMesh(welded(scene.mesh), surfaces, wallsOf(surfaces), rooms, levels.floorY, labelled);
   return { surfaces: numbered(surfaces), mesh, plan, tags };
 }
 

@@ -7,8 +7,11 @@ import { describe, expect, it } from 'vitest';
 import { hasRecordedData, recorded } from '../../scripts/bench/support/recorded-data.js';
 import { InputError } from '../../shared/errors.js';
 import { unproject } from '../../shared/geometry/lens.js';
+import { FreeSpace } from '../../shared/mapping/free-space.js';
+import { Layout } from '../../shared/mapping/layout/layout.js';
 import { transform } from '../../shared/math/rigid.js';
 import { scale } from '../../shared/math/vec3.js';
+import { generateRoom } from '../../shared/room/generate.js';
 import { areaOf } from '../../shared/room/outlines.js';
 import { sampleRoom } from '../../shared/room/samples.js';
 import { roomSchema } from '../../shared/room/schema.js';
@@ -17,6 +20,7 @@ import { scratchFolders } from '../../tests/support/cli.js';
 import { writeGltf } from '../export/gltf.js';
 import { writeObj } from '../export/obj.js';
 import { writePly } from '../export/ply.js';
+import { roomFromMesh } from '../scene/room-from-mesh.js';
 import { parseObj } from './obj.js';
 import { parsePly } from './ply.js';
 import { readRoomFile } from './read-room.js';
@@ -222,6 +226,60 @@ describe('a bad file is refused with its cause', () => {
       { seed: 4, numRuns: 1000 },
     );
   });
+});
+
+it('a model with every face written for both sides has only those that are in the room', async () => {
+  const room = await read('a.obj', obj(CORNERS, [...QUADS, ...QUADS.map((quad) => quad.toReversed())]));
+  expect([planesOf(room), room.surfaces.length]).toEqual([BOX, 6]);
+});
+
+it('a scrap far under the floor does not make a room seem to lie on its side', async () => {
+  const shallow = CORNERS.map(([x, y, z]) => [x, y, 0.8 * z]);
+  const scrap = 'v 1 -1.5 1\nv 1 -1.5 1.1\nv 1.1 -1.5 1\nf -3 -2 -1\n';
+  expect(planesOf(await read('a.obj', obj(shallow) + scrap))).toContain('floor 0,100,0,0');
+});
+
+it('a model with no ceiling keeps the walls that have others behind them', async () => {
+  const outline = [
+    [
+      [0, 0],
+      [7, 0],
+      [7, 5],
+      [5, 5],
+      [5, 2],
+      [2, 2],
+      [2, 4],
+      [0, 4],
+    ],
+  ];
+  const { mesh, ...rest } = generateRoom({ rooms: [{ id: 'a', outline, floorY: 0, ceilingY: 2.5 }], openings: [] });
+  const isKept = (triangle) => rest.surfaces[mesh.surfaceOfTriangle[triangle]].label !== 'ceiling';
+  const open = { ...mesh, indices: mesh.indices.filter((_, corner) => isKept(Math.floor(corner / 3))) };
+  expect((await roomFromMesh(open)).surfaces.filter(({ label }) => label === 'wall')).toHaveLength(8);
+});
+
+it('nothing is placed inside a pillar that stands on an unbroken floor', async () => {
+  const pillar = CORNERS.map(([x, y, z]) => [1 + (x * 1.4) / 3.5, y, 1 + (z * 1.4) / 4]);
+  const sides = QUADS.slice(2).map((quad) => quad.toReversed().map((corner) => corner + 8));
+  const space = new FreeSpace(await read('a.obj', obj([...CORNERS, ...pillar], [...QUADS, ...sides])), null);
+  const { placed } = Layout.generate(space, [{ name: 'cube', on: 'floor', size: [0.3, 0.3, 0.3], count: 70 }], 1);
+  const valid = placed.filter((item) => item.valid);
+  expect(valid.length).toBeGreaterThan(20);
+  expect(valid.filter(({ position: [x, , z] }) => Math.max(Math.abs(x - 1.7), Math.abs(z - 1.7)) < 0.7)).toEqual([]);
+});
+
+it('a hole that touches a wall of a plan is a notch in that wall', async () => {
+  const room = await read(
+    'a.json',
+    polygon(PLAN, [
+      [1, 0],
+      [2, 0],
+      [2, -1],
+      [1, -1],
+    ]),
+  );
+  expect(room.plan.rooms.map(({ outline }) => outline.map((ring) => ring.length))).toEqual([[8]]);
+  expect(planesOf(room)).not.toContain('wall 0,0,-100,0');
 });
 
 it('a plan has walls round its holes, and doors from its lines', async () => {

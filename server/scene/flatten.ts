@@ -13,6 +13,8 @@ import { along, FlatView } from './flat-view.js';
 export interface Zone {
   surface: Surface;
   outline: Outline;
+  /** How far the surface may be from the mesh, beyond the mesh's own roughness. */
+  slackM: number;
 }
 
 const SHELL = { bandM: 0.045, cosine: 0.35 };
@@ -112,7 +114,7 @@ export class Flattener {
         if (!(cosine > limits[zone].cosine)) continue;
         const gap = Math.max(Math.abs(view.height(a)), Math.abs(view.height(b)), Math.abs(view.height(c)));
         const score = cosine - (0.2 * gap) / SHELL.bandM;
-        if (gap > limits[zone].bandM || score <= bestScore) continue;
+        if (gap > limits[zone].bandM + this.zones[zone].slackM || score <= bestScore) continue;
         if (!this.masks[zone].at((view.u(a) + view.u(b) + view.u(c)) / 3, (view.v(a) + view.v(b) + view.v(c)) / 3))
           continue;
         best = zone;

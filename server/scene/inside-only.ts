@@ -55,8 +55,9 @@ class Model {
     return !Number.isFinite(this.distanceAlong(DOWN, DoubleSide));
   }
 
+  /** A face that is written once for each side is a solid too, of no thickness. */
   isOnSolid(point: number): boolean {
-    this.standAt(point, -JUST_AHEAD_M);
+    this.standAt(point, JUST_AHEAD_M);
     return this.distanceAlong(this.normal.negate(), BackSide) < THICKEST_WALL_M;
   }
 

@@ -1,5 +1,5 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
-import { boundsOf } from '../../shared/geometry/polygon.js';
+import { boundsOf, type Outline } from '../../shared/geometry/polygon.js';
 import { rectangle } from '../../shared/room/outlines.js';
 import { type PlanRoom, type RoomMesh, type Surface, worldToSurface } from '../../shared/room/room.js';
 import { coarsened, compacted } from './coarsen.js';
@@ -15,6 +15,8 @@ const COLOR_WEIGHT = 0.1;
 /** A mesh this small is left as its author made it. */
 const LIGHT_ENOUGH_TRIANGLES = 5000;
 const MAX_TRIANGLES = 150_000;
+/** A plane that a file labels was not fitted to its mesh. */
+const LABEL_SLACK_M = 0.03;
 
 /** A mesh light enough to draw every frame, whose surfaces lie exactly in their planes and meet in sharp edges. */
 export async function lightMesh(
@@ -23,9 +25,16 @@ export async function lightMesh(
   walls: Wall[],
   rooms: PlanRoom[],
   floorY: number,
+  labelled: Surface[] = [],
 ): Promise<RoomMesh> {
   await MeshoptSimplifier.ready;
-  const zones = surfaces.map((surface) => zoneOf(surface, walls, rooms, floorY));
+  const zones = surfaces.map(
+    (surface): Zone => ({
+      surface,
+      outline: claimOf(surface, walls, rooms, floorY),
+      slackM: labelled.includes(surface) ? LABEL_SLACK_M : 0,
+    }),
+  );
   const flattener = new Flattener(zones);
   const mesh = { ...dense, positions: dense.positions.slice() };
   const surfaceOfTriangle = flattener.flatten(mesh);
@@ -37,15 +46,14 @@ export async function lightMesh(
   return finished;
 }
 
-function zoneOf(surface: Surface, walls: Wall[], rooms: PlanRoom[], floorY: number): Zone {
+function claimOf(surface: Surface, walls: Wall[], rooms: PlanRoom[], floorY: number): Outline {
   const wall = walls.find((each) => each.surface === surface);
-  if (wall)
-    return { surface, outline: [rectangle(boundsOf([rectangle(rectangleOf(wall, floorY)), ...surface.outline]))] };
-  if (surface.label !== 'floor') return { surface, outline: surface.outline };
+  if (wall) return [rectangle(boundsOf([rectangle(rectangleOf(wall, floorY)), ...surface.outline]))];
+  if (surface.label !== 'floor') return surface.outline;
   const plan = rooms
     .flatMap(({ outline }) => outline)
     .map((ring) => ring.map(([x, z]) => worldToSurface(surface, [x, floorY, z])));
-  return { surface, outline: [rectangle(boundsOf([...plan, ...surface.outline]))] };
+  return [rectangle(boundsOf([...plan, ...surface.outline]))];
 }
 
 function simplified({ positions, indices, colors }: ColoredMesh, triangles: number, errorM: number): ColoredMesh {

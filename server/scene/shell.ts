@@ -28,6 +28,7 @@ const SMALL_WALL = { areaM2: 3, minFill: 0.3 };
 const DOORWAY = { maxWidth: 1.3, lintelHeight: 2.2 };
 const MAX_SCRAP_M2 = 0.12;
 const BEHIND_M = 0.12;
+const SAME_HEIGHT_M = 0.06;
 
 /** Picks out the floor, the walls and the ceiling, each as one plane however furniture and doors cut it up. */
 export function findShell(
@@ -123,7 +124,9 @@ function isWall(cloud: EvenCloud, plane: FoundPlane, { floorY, ceilingY }: Level
   if (plane.areaM2 < SMALL_WALL.areaM2 && top - height > floorY + DOORWAY.lintelHeight) return false;
   if (ceilingY !== null && top > ceilingY - 0.25) return true;
   const overTheTop = areaWhere(cloud, (point) => {
-    if (cloud.points[3 * point + 1] < top - 0.06 || view.height(point) > -BEHIND_M) return false;
+    // Its own top counts, and another wall that ends at the same height, as in a model with no ceiling, does not.
+    const lowest = top + (cloud.normals[3 * point + 1] > 0.5 ? -SAME_HEIGHT_M : SAME_HEIGHT_M);
+    if (cloud.points[3 * point + 1] < lowest || view.height(point) > -BEHIND_M) return false;
     return view.u(point) > min[0] + 0.1 * width && view.u(point) < max[0] - 0.1 * width;
   });
   return overTheTop < 0.1 * width;

@@ -87,7 +87,8 @@ export class FreeSpace {
 
   /** What real thing is in a box's way: a surface, null if it has no label, or undefined if there is none. */
   blockerOf(box: Box, ignored: readonly Surface[]): Surface | null | undefined {
-    return this.grid.isFree(box) ? undefined : this.solids.blockerOf(box, ignored);
+    const crossing = this.grid.isFree(box) ? undefined : this.solids.blockerOf(box, ignored);
+    return crossing === undefined && this.solids.isEnclosed(box.centre, box.yaw) ? null : crossing;
   }
 
   /** Where the projectors draw from. */

@@ -1,14 +1,18 @@
-import { Box3, DoubleSide, Matrix4, Ray, Sphere, Triangle, Vector3 } from 'three';
+import { Box3, DoubleSide, FrontSide, Matrix4, Ray, Sphere, Triangle, Vector3 } from 'three';
 import type { MeshBVH } from 'three-mesh-bvh';
 import { treeOf } from '../geometry/mesh-tree.js';
+import { heightAbove } from '../geometry/plane.js';
 import { clearance } from '../geometry/polygon.js';
 import { addScaled, dot, lerp, UP, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type Room, type Surface, worldToSurface } from '../room/room.js';
-import { type Box, bottomOf, reachAlong, topOf } from './box.js';
+import { type Box, bottomOf, frontOf, reachAlong, topOf } from './box.js';
 
 /** Whatever faces up, as high as this above the floor, is the top of furniture, and all under it counts as solid. */
 export const TALLEST_FURNITURE_M = 2.25;
 export const MIN_TOP_COSINE = 0.7;
+/** A scan's roughness: what rests on a surface may dip this far into the mesh. */
+export const SKIN_M = 0.03;
+const SAME_FACE_M = 0.001;
 
 interface MeshHit {
   position: Vec3;
@@ -35,6 +39,11 @@ export function clipToSlab(polygon: Vec3[], coordinate: (point: Vec3) => number,
     keep(polygon, (point) => coordinate(point) - low),
     (point) => high - coordinate(point),
   );
+}
+
+/** A radiator or a screen counts as its wall, and stands out from it. */
+function isFlush({ a, b, c }: Triangle, surface: Surface): boolean {
+  return [a, b, c].every((corner) => heightAbove(surface, corner.toArray()) < SKIN_M);
 }
 
 /** Exact questions to the room's mesh. */
@@ -84,7 +93,7 @@ export class Solids {
       intersectsBounds: (node) => node.intersectsBox(bounds),
       intersectsTriangle: (triangle, index) => {
         const surface = this.surfaceOf(index);
-        if (surface && ignored.includes(surface)) return false;
+        if (surface && ignored.includes(surface) && isFlush(triangle, surface)) return false;
         const isTop = surface?.label !== 'ceiling' && triangle.getNormal(local.normal).y > MIN_TOP_COSINE;
         local.box.max.y = (isTop ? roof : topOf(box)) - box.centre[1];
         local.triangle.a.copy(triangle.a).applyMatrix4(boxFromWorld);
@@ -119,6 +128,19 @@ export class Solids {
         return part.length > 0 && clearance([part.map((point) => worldToSurface(surface, point))], uv) > -radius;
       },
     });
+  }
+
+  /** Whether a point is inside a pillar or the like, whose backs are around it. One side may be open, towards a wall. */
+  isEnclosed(point: Vec3, yaw = 0): boolean {
+    const ray = new Ray(new Vector3(...point));
+    let open = 0;
+    for (let side = 0; side < 4 && open < 2; side++) {
+      ray.direction.fromArray(frontOf({ yaw: yaw + (side * Math.PI) / 2 }));
+      const hit = this.tree.raycastFirst(ray, DoubleSide);
+      const isBack = hit?.face && hit.face.normal.dot(ray.direction) > 0;
+      if (!isBack || this.tree.raycastFirst(ray, FrontSide, 0, hit.distance + SAME_FACE_M)) open++;
+    }
+    return open < 2;
   }
 
   /** Whether a point is within or under furniture. */

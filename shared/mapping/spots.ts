@@ -9,6 +9,7 @@ import { ON_SURFACE_M } from '../room/surface-under.js';
 import { distanceToBox, FRAGILE, FURNITURE, KEEP_OUT } from '../room/tags.js';
 import { type Box, reachAlong, yawOf } from './box.js';
 import type { FreeSpace } from './free-space.js';
+import { MIN_TOP_COSINE } from './solids.js';
 import type { Spot, SpotQuery, Target } from './spot-query.js';
 import { type Patch, patchAround, samplerOf } from './surface-sampler.js';
 
@@ -228,9 +229,11 @@ export class SpotFinder {
       {
         unmet: 'is clear of furniture',
         usesMesh: true,
-        holds: (surface, at) =>
-          !solids.coversDisc(surface, at, radius, COVER_M) &&
-          !(dot(surface.normal, UP) > 0.7 && solids.isRoofed(addScaled(at, surface.normal, COVER_M[0]))),
+        holds(surface, at) {
+          if (solids.coversDisc(surface, at, radius, COVER_M)) return false;
+          const above = addScaled(at, surface.normal, COVER_M[0]);
+          return dot(surface.normal, UP) <= MIN_TOP_COSINE || !(solids.isRoofed(above) || solids.isEnclosed(above));
+        },
       },
     ];
     return rules.filter((rule) => typeof rule === 'object');

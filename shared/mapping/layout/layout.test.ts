@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { layoutJudge } from '../../../scripts/bench/support/layout-judge.js';
 import { boxRoom } from '../../room/box-room.js';
-import { generateRoom } from '../../room/generate.js';
+import { facesOf, generateRoom, meshOfFaces } from '../../room/generate.js';
 import { SAMPLE_ROOM_NAMES, sampleRoom } from '../../room/samples.js';
 import { withTags } from '../../room/tags.js';
 import { virtualRig } from '../../room/virtual-rig.js';
@@ -269,4 +269,21 @@ it('restores a layout as it was, and turns red what new furniture covers', () =>
   const chest = layout.placed.findIndex(({ name }) => name === 'chest');
   const sofa = { centre: layout.placed[chest].position, size: [1, 0.45, 1], yaw: 0, top: 'seat', color: [0, 0, 0] };
   expect(Layout.restore(new FreeSpace(generateRoom(empty.plan, [sofa]), null), saved).placed[chest].valid).toBe(false);
+});
+
+it('nothing is hung through a screen that counts as its wall', () => {
+  const screen = { centre: [0, 1.4, -1.45], size: [2.4, 1, 0.1], yaw: 0, top: 'other', color: [0, 0, 0] };
+  const { surfaces, ...bare } = boxRoom([3, 2.5, 3]);
+  const wall = surfaces.findIndex(({ normal }) => normal[2] > 0.9);
+  const faces = [
+    ...surfaces.map((face, index) => ({ face, index })),
+    ...facesOf(screen).map((face) => ({ face, index: wall })),
+  ];
+  const mesh = meshOfFaces(faces.map((each) => ({ ...each, color: screen.color })));
+  const items = [0.03, 0.2].map((depth) => ({ name: 'frame', on: 'wall', size: [0.4, 0.4, depth], count: 25 }));
+  const hung = validOf(layOut({ ...bare, surfaces, mesh }, items));
+  expect(hung.length).toBeGreaterThan(30);
+  expect(hung.filter(({ position: [x, y, z] }) => Math.abs(x) < 1.2 && Math.abs(y - 1.4) < 0.5 && z < -1.35)).toEqual(
+    [],
+  );
 });

@@ -6,6 +6,7 @@ import { type Surface, worldToSurface } from '../../room/room.js';
 import { middleOf } from '../../room/surface-frame.js';
 import { type Box, backOf, baseOf, bottomOf, boxToWorld, frontOf, topOf, yawBetween, yawOf } from '../box.js';
 import { type FreeSpace, liesWithin } from '../free-space.js';
+import { SKIN_M } from '../solids.js';
 import { patchAround } from '../surface-sampler.js';
 import { type Copy, relatedBox } from './copies.js';
 import type { Mount } from './items.js';
@@ -15,8 +16,6 @@ const WALL_GAPS_M = [0.002, 0.025, 0.05, 0.08, 0.11];
 const RESTING_GAP_M = 0.01;
 /** A scanned wall's outline may start this far above the floor. */
 const WALL_FOOT_M = 0.15;
-/** The roughness of a scan, which does not count as being in the way of what rests on it. */
-const SKIN_M = 0.03;
 const HIGHEST_SHELF_M = 1.5;
 const SQUARE_TO_WALL = radians(1);
 
