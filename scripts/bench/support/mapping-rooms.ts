@@ -45,7 +45,7 @@ export async function* testRooms(): AsyncGenerator<TestRoom> {
   yield { name: 'Kinect office', ...(await siteFrom('solve', recorded('toolkit-captures/office'))), labelled: [] };
 }
 
-async function siteFrom(command: string, path: string): Promise<{ room: Room; rig: Rig | null }> {
+export async function siteFrom(command: string, path: string): Promise<{ room: Room; rig: Rig | null }> {
   const site = new Site(mkdtempSync(join(tmpdir(), 'roomlight-bench-')));
   try {
     execFileSync(process.execPath, [builtPath('scripts/roomlight.js'), command, path, '--site', site.folder], {
