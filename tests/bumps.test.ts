@@ -7,7 +7,7 @@ import { buildRoom } from '../server/scene/build-room.js';
 import { GLANCE_STRIDE, glanceLens } from '../server/watch/rig-watch.js';
 import { DepthBuffer } from '../shared/geometry/depth-buffer.js';
 import { fromRotationVector, rotate } from '../shared/math/rotation.js';
-import { degrees, radians } from '../shared/math/statistics.js';
+import { degrees, radians } from '../shared/math/scalar.js';
 import { scale } from '../shared/math/vec3.js';
 import { SensorHead } from '../simulator/devices/sensor-head.js';
 import { install } from '../simulator/installation.js';

@@ -1,7 +1,8 @@
 import type { NormalEquations } from '../../shared/math/normal-equations.js';
 import { ResidualBatch } from '../../shared/math/residual-batch.js';
 import { transform } from '../../shared/math/rigid.js';
-import { clamp, median, quantile } from '../../shared/math/statistics.js';
+import { clamp } from '../../shared/math/scalar.js';
+import { median, quantile } from '../../shared/math/statistics.js';
 import { cross, dot, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
 import { countOf, where } from '../correspondences.js';

@@ -1,4 +1,5 @@
-import { clamp, median } from '../../shared/math/statistics.js';
+import { clamp } from '../../shared/math/scalar.js';
+import { median } from '../../shared/math/statistics.js';
 import { CLIPPED_LEVEL, FIRST_BALANCED_PAIR, LINEAR, samplePixels } from './exposure.js';
 
 const MIN_CONTRAST = 14;

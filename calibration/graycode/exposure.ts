@@ -1,4 +1,5 @@
-import { clamp, quantile } from '../../shared/math/statistics.js';
+import { clamp } from '../../shared/math/scalar.js';
+import { quantile } from '../../shared/math/statistics.js';
 
 /** Light by grey level, for a camera with the usual gamma. */
 export const LINEAR = Float32Array.from({ length: 256 }, (_, level) => (level / 255) ** 2.2);

@@ -3,7 +3,8 @@ import { depthToCloud } from '../../shared/geometry/depth-image.js';
 import { type Lens, rayTable } from '../../shared/geometry/lens.js';
 import { IDENTITY, transform } from '../../shared/math/rigid.js';
 import { rotationAngle } from '../../shared/math/rotation.js';
-import { quantile, radians } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
+import { quantile } from '../../shared/math/statistics.js';
 import { dot, pointAt, subtract } from '../../shared/math/vec3.js';
 import { alignByIcp, type IcpTarget, prepareTarget } from '../registration/icp.js';
 

@@ -1,7 +1,7 @@
 import { parseBody } from '../../server/http/routes.js';
 import { addTag, relevel, removeTags, tagRequestSchema } from '../../server/scene/corrections.js';
 import { Site } from '../../server/site/site.js';
-import { radians } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import { printRoom, type RoomOptions } from './room.js';
 

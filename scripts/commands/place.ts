@@ -3,7 +3,7 @@ import { confirmLayout } from '../../server/layout/layout-store.js';
 import { Site } from '../../server/site/site.js';
 import { FreeSpace } from '../../shared/mapping/free-space.js';
 import { Layout, type PlacedItem } from '../../shared/mapping/layout/layout.js';
-import { degrees } from '../../shared/math/statistics.js';
+import { degrees } from '../../shared/math/scalar.js';
 import { type OutputOptions, printResult, say, table } from '../terminal.js';
 
 function rowOf(item: PlacedItem): string[] {

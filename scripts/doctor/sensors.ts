@@ -4,7 +4,7 @@ import { guardSensor } from '../../client/node/drivers/guard.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import type { Sensor } from '../../shared/devices/sensor.js';
 import { messageOf } from '../../shared/errors.js';
-import { degrees } from '../../shared/math/statistics.js';
+import { degrees } from '../../shared/math/scalar.js';
 import type { Finding } from './finding.js';
 
 type Note = Omit<Finding, 'subject'>;

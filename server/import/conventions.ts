@@ -1,6 +1,7 @@
 import { InputError } from '../../shared/errors.js';
 import { boxAround, type TriangleMesh, triangleNormalInto } from '../../shared/geometry/mesh.js';
-import { clamp, sum } from '../../shared/math/statistics.js';
+import { clamp } from '../../shared/math/scalar.js';
+import { sum } from '../../shared/math/statistics.js';
 import { length, type Vec3 } from '../../shared/math/vec3.js';
 
 export const METRES_PER_UNIT = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };

@@ -1,6 +1,7 @@
 import { heightAbove } from '../../shared/geometry/plane.js';
 import { boundsOf } from '../../shared/geometry/polygon.js';
-import { radians, sum } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
+import { sum } from '../../shared/math/statistics.js';
 import { distance, dot } from '../../shared/math/vec3.js';
 import { type Room, type Surface, surfaceToWorld, worldToSurface } from '../../shared/room/room.js';
 import { middleOf, numbered } from '../../shared/room/surface-frame.js';

@@ -1,4 +1,5 @@
-import { maxBy, quantile, radians, sum } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
+import { maxBy, quantile, sum } from '../../shared/math/statistics.js';
 import { cross, dot, perpendicular, type Vec3 } from '../../shared/math/vec3.js';
 import { along, areaWhere, FlatView, isWithin } from './flat-view.js';
 import type { FoundPlane } from './planes.js';

@@ -1,5 +1,6 @@
 import { column, rotate } from '../../shared/math/rotation.js';
-import { clamp, degrees, maxBy, radians, sum } from '../../shared/math/statistics.js';
+import { clamp, degrees, radians } from '../../shared/math/scalar.js';
+import { maxBy, sum } from '../../shared/math/statistics.js';
 import { add, addScaled, cross, dot, length, normalize, scale, type Vec3 } from '../../shared/math/vec3.js';
 import type { DepthView } from './depth-view.js';
 import type { Floor } from './find-floor.js';

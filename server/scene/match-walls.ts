@@ -2,7 +2,8 @@ import { heightAbove } from '../../shared/geometry/plane.js';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { IDENTITY, type Rigid, transform } from '../../shared/math/rigid.js';
 import { fromRotationVector, rotate } from '../../shared/math/rotation.js';
-import { maxBy, radians, sum } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
+import { maxBy, sum } from '../../shared/math/statistics.js';
 import { add, cross, dot, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Room } from '../../shared/room/room.js';
 

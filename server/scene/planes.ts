@@ -1,5 +1,5 @@
 import { type FittedPlane, facing, type Plane, PlaneFitter } from '../../shared/geometry/plane.js';
-import { clamp, radians } from '../../shared/math/statistics.js';
+import { clamp, radians } from '../../shared/math/scalar.js';
 import { dot, pointAt } from '../../shared/math/vec3.js';
 import { CellTable } from './cell-table.js';
 import { Patches } from './patches.js';

@@ -1,5 +1,6 @@
 import { facing, PlaneFitter } from '../../shared/geometry/plane.js';
-import { median, radians } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
+import { median } from '../../shared/math/statistics.js';
 import { addScaled, cross, dot, normalize, scale, type Vec3 } from '../../shared/math/vec3.js';
 import { along } from './flat-view.js';
 import type { FoundPlane } from './planes.js';

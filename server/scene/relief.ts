@@ -1,6 +1,6 @@
 import { triangleNormalInto } from '../../shared/geometry/mesh.js';
 import { boundsOf } from '../../shared/geometry/polygon.js';
-import { radians } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
 import { addScaled, dot, pointAt, type Vec3 } from '../../shared/math/vec3.js';
 import type { RoomMesh } from '../../shared/room/room.js';
 import { frameOf } from '../../shared/room/surface-frame.js';

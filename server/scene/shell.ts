@@ -1,5 +1,6 @@
 import { facing, fitPlane, heightAbove } from '../../shared/geometry/plane.js';
-import { radians, sum } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
+import { sum } from '../../shared/math/statistics.js';
 import { distance, dot } from '../../shared/math/vec3.js';
 import { frameOf, orientationOf } from '../../shared/room/surface-frame.js';
 import { areaWhere, FlatView } from './flat-view.js';

@@ -3,7 +3,7 @@ import { hasRecordedData, recorded } from '../../scripts/bench/support/recorded-
 import { renderScans } from '../../scripts/bench/support/rendered-scans.js';
 import { compose, IDENTITY, transform } from '../../shared/math/rigid.js';
 import { column, fromRotationVector, multiply, rotate, transpose } from '../../shared/math/rotation.js';
-import { radians } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
 import { distance } from '../../shared/math/vec3.js';
 import { moveRig, NO_DEPTH_BIAS } from '../../shared/rig/rig.js';
 import { sampleRoom } from '../../shared/room/samples.js';

@@ -6,7 +6,8 @@ import { seededRandom } from '../../shared/math/random.js';
 import { ransac } from '../../shared/math/ransac.js';
 import type { Rigid } from '../../shared/math/rigid.js';
 import { fromRows } from '../../shared/math/rotation.js';
-import { maxBy, radians } from '../../shared/math/statistics.js';
+import { radians } from '../../shared/math/scalar.js';
+import { maxBy } from '../../shared/math/statistics.js';
 import { addScaled, cross, dot, normalize, pointAt, scale, type Vec3 } from '../../shared/math/vec3.js';
 
 const CLOUD = { columns: 80, normalSpread: 4 };

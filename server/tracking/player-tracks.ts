@@ -1,5 +1,6 @@
 import type { Player } from '../../shared/game/definition.js';
-import { clamp, maxBy } from '../../shared/math/statistics.js';
+import { clamp } from '../../shared/math/scalar.js';
+import { maxBy } from '../../shared/math/statistics.js';
 import { addScaled, apartOnFloor, distance, dot, normalize, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Sighting } from '../../shared/protocol/observation.js';
 

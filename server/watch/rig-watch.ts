@@ -4,7 +4,7 @@ import type { IcpTarget } from '../../calibration/registration/icp.js';
 import type { Clock } from '../../shared/devices/clock.js';
 import { DepthBuffer } from '../../shared/geometry/depth-buffer.js';
 import type { Lens } from '../../shared/geometry/lens.js';
-import { degrees } from '../../shared/math/statistics.js';
+import { degrees } from '../../shared/math/scalar.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import type { Problem } from '../../shared/rig/report.js';
 import { correctDepth, type Rig, type RigSensor } from '../../shared/rig/rig.js';

@@ -1,5 +1,6 @@
 import type { FreeSpace } from '../mapping/free-space.js';
-import { clamp, maxBy } from '../math/statistics.js';
+import { clamp } from '../math/scalar.js';
+import { maxBy } from '../math/statistics.js';
 import { distance, dot, lerp, subtract, type Vec3 } from '../math/vec3.js';
 import type { Hit } from './definition.js';
 

@@ -1,5 +1,5 @@
 import { fromQuaternion, rotate, transpose } from '../math/rotation.js';
-import { clamp } from '../math/statistics.js';
+import { clamp } from '../math/scalar.js';
 import { distance, subtract, type Vec3 } from '../math/vec3.js';
 import type { Entity, Player } from './definition.js';
 

@@ -5,7 +5,7 @@ import { pointOf } from '../mapping/spots.js';
 import type { Route, Search, Waypoint } from '../mapping/terrain/paths.js';
 import type { WalkLimits } from '../mapping/terrain/terrain.js';
 import type { Walker } from '../mapping/terrain/walker.js';
-import { clamp } from '../math/statistics.js';
+import { clamp } from '../math/scalar.js';
 import type { Vec2, Vec3 } from '../math/vec3.js';
 import type { Entity, Progress, WalkOptions } from './definition.js';
 

@@ -1,4 +1,4 @@
-import { clamp } from '../math/statistics.js';
+import { clamp } from '../math/scalar.js';
 import type { Vec2 } from '../math/vec3.js';
 import { OUTSIDE, OutlineRaster } from './outline-raster.js';
 import { convexPockets, hullOf } from './pockets.js';

@@ -1,7 +1,8 @@
 import { cornersOf, triangleNormalInto } from '../geometry/mesh.js';
 import { boundsOf, type Outline } from '../geometry/polygon.js';
 import { Raster } from '../geometry/raster.js';
-import { clamp, maxBy, sum } from '../math/statistics.js';
+import { clamp } from '../math/scalar.js';
+import { maxBy, sum } from '../math/statistics.js';
 import { length, type Vec2, type Vec3 } from '../math/vec3.js';
 import { floorYOf, tagsInTheWay } from '../room/floor-map.js';
 import { type Room, surfaceToWorld } from '../room/room.js';

@@ -2,7 +2,7 @@ import { enclosureOf } from '../geometry/enclosure.js';
 import { heightAbove } from '../geometry/plane.js';
 import type { Random } from '../math/random.js';
 import { fromColumns, toQuaternion } from '../math/rotation.js';
-import { clamp } from '../math/statistics.js';
+import { clamp } from '../math/scalar.js';
 import { addScaled, distance, dot, scale, subtract, UP, type Vec2, type Vec3 } from '../math/vec3.js';
 import { type Surface, surfaceToWorld, vAxisOf, worldToSurface } from '../room/room.js';
 import { ON_SURFACE_M } from '../room/surface-under.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.js';
-import { clamp } from '../math/statistics.js';
+import { clamp } from '../math/scalar.js';
 
 /** Frames as they arrived. The header holds what does not change, such as a skeleton. */
 export interface Capture<Header, Frame> {

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.js';
 import type { Outline, Ring } from '../geometry/polygon.js';
-import { radians } from '../math/statistics.js';
+import { radians } from '../math/scalar.js';
 import { addScaled, type Vec2, type Vec3 } from '../math/vec3.js';
 import { boxRoom } from './box-room.js';
 import { type Block, generateRoom } from './generate.js';

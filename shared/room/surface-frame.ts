@@ -1,6 +1,6 @@
 import type { Plane } from '../geometry/plane.js';
 import { boundsOf } from '../geometry/polygon.js';
-import { radians } from '../math/statistics.js';
+import { radians } from '../math/scalar.js';
 import { addScaled, cross, dot, normalize, UP, type Vec3 } from '../math/vec3.js';
 import { areaOf } from './outlines.js';
 import {

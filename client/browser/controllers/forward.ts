@@ -1,5 +1,5 @@
 import { BUTTONS, type ControllerReading } from '../../../shared/game/controller.js';
-import { clamp } from '../../../shared/math/statistics.js';
+import { clamp } from '../../../shared/math/scalar.js';
 import type { Uplink } from '../../../shared/protocol/uplink.js';
 import { watchKeyboard } from './keyboard.js';
 

@@ -2,7 +2,7 @@ import { Box3, Matrix4, Ray, Vector3 } from 'three';
 import type { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
 import { type Lens, resizeLens, unproject } from '../../../shared/geometry/lens.js';
 import { transform } from '../../../shared/math/rigid.js';
-import { clamp } from '../../../shared/math/statistics.js';
+import { clamp } from '../../../shared/math/scalar.js';
 import { scale, type Vec2, type Vec3 } from '../../../shared/math/vec3.js';
 import { NO_LIGHT_MARGIN_M, type UprightBox } from '../../../shared/room/tags.js';
 import { rigidToMatrix } from './lens-camera.js';

@@ -1,6 +1,7 @@
 import type { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
 import { resizeLens, unproject } from '../../../shared/geometry/lens.js';
-import { clamp, median } from '../../../shared/math/statistics.js';
+import { clamp } from '../../../shared/math/scalar.js';
+import { median } from '../../../shared/math/statistics.js';
 import type { Vec2, Vec3 } from '../../../shared/math/vec3.js';
 import { type ProjectorReflection, REFLECTION_GRID, REFLECTION_UNIT } from '../../../shared/rig/rig.js';
 

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import { clamp } from '../../../shared/math/statistics.js';
+import { clamp } from '../../../shared/math/scalar.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { type Speaker, speakerGains } from '../../../shared/room/speakers.js';
 import { SAMPLE_RATE, type Sound } from '../view/sound.js';

@@ -6,7 +6,8 @@ import { SensorView } from '../../../client/node/perception/sensor-view.js';
 import { project } from '../../../shared/geometry/lens.js';
 import { pick, seededRandom } from '../../../shared/math/random.js';
 import { invert, transform } from '../../../shared/math/rigid.js';
-import { clamp, maxBy } from '../../../shared/math/statistics.js';
+import { clamp } from '../../../shared/math/scalar.js';
+import { maxBy } from '../../../shared/math/statistics.js';
 import {
   add,
   addScaled,

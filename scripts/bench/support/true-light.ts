@@ -1,7 +1,8 @@
 // Chromium's real frames, sent through the true projectors onto the true room.
 import type { Image } from '../../../shared/devices/image.js';
 import { invert, transform } from '../../../shared/math/rigid.js';
-import { degrees, median, quantile, sum } from '../../../shared/math/statistics.js';
+import { degrees } from '../../../shared/math/scalar.js';
+import { median, quantile, sum } from '../../../shared/math/statistics.js';
 import { addScaled, distance, dot, normalize, subtract, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import type { Room } from '../../../shared/room/room.js';

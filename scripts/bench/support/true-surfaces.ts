@@ -1,7 +1,7 @@
 import type { Scan } from '../../../shared/devices/scan.js';
 import { heightAbove } from '../../../shared/geometry/plane.js';
 import { clearance } from '../../../shared/geometry/polygon.js';
-import { degrees } from '../../../shared/math/statistics.js';
+import { degrees } from '../../../shared/math/scalar.js';
 import { centroid, dot, type Vec3 } from '../../../shared/math/vec3.js';
 import { type Room, worldToSurface } from '../../../shared/room/room.js';
 import type { Installation } from '../../../simulator/installation.js';

@@ -1,5 +1,5 @@
 import { pick, type Random } from '../../math/random.js';
-import { radians } from '../../math/statistics.js';
+import { radians } from '../../math/scalar.js';
 import { lerp, type Vec3 } from '../../math/vec3.js';
 import { worldToBox } from '../../room/tags.js';
 import {

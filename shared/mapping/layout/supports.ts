@@ -1,6 +1,7 @@
 import { heightAbove } from '../../geometry/plane.js';
 import { clearance } from '../../geometry/polygon.js';
-import { clamp, maxBy, radians } from '../../math/statistics.js';
+import { clamp, radians } from '../../math/scalar.js';
+import { maxBy } from '../../math/statistics.js';
 import { addScaled, dot, type Vec3 } from '../../math/vec3.js';
 import { type Surface, worldToSurface } from '../../room/room.js';
 import { middleOf } from '../../room/surface-frame.js';

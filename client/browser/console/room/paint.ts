@@ -1,5 +1,5 @@
 import { DepthBuffer } from '../../../../shared/geometry/depth-buffer.js';
-import { clamp } from '../../../../shared/math/statistics.js';
+import { clamp } from '../../../../shared/math/scalar.js';
 import { dot, subtract, type Vec2 } from '../../../../shared/math/vec3.js';
 import { bandOf } from '../../../../shared/rig/error-bands.js';
 import type { CalibrationReport } from '../../../../shared/rig/report.js';

@@ -21,7 +21,8 @@ import {
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { boxAround } from '../../../../shared/geometry/mesh.js';
 import { column } from '../../../../shared/math/rotation.js';
-import { clamp, quantile } from '../../../../shared/math/statistics.js';
+import { clamp } from '../../../../shared/math/scalar.js';
+import { quantile } from '../../../../shared/math/statistics.js';
 import type { Vec3 } from '../../../../shared/math/vec3.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
 import type { Room, RoomMesh } from '../../../../shared/room/room.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { degrees, radians } from '../../../../shared/math/statistics.js';
+import { degrees, radians } from '../../../../shared/math/scalar.js';
 import type { Vec3 } from '../../../../shared/math/vec3.js';
 import type { Tag } from '../../../../shared/room/room.js';
 import { post } from '../state.js';
