@@ -36,6 +36,7 @@ export class DeviceGraph {
   readonly failures = new Map<CapturedProjector, FitFailure>();
   /** Links between sensors that share no patch of light, only a projector. */
   readonly bridges: LinkReport[] = [];
+  private readonly solvedFrom = new Map<CapturedProjector, View>();
   private readonly edges: PoseEdge<Node>[] = [];
 
   constructor(private readonly input: EstimateInput) {
@@ -123,7 +124,7 @@ export class DeviceGraph {
         if ('failure' in fit) continue;
         this.addViewEdge(projector, view, fit.projectorFromPoints);
         this.bridges.push({
-          sensors: [this.viewsOf(projector)[0].sensor, view.sensor],
+          sensors: [(this.solvedFrom.get(projector) ?? this.viewsOf(projector)[0]).sensor, view.sensor],
           inliers: landmarksOf(view, projector).size,
           inSpanningTree: true,
         });
@@ -143,6 +144,7 @@ export class DeviceGraph {
       return;
     }
     this.failures.delete(projector);
+    this.solvedFrom.set(projector, view);
     this.lenses.set(projector, fit.lens);
     this.addViewEdge(projector, view, fit.projectorFromPoints);
   }

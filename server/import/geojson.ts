@@ -15,6 +15,7 @@ const MAX_RINGS = 500;
 const MAX_DEPTH = 8;
 const USUAL_HEIGHT_M = 2.5;
 const SAME_POINT_M = 1e-5;
+const FLUSH_M = 1e-4;
 const OPENINGS = { door: { sill: 0, height: 2 }, window: { sill: 0.9, height: 1.2 } };
 
 const line = z.array(z.tuple([z.number(), z.number()], z.number()));
@@ -141,7 +142,7 @@ function checked(outline: Outline, path: string, factor: number): Outline {
   }
   const [outer, ...holes] = outline;
   const isMisplaced = (hole: Ring): boolean =>
-    hole.some((point) => clearance([outer], point) < -SAME_POINT_M) ||
+    hole.some((point) => clearance([outer], point) < -FLUSH_M) ||
     holes.some((other) => other !== hole && clearance([other], hole[0]) > SAME_POINT_M);
   if (holes.some(isMisplaced))
     throw new InputError(`${path} has a hole that is not inside its room. Separate rooms go in a MultiPolygon.`);
@@ -152,8 +153,23 @@ function checked(outline: Outline, path: string, factor: number): Outline {
 function withFlushHolesOpened(outline: Outline): Outline[] {
   const [outer, ...holes] = outline;
   const touches = (hole: Ring): boolean =>
-    outline.some((ring) => ring !== hole && hole.some((point) => Math.abs(clearance([ring], point)) < SAME_POINT_M));
-  return holes.some(touches) ? piecesOf(without([outer], holes).map(withoutIdleCorners)) : [outline];
+    outline.some((ring) => ring !== hole && hole.some((point) => Math.abs(clearance([ring], point)) < FLUSH_M));
+  if (!holes.some(touches)) return [outline];
+  const cuts = holes.map((hole) => (touches(hole) ? widened(hole, 2 * FLUSH_M) : hole));
+  return piecesOf(without([outer], cuts).map(withoutIdleCorners));
+}
+
+/** Each corner moved outwards from both of its sides. */
+function widened(ring: Ring, by: number): Ring {
+  const outwards = Math.sign(signedArea(ring)) * by;
+  const pushes = ring.map(([x, y], i): Vec2 => {
+    const [nextX, nextY] = ring[(i + 1) % ring.length];
+    const factor = outwards / Math.hypot(nextX - x, nextY - y);
+    return [factor * (nextY - y), factor * (x - nextX)];
+  });
+  return ring.map(
+    (corner, i) => corner.map((at, axis) => at + pushes[i][axis] + (pushes.at(i - 1) as Vec2)[axis]) as Vec2,
+  );
 }
 
 /** The start of a wall that meets one that is not its neighbour. */
@@ -165,13 +181,15 @@ function findCrossing(outline: Outline): Vec2 | undefined {
   index.finish();
   const sides = (a: Vec2, b: Vec2, c: Vec2, d: Vec2): number =>
     Math.sign(signedArea([a, b, c])) * Math.sign(signedArea([a, b, d]));
+  const endsOn = (a: (typeof edges)[number], b: (typeof edges)[number]): boolean =>
+    [a.from, a.to].some((end) => Math.abs(clearance([[b.from, b.to]], end)) < FLUSH_M);
   return edges.find((a, i) =>
     index.search(...boxes[i].min, ...boxes[i].max).some((k) => {
       const b = edges[k];
       if (k <= i || a.to === b.from || b.to === a.from) return false;
       const straddle = Math.max(sides(a.from, a.to, b.from, b.to), sides(b.from, b.to, a.from, a.to));
       // A pillar may touch a wall, but a ring may not touch itself.
-      return a.ring === b.ring ? straddle <= 0 : straddle < 0;
+      return a.ring === b.ring ? straddle <= 0 : straddle < 0 && !endsOn(a, b) && !endsOn(b, a);
     }),
   )?.from;
 }

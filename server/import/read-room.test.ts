@@ -268,18 +268,24 @@ it('nothing is placed inside a pillar that stands on an unbroken floor', async (
   expect(valid.filter(({ position: [x, , z] }) => Math.max(Math.abs(x - 1.7), Math.abs(z - 1.7)) < 0.7)).toEqual([]);
 });
 
-it('a hole that touches a wall of a plan is a notch in that wall', async () => {
-  const room = await read(
-    'a.json',
-    polygon(PLAN, [
+it.each([0, 0.5, 1, 2])('a hole that touches a wall is a notch in it, in a plan turned by %f', async (angle) => {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const rings = [
+    PLAN.toSpliced(1, 1),
+    [
       [1, 0],
       [2, 0],
       [2, -1],
       [1, -1],
-    ]),
-  );
-  expect(room.plan.rooms.map(({ outline }) => outline.map((ring) => ring.length))).toEqual([[8]]);
-  expect(planesOf(room)).not.toContain('wall 0,0,-100,0');
+    ],
+  ];
+  const turned = rings.map((ring) => ring.map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]));
+  const { plan } = await read('a.json', polygon(...turned));
+  expect(plan.rooms.map(({ outline }) => outline.map((ring) => ring.length))).toEqual([[8]]);
+});
+
+it('a mesh whose faces have no area is refused', async () => {
+  await expect(read('a.obj', 'v 0 0 0\nv 3 0 0\nv 0 2 3\nf 1 1 2\n')).rejects.toThrow(/no flat surface/);
 });
 
 it('a plan has walls round its holes, and doors from its lines', async () => {

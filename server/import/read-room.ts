@@ -53,9 +53,12 @@ function parseJson(text: string, path: string): object {
 async function roomFromFileMesh(given: ColoredMesh, path: string, options: ImportOptions): Promise<Room> {
   const positions = inMetresYUp(given.positions, options);
   checkSize(positions, path, options);
-  const mesh = facingInwards(welded({ ...given, positions }));
+  const noSurface = new InputError(`${path} has no flat surface, so it cannot be a room.`);
+  const whole = welded({ ...given, positions });
+  if (whole.indices.length === 0) throw noSurface;
+  const mesh = facingInwards(whole);
   checkUpright(mesh, path, options);
   const room = await roomFromMesh(mesh);
-  if (room.surfaces.length === 0) throw new InputError(`${path} has no flat surface, so it cannot be a room.`);
+  if (room.surfaces.length === 0) throw noSurface;
   return room;
 }

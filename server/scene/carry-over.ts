@@ -8,6 +8,8 @@ import { middleOf, numbered } from '../../shared/room/surface-frame.js';
 import { keepingTags } from '../../shared/room/tags.js';
 
 const SAME_PLANE = { cosine: Math.cos(radians(10)), gapM: 0.07 };
+/** Two opposite walls stay in their planes under a tilt, so they must not be enough. */
+const SAME_WORLD = { cosine: Math.cos(radians(2.5)), share: 0.7 };
 const MIN_OVERLAP = 0.15;
 const MOVED = { heightM: 0.03, areaRatio: 0.7 };
 
@@ -33,12 +35,16 @@ export function carryOver(room: Room, earlier: Room | null): Room {
   return keepingTags({ ...room, surfaces }, earlier);
 }
 
-/** Whether coordinates mean the same place in both rooms. Every room's floor is at 0, so the other surfaces decide. */
+/** Whether coordinates mean the same place in both rooms: the floor is as high, and most other surfaces have stayed. */
 export function shareAWorld(first: Room, second: Room): boolean {
+  const floors = [first, second].map(({ surfaces }) => surfaces.find(({ label }) => label === 'floor'));
+  if (floors[0] && floors[1] && Math.abs(heightAbove(floors[0], middleOf(floors[1]))) > SAME_PLANE.gapM) return false;
   const [these, those] = [first, second].map(({ surfaces }) => surfaces.filter(({ label }) => label !== 'floor'));
   const areaOf = (surfaces: Surface[]): number => sum(surfaces.map(({ areaM2 }) => areaM2));
-  const stayed = these.filter((now) => those.some((old) => likeness(now, old) > 1));
-  return 2 * areaOf(stayed) >= Math.min(areaOf(these), areaOf(those));
+  const stayed = these.filter((now) =>
+    those.some((old) => dot(now.normal, old.normal) > SAME_WORLD.cosine && likeness(now, old) > 1),
+  );
+  return areaOf(stayed) >= SAME_WORLD.share * Math.min(areaOf(these), areaOf(those));
 }
 
 /** Above 1 for a surface that stayed, below 1 for the top of a piece of furniture that may have moved, and otherwise 0. */

@@ -107,8 +107,6 @@ export interface Occupants {
 // Node and browsers both have it, but the language's own types do not.
 declare const BroadcastChannel: new (name: string) => { postMessage(message: unknown): void; close(): void };
 
-/** A touch is measured this near the surface that it is on. */
-
 const SIGN_RADIUS_M = 0.5;
 
 export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpace(venue.room, venue.rig)): GameRoom {

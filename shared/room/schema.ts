@@ -47,7 +47,7 @@ const planSchema = z.object({
 });
 
 export const MAX_TAGS = 500;
-const MAX_TAG_SIDE_M = 200;
+export const MAX_TAG_SIDE_M = 200;
 const tagSide = z.number().positive().max(MAX_TAG_SIDE_M);
 
 export const tagSchema = z.object({

@@ -14,7 +14,7 @@ import {
   type Tag,
   worldToSurface,
 } from './room.js';
-import { MAX_TAGS } from './schema.js';
+import { MAX_TAG_SIDE_M, MAX_TAGS } from './schema.js';
 import { speakerOf } from './speakers.js';
 import { middleOf } from './surface-frame.js';
 
@@ -50,7 +50,7 @@ export function moveBox(box: UprightBox, newFromOld: Rigid): UprightBox {
   const moved = { ...box, centre: transform(newFromOld, box.centre), yaw: Math.atan2(-south, east) };
   const [newX, newZ] = levelAxesOf(moved);
   const size = [newX, UP, newZ].map((side) => sum(axes.map((axis, i) => Math.abs(dot(axis, side)) * box.size[i])));
-  return { centre: moved.centre, size: size as Vec3, yaw: moved.yaw };
+  return { centre: moved.centre, size: size.map((side) => Math.min(side, MAX_TAG_SIDE_M)) as Vec3, yaw: moved.yaw };
 }
 
 /** The box's corners in world (x, z). */
