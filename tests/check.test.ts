@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { defineGame } from 'roomlight/game';
 import { checkGame } from 'roomlight/testing';
 import { expect, test } from 'vitest';
+import { Site } from '../server/site/site.js';
 import { checkInRoom } from '../shared/game/check.js';
+import { boxRoom } from '../shared/room/box-room.js';
 import { roomlight, scratchFolders } from './support/cli.js';
 
 const scratch = scratchFolders();
@@ -89,15 +91,37 @@ test('what cannot be placed warns, unless it is required or has a fallback', () 
 });
 
 test('the command gives the line of an exception, of an endless loop and of a build error', async () => {
-  const [thrown, stuck, unbuilt] = await Promise.all([
+  const [thrown, timer, stuck, unbuilt] = await Promise.all([
     checkSource("if (game.time > 1) game.spawn('ghost', { position: [0, 0, 0] });"),
+    checkSource('setTimeout(() => {}, 10);'),
     checkSource('while (game.time > 1 && !game.room.findSpot({ radius: 9 }));'),
     checkSource('const = 1;'),
   ]);
   const place = { file: expect.stringMatching(/game\.ts$/), line: 4 };
   expect(thrown).toMatchObject({ status: 1, problem: { code: 'exception', ...place } });
+  expect(timer).toMatchObject({ status: 1, problem: { message: expect.stringContaining('game.every'), ...place } });
   expect(stuck).toMatchObject({ status: 1, problem: { code: 'endless-loop', time: 1, ...place } });
   expect(unbuilt).toMatchObject({ status: 2, stderr: expect.stringContaining('game.ts:4: ') });
+});
+
+test('a lifetime can be made endless', () => {
+  const start = (game) =>
+    Object.assign(game.spawn('ball', { position: [0, 1, 0] }, { lifetime: 1 }), { lifetime: Infinity });
+  expect(problemsOf({ kinds: { ball: {} }, start })).toEqual([]);
+});
+
+test('a site with no rig is lit everywhere, and render prints only its result whatever the game does', async () => {
+  const [folder, site] = [scratch(), scratch()];
+  const start = "console.log('noise'); game.room.findSpot({ on: 'ceiling', required: true });";
+  const source = (more) => `export default { state: {}, kinds: {}, start(game) { ${start} ${more} } };`;
+  writeFileSync(join(folder, 'game.ts'), source(''));
+  writeFileSync(join(folder, 'draft.ts'), '');
+  await new Site(site).save({ room: boxRoom([3, 2.5, 3]) });
+  expect(await roomlight('check', folder, '--site', site, '--seconds', '1')).toMatchObject({ status: 0 });
+  expect(await roomlight('check', join(folder, 'draft.ts'))).toMatchObject({ status: 2 });
+  writeFileSync(join(folder, 'game.ts'), source('game.state.seen = new Set();'));
+  const { stdout } = await roomlight('render', folder, '--site', site, '--at', '0', '--out', scratch(), '--json');
+  expect(JSON.parse(stdout).files).toHaveLength(5);
 });
 
 test('bots, walkers and physics cope with a room that has nothing in it', () => {

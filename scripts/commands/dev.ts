@@ -4,14 +4,14 @@ import { refreshTypes } from '../../server/dev/scaffold.js';
 import { serveStudio } from '../../server/dev/serve-studio.js';
 import { folderOf } from '../../server/game/experience.js';
 import { describeFault } from '../../server/game/source-places.js';
-import { rehearsalVenue } from '../../server/game/venue.js';
+import { rehearsalVenue, withUnits } from '../../server/game/venue.js';
 import { Site } from '../../server/site/site.js';
 import { messageOf } from '../../shared/errors.js';
 import { sampleVenue } from '../../shared/game/testing.js';
 import type { Venue } from '../../shared/mapping/game-room.js';
 import type { DevStatus } from '../../shared/protocol/dev.js';
 import { SAMPLE_ROOM_NAMES } from '../../shared/room/samples.js';
-import { virtualRig } from '../../shared/room/virtual-rig.js';
+
 import { openBrowser } from '../open-browser.js';
 import { closeOnExit } from '../service.js';
 import { say } from '../terminal.js';
@@ -53,8 +53,8 @@ export async function dev(nameOrPath: string, options: DevOptions): Promise<void
 }
 
 async function firstRoom({ site, room = SAMPLE_ROOM_NAMES[0] }: DevOptions): Promise<[name: string, venue: Venue]> {
-  if (site) return [basename(resolve(site)), await rehearsalVenue(new Site(site))];
+  if (site) return [basename(resolve(site)), withUnits(await rehearsalVenue(new Site(site)))];
   if (SAMPLE_ROOM_NAMES.includes(room) || !existsSync(room)) return [room, sampleVenue(room)];
   const imported = await (await import('../../server/import/read-room.js')).readRoomFile(room);
-  return [basename(room), { room: imported, rig: virtualRig(imported) }];
+  return [basename(room), withUnits({ room: imported, rig: null })];
 }

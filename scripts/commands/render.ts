@@ -5,12 +5,13 @@ import { buildExperience, type Experience } from '../../server/game/experience.j
 import { loadGame } from '../../server/game/load-game.js';
 import { describeFault, faultOf, placeInStack } from '../../server/game/source-places.js';
 import { withTimeLimit } from '../../server/game/time-limit.js';
-import { rehearsalVenue } from '../../server/game/venue.js';
+import { rehearsalVenue, withUnits } from '../../server/game/venue.js';
 import { staticFile } from '../../server/http/static-files.js';
 import { startWebServer } from '../../server/http/web-server.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
 import { InputError, messageOf } from '../../shared/errors.js';
+import { copyOf } from '../../shared/game/plain-data.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
@@ -31,7 +32,10 @@ const asFileName = (name: string): string =>
   name.replace(/[\\/:*?"<>|%\p{Cc}]/gu, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 
 export async function render(nameOrPath: string, options: RenderOptions): Promise<void> {
-  const [venue, experience] = [await rehearsalVenue(new Site(options.site)), await buildExperience(nameOrPath)];
+  const [venue, experience] = [
+    withUnits(await rehearsalVenue(new Site(options.site))),
+    await buildExperience(nameOrPath),
+  ];
   const { room, rig } = venue;
   const feed = new Feed();
   feed.apply({ type: 'stage', stage: { rig, room, experience: { name: experience.name, path: experience.path } } });
@@ -46,9 +50,7 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
       type: 'snapshot',
       revision: 1,
       epoch: 0,
-      state: game.state,
-      entities: game.entityStates(),
-      events: game.events.list,
+      ...copyOf({ state: game.state, entities: game.entityStates(), events: game.events.list }),
     });
   } catch (error) {
     throw new InputError(`${experience.name} stopped: ${describeFault(faultOf(error, experience.gameMap))}`);

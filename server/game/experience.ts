@@ -45,7 +45,10 @@ export function folderOf(nameOrPath: string): string {
     throw new InputError(
       `There is no experience "${nameOrPath}". Give a folder with a game.ts, or one of: ${builtInExperiences().join(', ')}.`,
     );
-  const folder = statSync(path).isDirectory() ? path : dirname(path);
+  const isFolder = statSync(path).isDirectory();
+  if (!isFolder && !/^(game|view)\.[jt]s$/.test(basename(path)))
+    throw new InputError(`${path} is not an experience. Give a folder, in which the logic must be named game.ts.`);
+  const folder = isFolder ? path : dirname(path);
   if (!sourceIn(folder, 'game')) throw new InputError(`${folder} is not an experience: it has no game.ts.`);
   return folder;
 }

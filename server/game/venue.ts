@@ -13,9 +13,13 @@ export async function venueOf(site: Site, room: Room, rig: Rig | null): Promise<
   return { room, rig, layout, arrangements: await store.read(), saveChannel: store.channelName };
 }
 
-/** A site for a run that must not change it. A room with no rig gets virtual units. */
-export async function rehearsalVenue(site: Site): Promise<Venue & { rig: Rig }> {
-  const room = await site.requireRoom();
-  const rig = (await site.readRig()) ?? virtualRig(room);
-  return { ...(await venueOf(site, room, rig)), rig, saveChannel: undefined };
+/** A site for a run that must not change it. */
+export async function rehearsalVenue(site: Site): Promise<Venue> {
+  return { ...(await venueOf(site, await site.requireRoom(), await site.readRig())), saveChannel: undefined };
 }
+
+/** To be drawn, a room with no rig needs virtual units. */
+export const withUnits = (venue: Venue): Venue & { rig: Rig } => ({
+  ...venue,
+  rig: venue.rig ?? virtualRig(venue.room),
+});

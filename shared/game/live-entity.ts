@@ -36,8 +36,10 @@ export class LiveEntity implements Entity, EntityState {
   }
 }
 
-/** A number that is not finite would spread through the game, and no page could draw it. */
-export function requireFinite({ kind, position: p, quaternion: q, velocity: v, radius, lifetime }: Entity): void {
+/** A number that is not finite would spread through the game, and no page could draw it. An endless lifetime becomes none. */
+export function requireFinite(entity: Entity): void {
+  if (entity.lifetime === Number.POSITIVE_INFINITY) entity.lifetime = null;
+  const { kind, position: p, quaternion: q, velocity: v, radius, lifetime } = entity;
   if (Number.isFinite(p[0] + p[1] + p[2] + q[0] + q[1] + q[2] + q[3] + v[0] + v[1] + v[2] + radius + (lifetime ?? 0)))
     return;
   const fields = { position: p, quaternion: q, velocity: v, radius, lifetime: lifetime ?? 0 };

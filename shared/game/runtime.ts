@@ -158,7 +158,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
         velocity: options.velocity ?? [0, 0, 0],
         radius: at.radius ?? DEFAULT_RADIUS_M,
         data: ownCopyOf({ ...this.definition.kinds[kind], ...options.data }),
-        lifetime: options.lifetime === Number.POSITIVE_INFINITY ? null : (options.lifetime ?? null),
+        lifetime: options.lifetime ?? null,
         bornAt: this.time,
         hittable: this.isHittable(name),
       },

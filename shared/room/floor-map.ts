@@ -1,9 +1,10 @@
-import { cornersOf } from '../geometry/mesh.js';
+import { boxAround, cornersOf } from '../geometry/mesh.js';
 import { boundsOf, clearance } from '../geometry/polygon.js';
 import { Raster } from '../geometry/raster.js';
 import { lerp, type Vec2, type Vec3 } from '../math/vec3.js';
 import { areaOf } from './outlines.js';
 import type { Opening, PlanRoom, Room, Tag } from './room.js';
+import { middleOf } from './surface-frame.js';
 import { FURNITURE, footprintOf, KEEP_OUT } from './tags.js';
 
 /** `edge` is free floor beside a wall; `door` and `window` are free floor in front of one. */
@@ -120,5 +121,9 @@ export function roomsBySize({ plan }: Room): PlanRoom[] {
 
 /** The height of the floor, which is 0 unless the room was imported. */
 export function floorYOf(room: Room): number {
-  return roomsBySize(room)[0]?.floorY ?? 0;
+  const [largest] = roomsBySize(room);
+  if (largest) return largest.floorY;
+  const floor = room.surfaces.find(({ label }) => label === 'floor');
+  if (floor) return middleOf(floor)[1];
+  return room.mesh.positions.length > 0 ? boxAround(room.mesh.positions).min[1] : 0;
 }

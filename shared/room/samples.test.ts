@@ -2,7 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { triangleNormalInto } from '../geometry/mesh.js';
 import { clearance } from '../geometry/polygon.js';
 import { dot, normalize } from '../math/vec3.js';
-import { FloorMap } from './floor-map.js';
+import { boxRoom } from './box-room.js';
+import { Coverage } from './coverage.js';
+import { FloorMap, floorYOf } from './floor-map.js';
+import { generateRoom } from './generate.js';
 import { SAMPLE_ROOM_NAMES, sampleRoom } from './samples.js';
 import { roomSchema } from './schema.js';
 import { middleOf } from './surface-frame.js';
@@ -32,6 +35,20 @@ describe.each(SAMPLE_ROOM_NAMES)('the sample room %s', (name) => {
       expect(clearance(outline, [x, z])).toBeGreaterThan(0.3);
     }
   });
+});
+
+it.each([1.2, 2, 3, 6])('virtual units light the middle of the floor of a room %f m across', (side) => {
+  const room = boxRoom([side, 2.5, side]);
+  expect(new Coverage(room, virtualRig(room)).isLit([0, 0, 0], [0, 1, 0])).toBe(true);
+});
+
+it('a room with no plan has its floor where its mesh has', () => {
+  const room = generateRoom({
+    rooms: [{ ...boxRoom([1, 2, 1]).plan.rooms[0], floorY: 10, ceilingY: 12 }],
+    openings: [],
+  });
+  const unplanned = { ...room, plan: { rooms: [], openings: [] } };
+  expect([floorYOf(unplanned), floorYOf({ ...unplanned, surfaces: [] })]).toEqual([10, 10]);
 });
 
 describe('the floor map and tags', () => {

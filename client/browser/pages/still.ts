@@ -1,9 +1,11 @@
 // Draws one moment of a game for `roomlight render`: each projector's frame, and the room as the player sees it.
+
 import { Box3, MathUtils, PerspectiveCamera, Vector3, WebGLRenderer, type WebGLRenderTarget } from 'three';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { LiveStage } from '../live-stage.js';
 import { sampleLitPoints } from '../renderer/footprint.js';
+import { FAR_M, NEAR_M } from '../renderer/lens-camera.js';
 import { LitRoom } from '../renderer/lit-room.js';
 import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';
 import type { StageScene } from '../renderer/stage-scene.js';
@@ -64,7 +66,7 @@ window.drawStills = async (masterTime, lookAt) => {
 function drawViewer(stage: StageScene, pictures: WebGLRenderTarget[], litPoints: Vector3[], lookAt?: Vec3): string {
   const room = new LitRoom(renderer, stage.setting, SHADOW_WIDTH);
   room.throwPictures(pictures);
-  const camera = new PerspectiveCamera(75, VIEWER_SIZE.width / VIEWER_SIZE.height, 0.1, 40);
+  const camera = new PerspectiveCamera(75, VIEWER_SIZE.width / VIEWER_SIZE.height, NEAR_M, FAR_M);
   camera.position.copy(stage.eye);
   const middle = new Box3().setFromPoints(litPoints).getCenter(new Vector3());
   const isSurrounded = Math.hypot(middle.x - stage.eye.x, middle.z - stage.eye.z) < 1.5;
