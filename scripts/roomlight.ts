@@ -29,6 +29,12 @@ for (const addCommands of [
 ])
   addCommands(program);
 
+// A reader such as `head` may stop listening, which must not change the exit status.
+for (const stream of [process.stdout, process.stderr])
+  stream.on('error', ({ code }: NodeJS.ErrnoException) => {
+    if (stream === process.stdout && code !== 'EPIPE') process.exitCode = 2;
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {

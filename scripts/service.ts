@@ -18,6 +18,7 @@ export function createLog(name: string, level = 'info'): Logger {
 }
 
 const GRACE_MS = 5000;
+const PARENT_CHECK_MS = 500;
 
 /** Ends the process cleanly on Ctrl-C, on a service manager's request, or when the process that forked it is gone. */
 export function closeOnExit(close: () => Promise<void>): void {
@@ -29,4 +30,15 @@ export function closeOnExit(close: () => Promise<void>): void {
     void close().finally(() => process.exit(0));
   };
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, exit);
+  if (process.send && !process.connected) exit();
+  // npm passes a signal on to the shell that it started, and no further.
+  const parent = process.ppid;
+  if (process.env.npm_lifecycle_event === 'start')
+    setInterval(() => process.ppid === parent || exit(), PARENT_CHECK_MS).unref();
+}
+
+/** Holds a stop that is asked for during the start until there is something to close. */
+export function closedOnExit<Service extends { close(): Promise<void> }>(starting: Promise<Service>): Promise<Service> {
+  closeOnExit(async () => (await starting).close());
+  return starting;
 }

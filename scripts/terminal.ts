@@ -73,9 +73,13 @@ const POLL_MS = 200;
 /** Shows a job's progress while it runs: a moving bar on a terminal, and a line for each step otherwise. */
 export async function withProgress<T>(job: Promise<T>, progressNow: () => Promise<Status['progress']>): Promise<T> {
   let isRunning = true;
+  let isAsking = false;
   let lastMessage = '';
   const timer = setInterval(async () => {
+    if (isAsking) return;
+    isAsking = true;
     const progress = await progressNow().catch(() => null);
+    isAsking = false;
     if (!progress || !isRunning) return;
     const filled = Math.round(BAR_CELLS * progress.fraction);
     const line = printable(

@@ -21,7 +21,7 @@ import { Playing } from './game/playing.js';
 import { venueOf } from './game/venue.js';
 import { Job } from './jobs/job.js';
 import type { Site } from './site/site.js';
-import { calibrateSite, type JobContext, rescanSite } from './site-jobs.js';
+import { calibrateSite, checkCalibration, checkScan, type JobContext, rescanSite } from './site-jobs.js';
 import { faultAlerts } from './units/device-faults.js';
 import { Reception } from './units/reception.js';
 import { Units } from './units/units.js';
@@ -137,7 +137,10 @@ export class Master {
   }
 
   /** A failed calibration is a report too, and leaves the rig as it was. */
-  calibrate(choice: CaptureChoice = {}): Promise<CalibrationReport> {
+  async calibrate(asked: CaptureChoice = {}): Promise<CalibrationReport> {
+    // What is refused must not stop the game.
+    this.requireIdle();
+    const choice = checkCalibration(this.rig, this.units.connected, asked);
     return this.runJob('calibrating', async (context) => {
       const { report, result, page } = await calibrateSite(context, choice);
       this.failure = result ? null : { report, page };
@@ -163,11 +166,13 @@ export class Master {
   }
 
   async scan(): Promise<void> {
+    this.requireIdle();
+    const rig = checkScan(this.rig, this.units.connected);
     // A scan from the wrong pose would build the error into the room, and hide it.
     const bump = this.upkeep.alerts.find(({ code }) => code === 'unit-bumped');
     if (bump) throw new RefusedError(`${bump.message} Calibrate that unit first, which also scans.`);
     return this.runJob('scanning', async (context) => {
-      Object.assign(this, await rescanSite(context));
+      Object.assign(this, await rescanSite(context, rig));
     });
   }
 
@@ -268,7 +273,7 @@ export class Master {
 
   /** Stops the game for a job, and brings back whatever there is to play afterwards. */
   async runJob<T>(mode: Job['mode'], work: (context: JobContext) => Promise<T>): Promise<T> {
-    if (this.job) throw new RefusedError(`The master is already ${this.job.mode}.`);
+    this.requireIdle();
     const job = new Job(mode, this.options.clock);
     this.job = job;
     this.jobsStarted++;

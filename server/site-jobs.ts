@@ -44,20 +44,28 @@ function requireUnitsOf(rig: Rig | null, units: UnitLink[], excused: string[], a
   if (absent.size > 0) throw new RefusedError(`Not connected: ${[...absent].join(', ')}. ${advice}`);
 }
 
-/** Captures, solves and saves. The capture is saved before it is solved; the rig and the room only if they are good. */
-export async function calibrateSite(
-  context: JobContext,
+/** Refuses a calibration that cannot begin. Returns the choice, with all that is to be left out. */
+export function checkCalibration(
+  rig: Rig | null,
+  units: UnitLink[],
   { unit, without = [] }: CaptureChoice,
-): Promise<SolvedSite & { page: string }> {
-  const { site, rig, room, clock, onProgress, signal } = context;
-  const leftOut = requireWorkingDevices(context.units, without);
-  requireBothKinds(context.units);
-  requireUnitsOf(rig, context.units, without, 'Bring it back, or go on without it with --without NAME.');
-  if (unit !== undefined && !context.units.some(({ name }) => name === unit))
+): CaptureChoice {
+  const leftOut = requireWorkingDevices(units, without);
+  requireBothKinds(units);
+  requireUnitsOf(rig, units, without, 'Bring it back, or go on without it with --without NAME.');
+  if (unit !== undefined && !units.some(({ name }) => name === unit))
     throw new InputError(`No unit named "${unit}" is connected.`);
   if (unit !== undefined && !rig)
     throw new RefusedError('The room has not been calibrated yet, so calibrate all units first.');
+  return { unit, without: leftOut };
+}
 
+/** Captures, solves and saves. The capture is saved before it is solved; the rig and the room only if they are good. */
+export async function calibrateSite(
+  context: JobContext,
+  { unit, without: leftOut = [] }: CaptureChoice,
+): Promise<SolvedSite & { page: string }> {
+  const { site, rig, room, clock, onProgress, signal } = context;
   const placed = devicesOf(rig).map((device) => device.unit);
   const units = context.units.filter(({ name }) => unit === undefined || name === unit || placed.includes(name));
   const choice = {
@@ -109,19 +117,20 @@ export async function calibrateSite(
   return { ...solved, page };
 }
 
-/** Builds the room again, without calibrating. */
-export async function rescanSite({
-  site,
-  units,
-  rig,
-  room: earlier,
-  onProgress,
-  signal,
-}: JobContext): Promise<{ rig?: Rig; room: Room }> {
+/** Refuses a scan that cannot begin. */
+export function checkScan(rig: Rig | null, units: UnitLink[]): Rig {
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
   requireUnitsOf({ ...rig, projectors: [] }, units, [], 'A scan needs every sensor.');
   const down = units.flatMap(downDevices).find(({ kind }) => kind === 'sensor');
   if (down) throw new RefusedError(`${describeFault(down)} A scan needs every sensor.`);
+  return rig;
+}
+
+/** Builds the room again, without calibrating. */
+export async function rescanSite(
+  { site, units, room: earlier, onProgress, signal }: JobContext,
+  rig: Rig,
+): Promise<{ rig?: Rig; room: Room }> {
   onProgress('Scanning the room', 0);
   const { sensors } = await scanWithAll(units);
   for (const { name } of rig.sensors) requireDepthFrom(name, sensors);

@@ -16,6 +16,12 @@ export function seconds(max: number): (text: string) => number {
   };
 }
 
+/** An unset shell variable arrives as nothing, which would mean every address, or the present folder. */
+export function notEmpty(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
+  return text;
+}
+
 /** Takes http and ws addresses alike, with or without the scheme. */
 export function httpUrl(text: string): URL {
   const address = /^\w+:\/\//.test(text) ? text.replace(/^ws/, 'http') : `http://${text}`;

@@ -1,12 +1,14 @@
 import { type Command, Option } from 'commander';
-import { httpUrl, integer } from './arguments.js';
+import { httpUrl, integer, notEmpty } from './arguments.js';
 
 const DEFAULT_PORT = 7420;
 export const DEFAULT_EXPERIENCE = 'whack-a-mole';
 
 export const json = (): Option => new Option('--json', 'print the result as JSON');
 export const site = (): Option =>
-  new Option('--site <dir>', 'the folder with the capture, the rig and the room').makeOptionMandatory();
+  new Option('--site <dir>', 'the folder with the capture, the rig and the room')
+    .argParser(notEmpty)
+    .makeOptionMandatory();
 export const master = (): Option =>
   new Option('--master <url>', 'the master’s address')
     .argParser(httpUrl)

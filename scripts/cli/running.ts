@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { httpUrl, integer } from './arguments.js';
+import { httpUrl, integer, notEmpty } from './arguments.js';
 import { experience, pairingFile, port, remoteCommand, seed, site, without } from './options.js';
 
 export function addRunningCommands(program: Command): void {
@@ -14,7 +14,7 @@ export function addRunningCommands(program: Command): void {
     .addOption(seed())
     .addOption(experience())
     .addOption(port())
-    .option('--site <dir>', 'keep the capture, rig and room in this folder')
+    .option('--site <dir>', 'keep the capture, rig and room in this folder', notEmpty)
     .option('--no-open', 'do not open a browser')
     .action(async (options) => (await import('../commands/demo.js')).demo(options));
 
@@ -22,7 +22,7 @@ export function addRunningCommands(program: Command): void {
     .command('master')
     .description('run the master of a real room')
     .addOption(site())
-    .option('--host <host>', 'the address to listen on', '127.0.0.1')
+    .option('--host <host>', 'the address to listen on', notEmpty, '127.0.0.1')
     .addOption(port())
     .option('--experience <name-or-path>', 'what to play (default: what was chosen last, or whack-a-mole)')
     .option('--tls', 'encrypt, with a certificate that the master makes and units pin')

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Job } from '../../server/jobs/job.js';
 import { builtPath } from '../../server/package-paths.js';
 import { serveMaster } from '../../server/serve-master.js';
 import { Site } from '../../server/site/site.js';
@@ -27,6 +28,8 @@ export interface DemoOptions {
 
 const WATCH_INTERVAL_MS = 100;
 
+const hasEnded = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null;
+
 export async function demo({ port, seed, experience, ...options }: DemoOptions): Promise<void> {
   const installation = install({ ...options, seed });
   const room = new SimulatedRoom(installation);
@@ -39,7 +42,7 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
   let isStopping = false;
   closeOnExit(async () => {
     isStopping = true;
-    const running = children.filter((child) => child.exitCode === null && child.signalCode === null);
+    const running = children.filter((child) => !hasEnded(child));
     await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
   });
 
@@ -64,16 +67,21 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
   installation.units.forEach(({ name }, i) => {
     const device = `sim:${i + 1}`;
     const flags = ['unit', '--master', url.href, '--name', name, '--sensor', device, '--display', device];
-    children.push(fork(builtPath('scripts/roomlight.js'), flags, { env: { ROOMLIGHT_LOG: 'error', ...process.env } }));
+    const env = { ROOMLIGHT_LOG: 'error', ...process.env, ROOMLIGHT_PAIRING_FILE: undefined };
+    children.push(fork(builtPath('scripts/roomlight.js'), flags, { env }));
   });
 
   try {
-    while (!room.unitsIn(master).every(({ connected }) => connected)) {
-      if (children.some((child) => child.exitCode !== null || child.signalCode !== null))
-        throw new Error('A simulated unit stopped before it joined.');
+    while (master.job || !room.unitsIn(master).every(({ connected }) => connected)) {
+      if (children.some(hasEnded)) throw new Error('A simulated unit stopped before it joined.');
       await clock.sleep(WATCH_INTERVAL_MS / 1000);
     }
-    const report = await withProgress(room.calibrate(master), async () => master.status.progress);
+    const calibration = room.calibrate(master);
+    const job = master.job as Job | null;
+    const report = await withProgress(calibration, async () => master.status.progress).catch((error: unknown) => {
+      if (!job?.signal.aborted) throw error;
+    });
+    if (!report) return say('The calibration was cancelled. The console can start another.');
     say(describeReport(report));
     if (report.verdict === 'fail') throw new RefusedError('The calibration failed, so there is nothing to play.');
     say(`Playing ${master.experience.name} at ${url.origin}`);

@@ -8,7 +8,7 @@ import { InputError, messageOf } from '../../shared/errors.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
 import { install } from '../../simulator/installation.js';
 import { DEFAULT_EXPERIENCE } from '../cli/options.js';
-import { closeOnExit, createLog } from '../service.js';
+import { closedOnExit, createLog } from '../service.js';
 import { SimulatedRoom } from '../simulated-room.js';
 
 export interface MasterCommandOptions {
@@ -31,7 +31,7 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
   const site = new Site(options.site);
   const log = createLog('master');
   const room = options.simulate ? new SimulatedRoom(install({ units: options.simulate })) : null;
-  const served = await serveMaster({
+  const starting = serveMaster({
     ...options,
     ...room?.serveOptions,
     site,
@@ -42,7 +42,7 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
     clock,
     log,
   });
-  closeOnExit(served.close);
+  const served = await closedOnExit(starting);
   room?.attach(served.master);
   void room?.install(served.master, log);
   log.info(`The master is at ${served.url.origin}.`);

@@ -21,6 +21,9 @@ export interface RemoteOptions extends OutputOptions, Credentials {
   master: URL;
 }
 
+/** For a question. A job takes as long as it takes. */
+const PATIENCE_MS = 30_000;
+
 export function clientOf({ master, token, fingerprint }: RemoteOptions): MasterClient {
   // The whole link is as good as the token at its end.
   const plainToken = token?.trim().replace(/^.*#/, '');
@@ -31,7 +34,7 @@ export function clientOf({ master, token, fingerprint }: RemoteOptions): MasterC
 
 function ask<T>(options: RemoteOptions, route: string, body?: object): Promise<T> {
   return clientOf(options)
-    .ask<T>(`/api/${route}`, body)
+    .ask<T>(`/api/${route}`, body, body ? undefined : AbortSignal.timeout(PATIENCE_MS))
     .catch((error: unknown) => {
       throw error instanceof UnknownTokenError ? new InputError(`${error.message} Give it as --token.`) : error;
     });

@@ -12,7 +12,7 @@ import { InputError } from '../../shared/errors.js';
 import { MAX_DEVICES_PER_UNIT } from '../../shared/protocol/messages.js';
 import { nameSchema } from '../../shared/rig/schema.js';
 import { projectorOpener, sensorOpener } from '../devices.js';
-import { closeOnExit, createLog } from '../service.js';
+import { closedOnExit, createLog } from '../service.js';
 
 export interface UnitCommandOptions {
   master: URL;
@@ -64,7 +64,6 @@ export async function unit({
     .map((open, i) => (record ? recording(open, record, i + 1, log) : open));
   const credentials = await credentialsFor({ masterUrl, name, stateFolder, code, pairingFile, clock, log });
   context.master.credentials = credentials;
-  const running = await startUnit({ masterUrl, credentials, name, sensors, projectors, clock, log });
-  closeOnExit(running.close);
+  const running = await closedOnExit(startUnit({ masterUrl, credentials, name, sensors, projectors, clock, log }));
   if (options.healthPort) await serveHealth(options.healthPort, running.troubles);
 }

@@ -3,6 +3,7 @@ import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILD_STAMP, ROOT, sourceFingerprint } from './fingerprint.js';
+import { takeTurn } from './take-turn.js';
 
 /** @param {string} path */
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
@@ -31,6 +32,7 @@ function step(message, command) {
   }
 }
 
+await takeTurn(ROOT);
 if (!dependenciesAreCurrent()) step('Installing dependencies…', 'npm ci --include=dev --no-audit --no-fund');
 if (!existsSync(BUILD_STAMP) || readFileSync(BUILD_STAMP, 'utf8') !== sourceFingerprint()) {
   step('Building…', 'npm run --silent build');

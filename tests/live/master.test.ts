@@ -114,10 +114,19 @@ test('a game that does not build, or throws, is named and does not take the mast
 test.each([
   [() => ['calibrate', '--master', served.url.href], 3, /No connected unit/],
   [() => ['master', '--site', scratch(), '--port', served.url.port], 2, /is taken/],
+  [() => ['master', '--site', scratch(), '--host', ''], 2, /must not be empty/],
   [() => ['room', '--site', scratch()], 2, /has no room/],
   [() => ['solve', scratch(), '--site', scratch()], 2, /is not a capture/],
   [() => ['demo', '--units', '7'], 2, /from 1 to 6/],
   [() => ['demo', '--room', 'castle'], 2, /living-room/],
 ])('command %# exits with its status and the cause', async (args, status, cause) => {
   expect(await roomlight(...args())).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(cause) });
+});
+
+test('a calibration or a scan that cannot begin leaves the game alone', async () => {
+  const { master } = served;
+  const before = master.jobsStarted;
+  await expect(master.calibrate()).rejects.toThrow(/No connected unit/);
+  await expect(master.scan()).rejects.toThrow(/not been calibrated/);
+  expect([master.jobsStarted, master.status.mode]).toEqual([before, 'playing']);
 });
