@@ -39,9 +39,14 @@ async function record(path = join(folder(), 'a.rlrec')) {
 }
 
 test('the depth code loses nothing, and is the plain version’s byte for byte', () => {
-  const value = fc.oneof(fc.constantFrom(0, 1, 65535), fc.nat(65535), fc.nat(300));
+  const rough = fc.array(fc.oneof(fc.constantFrom(0, 1, 65535), fc.nat(65535), fc.nat(300)), { maxLength: 200 });
+  // Eight small steps in a row take another path.
+  const smooth = fc
+    .constantFrom([1, 6], [900, 940], [32_640, 32_900], [65_300, 65_535])
+    .chain(([min, max]) => fc.array(fc.integer({ min, max }), { minLength: 9, maxLength: 40 }));
+  const image = fc.array(fc.oneof(rough, smooth), { maxLength: 4 }).map((parts) => parts.flat());
   fc.assert(
-    fc.property(fc.array(value, { maxLength: 200 }), (values) => {
+    fc.property(image, (values) => {
       const code = encodeRvl(Uint16Array.from(values));
       expect(code).toEqual(encodePlainly(Uint16Array.from(values)));
       expect([...decodeRvl(code, values.length)]).toEqual(values);

@@ -19,6 +19,34 @@ function withMarks(nibbles: u32): u32 {
   return nibbles | (0x08888888 >> (32 - lengthOf(nibbles)));
 }
 
+/** The codes of four pairs of readings, and then their lengths in bits. */
+const EIGHT = memory.data(32, 16);
+
+/** Fills in `EIGHT` for readings that follow another, unless a step between them needs more than three nibbles. */
+function codeEight(at: usize): bool {
+  const up = i16x8.sub_sat_u(v128.load(at), v128.load(at - 2));
+  const down = i16x8.sub_sat_u(v128.load(at - 2), v128.load(at));
+  const step = v128.or(up, down);
+  if (v128.any_true(i16x8.shr_u(step, 8))) return false;
+  const folded = i16x8.add(i16x8.add(step, step), i16x8.gt_s(down, up));
+  const second = i16x8.shr_u(folded, 3);
+  const third = i16x8.shr_u(folded, 6);
+  const zero = v128.xor(up, up);
+  const hasSecond = i16x8.shr_u(i16x8.gt_s(second, zero), 15);
+  const hasThird = i16x8.shr_u(i16x8.gt_s(third, zero), 15);
+  // Each later three bits move up by one more, which leaves room for the mark.
+  const codes = i16x8.add(
+    i16x8.add(folded, i16x8.shl(i16x8.add(second, hasSecond), 3)),
+    i16x8.shl(i16x8.add(third, hasThird), 7),
+  );
+  const one = i16x8.splat(1);
+  const lengths = i16x8.shl(i16x8.add(i16x8.add(hasSecond, hasThird), one), 2);
+  const shifts = i16x8.max_u(i16x8.max_u(i16x8.shl(one, 4), i16x8.shl(hasSecond, 8)), i16x8.shl(hasThird, 12));
+  v128.store(EIGHT, i32x4.dot_i16x8_s(codes, v128.or(i32x4.shl(shifts, 16), i32x4.shr_u(one, 16))));
+  v128.store(EIGHT, i32x4.dot_i16x8_s(lengths, one), 16);
+  return true;
+}
+
 /** Returns the length in bytes. `out` needs four bytes a pixel, and the image 16 readable bytes after its end. */
 export function encodeRvl(image: usize, pixels: i32, out: usize): i32 {
   if (load<u32>(CODES) === 0)
@@ -43,6 +71,19 @@ export function encodeRvl(image: usize, pixels: i32, out: usize): i32 {
       pendingBits &= 7;
     }
     for (at = readings; at < end; at += 2) {
+      for (; at > readings && at + 16 <= end && codeEight(at); at += 16) {
+        for (let half = EIGHT; half < EIGHT + 16; half += 8) {
+          const firstBits = load<u32>(half, 16);
+          pending |= (<u64>load<u32>(half) | ((<u64>load<u32>(half, 4)) << firstBits)) << pendingBits;
+          pendingBits += firstBits + load<u32>(half, 20);
+          store<u64>(write, pending);
+          write += pendingBits >> 3;
+          pending >>= pendingBits & ~7;
+          pendingBits &= 7;
+        }
+        previous = load<u16>(at, 14);
+      }
+      if (at === end) break;
       const reading = <i32>load<u16>(at);
       const folded = <u32>(((reading - previous) << 1) ^ ((reading - previous) >> 31));
       previous = reading;
