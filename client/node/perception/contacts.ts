@@ -1,16 +1,5 @@
 import { median, quantile } from '../../../shared/math/statistics.js';
-import {
-  add,
-  addScaled,
-  centroid,
-  distance,
-  dot,
-  length,
-  normalize,
-  pointAt,
-  subtract,
-  type Vec3,
-} from '../../../shared/math/vec3.js';
+import { add, addScaled, centroid, dot, length, normalize, subtract, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Background } from './background.js';
 import { takeBlobs } from './blobs.js';
 import type { Foreground } from './foreground.js';
@@ -78,7 +67,7 @@ export class PressFinder {
     const apart = pixelsOf(plateaus).flatMap((pixel) => this.grow(image, [pixel]));
     // An arm that points at the sensor loses its depth, which parts the palm from a wrist that is still plain to see.
     const hasWristAt = (point: Vec3): boolean =>
-      foreground.cells.some((cell) => distance(pointAt(foreground.points, cell), point) < WRIST_REACH_M);
+      foreground.cells.some((cell) => foreground.isNear(cell, point, WRIST_REACH_M));
     const palms = this.pressesIn(apart, false).map((press) => ({
       ...press,
       isCertain: press.isCertain || hasWristAt(press.position),

@@ -53,7 +53,7 @@ export class DepthFlow {
       if (this.before[level].cells.length > MOST_CELLS_REFINED) continue;
       for (let warp = 0; warp < EFFORT[level].warps; warp++) {
         this.linearise(level);
-        for (let sweep = 0; sweep < EFFORT[level].sweeps; sweep++) this.relax(level);
+        for (let half = 0; half < 2 * EFFORT[level].sweeps; half++) this.relax(level, half & 1);
       }
     }
   }
@@ -210,12 +210,13 @@ export class DepthFlow {
     }
   }
 
-  private relax(level: number): void {
+  /** Every other cell from `first`, so that none has to wait for the one before it. */
+  private relax(level: number, first: number): void {
     const { cells, width } = this.before[level];
     const f = this.fields[level];
     const s = this.systems;
     const row = 3 * width;
-    for (let k = 0, at = 0; k < cells.length; k++, at += SYSTEM_SIZE) {
+    for (let k = first, at = first * SYSTEM_SIZE; k < cells.length; k += 2, at += 2 * SYSTEM_SIZE) {
       const i = 3 * cells[k];
       const left = s[at];
       const right = s[at + 1];

@@ -88,6 +88,15 @@ export class Foreground {
     this.measureInsets();
   }
 
+  /** Whether a cell of a blob is within `reach` of a point. It runs for every cell, so it allocates nothing. */
+  isNear(cell: number, point: Vec3, reach: number): boolean {
+    const { points } = this;
+    const at = 3 * cell;
+    return (
+      (points[at] - point[0]) ** 2 + (points[at + 1] - point[1]) ** 2 + (points[at + 2] - point[2]) ** 2 < reach * reach
+    );
+  }
+
   isAtBorder(cell: number): boolean {
     const { columns, rows } = this.view;
     const column = cell % columns;

@@ -3,7 +3,6 @@ import {
   addScaled,
   apartOnFloor,
   centroid,
-  distance,
   normalize,
   pointAt,
   subtract,
@@ -104,7 +103,7 @@ function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak):
   let head = addScaled(top, away, HEAD.behindFace);
   let skull: number[] = [];
   for (let iteration = 0; iteration < 3; iteration++) {
-    skull = around.filter((cell) => distance(pointAt(points, cell), head) < HEAD.reach);
+    skull = around.filter((cell) => foreground.isNear(cell, head, HEAD.reach));
     if (skull.length === 0) return null;
     head = addScaled(centroid(skull.map((cell) => pointAt(points, cell))), away, HEAD.behindFace);
   }

@@ -1,4 +1,4 @@
-import { distance, pointAt, type Vec3 } from '../../../shared/math/vec3.js';
+import { pointAt, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Background } from './background.js';
 import { takeBlobs } from './blobs.js';
 import type { Foreground } from './foreground.js';
@@ -19,15 +19,16 @@ export function limbEnds(
   view: SensorView,
   background: Background,
   image: Uint16Array,
-  { blobs, depthMm, points }: Foreground,
+  foreground: Foreground,
   marks: Uint8Array,
 ): { limbs: number[][]; plateaus: number[] } {
+  const { blobs, depthMm, points } = foreground;
   const bodies = blobs.filter(({ areaM2, isCut }) => areaM2 >= MIN_BODY_AREA_M2 || isCut);
   if (bodies.length === 0) return { limbs: [], plateaus: [] };
   const isInReach = (point: Vec3): boolean =>
     bodies.some(({ cells }) => {
       for (let k = 0; k < cells.length; k += BODY_SAMPLING)
-        if (distance(pointAt(points, cells[k]), point) < BODY_REACH_M) return true;
+        if (foreground.isNear(cells[k], point, BODY_REACH_M)) return true;
       return false;
     });
   const near: number[] = [];
