@@ -209,7 +209,7 @@ function toRigSensor(
   { name, unit, model }: CapturedSensor,
   { worldFromSensor, offset, scale, spread }: SensorState,
 ): RigSensor {
-  // Both lenses widen alike, which keeps colour registered to depth.
+  // Both lenses widen alike, which keeps colour registered to depth. An unchanged one keeps its cached rays.
   const widen = (lens: Lens): Lens =>
     spread === 1
       ? lens

@@ -28,13 +28,15 @@ class Track {
   joints: { joints: Sighting['joints']; time: number } | null = null;
   wholeAt = Number.NEGATIVE_INFINITY;
   /** Also by a sighting that the filter passed over. */
-  glimpsedAt = Number.NEGATIVE_INFINITY;
+  glimpsedAt: number;
   private covariance = { position: NOISE.whole ** 2, mixed: 0, velocity: NOISE.firstSpeed ** 2 };
 
   constructor(
     public head: Vec3,
     public time: number,
-  ) {}
+  ) {
+    this.glimpsedAt = time;
+  }
 
   headAt(time: number, horizon: number): Vec3 {
     return addScaled(this.head, this.velocity, clamp(time - this.time, -horizon, horizon));
@@ -108,8 +110,7 @@ export class PlayerTracks {
   /** Heads are carried forward to `time`, which makes up for the delay since the sensors saw them. */
   playersAt(time: number, unseenSeconds = UNSEEN_SECONDS.reported): Player[] {
     const present = this.known().filter(
-      (track) =>
-        this.latest - Math.max(track.time, track.glimpsedAt) < Math.min(unseenSeconds, UNSEEN_SECONDS.reported),
+      (track) => this.latest - track.glimpsedAt < Math.min(unseenSeconds, UNSEEN_SECONDS.reported),
     );
     return present.map((track) => ({
       id: track.id as number,

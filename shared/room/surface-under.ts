@@ -7,7 +7,7 @@ import { type Surface, worldToSurface } from './room.js';
 export const ON_SURFACE_M = 0.08;
 
 /** The flat surface that a point lies on, or null. */
-export function surfaceUnder(surfaces: readonly Surface[], point: Vec3): Surface | null {
+export function surfaceUnder<S extends Surface>(surfaces: readonly S[], point: Vec3): S | null {
   const gap = (surface: Surface): number => Math.abs(heightAbove(surface, point));
   const under = surfaces.filter(
     (surface) =>

@@ -81,10 +81,7 @@ export function viewRoom(room: Room): ViewRoom {
       solids ??= new Solids({ ...room, surfaces }, floorYOf(room));
       return solids.raycast(origin, normalize(direction), maxDistance) as ReturnType<ViewRoom['raycast']>;
     },
-    surfaceAt(point) {
-      const id = surfaceUnder(surfaces, point)?.id;
-      return surfaces.find((surface) => surface.id === id) ?? null;
-    },
+    surfaceAt: (point) => surfaceUnder(surfaces, point),
     randomPoint: (random, among = surfaces) => randomPoint(random, among),
   };
 }
