@@ -1,3 +1,4 @@
+import { inverse } from 'ml-matrix';
 import type { Lens } from '../shared/geometry/lens.js';
 import { IDENTITY, invert } from '../shared/math/rigid.js';
 import type { View } from '../shared/rig/observations.js';
@@ -8,12 +9,15 @@ import { gatherEvidence, type IndexedView } from './adjustment/evidence.js';
 import { LENS_TERMS, type RigState, type SensorState, TWIST_SIZE, UNBIASED } from './adjustment/state.js';
 import type { Freedoms } from './adjustment/unknowns.js';
 import type { CapturedDevices, CapturedSensor } from './capture.js';
+import { type ColorBelief, correctedModel, correctionBetween } from './color/correction.js';
+import { fitColorModel } from './color/fit-color.js';
 import { countOf } from './correspondences.js';
 import type { EstimateInput } from './device-graph.js';
 import { estimateRig, type FirstEstimate } from './first-estimate.js';
 import { checkViews } from './quality/check-views.js';
+import { checkOutlines, checkSurfaces } from './quality/check-scene.js';
 import { heldOutErrors } from './quality/held-out-errors.js';
-import { isLensUncertain, judgeOverlap, judgeProjector, judgeViews } from './quality/judge.js';
+import { isLensUncertain, judgeOverlap, judgeProjector, judgeViews, notConverged } from './quality/judge.js';
 import { problem } from './quality/problems.js';
 import { summariseOverlaps, summariseProjector, unsolvedReport } from './quality/summarise.js';
 import { LOCAL_STAGES, type UnitStages } from './stages.js';
@@ -76,6 +80,8 @@ export async function solveRig(
   };
   const unusable = checkViews(open, allViews, views);
   if (unusable.length > 0) return refuse(unusable);
+  const changed = checkOutlines(views);
+  if (changed.length > 0) return refuse(changed);
   const estimate = await estimateRig(input);
   if (verdictOf(estimate.problems) === 'fail') return refuse(estimate.problems, estimate.links);
 
@@ -88,8 +94,14 @@ export async function solveRig(
       correspondences: view,
     };
   });
-  const model = adjustJointly(input, estimate, indexed);
-  const report = assess(input, estimate, indexed, model);
+  const beliefs = sensors.map(({ name, model }) =>
+    fitColorModel(model, views.flatMap((view) => (view.sensor === name ? view.edges : []))),
+  );
+  const model = adjustJointly(input, estimate, indexed, beliefs);
+  // Every other figure would blame the wrong cause.
+  const moved = checkSurfaces(input, indexed, model.state);
+  if (moved.length > 0) return refuse(moved, estimate.links);
+  const report = assess(input, estimate, indexed, model, beliefs);
   return { rig: report.verdict === 'fail' ? null : toRig(input, model.state, report, devices), report };
 }
 
@@ -97,15 +109,19 @@ function find<T extends { name: string }>(among: T[], { name }: { name: string }
   return among.find((each) => each.name === name);
 }
 
-function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: IndexedView[]): ChosenModel {
+function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: IndexedView[], beliefs: ColorBelief[]): ChosenModel {
   const { sensors, projectors, kept, knownLenses } = input;
   const { worldFrom, lenses, assumed, overlaps } = estimate;
   const start: RigState = {
-    sensors: sensors.map((sensor) => {
+    sensors: sensors.map((sensor, i) => {
       const earlier = find(kept.sensors, sensor);
       const bias = earlier
-        ? { ...earlier.depthBias, spread: sensor.model.depthLens.fx / earlier.model.depthLens.fx }
-        : UNBIASED;
+        ? {
+            ...earlier.depthBias,
+            spread: sensor.model.depthLens.fx / earlier.model.depthLens.fx,
+            color: correctionBetween(sensor.model, earlier.model),
+          }
+        : { ...UNBIASED, color: beliefs[i].correction };
       return { ...bias, worldFromSensor: worldFrom.get(sensor) ?? IDENTITY };
     }),
     projectors: projectors.map((projector) => ({
@@ -118,7 +134,8 @@ function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: Ind
     sensors: sensors.map((sensor, i) => {
       const isFree = !find(kept.sensors, sensor);
       const overlapsAnother = overlaps.some(({ first, second }) => first === i || second === i);
-      return { pose: isFree && (isAnchored || i > 0), bias: isFree && overlapsAnother ? WIDE_BIAS : null };
+      const pose = isFree && (isAnchored || i > 0);
+      return isFree && overlapsAnother ? { pose, bias: WIDE_BIAS, color: beliefs[i] } : { pose, bias: null };
     }),
     projectors: projectors.map((projector) => {
       const isFree = !find(kept.projectors, projector);
@@ -129,7 +146,7 @@ function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: Ind
   const model = chooseModel(start, evidence, freedoms());
 
   // A lens that this scene barely determines is better taken from the calibration that did.
-  const sigmas = model.sigmas().projectors;
+  const sigmas = model.uncertainty().projectors;
   const doubtful = projectors.filter(({ name }, i) => {
     const focalSigma = sigmas[i][TWIST_SIZE + LENS_TERMS.indexOf('fx')] / model.state.projectors[i].lens.fx;
     return knownLenses.has(name) && isLensUncertain(100 * focalSigma);
@@ -147,9 +164,11 @@ function assess(
   estimate: FirstEstimate,
   views: IndexedView[],
   model: ChosenModel,
+  beliefs: ColorBelief[],
 ): CalibrationReport {
-  const errors = views.map((view) => heldOutErrors(view, model.withoutFold));
-  const sigmas = model.sigmas().projectors;
+  const { projectors: sigmas, colors } = model.uncertainty();
+  const covariances = beliefs.map(({ information }, i) => colors[i] ?? inverse(information).to2DArray());
+  const errors = views.map((view) => heldOutErrors(view, model.withoutFold, covariances[view.sensor]));
   const names = projectors.map(({ name }) => name);
   const reports = names.map((name, i) => {
     const own = errors.filter((view) => view.projector === i);
@@ -158,6 +177,7 @@ function assess(
   const overlaps = summariseOverlaps(names, errors);
   const problems = [
     ...estimate.problems,
+    ...(model.converged ? [] : [notConverged(names)]),
     ...[...estimate.assumed].map(({ name }) =>
       problem(
         'lens-assumed',
@@ -206,9 +226,10 @@ function toRig(
 }
 
 function toRigSensor(
-  { name, unit, model }: CapturedSensor,
-  { worldFromSensor, offset, scale, spread }: SensorState,
+  { name, unit, model: factory }: CapturedSensor,
+  { worldFromSensor, offset, scale, spread, color: correction }: SensorState,
 ): RigSensor {
+  const model = correctedModel(factory, correction);
   // Both lenses widen alike, which keeps colour registered to depth. An unchanged one keeps its cached rays.
   const widen = (lens: Lens): Lens =>
     spread === 1

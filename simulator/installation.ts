@@ -1,5 +1,6 @@
 import { InputError } from '../shared/errors.js';
 import { Dice } from './dice.js';
+import { withFieldErrors } from './field-errors.js';
 import type { Optics } from './optics/optics.js';
 import { roomNamed } from './scene/rooms.js';
 import type { Mount, RoomLayout } from './scene/solids.js';
@@ -7,7 +8,7 @@ import { aim, DEGREE, intoRoom, plus, type Stance, type Vector } from './vectors
 
 export const SENSOR_KINDS = ['kinect-v2', 'kinect-v1'] as const;
 export type SensorKind = (typeof SENSOR_KINDS)[number];
-/** How far the sensors are from their factory calibration. */
+/** `field` devices are as far from their factory data as real ones. `nominal` ones are nearly perfect. */
 export type ErrorGrade = 'nominal' | 'field';
 
 export interface TrueSensor {
@@ -16,8 +17,13 @@ export interface TrueSensor {
   color: Optics;
   /** The focal lengths that the driver reports, over the true ones. */
   statedFocal: { depth: number; color: number };
-  /** reading = scale × true + offset + a smooth ripple over the image. */
-  bias: { offset: number; scale: number; ripple: number };
+  /** What the driver gets wrong of its colour camera: a turn about its three axes, and its centre in pixels. */
+  statedColor: { turn: Vector; centre: [number, number] };
+  /** reading = scale × true + offset + a smooth ripple over the image + a wiggle that follows the distance. */
+  bias: { offset: number; scale: number; ripple: number; wiggle: number };
+  /** The colour camera's noise in grey levels, and its blur in pixels. */
+  grain: number;
+  softness: number;
   latency: number;
   /** Above 1, auto-exposure blows the picture out. */
   exposure: number;
@@ -65,14 +71,14 @@ export function install({
   room = 'living-room',
   units = 3,
   sensor = 'kinect-v2',
-  errors = 'nominal',
+  errors = 'field',
   seed = 1,
 }: InstallationOptions = {}): Installation {
   const layout = typeof room === 'string' ? roomNamed(room) : room;
   if (!Number.isInteger(units) || units < 1 || units > layout.mounts.length) {
     throw new InputError(`The simulated ${layout.name} takes 1 to ${layout.mounts.length} units, not ${units}.`);
   }
-  const dice = new Dice(seed);
+  const [dice, flaws] = [new Dice(seed), new Dice(seed + 1000)];
   return {
     room: layout,
     ambient: 0.12,
@@ -82,11 +88,8 @@ export function install({
         yaw: planned.yaw + dice.within(2 * DEGREE),
         pitch: planned.pitch + dice.within(DEGREE),
       };
-      return {
-        name: `unit-${i + 1}`,
-        projector: hangProjector(mount, dice),
-        sensor: hangSensor(mount, sensor, errors, dice),
-      };
+      const unit = { name: `unit-${i + 1}`, projector: hangProjector(mount, dice), sensor: hangSensor(mount, sensor, dice) };
+      return errors === 'field' ? withFieldErrors(unit, flaws) : unit;
     }),
   };
 }
@@ -115,7 +118,7 @@ function hangProjector({ position, yaw, pitch }: Mount, dice: Dice): TrueProject
 }
 
 /** The sensor hangs under its projector, aimed at the middle of the picture. */
-function hangSensor({ position, yaw, pitch }: Mount, kind: SensorKind, errors: ErrorGrade, dice: Dice): TrueSensor {
+function hangSensor({ position, yaw, pitch }: Mount, kind: SensorKind, dice: Dice): TrueSensor {
   const base = aim(position, yaw, 0);
   const stance = aim(
     plus(position, intoRoom(base, [0.05, 0.11, 0.04])),
@@ -146,18 +149,14 @@ function hangSensor({ position, yaw, pitch }: Mount, kind: SensorKind, errors: E
           depth: lens(640, 480, 578 + dice.within(6), [0, 0, 0], stance),
           color: lens(640, 480, 525 + dice.within(4), [0, 0, 0], beside(0.025)),
         };
-  const isField = errors === 'field';
-  // The factory registers colour to depth, so both lenses err together, apart from a small remainder.
-  const focalError = isField ? 0.005 * dice.sign() : 0;
   return {
     kind,
     ...lenses,
-    statedFocal: { depth: 1 + focalError, color: 1 + focalError + (isField ? dice.within(0.0005) : 0) },
-    bias: {
-      offset: (isField ? 0.015 : 0.002) * dice.sign(),
-      scale: 1 + (isField ? 0.005 * dice.sign() : 0),
-      ripple: 0.0015,
-    },
+    statedFocal: { depth: 1, color: 1 },
+    statedColor: { turn: [0, 0, 0], centre: [0, 0] },
+    bias: { offset: 0.002 * dice.sign(), scale: 1, ripple: 0.0015, wiggle: 0 },
+    grain: 1.5,
+    softness: 0.55,
     latency: dice.between(0.05, 0.07),
     exposure: 1,
     mirrored: 'none',

@@ -47,3 +47,11 @@ export function intoRoom({ right, down, forward }: Stance, [x, y, z]: Vector): V
 export function intoDevice({ right, down, forward }: Stance, direction: Vector): Vector {
   return [inner(direction, right), inner(direction, down), inner(direction, forward)];
 }
+
+/** After a small turn about the device's own three axes. */
+export function turned(stance: Stance, turn: Vector): Stance {
+  const axis = intoRoom(stance, turn);
+  const forward = unit(plus(stance.forward, outer(axis, stance.forward)));
+  const down = unit(outer(forward, plus(stance.right, outer(axis, stance.right))));
+  return { origin: stance.origin, right: outer(down, forward), down, forward };
+}

@@ -1,12 +1,12 @@
-import { minimise } from '../../shared/math/levenberg-marquardt.js';
+import { type Minimum, minimise } from '../../shared/math/levenberg-marquardt.js';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { invert } from '../../shared/math/rigid.js';
 import { sum } from '../../shared/math/statistics.js';
 import type { Correspondences, PlacedLens } from '../../shared/rig/observations.js';
 import { countOf, moved } from '../correspondences.js';
-import type { Matches } from '../registration/landmarks.js';
+import type { SurfaceMatches } from '../registration/landmarks.js';
 import { estimatePixelSigma, overlapCost, RELATIVE_DEPTH_SIGMA, viewCost, withoutGrossMisses } from './costs.js';
-import { type RigState, UNBIASED } from './state.js';
+import { COLOR_AT, type RigState, UNBIASED } from './state.js';
 import { type Freedoms, type LensFreedom, Unknowns } from './unknowns.js';
 
 /** Devices are named by their index in the state. */
@@ -21,7 +21,7 @@ export interface ViewEvidence {
 export interface OverlapEvidence {
   first: number;
   second: number;
-  matches: Matches;
+  matches: SurfaceMatches;
   worth: number;
 }
 
@@ -34,9 +34,21 @@ export interface Evidence {
 
 export interface Adjusted {
   state: RigState;
-  /** The standard deviation of each device's unknowns: 0 when fixed, Infinity when the evidence leaves it open. */
-  sigmas(): { sensors: number[][]; projectors: number[][] };
+  /** False when the optimiser ran out of steps while the cost was still falling. */
+  converged: boolean;
+  uncertainty(): Uncertainty;
 }
+
+export interface Uncertainty {
+  /** The standard deviation of each device's unknowns: 0 when fixed, Infinity when the evidence leaves it open. */
+  sensors: number[][];
+  projectors: number[][];
+  /** The covariance of each sensor's colour correction; null when it was fixed or is left open. */
+  colors: (number[][] | null)[];
+}
+
+/** A fit that has not settled gets this many more steps, since a loose lens creeps along its valley. */
+const MAX_FINAL_STEPS = 150;
 
 /** Refines every free parameter of a rig together. Each round measures the noise again, which tightens the robust loss. */
 export function adjust(
@@ -46,7 +58,7 @@ export function adjust(
   rounds = 2,
 ): Adjusted {
   const unknowns = new Unknowns(freedoms, start);
-  const runRound = (from: RigState): { state: RigState; equations: NormalEquations } => {
+  const runRound = (from: RigState, maxSteps?: number): Minimum<RigState> => {
     const terms = views.map(({ sensor, projector, sample, worth }) => {
       const devices = [from.sensors[sensor], from.projectors[projector]] as const;
       const direct = withoutGrossMisses(...devices, sample);
@@ -81,20 +93,26 @@ export function adjust(
       }
       return cost;
     };
-    return minimise({ unknowns: unknowns.size, evaluate, step: (state, delta) => unknowns.step(state, delta) }, from);
+    return minimise({ unknowns: unknowns.size, evaluate, step: (state, delta) => unknowns.step(state, delta) }, from, maxSteps);
   };
 
   let result = runRound(start);
   for (let round = 1; round < rounds; round++) result = runRound(result.state);
+  if (!result.converged) result = runRound(result.state, MAX_FINAL_STEPS);
   return {
     state: result.state,
-    sigmas() {
+    converged: result.converged,
+    uncertainty() {
       const covariance = result.equations.covariance();
       const sigmaOf = (number: number): number =>
         number < 0 ? 0 : Math.sqrt(covariance?.get(number, number) ?? Number.POSITIVE_INFINITY);
       return {
         sensors: unknowns.sensors.map((own) => own.map(sigmaOf)),
         projectors: unknowns.projectors.map((own) => own.map(sigmaOf)),
+        colors: unknowns.sensors.map((own) => {
+          const numbers = own.slice(COLOR_AT);
+          return numbers[0] >= 0 && covariance ? covariance.selection(numbers, numbers).to2DArray() : null;
+        }),
       };
     },
   };

@@ -6,8 +6,12 @@ import { PixelTerm } from './pixel-term.js';
 import { BIAS_TERMS, type RigState, TWIST_SIZE, UNBIASED } from './state.js';
 import { type BiasSigmas, cornerRadiusSquared, type Freedoms, type LensFreedom } from './unknowns.js';
 
-/** How wrong a depth camera may be before anything is known about it. */
-export const WIDE_BIAS: BiasSigmas = { offset: 0.015, scale: 0.005, spread: 0.005 };
+/**
+ * How wrong a depth camera may be before anything is known about it. The Azure Kinect's data sheet allows an offset of
+ * 11 mm, and the RealSense D400's allows 2% of the distance, taken as two deviations. The depth lenses of eight recorded
+ * Kinect v2s differ by 0.3%, which bounds what their factory can have got wrong.
+ */
+export const WIDE_BIAS: BiasSigmas = { offset: 0.011, scale: 0.01, spread: 0.003 };
 const NARROWEST_BIAS_SHARE = 0.02;
 const BIAS_ROUNDS = 4;
 /** Distortion must lower the held-out error by this factor to be believed. */
@@ -66,7 +70,7 @@ function narrowBiasPriors(first: Adjusted, evidence: Evidence, wide: Freedoms): 
   const biased = [...wide.sensors.keys()].filter((i) => wide.sensors[i].bias);
   let [fit, freedoms, prior] = [first, wide, WIDE_BIAS];
   for (let round = 0; round < BIAS_ROUNDS && biased.length > 0; round++) {
-    const sigmas = fit.sigmas().sensors;
+    const sigmas = fit.uncertainty().sensors;
     const next = { ...prior };
     for (const [k, term] of BIAS_TERMS.entries()) {
       const determined = sum(biased.map((i) => 1 - (sigmas[i][TWIST_SIZE + k] / prior[term]) ** 2));
@@ -75,7 +79,7 @@ function narrowBiasPriors(first: Adjusted, evidence: Evidence, wide: Freedoms): 
         next[term] = Math.min(2 * WIDE_BIAS[term], Math.max(NARROWEST_BIAS_SHARE * WIDE_BIAS[term], spread));
     }
     prior = next;
-    freedoms = { ...wide, sensors: wide.sensors.map(({ pose, bias }) => ({ pose, bias: bias && next })) };
+    freedoms = { ...wide, sensors: wide.sensors.map((sensor) => ({ ...sensor, bias: sensor.bias && next })) };
     fit = adjust(fit.state, evidence, freedoms, 1);
   }
   return { fit, freedoms };
@@ -86,11 +90,11 @@ function heldOutError(withoutFold: [RigState, RigState], evidence: Evidence, pro
     .filter((view) => view.projector === projector)
     .flatMap(({ sensor, sample }) => {
       const terms = withoutFold.map((state) => new PixelTerm(state.sensors[sensor], state.projectors[projector]));
-      const { points, pixels } = sample;
+      const { pixels } = sample;
       return Array.from(sample.sources, (_, i) => {
         const fold: Fold = foldOf(blockOf(withoutFold[0].projectors[projector].lens, sample, i));
         const term = terms[fold];
-        const inFront = term.evaluate(points[3 * i], points[3 * i + 1], points[3 * i + 2], 0, false);
+        const inFront = term.evaluate(sample, i, 0, false);
         return inFront ? Math.hypot(term.u - pixels[2 * i], term.v - pixels[2 * i + 1]) : Number.POSITIVE_INFINITY;
       });
     });

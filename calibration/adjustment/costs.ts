@@ -3,10 +3,12 @@ import { ResidualBatch } from '../../shared/math/residual-batch.js';
 import { transform } from '../../shared/math/rigid.js';
 import { clamp } from '../../shared/math/scalar.js';
 import { median, quantile } from '../../shared/math/statistics.js';
-import { cross, dot, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
+import { cross, dot, pointAt, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
+import { COLOR_TERMS } from '../color/correction.js';
+import { Slide } from '../color/slide.js';
 import { countOf, where } from '../correspondences.js';
-import type { Matches } from '../registration/landmarks.js';
+import type { SurfaceMatches } from '../registration/landmarks.js';
 import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
 import { type ProjectorState, type SensorState, unbias } from './state.js';
 
@@ -28,9 +30,9 @@ export function withoutGrossMisses(
   sample: Correspondences,
 ): Correspondences {
   const term = new PixelTerm(sensor, projector);
-  const { points, pixels } = sample;
+  const { pixels } = sample;
   const misses = new Float64Array(countOf(sample)).map((_, i) =>
-    term.evaluate(points[3 * i], points[3 * i + 1], points[3 * i + 2], 0, false)
+    term.evaluate(sample, i, 0, false)
       ? Math.sqrt((term.u - pixels[2 * i]) ** 2 + (term.v - pixels[2 * i + 1]) ** 2)
       : Number.POSITIVE_INFINITY,
   );
@@ -42,11 +44,12 @@ export function withoutGrossMisses(
 export function estimatePixelSigma(
   sensor: SensorState,
   projector: ProjectorState,
-  { points, pixels, sources }: Correspondences,
+  sample: Correspondences,
 ): number {
+  const { pixels, sources } = sample;
   const term = new PixelTerm(sensor, projector);
   const misses = new Float64Array(sources.length).map((_, i) => {
-    if (!term.evaluate(points[3 * i], points[3 * i + 1], points[3 * i + 2], 0, false)) return BEHIND_PROJECTOR_SIGMAS;
+    if (!term.evaluate(sample, i, 0, false)) return BEHIND_PROJECTOR_SIGMAS;
     const { u, v, uPerDepth, vPerDepth } = term;
     const perDepth = Math.sqrt(uPerDepth ** 2 + vPerDepth ** 2);
     const dv = v - pixels[2 * i + 1];
@@ -81,7 +84,7 @@ export function viewCost(
   let cost = 0;
   for (let i = 0; i < countOf(view); i++) {
     const z = points[3 * i + 2];
-    if (!term.evaluate(points[3 * i], points[3 * i + 1], z, 0, false)) {
+    if (!term.evaluate(view, i, 0, false)) {
       cost += confidences[i] * robustCost(BEHIND_PROJECTOR_SIGMAS ** 2);
       continue;
     }
@@ -98,7 +101,7 @@ export function viewCost(
     cost += confidences[i] * robustCost(squared);
 
     const likeliestSlide = clamp((-alongMiss * depthSigma ** 2 * perDepth) / alongSigma, -0.05 * z, 0.05 * z);
-    if (!term.evaluate(points[3 * i], points[3 * i + 1], z, likeliestSlide, true)) continue;
+    if (!term.evaluate(view, i, likeliestSlide, true)) continue;
     const root = Math.sqrt(weight * confidences[i] * robustWeight(squared));
     for (let direction = 0; direction < 2; direction++) {
       const isAlong = direction === 0;
@@ -118,17 +121,19 @@ export function viewCost(
 export function overlapCost(
   first: SensorState,
   second: SensorState,
-  matches: Matches,
+  matches: SurfaceMatches,
   weight: number,
   equations: NormalEquations,
 ): number {
+  const [a, b] = [new Slide(first.color), new Slide(second.color)];
   let cost = 0;
-  matches.first.forEach((a, i) => {
-    const b = matches.second[i];
-    const sigma = RELATIVE_DEPTH_SIGMA * Math.hypot(a[2], b[2]);
+  matches.first.forEach((_, i) => {
+    a.from(matches.first[i], matches.firstNormals[i], 0);
+    b.from(matches.second[i], matches.secondNormals[i], 0);
+    const sigma = RELATIVE_DEPTH_SIGMA * Math.hypot(matches.first[i][2], matches.second[i][2]);
     const miss = subtract(
-      transform(first.worldFromSensor, unbias(first, a)),
-      transform(second.worldFromSensor, unbias(second, b)),
+      transform(first.worldFromSensor, unbias(first, [a.x, a.y, a.z])),
+      transform(second.worldFromSensor, unbias(second, [b.x, b.y, b.z])),
     );
     const squared = dot(miss, miss) / sigma ** 2;
     cost += robustCost(squared);
@@ -141,15 +146,14 @@ export function overlapCost(
 }
 
 /** The gradient of one world coordinate of a measured point by its sensor's unknowns. */
-function worldAxisGradient(sensor: SensorState, measured: Vec3, axis: number, sign: number): number[] {
-  const point = unbias(sensor, measured);
+function worldAxisGradient(sensor: SensorState, { x, y, z, perTerm }: Slide, axis: number, sign: number): number[] {
+  const point = unbias(sensor, [x, y, z]);
   const h = scale(sensor.worldFromSensor.rotation.slice(3 * axis, 3 * axis + 3) as Vec3, sign);
   const perDepth = dot(h, point) / point[2];
-  return [
-    ...cross(point, h),
-    ...h,
-    perDepth,
-    perDepth * measured[2],
-    (h[0] * point[0] + h[1] * point[1]) / sensor.spread,
-  ];
+  const sideways = h[0] * point[0] + h[1] * point[1];
+  const perAcross = (sensor.spread * point[2]) / z;
+  const perMeasured: Vec3 = [perAcross * h[0], perAcross * h[1], sensor.scale * perDepth - sideways / z];
+  const gradient = [...cross(point, h), ...h, perDepth, perDepth * z, sideways / sensor.spread];
+  for (let term = 0; term < COLOR_TERMS; term++) gradient.push(dot(perMeasured, pointAt(perTerm, term)));
+  return gradient;
 }

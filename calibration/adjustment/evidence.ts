@@ -1,4 +1,5 @@
 import type { ProjectorInfo } from '../../shared/devices/projector.js';
+import type { Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
 import { countOf, thin, where } from '../correspondences.js';
 import type { Evidence, OverlapEvidence } from './adjust.js';
@@ -51,8 +52,13 @@ export function gatherEvidence(views: IndexedView[], overlaps: Omit<OverlapEvide
     }),
     overlaps: overlaps.map(({ first, second, matches }) => {
       const step = Math.ceil(matches.first.length / MAX_MATCHES);
-      const keep = (_: unknown, i: number): boolean => i % step === 0;
-      const thinned = { first: matches.first.filter(keep), second: matches.second.filter(keep) };
+      const some = (all: Vec3[]): Vec3[] => all.filter((_, i) => i % step === 0);
+      const thinned = {
+        first: some(matches.first),
+        second: some(matches.second),
+        firstNormals: some(matches.firstNormals),
+        secondNormals: some(matches.secondNormals),
+      };
       return { first, second, matches: thinned, worth: matches.first.length / LANDMARKS_PER_MEASUREMENT };
     }),
   };

@@ -1,6 +1,10 @@
 import { compose } from '../../shared/math/rigid.js';
+import type { PointCloud } from '../../shared/geometry/depth-image.js';
+import { COLOR_TERMS } from '../color/correction.js';
+import { Slide } from '../color/slide.js';
 import {
   BIAS_TERMS,
+  COLOR_AT,
   LENS_TERMS,
   PROJECTOR_UNKNOWNS,
   type ProjectorState,
@@ -26,15 +30,20 @@ export class PixelTerm {
   readonly vJacobian = new Float64Array(PIXEL_TERM_UNKNOWNS);
   /** The rotation, the translation, the bias and the lens. One flat array keeps `evaluate` compiled, whatever they came in. */
   private readonly numbers: Float64Array;
+  /** Holds the point that the last code belongs to, as the sensor would measure it. */
+  readonly slide: Slide;
 
   constructor(sensor: SensorState, { projectorFromWorld, lens }: ProjectorState) {
     const { rotation, translation } = compose(projectorFromWorld, sensor.worldFromSensor);
     const [bias, optics] = [BIAS_TERMS.map((term) => sensor[term]), LENS_TERMS.map((term) => lens[term])];
     this.numbers = Float64Array.of(...rotation, ...translation, ...bias, ...optics);
+    this.slide = new Slide(sensor.color);
   }
 
-  /** `extraDepth` slides the point along the sensor's ray. False when it is behind the projector. */
-  evaluate(x: number, y: number, z: number, extraDepth: number, withJacobians: boolean): boolean {
+  /** For point `i`. `extraDepth` moves it along the sensor's ray. False when it is behind the projector. */
+  evaluate({ points, normals }: PointCloud, i: number, extraDepth: number, withJacobians: boolean): boolean {
+    this.slide.from(points, normals, i);
+    const { x, y, z, perTerm } = this.slide;
     const r = this.numbers;
     const offset = r[BIAS_AT];
     const scale = r[BIAS_AT + 1];
@@ -81,6 +90,10 @@ export class PixelTerm {
       row[6] = perDepth;
       row[7] = perDepth * z;
       row[8] = (hx * sx + hy * sy) / spread;
+      const perAcross = (spread * sz) / z;
+      const perMeasuredDepth = scale * perDepth - (hx * sx + hy * sy) / z;
+      for (let term = 0, at = 0; term < COLOR_TERMS; term++, at += 3)
+        row[COLOR_AT + term] = perAcross * (hx * perTerm[at] + hy * perTerm[at + 1]) + perMeasuredDepth * perTerm[at + 2];
       writeTwistGradient(row, SENSOR_UNKNOWNS, px, py, pz, gx, gy, gz);
       const lensAt = SENSOR_UNKNOWNS + 6;
       row[lensAt + axis] = own * gain;

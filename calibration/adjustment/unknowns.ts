@@ -1,14 +1,16 @@
 import type { Lens } from '../../shared/geometry/lens.js';
-import type { NormalEquations } from '../../shared/math/normal-equations.js';
-import { BIAS_TERMS, LENS_TERMS, type RigState, stepProjector, stepSensor, TWIST_SIZE, UNBIASED } from './state.js';
+import { NormalEquations } from '../../shared/math/normal-equations.js';
+import { sum } from '../../shared/math/statistics.js';
+import { COLOR_TERMS, type ColorBelief } from '../color/correction.js';
+import { BIAS_TERMS, COLOR_AT, LENS_TERMS, type RigState, stepProjector, stepSensor, TWIST_SIZE, UNBIASED } from './state.js';
 
 export type BiasSigmas = Record<(typeof BIAS_TERMS)[number], number>;
 export type LensFreedom = 'fixed' | 'pinhole' | 'radial';
 
 /** What an adjustment may change. */
 export interface Freedoms {
-  /** `bias` gives the prior spread of each term about no bias; null holds the terms where they are. */
-  sensors: { pose: boolean; bias: BiasSigmas | null }[];
+  /** `bias` and `color` give the priors of those terms, which stay where they are without one. */
+  sensors: { pose: boolean; bias: BiasSigmas | null; color?: ColorBelief }[];
   projectors: { pose: boolean; lens: LensFreedom }[];
 }
 
@@ -35,9 +37,10 @@ export class Unknowns {
   ) {
     const take = (count: number, free: boolean): number[] =>
       Array.from({ length: count }, () => (free ? this.size++ : -1));
-    this.sensors = freedoms.sensors.map(({ pose, bias }) => [
+    this.sensors = freedoms.sensors.map(({ pose, bias, color }) => [
       ...take(TWIST_SIZE, pose),
       ...take(BIAS_TERMS.length, bias !== null),
+      ...take(COLOR_TERMS, color !== undefined),
     ]);
     this.projectors = freedoms.projectors.map(({ pose, lens }) => [
       ...take(TWIST_SIZE, pose),
@@ -66,6 +69,17 @@ export class Unknowns {
       if (!bias) return;
       for (const [k, term] of BIAS_TERMS.entries())
         add(this.sensors[i][TWIST_SIZE + k], sensors[i][term] - UNBIASED[term], bias[term]);
+    });
+    this.freedoms.sensors.forEach(({ color }, i) => {
+      if (!color) return;
+      const block = new NormalEquations(COLOR_TERMS);
+      const misses = sensors[i].color.map((value, term) => value - color.correction[term]);
+      color.information.forEach((row, term) => {
+        block.hessian.set(row, term * COLOR_TERMS);
+        block.gradient[term] = sum(row.map((value, k) => value * misses[k]));
+        cost += block.gradient[term] * misses[term];
+      });
+      equations.addBlock(block, this.sensors[i].slice(COLOR_AT));
     });
     projectors.forEach(({ lens }, i) => {
       const k1At = TWIST_SIZE + LENS_TERMS.indexOf('k1');

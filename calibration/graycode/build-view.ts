@@ -4,6 +4,8 @@ import { depthToCloud, withoutDepthEdges } from '../../shared/geometry/depth-ima
 import type { Vec2 } from '../../shared/math/vec3.js';
 import type { View } from '../../shared/rig/observations.js';
 import type { CapturedProjector, CapturedSensor } from '../capture.js';
+import { type DepthEdge, findDepthEdges } from '../color/depth-edges.js';
+import { type StripeImages, sightEdges } from '../color/sight-edges.js';
 import { select, thin } from '../correspondences.js';
 import { type CodeMap, decodeGrayCodes } from './decode.js';
 import { clippedShare } from './exposure.js';
@@ -20,6 +22,7 @@ export interface SensorPoints {
   sources: Uint32Array;
   /** By depth pixel. */
   colorPixels: Float32Array;
+  edges: DepthEdge[];
 }
 
 const pointsBySensor = new WeakMap<CapturedSensor, SensorPoints>();
@@ -32,7 +35,8 @@ export function steadyPoints(sensor: CapturedSensor): SensorPoints {
   const steady = withoutDepthEdges(model.depthLens, scan.depth);
   for (let i = 0; i < steady.length; i++) if (!(scan.noise[i] <= MAX_RELATIVE_NOISE * steady[i])) steady[i] = 0;
   const { points, normals, pixels } = depthToCloud(model.depthLens, steady, 1);
-  const result = { points, normals, sources: pixels, colorPixels: colorPixelsOf(model, scan.depth) };
+  const edges = findDepthEdges(model.depthLens, scan.depth);
+  const result = { points, normals, sources: pixels, colorPixels: colorPixelsOf(model, scan.depth), edges };
   pointsBySensor.set(sensor, result);
   return result;
 }
@@ -46,7 +50,7 @@ export function buildView(
   isMirrored = false,
 ): View {
   const codes = decodeGrayCodes(frames, projector);
-  const { colorPixels, ...cloud } = steadyPoints(sensor);
+  const { colorPixels, edges, ...cloud } = steadyPoints(sensor);
   const { color, depthLens } = sensor.model;
   const window = halfWindow(Math.ceil((0.6 * (color?.lens.fx ?? 1)) / depthLens.fx));
   const pixels = new Float32Array(2 * cloud.sources.length);
@@ -64,7 +68,40 @@ export function buildView(
     lit.push(i);
   });
   const correspondences = thin(select({ ...cloud, pixels, confidences }, lit), MAX_POINTS);
-  return { ...correspondences, sensor: sensor.name, projector: projector.name, clippedShare: clippedShare(frames) };
+  const images = { region, frames, codes, isMirrored };
+  return {
+    ...correspondences,
+    sensor: sensor.name,
+    projector: projector.name,
+    clippedShare: clippedShare(frames),
+    edges: sightEdges(sensor.model, edges, images),
+    depthless: lightWithoutDepth(images, window, colorPixels),
+  };
+}
+
+/** The codes in the middle of each cell of the colour image that no depth pixel falls in. */
+function lightWithoutDepth(
+  { codes, region, isMirrored }: StripeImages,
+  window: HalfWindow,
+  colorPixels: Float32Array,
+): Float32Array {
+  const cellSize = 2 * window.radius + 1;
+  const [columns, rows] = [Math.floor(region.width / cellSize), Math.floor(region.height / cellSize)];
+  const hasDepth = new Uint8Array(columns * rows);
+  for (let i = 0; i < colorPixels.length; i += 2) {
+    const column = Math.floor((colorPixels[i] - region.x) / cellSize);
+    const row = Math.floor((colorPixels[i + 1] - region.y) / cellSize);
+    if (column >= 0 && column < columns && row >= 0 && row < rows) hasDepth[row * columns + column] = 1;
+  }
+  const found: number[] = [];
+  const code: Vec2 = [0, 0];
+  for (let cell = 0; cell < hasDepth.length; cell++) {
+    const x = (cell % columns) * cellSize + window.radius;
+    const y = Math.floor(cell / columns) * cellSize + window.radius;
+    if (!hasDepth[cell] && sampleCodes(codes, region, window, isMirrored ? region.width - 1 - x : x, y, code))
+      found.push(region.x + x, region.y + y, ...code);
+  }
+  return Float32Array.from(found);
 }
 
 interface HalfWindow {

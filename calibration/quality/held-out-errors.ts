@@ -18,17 +18,23 @@ const MIN_POINTS_TO_SMOOTH = 5;
 /** As a share of the image's width. */
 const GROSS_MISS = 0.01;
 
+/** Of the length of a normally distributed vector in a plane. */
+const MEDIAN_PER_RMS = Math.sqrt(Math.LN2);
+
 export interface ViewErrors extends IndexedView {
   px: Float32Array;
+  /** Against where the sensor measures each point. */
   mm: Float32Array;
+  /** How far that place may itself be from the real one, because the sensor's colour model is known only so well. */
+  doubtMm: Float32Array;
   /** From each point to where the calibration thinks its light lands, in the sensor's frame. */
   misses: Float32Array;
   blocks: Uint8Array;
 }
 
 /** The error at every point of a view, each under the fit that did not see it. */
-export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigState]): ViewErrors {
-  const { points, normals, pixels } = view.correspondences;
+export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigState], colorCovariance: number[][]): ViewErrors {
+  const { normals, pixels } = view.correspondences;
   const count = countOf(view.correspondences);
   const fits = withoutFold.map((state) => {
     const sensor = state.sensors[view.sensor];
@@ -38,17 +44,19 @@ export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigStat
   });
   const px = new Float32Array(count).fill(WILD_MISS);
   const misses = new Float32Array(3 * count).fill(WILD_MISS);
+  const doubtMm = new Float32Array(count);
   const blocks = new Uint8Array(count);
   for (let i = 0; i < count; i++) {
     blocks[i] = blockOf(view.size, view.correspondences, i);
     const { sensor, lens, sensorFromProjector, term } = fits[foldOf(blocks[i])];
-    const measured = pointAt(points, i);
     const ray = unproject(lens, pixels[2 * i], pixels[2 * i + 1]);
-    if (!ray || !term.evaluate(measured[0], measured[1], measured[2], 0, false)) continue;
+    if (!ray || !term.evaluate(view.correspondences, i, 0, false)) continue;
+    const { slide } = term;
+    doubtMm[i] = 1000 * MEDIAN_PER_RMS * slide.rmsUnder(colorCovariance);
     px[i] = Math.min(WILD_MISS, Math.sqrt((term.u - pixels[2 * i]) ** 2 + (term.v - pixels[2 * i + 1]) ** 2));
 
     const direction = rotate(sensorFromProjector.rotation, ray);
-    const fromPoint = subtract(sensorFromProjector.translation, unbias(sensor, measured));
+    const fromPoint = subtract(sensorFromProjector.translation, unbias(sensor, [slide.x, slide.y, slide.z]));
     const closest = addScaled(fromPoint, direction, -dot(fromPoint, direction) / dot(direction, direction));
     const normal = pointAt(normals, i);
     const approach = Math.min(dot(direction, normal), -MIN_INCIDENCE_COSINE * length(direction));
@@ -57,7 +65,7 @@ export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigStat
   }
   removeReadingNoise(view, px, misses);
   const mm = px.map((_, i) => Math.min(WILD_MISS, 1000 * length(pointAt(misses, i))));
-  return { ...view, px, mm, misses, blocks };
+  return { ...view, px, mm, doubtMm, misses, blocks };
 }
 
 export const isStray = (px: number, { width }: ProjectorInfo): boolean => px > GROSS_MISS * width;

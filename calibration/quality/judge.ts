@@ -17,6 +17,7 @@ const FOCAL_SIGMA_PERCENT: Limits = { warn: 1.5, fail: 8 };
 const OUTLIER_SHARE: Limits = { warn: 0.2, fail: 0.65 };
 const DROWNED = { outlierShare: 0.35, p25Px: 4 };
 const VIEW_MM: Limits = { warn: 15, fail: 50 };
+const MAX_EDGE_DOUBT_MM = 4;
 const MIN_COVERAGE = 0.5;
 const MAX_STRETCH = 0.03;
 const UNEVEN = { mm: 10, timesMedian: 3, blocks: 3 };
@@ -34,10 +35,11 @@ export function isLensUncertain(focalSigmaPercent: number): boolean {
 export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
   const { name, medianPx, medianMm, uncertainty, coverage, outlierShare } = report;
   if (medianPx === null || medianMm === null || !uncertainty) return [];
+  const { fitMm = medianMm, edgeDoubtMm = 0 } = report;
   const problems: Problem[] = [];
 
   const sizeFactor = Math.max(1, lens.width / 1920);
-  const severities = [severityOf(medianPx / sizeFactor, MEDIAN_PX), severityOf(medianMm, MEDIAN_MM)];
+  const severities = [severityOf(medianPx / sizeFactor, MEDIAN_PX), severityOf(fitMm, MEDIAN_MM)];
   // Reflections can outnumber the rest, and then make the median, while the fit is still good.
   const isDrowned = outlierShare > DROWNED.outlierShare && (report.p25Px ?? Number.NaN) / sizeFactor < DROWNED.p25Px;
   const error = severities.includes('fail') && !isDrowned ? 'fail' : severities.some(Boolean) && 'warn';
@@ -50,6 +52,11 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
         `Light from projector ${name} misses by ${medianMm} mm (${medianPx} px) at the median.`,
       ),
     );
+
+  if (edgeDoubtMm > MAX_EDGE_DOUBT_MM || (!error && medianMm > MEDIAN_MM.warn)) {
+    const message = `The sensors saw too few clear outlines to match colour to depth, so light from projector ${name} may sit about ${Math.round(edgeDoubtMm)} mm beside the edges of things. The stated error includes that.`;
+    problems.push(problem('edges-uncertain', 'warn', [name], message));
+  }
 
   const outliers = severityOf(outlierShare, OUTLIER_SHARE);
   if (outliers) {
@@ -144,6 +151,11 @@ export function flatScene(name: string): Problem {
     [name],
     `All that the sensors saw of projector ${name} is nearly one flat surface, which cannot tell its lens from its distance.`,
   );
+}
+
+export function notConverged(names: string[]): Problem {
+  const message = 'The search for the lenses and positions did not settle, so its result cannot be trusted.';
+  return problem('not-converged', 'fail', names, message);
 }
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;

@@ -14,6 +14,14 @@ const REMEDIES = {
     'Nothing, unless the zoom or lens shift was changed. Then put a chair or a big box in the beam and calibrate again.',
   'lens-uncertain':
     'Put something large in the beam, such as a chair or a big box half a metre from the wall, and calibrate again.',
+  'edges-uncertain':
+    'Stand a few things with clear outlines across the picture, such as chairs or boxes half a metre from the wall, and calibrate again. They can go afterwards, if you scan the room again.',
+  'scene-changed':
+    'Leave the furniture where it is and keep people out from the scan to the last stripe, and calibrate again. In the RoomAlive Toolkit, run Acquire again.',
+  'not-converged':
+    'Put something large in the beam, such as a chair or a big box, cover mirrors and screens, and calibrate again.',
+  'up-uncertain':
+    'Look at the room in the console. If it lies on its side, tap the real floor there, or run "roomlight level".',
   mirrored:
     'Switch off rear projection in the projector’s menu (ceiling mode is fine), and any mirroring in the sensor’s driver.',
   'no-fit':

@@ -41,9 +41,10 @@ export function summariseProjector(
   views: ViewErrors[],
 ): ProjectorReport {
   const px = joined(views.map((view) => view.px));
-  const mm = joined(views.map((view) => view.mm));
+  const seenMm = views.map((view) => view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2)));
+  const mm = joined(seenMm);
   const byBlock: number[][] = Array.from({ length: BLOCK_COLUMNS * BLOCK_ROWS }, () => []);
-  for (const view of views) for (let i = 0; i < view.mm.length; i++) byBlock[view.blocks[i]].push(view.mm[i]);
+  for (const [k, { blocks }] of views.entries()) for (let i = 0; i < blocks.length; i++) byBlock[blocks[i]].push(seenMm[k][i]);
   const blockMedians = byBlock.map((errors) =>
     errors.length >= MIN_POINTS_FOR_A_FIGURE ? round(median(errors)) : null,
   );
@@ -58,6 +59,8 @@ export function summariseProjector(
     medianPx: round(median(px)),
     medianMm: round(median(mm)),
     p95Mm: round(quantile(mm, 0.95)),
+    fitMm: round(median(joined(views.map((view) => view.mm)))),
+    edgeDoubtMm: round(median(joined(views.map((view) => view.doubtMm)))),
     p25Px: round(quantile(px, 0.25)),
     points: px.length,
     coverage: round(

@@ -1,6 +1,6 @@
 import type { ProjectorInfo } from '../../shared/devices/projector.js';
-import { median } from '../../shared/math/statistics.js';
-import { cross, distance, dot, pointAt, type Vec3 } from '../../shared/math/vec3.js';
+import { groupBy, median } from '../../shared/math/statistics.js';
+import { cross, distance, dot, normalize, pointAt, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences, View } from '../../shared/rig/observations.js';
 import type { CapturedProjector } from '../capture.js';
 
@@ -18,45 +18,51 @@ export interface Matches {
   second: Vec3[];
 }
 
+/** Matches that also say which way the surface faces at each. */
+export interface SurfaceMatches extends Matches {
+  firstNormals: Vec3[];
+  secondNormals: Vec3[];
+}
+
+interface Landmark {
+  point: Vec3;
+  normal: Vec3;
+}
+
 /** The points in each cell of a grid of squares over the projector's image. */
 export function cellsOf(view: Correspondences, projector: ProjectorInfo): Map<number, number[]> {
   const cellSize = projector.width / LANDMARK_COLUMNS;
-  const cells = new Map<number, number[]>();
-  view.sources.forEach((_, i) => {
-    const cell =
-      Math.floor((view.pixels[2 * i + 1] + 0.5) / cellSize) * LANDMARK_COLUMNS +
-      Math.floor((view.pixels[2 * i] + 0.5) / cellSize);
-    const members = cells.get(cell);
-    if (members) members.push(i);
-    else cells.set(cell, [i]);
-  });
-  return cells;
+  const indexOf = (position: number): number => Math.floor((position + 0.5) / cellSize);
+  return groupBy(view.sources.keys(), (i) => indexOf(view.pixels[2 * i + 1]) * LANDMARK_COLUMNS + indexOf(view.pixels[2 * i]));
 }
 
-const landmarksByView = new WeakMap<Correspondences, Map<number, Vec3>>();
+const landmarksByView = new WeakMap<Correspondences, Map<number, Landmark>>();
 
 /**
  * The surface point under the centre of each cell of a grid over the projector's image, from a local linear fit.
  * Every sensor that sees a cell finds the same physical point, whatever its own pixels are.
  */
-export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Map<number, Vec3> {
+export function landmarksOf(view: Correspondences, projector: ProjectorInfo): Map<number, Landmark> {
   const known = landmarksByView.get(view);
   if (known) return known;
   const cellSize = projector.width / LANDMARK_COLUMNS;
-  const landmarks = new Map<number, Vec3>();
+  const landmarks = new Map<number, Landmark>();
   for (const [cell, members] of cellsOf(view, projector)) {
     const u = ((cell % LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
     const v = (Math.floor(cell / LANDMARK_COLUMNS) + 0.5) * cellSize - 0.5;
     const point = interpolate(view, members, u, v) ?? interpolate(view, withoutStrays(view, members), u, v);
-    if (point) landmarks.set(cell, point);
+    if (point) landmarks.set(cell, { point, normal: normalize(medianOf(view.normals, members)) });
   }
   landmarksByView.set(view, landmarks);
   return landmarks;
 }
 
+const medianOf = (vectors: Float32Array, members: number[]): Vec3 =>
+  [0, 1, 2].map((axis) => median(members.map((i) => vectors[3 * i + axis]))) as Vec3;
+
 /** A patch's reflection in something glossy has the same codes, and lies elsewhere. */
 function withoutStrays({ points }: Correspondences, members: number[]): number[] {
-  const middle = [0, 1, 2].map((axis) => median(members.map((i) => points[3 * i + axis]))) as Vec3;
+  const middle = medianOf(points, members);
   const gaps = members.map((i) => distance(middle, pointAt(points, i)));
   const furthest = STRAY_TIMES_MEDIAN_GAP * median(gaps);
   return members.filter((_, k) => gaps[k] <= furthest);
@@ -90,19 +96,21 @@ function interpolate({ points, pixels }: Correspondences, members: number[], u: 
 }
 
 /** The landmarks that two sensors share, over all projectors. */
-export function matchLandmarks(firstViews: View[], secondViews: View[], projectors: CapturedProjector[]): Matches {
-  const matches: Matches = { first: [], second: [] };
+export function matchLandmarks(firstViews: View[], secondViews: View[], projectors: CapturedProjector[]): SurfaceMatches {
+  const matches: SurfaceMatches = { first: [], second: [], firstNormals: [], secondNormals: [] };
   for (const projector of projectors) {
     const [first, second] = [firstViews, secondViews].map((views) =>
       views.find((view) => view.projector === projector.name),
     );
     if (!first || !second) continue;
     const others = landmarksOf(second, projector);
-    for (const [cell, point] of landmarksOf(first, projector)) {
+    for (const [cell, { point, normal }] of landmarksOf(first, projector)) {
       const other = others.get(cell);
       if (!other) continue;
       matches.first.push(point);
-      matches.second.push(other);
+      matches.firstNormals.push(normal);
+      matches.second.push(other.point);
+      matches.secondNormals.push(other.normal);
     }
   }
   return matches;

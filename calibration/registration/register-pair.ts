@@ -46,9 +46,10 @@ export function registerPair(first: DepthImage, second: DepthImage, matches: Mat
     report.model,
     {
       maxDistance: 2 * INLIER_DISTANCE_M,
-      maxIterations: 10,
+      maxIterations: 20,
       anchors: among(report.inliers),
     },
   );
-  return { firstFromSecond: refined.targetFromSource, inliers: report.inliers.length };
+  // ICP that is still drifting has found nothing better than the landmarks did.
+  return { firstFromSecond: refined.converged ? refined.targetFromSource : report.model, inliers: report.inliers.length };
 }

@@ -19,6 +19,8 @@ export const REPORT_FORMAT: StoredFormat<CalibrationReport> = {
         medianPx: figure,
         medianMm: figure,
         p95Mm: figure,
+        fitMm: z.number().optional(),
+        edgeDoubtMm: z.number().optional(),
         p25Px: figure,
         points: z.number(),
         coverage: z.number(),

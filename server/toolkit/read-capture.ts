@@ -66,11 +66,7 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
       // People delete the folders of pairs that see nothing, to save space.
       if (!existsSync(pairFolder) && existsSync(dirname(pairFolder)) && ensemble.cameras.length > 1) return [];
       const count = patternCount(projector);
-      if (existsSync(entry(pairFolder, `grayCode${count}.tiff`))) {
-        throw new InputError(
-          `${pairFolder} has more than the ${count} Gray codes of a ${projector.width}x${projector.height} projector, so ${xmlPath} does not belong to these images. If grayCode${count}.tiff and those after it are left from an earlier Acquire, delete them.`,
-        );
-      }
+      // An Acquire with a smaller projector leaves the last images of the one before in place.
       const paths = Array.from({ length: count }, (_, i) => entry(pairFolder, `grayCode${i}.tiff`));
       return [
         { sensor: name, projector: projector.name, region: { x: 0, y: 0, ...COLOR_SIZE }, mirrored: true, paths },

@@ -8,6 +8,7 @@ import {
   regionSchema,
   responseSchema,
   rigidSchema,
+  vec2Schema,
   vec3Schema,
 } from '../rig/schema.js';
 import { PREVIEW_STREAMS } from './overview.js';
@@ -31,8 +32,23 @@ const correspondenceFields = {
   confidences: floats,
   sources: arraySchema<Uint32Array>(Uint32Array),
 };
+const edgeSchema = z.object({
+  point: vec3Schema,
+  outwards: vec2Schema,
+  gap: z.int().min(0),
+  candidates: z.array(vec2Schema),
+  isUnbroken: z.boolean(),
+});
 const viewSchema = z
-  .object({ ...correspondenceFields, sensor: nameSchema, projector: nameSchema, clippedShare: z.number() })
+  .object({
+    ...correspondenceFields,
+    sensor: nameSchema,
+    projector: nameSchema,
+    clippedShare: z.number(),
+    // A unit of an earlier release sends neither.
+    edges: z.array(edgeSchema).default([]),
+    depthless: floats.default(new Float32Array()),
+  })
   .refine(({ points, normals, pixels, confidences, sources: { length } }) => {
     return (
       points.length === 3 * length &&

@@ -1,5 +1,6 @@
 import type { Lens } from '../geometry/lens.js';
 import type { Rigid } from '../math/rigid.js';
+import type { Vec2, Vec3 } from '../math/vec3.js';
 
 // What units and the master hand each other while calibrating.
 
@@ -16,12 +17,29 @@ export interface Correspondences {
   sources: Uint32Array;
 }
 
+/** A place on the outline of something in the depth image, and what the colour image shows across it. */
+export interface EdgeSighting {
+  /** In the sensor's frame, on the nearer thing. */
+  point: Vec3;
+  /** In the depth image, from the nearer thing to the further. */
+  outwards: Vec2;
+  /** How many depth pixels between the two have a mixed reading or none: 0, 1, 2, or 3 for more. */
+  gap: number;
+  /** The image edges nearby. Each is its distance outwards in focal lengths, and a weight. */
+  candidates: Vec2[];
+  /** Whether evenly bright stripes run straight across, as if the thing were not there. */
+  isUnbroken: boolean;
+}
+
 /** What one sensor saw of one projector. */
 export interface View extends Correspondences {
   sensor: string;
   projector: string;
   /** The share of the region in which both a pattern and its inverse saturated the camera. */
   clippedShare: number;
+  edges: EdgeSighting[];
+  /** Light on what gave no depth. Each four numbers are a colour pixel, and the projector pixel that lit it. */
+  depthless: Float32Array;
 }
 
 export const FIT_FAILURES = ['flat-scene', 'mirrored', 'no-fit'] as const;

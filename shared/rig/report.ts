@@ -20,9 +20,13 @@ export interface ProjectorReport {
   name: string;
   /** Null for a projector that could not be solved. */
   medianPx: number | null;
-  /** Between where light lands and where it should, on the surface. */
+  /** Between where light lands and where it should, on the surface. It combines `fitMm` and `edgeDoubtMm`. */
   medianMm: number | null;
   p95Mm: number | null;
+  /** The median miss against the room as the sensors measure it. Absent when unsolved, and in older reports. */
+  fitMm?: number;
+  /** How far light may be off real edges besides, because colour is matched to depth only so well. Absent likewise. */
+  edgeDoubtMm?: number;
   /** The lower quartile, which tells a good fit among many reflections from a bad fit. */
   p25Px: number | null;
   points: number;

@@ -1,22 +1,22 @@
 import type { SensorInfo, SensorModel } from '../../shared/devices/sensor.js';
 import type { TrueSensor } from '../installation.js';
 import type { Optics } from '../optics/optics.js';
-import { intoDevice, minus } from '../vectors.js';
+import { intoDevice, minus, turned } from '../vectors.js';
 
 /** What a sensor says about itself, which is not quite the truth. */
 export function factoryData(sensor: TrueSensor): SensorInfo {
-  const { kind, depth, color, statedFocal, latency } = sensor;
-  const [x, y, z] = [color.stance.right, color.stance.down, color.stance.forward].map((axis) =>
-    intoDevice(depth.stance, axis),
-  );
-  const translation = intoDevice(color.stance, minus(depth.stance.origin, color.stance.origin));
+  const { kind, depth, color, statedFocal, statedColor, latency } = sensor;
+  const stated = turned(color.stance, statedColor.turn);
+  const [x, y, z] = [stated.right, stated.down, stated.forward].map((axis) => intoDevice(depth.stance, axis));
+  const translation = intoDevice(stated, minus(depth.stance.origin, stated.origin));
+  const centre = { centreX: color.centreX + statedColor.centre[0], centreY: color.centreY + statedColor.centre[1] };
   const isV1 = kind === 'kinect-v1';
   return {
     product: isV1 ? 'Simulated Kinect v1' : 'Simulated Kinect v2',
     model: {
       depthLens: statedLens(depth, statedFocal.depth),
       color: {
-        lens: statedLens(color, statedFocal.color),
+        lens: statedLens({ ...color, ...centre }, statedFocal.color),
         colorFromDepth: { rotation: [...x, ...y, ...z], translation },
       },
     },

@@ -14,15 +14,13 @@ const CHANNELS = [
   [0, 0, 1],
 ];
 const TONE_STEPS = 4095;
-/** Leaves room at both ends for the noise. */
-const NOISE_REACH = 3;
+const NOISE_REACH = 10;
 const TONE_CURVE = Uint8Array.from({ length: TONE_STEPS + 1 }, (_, step) =>
-  Math.round(limit(255 * (step / TONE_STEPS) ** (1 / 2.2), NOISE_REACH, 255 - NOISE_REACH)),
+  Math.round(255 * (step / TONE_STEPS) ** (1 / 2.2)),
 );
 /** Auto-exposure steers the mean towards mid-grey, as far as its gain allows, and takes its time. */
 const EXPOSURE = { target: 0.18, maxGain: 4, settlingTime: 0.4 };
 const GAIN_BITS = 10;
-const NOISE_LEVELS = 1.5;
 const NOISE_SIZE = 1 << 16;
 
 const beamsByProjector = new WeakMap<object, Beam>();
@@ -54,7 +52,7 @@ export class ColorCamera {
     this.lightMaps = units.map(({ projector }) => {
       const beam = beamsByProjector.get(projector) ?? new Beam(projector, room.solids);
       beamsByProjector.set(projector, beam);
-      return new LightMap(sight, beam);
+      return new LightMap(sight, beam, sensor.softness);
     });
     this.steadyLight = new Int32Array(width * height);
     for (let i = 0; i < width * height; i++)
@@ -65,7 +63,7 @@ export class ColorCamera {
     this.bounced = new Int32Array(Math.ceil(width / BOUNCE_CELL) * Math.ceil(height / BOUNCE_CELL));
     this.dice = new Dice(sensor.seed + 1);
     this.noise = Int8Array.from({ length: NOISE_SIZE + width }, () =>
-      Math.round(limit(NOISE_LEVELS * this.dice.normal(), -NOISE_REACH, NOISE_REACH)),
+      Math.round(limit(sensor.grain * this.dice.normal(), -NOISE_REACH, NOISE_REACH)),
     );
   }
 
@@ -111,7 +109,7 @@ export class ColorCamera {
     const { width, height } = this.sensor.color;
     const cellColumns = Math.ceil(width / BOUNCE_CELL);
     const gains = Int32Array.from([...albedos, 0], (albedo) => gain * albedo * (1 << GAIN_BITS));
-    const line = new Uint8Array(width);
+    const line = new Uint8ClampedArray(width);
     for (let row = 0; row < height; row++) {
       const light = this.light.subarray(row * width);
       const bounced = this.bounced.subarray(Math.floor(row / BOUNCE_CELL) * cellColumns);
@@ -132,7 +130,7 @@ function runsOf(solids: Uint16Array, nothing: number): Uint16Array {
 }
 
 function developLine(
-  line: Uint8Array,
+  line: Uint8ClampedArray,
   runs: Uint16Array,
   gains: Int32Array,
   light: Int32Array,
@@ -145,11 +143,11 @@ function developLine(
     const bounce = bounced[(i / BOUNCE_CELL) | 0];
     for (const end = runs[run]; i < end; i++) {
       const level = Math.imul(gain, (light[i] + bounce) | 0) >>> GAIN_BITS;
-      line[i] = tones[Math.min(level, TONE_STEPS)] + noise[i];
+      line[i] = level < TONE_STEPS ? tones[level] + noise[i] : 255;
     }
   }
 }
 
-function interleave(line: Uint8Array, rgb: Uint8Array, start: number): void {
+function interleave(line: Uint8ClampedArray, rgb: Uint8Array, start: number): void {
   for (let column = 0; column < line.length; column++) rgb[start + 3 * column] = line[column];
 }

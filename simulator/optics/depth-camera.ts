@@ -16,6 +16,7 @@ const AXIAL_NOISE: Record<SensorKind, (depth: number, angle: number) => number> 
   'kinect-v1': (z) => 0.0012 + 0.0019 * (z - 0.4) ** 2,
 };
 const RANGE_M = { min: 0.5, max: 8 };
+const WIGGLE_PERIOD_M = 1.9;
 const MAX_ANGLE = 1.43;
 const DARKEST_INFRARED = 0.06;
 const EDGE_STEP_M = 0.08;
@@ -156,8 +157,10 @@ export class DepthCamera {
 
   private readingOf(pixel: number, depth: number, facing: number, { infrared, glossy }: Material): number {
     const returnsLight = facing > Math.cos(MAX_ANGLE) && (glossy ? facing > 0.97 : infrared > DARKEST_INFRARED);
-    const { offset, scale } = this.sensor.bias;
-    return returnsLight && depth > RANGE_M.min && depth < RANGE_M.max ? scale * depth + offset + this.ripple[pixel] : 0;
+    if (!returnsLight || depth <= RANGE_M.min || depth >= RANGE_M.max) return 0;
+    const { bias, seed } = this.sensor;
+    const wiggle = bias.wiggle * Math.sin((2 * Math.PI * depth) / WIGGLE_PERIOD_M + seed);
+    return bias.scale * depth + bias.offset + this.ripple[pixel] + wiggle;
   }
 
   private sigmaOf(depth: number, facing: number, { infrared }: Material): number {

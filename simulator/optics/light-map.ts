@@ -3,8 +3,6 @@ import { type Beam, bounceOnto } from './beam.js';
 import type { Sight } from './sight.js';
 import { blurredProfile, profileIndex } from './stripe-profile.js';
 
-/** The camera's own blur, in its pixels. */
-const CAMERA_BLUR = 0.55;
 /** Bounced light is smooth, so it is kept for cells of this many camera pixels a side. */
 export const BOUNCE_CELL = 16;
 /** Light is summed in whole numbers, which is several times faster. This many make one unit. */
@@ -24,6 +22,8 @@ export class LightMap {
   constructor(
     sight: Sight,
     private readonly beam: Beam,
+    /** In the camera's pixels. */
+    cameraBlur: number,
   ) {
     const { width, height, focalX } = sight.optics;
     const { optics, blur } = beam.projector;
@@ -43,7 +43,7 @@ export class LightMap {
         rays[3 * pixel + 2] * normals[3 * pixel + 2]
       );
       const footprint2 = (((depths[pixel] * optics.focalY) / (3 * focalX)) ** 2 * strength) / Math.max(0.05, facing);
-      const sigma = Math.sqrt(blur * blur + CAMERA_BLUR ** 2 * footprint2);
+      const sigma = Math.sqrt(blur * blur + cameraBlur ** 2 * footprint2);
       pixels[count] = pixel;
       strengths[count] = Math.min(MAX_STRENGTH, strength) * (1 << SHARE_BITS);
       columnIndices[count] = profileIndex(optics.width, beam.imager.x, sigma);

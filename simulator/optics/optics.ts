@@ -10,6 +10,8 @@ export interface Optics {
   centreY: number;
   /** Of r², r⁴ and r⁶. The product's model stops at r⁴. */
   radial: Vector;
+  /** The two terms of a lens whose elements are not quite centred. The product's model has none. */
+  tangential?: [number, number];
   stance: Stance;
 }
 
@@ -31,8 +33,10 @@ export class Imager {
   /** Sets x and y to the direction, one metre ahead, of a pixel. False in a corner that no ray reaches. */
   toDirection(column: number, row: number): boolean {
     const { focalX, focalY, centreX, centreY } = this.optics;
-    const x = (column - centreX) / focalX;
-    const y = (row - centreY) / focalY;
+    this.x = (column - centreX) / focalX;
+    this.y = (row - centreY) / focalY;
+    this.decentre(-1);
+    const { x, y } = this;
     const seen2 = x * x + y * y;
     let bulge = 1;
     for (let step = 0; step < 40; step++) {
@@ -54,8 +58,11 @@ export class Imager {
     const y = down / ahead;
     const radius2 = x * x + y * y;
     const bulge = this.bulgeAt(radius2);
-    this.x = centreX + focalX * x * bulge;
-    this.y = centreY + focalY * y * bulge;
+    this.x = x * bulge;
+    this.y = y * bulge;
+    this.decentre(1);
+    this.x = centreX + focalX * this.x;
+    this.y = centreY + focalY * this.y;
     return ahead > 0 && radius2 < this.limit2;
   }
 
@@ -71,6 +78,16 @@ export class Imager {
   pixelOf(point: Vector): [column: number, row: number] | null {
     const { stance } = this.optics;
     return this.toPixel(...intoDevice(stance, minus(point, stance.origin))) && this.isInImage ? [this.x, this.y] : null;
+  }
+
+  /** The terms are so small that applying them with the opposite sign undoes them. */
+  private decentre(sign: number): void {
+    const { tangential } = this.optics;
+    if (!tangential) return;
+    const { x, y } = this;
+    const radius2 = x * x + y * y;
+    this.x += sign * (2 * tangential[0] * x * y + tangential[1] * (radius2 + 2 * x * x));
+    this.y += sign * (2 * tangential[1] * x * y + tangential[0] * (radius2 + 2 * y * y));
   }
 
   private bulgeAt(radius2: number): number {

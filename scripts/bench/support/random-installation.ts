@@ -38,7 +38,7 @@ export const FAULTS: Record<string, (unit: TrueUnit, installation: Installation,
   'mirrored colour': ({ sensor }) => Object.assign(sensor, { mirrored: 'color' }),
   'mirrored sensor': ({ sensor }) => Object.assign(sensor, { mirrored: 'both' }),
   'warped depth': ({ sensor }, _, share) =>
-    Object.assign(sensor, { bias: { offset: 0.06 * share, scale: 1 - 0.03 * share, ripple: 0.03 * share } }),
+    Object.assign(sensor, { bias: { ...sensor.bias, offset: 0.06 * share, scale: 1 - 0.03 * share, ripple: 0.03 * share } }),
   'wrong factory lens': ({ sensor }, _, share) =>
     Object.assign(sensor, { statedFocal: { depth: 1 + 0.03 * share, color: 1 + 0.03 * share } }),
   'turned away': (unit, _, share) => reaim(unit, (150 + 60 * share) * DEGREE, 34 * DEGREE),

@@ -1,0 +1,133 @@
+import { unproject } from '../../shared/geometry/lens.js';
+import { compose, IDENTITY, invert } from '../../shared/math/rigid.js';
+import { rotate } from '../../shared/math/rotation.js';
+import { groupBy, median, quantile, sum } from '../../shared/math/statistics.js';
+import { normalize, pointAt, subtract } from '../../shared/math/vec3.js';
+import type { View } from '../../shared/rig/observations.js';
+import type { Problem } from '../../shared/rig/report.js';
+import type { IndexedView } from '../adjustment/evidence.js';
+import { PixelTerm } from '../adjustment/pixel-term.js';
+import { type RigState, unbias } from '../adjustment/state.js';
+import type { CapturedDevices, CapturedSensor } from '../capture.js';
+import { countOf } from '../correspondences.js';
+import { triangulate } from '../projector/triangulate.js';
+import { problem } from './problems.js';
+
+/** In depth pixels, and as a share of all outlines that the view has. */
+const MIN_GHOST_OUTLINE = { length: 60, share: 0.12 };
+/** In depth pixels. */
+const CELL = 4;
+const MIN_POINTS_IN_CELL = 3;
+/** Depth and stripes disagree when their surfaces are this far apart, and the codes this far out. */
+const APART = { metres: 0.1, pixels: 1.5, timesUsual: 6 };
+/** A code of some other surface misses only along the line of parallax. One that has bounced misses any way. */
+const MAX_MISS_ACROSS = { pixels: 1, share: 0.12 };
+const MIN_CHANGE = { areaM2: 0.15, share: 0.04, cells: 25 };
+/** In cells. */
+const MIN_NEW_OUTLINE = 6;
+
+function sceneChanged(sensor: string, projector: string, what: string): Problem {
+  const message = `The depth and the stripes of sensor ${sensor} show different scenes, so something was moved between the scan and the stripes of projector ${projector}: ${what}.`;
+  return problem('scene-changed', 'fail', [sensor, projector], message);
+}
+
+/** Finds things that the scan has and the stripes run straight across. It needs no fit, which such things would bend. */
+export function checkOutlines(views: View[]): Problem[] {
+  return views.flatMap(({ sensor, projector, edges }) => {
+    const ghosts = edges.filter(({ isUnbroken }) => isUnbroken).length;
+    return ghosts >= Math.max(MIN_GHOST_OUTLINE.length, MIN_GHOST_OUTLINE.share * edges.length)
+      ? [sceneChanged(sensor, projector, 'the scan has outlines that the pictures lack')]
+      : [];
+  });
+}
+
+/** A few depth pixels, and how far behind their surface the stripes put it. That is 0 where the two agree. */
+interface Cell {
+  depth: number;
+  behind: number;
+}
+
+/** Finds whole patches where the stripes lie on another surface than the one that was scanned. */
+export function checkSurfaces({ sensors, projectors }: CapturedDevices, views: IndexedView[], state: RigState): Problem[] {
+  return views.flatMap((view) => {
+    const sensor = sensors[view.sensor];
+    const { depthLens } = sensor.model;
+    const columns = Math.ceil(depthLens.width / CELL);
+    const cells = compareSurfaces(sensor, view, state, columns);
+    const around = (cell: number): number[] => [cell - 1, cell + 1, cell - columns, cell + columns];
+    const areaOf = (patch: number[]): number =>
+      sum(patch.map((cell) => ((CELL * (cells.get(cell) as Cell).depth) / depthLens.fx) ** 2));
+    const isLarge = (patch: number[]): boolean =>
+      patch.length >= MIN_CHANGE.cells &&
+      (areaOf(patch) > MIN_CHANGE.areaM2 || patch.length > MIN_CHANGE.share * cells.size);
+    // Gloss also reads too far. But a thing that has arrived stands out from a scan that carries smoothly on.
+    const standsOut = (cell: number): boolean => {
+      const { depth, behind } = cells.get(cell) as Cell;
+      return around(cell).some((next) => {
+        const beside = [cells.get(next), cells.get(2 * next - cell)].find((each) => each?.behind === 0);
+        return beside && behind < -2 * APART.metres && Math.abs(beside.depth - depth) < -behind / 3;
+      });
+    };
+    const gone = patchesOf(cells, 1, around).filter(isLarge);
+    const arrived = patchesOf(cells, -1, around).filter(
+      (patch) => isLarge(patch) && patch.filter(standsOut).length >= MIN_NEW_OUTLINE,
+    );
+    if (gone.length + arrived.length === 0) return [];
+    const what = `about ${areaOf([...gone, ...arrived].flat()).toFixed(1)} m² of the picture lies on other surfaces than were scanned`;
+    return [sceneChanged(sensor.name, projectors[view.projector].name, what)];
+  });
+}
+
+function compareSurfaces({ model }: CapturedSensor, view: IndexedView, state: RigState, columns: number): Map<number, Cell> {
+  const { correspondences } = view;
+  const { points, pixels, sources } = correspondences;
+  const [sensor, projector] = [state.sensors[view.sensor], state.projectors[view.projector]];
+  const sensorFromProjector = invert(compose(projector.projectorFromWorld, sensor.worldFromSensor));
+  const camera = invert(model.color?.colorFromDepth ?? IDENTITY).translation;
+  const term = new PixelTerm(sensor, projector);
+  const missOf = (i: number): number =>
+    term.evaluate(correspondences, i, 0, false)
+      ? Math.sqrt((term.u - pixels[2 * i]) ** 2 + (term.v - pixels[2 * i + 1]) ** 2)
+      : Number.NaN;
+  const misses = new Float32Array(countOf(correspondences)).map((_, i) => missOf(i));
+  const clearMiss = Math.max(APART.pixels, APART.timesUsual * quantile(misses, 0.25));
+  /** NaN for a code that no surface explains. */
+  const behindAt = (i: number): number => {
+    if (misses[i] < clearMiss) return 0;
+    const ray = unproject(projector.lens, pixels[2 * i], pixels[2 * i + 1]);
+    const point = unbias(sensor, pointAt(points, i));
+    const found =
+      ray &&
+      triangulate(
+        { origin: camera, direction: normalize(subtract(point, camera)) },
+        { origin: sensorFromProjector.translation, direction: normalize(rotate(sensorFromProjector.rotation, ray)) },
+      );
+    const allowedPx = MAX_MISS_ACROSS.pixels + clearMiss / 2 + MAX_MISS_ACROSS.share * misses[i];
+    if (!found || found.missAngle * projector.lens.fx > allowedPx) return Number.NaN;
+    const behind = found.point[2] - point[2];
+    return Math.abs(behind) < APART.metres ? 0 : behind;
+  };
+
+  const { width } = model.depthLens;
+  const cellOf = (i: number): number =>
+    Math.floor(sources[i] / width / CELL) * columns + Math.floor((sources[i] % width) / CELL);
+  const cells = new Map<number, Cell>();
+  for (const [cell, members] of groupBy(sources.keys(), cellOf)) {
+    const behind = members.length >= MIN_POINTS_IN_CELL ? median(members.map(behindAt)) : Number.NaN;
+    if (!Number.isNaN(behind)) cells.set(cell, { depth: points[3 * members[0] + 2], behind });
+  }
+  return cells;
+}
+
+/** The connected groups of cells whose stripes lie behind (1) or before (-1) the scan. */
+function patchesOf(cells: Map<number, Cell>, side: number, around: (cell: number) => number[]): number[][] {
+  const open = new Set([...cells].filter(([, { behind }]) => Math.sign(behind) === side).map(([cell]) => cell));
+  const patches: number[][] = [];
+  for (const seed of open) {
+    const patch = [seed];
+    open.delete(seed);
+    for (const cell of patch) patch.push(...around(cell).filter((next) => open.delete(next)));
+    patches.push(patch);
+  }
+  return patches;
+}
