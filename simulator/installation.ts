@@ -33,6 +33,11 @@ export interface TrueSensor {
   seed: number;
 }
 
+export const TRULY_STATED: Pick<TrueSensor, 'statedFocal' | 'statedColor'> = {
+  statedFocal: { depth: 1, color: 1 },
+  statedColor: { turn: [0, 0, 0], centre: [0, 0] },
+};
+
 export interface TrueProjector {
   optics: Optics;
   /** Light on a wall 3 m away at full white, in each channel. */
@@ -152,8 +157,7 @@ function hangSensor({ position, yaw, pitch }: Mount, kind: SensorKind, dice: Dic
   return {
     kind,
     ...lenses,
-    statedFocal: { depth: 1, color: 1 },
-    statedColor: { turn: [0, 0, 0], centre: [0, 0] },
+    ...TRULY_STATED,
     bias: { offset: 0.002 * dice.sign(), scale: 1, ripple: 0.0015, wiggle: 0 },
     grain: 1.5,
     softness: 0.55,

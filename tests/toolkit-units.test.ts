@@ -49,7 +49,7 @@ async function writeToolkitFolder(installation, folder) {
   }
   const { sensors, projectors } = trueRig(installation);
   const unsolved = {
-    sensors: sensors.map((sensor) => ({ ...sensor, worldFromSensor: IDENTITY })),
+    sensors: sensors.map((sensor, i) => ({ ...sensor, model: devices.sensors[i].model, worldFromSensor: IDENTITY })),
     projectors: projectors.map((projector) => ({
       ...projector,
       lens: { ...projector.lens, fx: 1, fy: 1 },

@@ -1,3 +1,4 @@
+import { joined } from '../../shared/math/arrays.js';
 import { median, quantile } from '../../shared/math/statistics.js';
 import { distance, pointAt } from '../../shared/math/vec3.js';
 import type { LensUncertainty, OverlapReport, ProjectorReport } from '../../shared/rig/report.js';
@@ -8,15 +9,6 @@ import { isStray, type ViewErrors } from './held-out-errors.js';
 const MIN_POINTS_FOR_A_FIGURE = 100;
 
 const round = (value: number): number => Math.round(Math.min(value, 1e6) * 100) / 100;
-
-function joined(arrays: Float32Array[]): Float32Array {
-  const all = new Float32Array(arrays.reduce((total, { length }) => total + length, 0));
-  arrays.reduce((at, array) => {
-    all.set(array, at);
-    return at + array.length;
-  }, 0);
-  return all;
-}
 
 export function unsolvedReport(name: string): ProjectorReport {
   return {
@@ -40,9 +32,9 @@ export function summariseProjector(
   sigmas: number[],
   views: ViewErrors[],
 ): ProjectorReport {
-  const px = joined(views.map((view) => view.px));
+  const px = joined(Float32Array, views.map((view) => view.px));
   const seenMm = views.map((view) => view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2)));
-  const mm = joined(seenMm);
+  const mm = joined(Float32Array, seenMm);
   const byBlock: number[][] = Array.from({ length: BLOCK_COLUMNS * BLOCK_ROWS }, () => []);
   for (const [k, { blocks }] of views.entries()) for (let i = 0; i < blocks.length; i++) byBlock[blocks[i]].push(seenMm[k][i]);
   const blockMedians = byBlock.map((errors) =>
@@ -59,8 +51,8 @@ export function summariseProjector(
     medianPx: round(median(px)),
     medianMm: round(median(mm)),
     p95Mm: round(quantile(mm, 0.95)),
-    fitMm: round(median(joined(views.map((view) => view.mm)))),
-    edgeDoubtMm: round(median(joined(views.map((view) => view.doubtMm)))),
+    fitMm: round(median(joined(Float32Array, views.map((view) => view.mm)))),
+    edgeDoubtMm: round(median(joined(Float32Array, views.map((view) => view.doubtMm)))),
     p25Px: round(quantile(px, 0.25)),
     points: px.length,
     coverage: round(

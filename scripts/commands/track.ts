@@ -48,7 +48,7 @@ export async function track(path: string, options: TrackOptions): Promise<void> 
   const depths = samples.flatMap(({ depthMm }) => (depthMm ? [depthMm] : []));
   if (depths.length === 0) throw new InputError(`${path} has no depth frames.`);
   const room = emptyRoomOf(depths);
-  const worldFromSensor = levelSensor(info.model.depthLens, room.depthMm, samples[0].gravity);
+  const { worldFromSensor, seesFloor, isCloseCall } = levelSensor(info.model.depthLens, room.depthMm, depths, samples[0].gravity);
   const sensor: RigSensor = {
     name: 'recording',
     unit: 'recording',
@@ -58,6 +58,8 @@ export async function track(path: string, options: TrackOptions): Promise<void> 
   };
   clearLingerers(new SensorView(sensor), room, depths);
   say(`${frameCount} frames, from a sensor ${worldFromSensor.translation[1].toFixed(2)} m above the floor.`);
+  if (!seesFloor) say('No floor shows, so all heights are guessed. Tilt the sensor down until it sees some.');
+  if (isCloseCall) say('Which way is up was a close call, so the positions may lie on their side.');
 
   // A reader such as `head` may stop listening.
   process.stdout.on('error', () => process.exit(0));

@@ -1,3 +1,4 @@
+import type { View } from '../../shared/rig/observations.js';
 import { UP } from '../../shared/math/vec3.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
@@ -7,6 +8,7 @@ import { type ScansBySensor, viewsOf } from './depth-view.js';
 import { findFloor } from './find-floor.js';
 import { findRooms } from './floor-plan.js';
 import { DistanceField, VOXEL_M } from './fusion.js';
+import { guessGaps } from './gaps.js';
 import { lightMesh } from './light-mesh.js';
 import { findOpenings } from './openings.js';
 import { findPlanes } from './planes.js';
@@ -17,7 +19,7 @@ import { gatherSurfels, type Surfels } from './surfels.js';
 import { wallsOf } from './walls.js';
 
 /** Fuses every sensor's scan into one model, and finds its surfaces and its plan. The rig's +Y must be up. */
-export async function buildRoom(rig: Rig, scans: ScansBySensor, earlier: Room | null = null): Promise<Room> {
+export async function buildRoom(rig: Rig, scans: ScansBySensor, earlier: Room | null = null, stripes: View[] = []): Promise<Room> {
   const views = viewsOf(rig, scans);
   let { surfels, field, planes } = fuse(gatherSurfels(views, VOXEL_M));
   const { seenBy } = surfels;
@@ -36,7 +38,8 @@ export async function buildRoom(rig: Rig, scans: ScansBySensor, earlier: Room | 
   const dense = extractSurface(field);
   smoothRims(dense);
   const mesh = await lightMesh(dense, surfaces, walls, rooms, floor.height);
-  return carryOver({ surfaces, mesh, plan: { rooms, openings }, tags: [] }, earlier);
+  const room: Room = { surfaces, mesh, plan: { rooms, openings }, tags: [] };
+  return carryOver({ ...room, guessed: guessGaps(room, rig, views, stripes) }, earlier);
 }
 
 function fuse(surfels: Surfels): { surfels: Surfels; field: DistanceField; planes: ReturnType<typeof findPlanes> } {

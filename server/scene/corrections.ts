@@ -10,6 +10,7 @@ import { MAX_TAGS, tagSchema } from '../../shared/room/schema.js';
 import { orientationOf } from '../../shared/room/surface-frame.js';
 import { boxAroundSurface, checkTag, moveBox, withTags } from '../../shared/room/tags.js';
 import { findFloor } from './find-floor.js';
+import { guessGaps } from './gaps.js';
 import { findPlanes } from './planes.js';
 import { roomFromMesh } from './room-from-mesh.js';
 import { sampleMesh } from './sample-mesh.js';
@@ -54,6 +55,8 @@ export async function relevel(
   if (!given || (floor && request.up) || !(length(given) > 0))
     throw new InputError('Give either the surface that is the floor, or a direction that is up.');
   const up = normalize(given);
+  const confirmed = rig && { ...rig, up: 'given' as const };
+  if (confirmed && rig.up === 'doubtful' && !floor && up[1] === 1) return { rig: confirmed, room };
   const axis = cross(up, UP);
   const turn = scale(length(axis) > 1e-9 ? normalize(axis) : [1, 0, 0], Math.atan2(length(axis), up[1]));
   const newFromOld: Rigid = {
@@ -69,7 +72,10 @@ export async function relevel(
   });
   const found = await roomFromMesh(mesh);
   const levelled = labelled.length > 0 ? { ...found, plan: { ...found.plan, openings: labelled } } : found;
-  return { ...(rig && { rig: moveRig(rig, newFromOld) }), room: withTags(levelled, tags) };
+  if (!confirmed) return { room: withTags(levelled, tags) };
+  const moved = moveRig(confirmed, newFromOld);
+  const guessed = room.guessed && guessGaps(levelled, moved, [], []);
+  return { rig: moved, room: withTags({ ...levelled, guessed }, tags) };
 }
 
 function floorAlong({ mesh }: Room, up: Vec3): number {

@@ -1,15 +1,17 @@
 import { radians } from '../../shared/math/scalar.js';
 import { maxBy, quantile, sum } from '../../shared/math/statistics.js';
 import { cross, dot, perpendicular, type Vec3 } from '../../shared/math/vec3.js';
-import { along, areaWhere, FlatView, isWithin } from './flat-view.js';
+import { along, areaWhere, FlatView, heightsAlong, isWithin } from './flat-view.js';
 import type { FoundPlane } from './planes.js';
 import type { EvenCloud } from './surfels.js';
 
 export interface Floor {
   /** Along `up`. */
   height: number;
-  /** False when no floor was seen, and the lowest points stand in for it. */
+  /** False when no floor was seen. The lowest points then stand in for it, or a usual room's height under the ceiling. */
   isSeen: boolean;
+  /** The largest piece of it that was seen. */
+  plane?: FoundPlane;
   /** Whether a point is a mirror image under the floor. */
   isReflection(point: number): boolean;
 }
@@ -20,6 +22,8 @@ const BELOW_M = 0.12;
 /** Furniture is lower than this, so what lies further under a plane, with nothing between, is a ghost of the sensor's. */
 const FAR_BELOW_M = 1.5;
 const MIN_FLOOR_M2 = 0.15;
+const MIN_CEILING_M2 = 1;
+export const USUAL_CEILING_M = 2.5;
 const MAX_CANDIDATES = 12;
 /** A floor has at most this share of the room under it. A mesh does not say what is a reflection, so it gets more. */
 const MAX_SHARE_BELOW = { sensed: 0.015, mesh: 0.06 };
@@ -52,10 +56,12 @@ export function findFloor(cloud: EvenCloud, planes: FoundPlane[], up: Vec3, eyeO
       view.height(point) < -BELOW_M && along(up, normals, point) > -0.5 && !isReflection(point);
     if (areaWhere(cloud, isUnder) > allowedM2) return [];
     const sameLevel = level.filter(({ centre }) => Math.abs(dot(centre, up) - height) < SAME_LEVEL_M);
-    return [{ height, isSeen: true, isReflection, areaM2: sum(sameLevel.map(({ areaM2 }) => areaM2)) }];
+    return [{ height, plane, isSeen: true, isReflection, areaM2: sum(sameLevel.map(({ areaM2 }) => areaM2)) }];
   });
   const floor = maxBy(candidates, ({ areaM2 }) => areaM2);
   if (floor) return floor;
-  const heights = Float32Array.from({ length: points.length / 3 }, (_, point) => along(up, points, point));
-  return { height: quantile(heights, 0.002) || 0, isSeen: false, isReflection: () => false };
+  const lowest = quantile(heightsAlong(up, points), 0.002) || 0;
+  const ceiling = eyeOf && planes.find(({ normal, areaM2 }) => dot(normal, up) < -LEVEL_COSINE && areaM2 > MIN_CEILING_M2);
+  const height = ceiling ? Math.min(lowest, dot(ceiling.centre, up) - USUAL_CEILING_M) : lowest;
+  return { height, isSeen: false, isReflection: () => false };
 }

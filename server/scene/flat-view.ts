@@ -64,3 +64,8 @@ export function areaWhere(
   for (let point = 0; 3 * point < points.length; point += AREA_STRIDE) if (test(point)) count++;
   return count * AREA_STRIDE * spacing ** 2;
 }
+
+/** How far each point of a flat xyz array is along a direction. */
+export function heightsAlong(up: Vec3, points: Float32Array): Float32Array {
+  return new Float32Array(points.length / 3).map((_, point) => along(up, points, point));
+}

@@ -5,6 +5,7 @@ import { maxBy } from '../../shared/math/statistics.js';
 import type { Vec2 } from '../../shared/math/vec3.js';
 import { areaOfPiece } from '../../shared/room/outlines.js';
 import type { PlanRoom } from '../../shared/room/room.js';
+import { USUAL_CEILING_M } from './find-floor.js';
 import { closeGaps, traceRegions } from './opencv.js';
 import type { Levels } from './shell.js';
 import type { EvenCloud } from './surfels.js';
@@ -13,7 +14,6 @@ import { cornerOf, inwardsOf, pointOnWall, relativeTo, type Wall } from './walls
 const CELL_M = 0.05;
 const MAX_CELLS = 4e6;
 const MIN_ROOM_M2 = 1.5;
-const USUAL_CEILING_M = 2.5;
 /** The band behind a wall that is no room's, which cuts off window sills and door recesses. */
 const WALL_THICKNESS_M = 0.08;
 const SNAP_M = 0.16;

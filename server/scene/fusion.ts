@@ -1,3 +1,4 @@
+import { joined } from '../../shared/math/arrays.js';
 import type { PointCloud } from '../../shared/geometry/depth-image.js';
 import { workspace } from '../../shared/kernels/workspace.js';
 import { CellTable, withRoomFor } from './cell-table.js';
@@ -31,8 +32,8 @@ export class DistanceField {
 
   integrate({ points, normals, weights, colors }: Pick<Surfels, 'points' | 'normals' | 'weights' | 'colors'>): void {
     const first = this.points.length / 3;
-    this.points = joined(new Float32Array(this.points.length + points.length), this.points, points);
-    this.colors = joined(new Uint8Array(this.colors.length + colors.length), this.colors, colors);
+    this.points = joined(Float32Array, [this.points, points]);
+    this.colors = joined(Uint8Array, [this.colors, colors]);
     for (let start = 0; start < weights.length; start += BATCH) {
       const end = Math.min(weights.length, start + BATCH);
       const batch = { points: points.subarray(3 * start, 3 * end), normals: normals.subarray(3 * start, 3 * end) };
@@ -120,14 +121,4 @@ function blocksReached(points: Float32Array, corners: Int32Array): CellTable {
         );
   }
   return reached;
-}
-
-function joined<A extends Float32Array | Uint8Array>(
-  target: A,
-  first: ArrayLike<number>,
-  second: ArrayLike<number>,
-): A {
-  target.set(first);
-  target.set(second, first.length);
-  return target;
 }

@@ -1,80 +1,141 @@
-import { column, rotate } from '../../shared/math/rotation.js';
-import { clamp, degrees, radians } from '../../shared/math/scalar.js';
-import { maxBy, sum } from '../../shared/math/statistics.js';
-import { add, addScaled, cross, dot, length, normalize, scale, type Vec3 } from '../../shared/math/vec3.js';
+import { column, type Mat3, rotate } from '../../shared/math/rotation.js';
+import { radians } from '../../shared/math/scalar.js';
+import { maxBy, quantile, sum } from '../../shared/math/statistics.js';
+import { addScaled, dot, normalize, scale, type Vec3 } from '../../shared/math/vec3.js';
 import type { DepthView } from './depth-view.js';
-import type { Floor } from './find-floor.js';
-import type { FoundPlane } from './planes.js';
+import { type Floor, findFloor } from './find-floor.js';
+import { heightsAlong } from './flat-view.js';
+import { oddsOfHanging, PROJECTOR_PITCHES, SENSOR_PITCHES } from './hanging.js';
+import { type FoundPlane, findPlanes } from './planes.js';
+import { type EvenCloud, gatherSurfels } from './surfels.js';
 
 export const ALIGNED_SINE = Math.sin(radians(6));
-const ACCELEROMETER_COSINE = Math.cos(radians(8));
-const SAME_UP_COSINE = Math.cos(radians(4));
-/** Where the planes leave it open, sensors are taken to be tilted down by about this much. */
-const USUAL_PITCH = radians(25);
-const MAX_PLANES = 12;
-const MAX_FINALISTS = 8;
+const COARSE_VOXEL_M = 0.05;
+const MIN_PLANE_M2 = 0.12;
+const MAX_PLANES = 16;
+/** About two degrees apart. */
+const DIRECTIONS = 10_000;
+/** Directions nearer to each other than this are one answer. */
+const SAME_ANSWER_COSINE = Math.cos(radians(20));
+const MAX_ANSWERS = 6;
+/** How well real walls are plumb as a depth camera sees them, and the area at which half of all planes are. */
+const PLUMB = { sigma: radians(2.5), evenAreaM2: 0.6, mostShare: 0.98 };
 /** How much each circumstance multiplies the odds of a direction. */
-const ODDS = { noFloor: 0.55, asBefore: 6, onItsSide: 0.35, straightDown: 0.5, unlikely: 0.1 };
+const ODDS = { measured: 1e6, given: 1e6, asBefore: 6, noFloor: 0.6, unlikelyRoom: 0.05, lyingPeople: 0.02 };
+const HINT_SIGMA = radians(5);
+/** Few rooms are higher than `usual`, and each further `halving` metres halves their number. */
+const ROOM_HEIGHT_M = { usual: 3.2, halving: 0.6 };
+const STANDING_HEIGHT_M = { min: 0.8, max: 2.4 };
+/** An answer is a close call unless it is this many times likelier than the next. */
+const CLEAR_ODDS = 8;
 
-/**
- * Accelerometers say roughly where up is, and the planes then say exactly. Without them, each of the room's axes is
- * weighed by how sensors are usually hung, whether it gives a floor, and whether the site had it before.
- */
-export function findUp(
-  views: DepthView[],
-  planes: FoundPlane[],
-  floorFor: (up: Vec3) => Floor,
-  earlierUps: Vec3[],
-): Vec3 {
-  const measured = views.flatMap(({ scan, worldFromSensor }) =>
-    scan.gravity ? [rotate(worldFromSensor.rotation, scale(scan.gravity, -1))] : [],
-  );
-  const assumed = views.map(({ worldFromSensor }) =>
-    rotate(worldFromSensor.rotation, [0, -Math.cos(USUAL_PITCH), -Math.sin(USUAL_PITCH)]),
-  );
-  const rough = normalize((measured.length > 0 ? measured : assumed).reduce(add, [0, 1e-9, 0]));
-  const largest = planes.slice(0, MAX_PLANES);
-  const normals = largest.map(({ normal }) => normal);
-  const candidates = [
-    ...normals,
-    ...normals.flatMap((a, i) => normals.slice(0, i).map((b) => cross(a, b))),
-    ...[rough, ...earlierUps].flatMap((guess) =>
-      normals.map((normal) => addScaled(guess, normal, -dot(guess, normal))),
-    ),
-  ]
-    .filter((direction) => length(direction) > 0.5)
-    .flatMap((direction) => [normalize(direction), normalize(scale(direction, -1))]);
-  const support = (up: Vec3): number =>
-    sum(largest.filter(({ normal }) => tiltOf(normal, up) < ALIGNED_SINE).map(({ areaM2 }) => areaM2));
-  const wasBefore = (up: Vec3): boolean => earlierUps.some((earlier) => dot(earlier, up) > SAME_UP_COSINE);
-  const odds = (up: Vec3): number => {
-    if (measured.length > 0) return dot(up, rough) > ACCELEROMETER_COSINE ? 3 + dot(up, rough) : 0;
-    const hanging = views.reduce((product, view) => product * oddsOfHanging(view, up), 1);
-    return hanging * (wasBefore(up) ? ODDS.asBefore : 1);
-  };
-
-  const finalists: { up: Vec3; score: number }[] = [];
-  const ranked = candidates.map((up) => ({ up, score: support(up) * odds(up) })).sort((a, b) => b.score - a.score);
-  for (const { up, score } of ranked) {
-    const isNew = finalists.every((other) => dot(other.up, up) < SAME_UP_COSINE);
-    if (isNew && score > ODDS.noFloor * ranked[0].score && finalists.length < MAX_FINALISTS)
-      finalists.push({ up: refineUp(up, largest), score });
-  }
-  return maxBy(finalists, ({ up, score }) => score * (floorFor(up).isSeen ? 1 : ODDS.noFloor))?.up ?? rough;
+export interface UpEvidence {
+  views: DepthView[];
+  /** The rotations of the projectors. */
+  projectors?: Mat3[];
+  /** What was up at the last calibration, and whether an installer had said so. */
+  earlier?: { ups: Vec3[]; wasGiven: boolean };
+  /** The points of what moved, as flat xyz arrays, in each of some frames. */
+  movers?: Float32Array[];
 }
 
-/** Sensors hang with their rows level, and look anywhere from a little up to straight down. */
-function oddsOfHanging({ worldFromSensor: { rotation } }: DepthView, up: Vec3): number {
-  const roll = Math.abs(dot(column(rotation, 0), up));
-  const pitch = degrees(Math.atan2(-dot(column(rotation, 2), up), -dot(column(rotation, 1), up)));
-  const lookingUp = clamp(1 + pitch / 35, ODDS.unlikely, 1);
-  const lookingDown = clamp(1 - ((1 - ODDS.straightDown) * (pitch - 60)) / 30, ODDS.unlikely, 1);
-  return lookingUp * lookingDown * (1 - (1 - ODDS.onItsSide) * roll);
+export interface Upright {
+  up: Vec3;
+  floor: Floor;
+  /** Whether another direction is nearly as likely. */
+  isCloseCall: boolean;
+  /** The largest first. */
+  planes: FoundPlane[];
+}
+
+/**
+ * Weighs every direction by all the evidence: planes that it makes level or plumb, how it has the devices hanging,
+ * accelerometers, and what the site had before. The best few are then weighed by the rooms that they give.
+ */
+export function findUp(evidence: UpEvidence): Upright {
+  const { views } = evidence;
+  const cloud = gatherSurfels(views, COARSE_VOXEL_M);
+  const planes = findPlanes(cloud, MIN_PLANE_M2);
+  const largest = planes.slice(0, MAX_PLANES);
+  const answers = likeliestDirections(logOddsFrom(evidence, largest)).map(({ direction, odds }) => {
+    const up = refineUp(direction, largest);
+    const floor = findFloor(cloud, planes, up, (point) => views[cloud.seenBy[point]].worldFromSensor.translation);
+    return { up, floor, odds: odds * oddsOfRoom(cloud, evidence, up, floor) };
+  });
+  const [{ up, floor, odds }, ...others] = answers.sort((a, b) => b.odds - a.odds);
+  const rival = others.find((other) => dot(other.up, up) < SAME_ANSWER_COSINE);
+  return { up, floor, planes, isCloseCall: odds < CLEAR_ODDS * (rival?.odds ?? 0) };
+}
+
+function logOddsFrom({ views, projectors = [], earlier }: UpEvidence, planes: FoundPlane[]): (up: Vec3) => number {
+  const measured = views.flatMap(({ scan, worldFromSensor }) =>
+    scan.gravity ? [rotate(worldFromSensor.rotation, scale(normalize(scan.gravity), -1))] : [],
+  );
+  const axes = axesOf(planes);
+  const near = (hint: Vec3, up: Vec3): number => Math.exp((dot(hint, up) - 1) / HINT_SIGMA ** 2);
+  const plumbOdds = 2 / (Math.sqrt(2 * Math.PI) * PLUMB.sigma);
+  return (up) => {
+    let total = 0;
+    for (const { normal, share } of axes)
+      total += Math.log(1 - share + share * plumbOdds * Math.exp(-0.5 * (tiltOf(normal, up) / PLUMB.sigma) ** 2));
+    for (const view of views) total += Math.log(oddsOfHanging(view.worldFromSensor.rotation, SENSOR_PITCHES, up));
+    // A projector is usually hung as its sensor is, so it is only half a witness.
+    for (const rotation of projectors) total += Math.log(oddsOfHanging(rotation, PROJECTOR_PITCHES, up)) / 2;
+    for (const hint of measured) total += Math.log1p(ODDS.measured * near(hint, up));
+    if (!earlier) return total;
+    const asBefore = Math.max(0, ...earlier.ups.map((hint) => near(hint, up)));
+    return total + Math.log1p((earlier.wasGiven ? ODDS.given : ODDS.asBefore) * asBefore);
+  };
+}
+
+/** Parallel planes are one witness. Each has the chance that it is level or plumb, which grows with its area. */
+function axesOf(planes: FoundPlane[]): { normal: Vec3; share: number }[] {
+  const axes: { normal: Vec3; areaM2: number }[] = [];
+  for (const { normal, areaM2 } of planes) {
+    const same = axes.find((axis) => 1 - dot(axis.normal, normal) ** 2 < ALIGNED_SINE ** 2);
+    if (same) same.areaM2 += areaM2;
+    else axes.push({ normal, areaM2 });
+  }
+  return axes.map(({ normal, areaM2 }) => ({ normal, share: (PLUMB.mostShare * areaM2) / (areaM2 + PLUMB.evenAreaM2) }));
+}
+
+/** The peaks over a Fibonacci lattice on the sphere, each with the odds of all the directions around it. */
+function likeliestDirections(logOddsOf: (up: Vec3) => number): { direction: Vec3; odds: number }[] {
+  let open = Array.from({ length: DIRECTIONS }, (_, i) => {
+    const y = (2 * i + 1) / DIRECTIONS - 1;
+    const [radius, turn] = [Math.sqrt(1 - y * y), i * Math.PI * (3 - Math.sqrt(5))];
+    const direction: Vec3 = [radius * Math.cos(turn), y, radius * Math.sin(turn)];
+    return { direction, logOdds: logOddsOf(direction) };
+  }).sort((a, b) => b.logOdds - a.logOdds);
+  const [{ logOdds: best }] = open;
+  const peaks: { direction: Vec3; odds: number }[] = [];
+  while (peaks.length < MAX_ANSWERS) {
+    const [{ direction }] = open;
+    const isAround = (other: { direction: Vec3 }): boolean => dot(other.direction, direction) > SAME_ANSWER_COSINE;
+    peaks.push({ direction, odds: sum(open.filter(isAround).map(({ logOdds }) => Math.exp(logOdds - best))) });
+    open = open.filter((other) => !isAround(other));
+  }
+  return peaks;
+}
+
+/** A room need not show its floor, but it is seldom very high, and its people stand. */
+function oddsOfRoom(cloud: EvenCloud, { views, movers = [] }: UpEvidence, up: Vec3, floor: Floor): number {
+  const highestEye = Math.max(...views.map(({ worldFromSensor }) => dot(worldFromSensor.translation, up)));
+  const height = Math.max(highestEye, quantile(heightsAlong(up, cloud.points), 0.99) || 0) - floor.height;
+  const ofHeight = 2 ** (-Math.max(0, height - ROOM_HEIGHT_M.usual) / ROOM_HEIGHT_M.halving);
+  const statures = movers.map((points) => {
+    const heights = heightsAlong(up, points);
+    return quantile(heights, 0.98) - (floor.isSeen ? floor.height : quantile(heights, 0.02));
+  });
+  const stature = quantile(statures, 0.75);
+  const areLying = stature < STANDING_HEIGHT_M.min || stature > STANDING_HEIGHT_M.max;
+  return (floor.isSeen ? 1 : ODDS.noFloor) * Math.max(ODDS.unlikelyRoom, ofHeight) * (areLying ? ODDS.lyingPeople : 1);
 }
 
 /** The sine of the angle by which a plane misses being level or plumb. */
 function tiltOf(normal: Vec3, up: Vec3): number {
-  return Math.min(Math.abs(dot(normal, up)), length(cross(normal, up)));
+  const along = Math.abs(dot(normal, up));
+  return Math.min(along, Math.sqrt(Math.max(0, 1 - along * along)));
 }
 
 function refineUp(start: Vec3, planes: FoundPlane[]): Vec3 {

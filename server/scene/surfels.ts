@@ -30,7 +30,7 @@ const MAX_WITNESSES = 10;
 /** With more views than this, they fill each other's gaps and average each other's noise, so each is read more sparsely. */
 const FEW_VIEWS = 10;
 const USUAL_SURFELS = 1 << 17;
-const UNSEEN_GREY = 160;
+export const UNSEEN_GREY = 160;
 /** Per voxel: the weight, weighted position (3), normal (3) and colour (3), the colour's weight, the last view and the count of views. */
 const FIELDS = 13;
 const [NORMAL, COLOR, COLOR_WEIGHT, LAST_VIEW, VIEWS] = [4, 7, 10, 11, 12];

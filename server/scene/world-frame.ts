@@ -1,3 +1,4 @@
+import { radians } from '../../shared/math/scalar.js';
 import { compose, invert, type Rigid, transform } from '../../shared/math/rigid.js';
 import { column, fromRotationVector, fromRows, rotate } from '../../shared/math/rotation.js';
 import { maxBy, sum } from '../../shared/math/statistics.js';
@@ -5,14 +6,10 @@ import { cross, distance, dot, normalize, perpendicular, subtract, UP, type Vec3
 import { moveRig, type Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import { type ScansBySensor, viewsOf } from './depth-view.js';
-import { type Floor, findFloor } from './find-floor.js';
 import { ALIGNED_SINE, findUp } from './gravity.js';
 import { matchWalls } from './match-walls.js';
-import { findPlanes } from './planes.js';
-import { gatherSurfels } from './surfels.js';
 
-const COARSE_VOXEL_M = 0.05;
-const MIN_PLANE_M2 = 0.12;
+const SAME_UP_COSINE = Math.cos(radians(20));
 const UNMOVED_M = 0.03;
 
 /**
@@ -20,19 +17,23 @@ const UNMOVED_M = 0.03;
  * sensor. With an earlier rig, its heading and origin carry over from the sensors that have not moved. A lone sensor
  * cannot tell that it has, so the earlier room's walls have the last word.
  */
-export function placeInWorld(rig: Rig, scans: ScansBySensor, earlier: Rig | null, earlierRoom?: Room | null): Rig {
-  const views = viewsOf(rig, scans);
-  const cloud = gatherSurfels(views, COARSE_VOXEL_M);
-  const planes = findPlanes(cloud, MIN_PLANE_M2);
-  const floorFor = (up: Vec3): Floor =>
-    findFloor(cloud, planes, up, (point) => views[cloud.seenBy[point]].worldFromSensor.translation);
-  const earlierUps = pairsOf(rig, earlier).map(({ now, before }) => rotate(compose(now, invert(before)).rotation, UP));
-  const up = findUp(views, planes, floorFor, earlierUps);
+export function placeInWorld(solved: Rig, scans: ScansBySensor, earlier: Rig | null, earlierRoom?: Room | null): Rig {
+  const ups = pairsOf(solved, earlier).map(({ now, before }) => rotate(compose(now, invert(before)).rotation, UP));
+  const wasGiven = earlier?.up === 'given';
+  const { up, floor, planes, isCloseCall } = findUp({
+    views: viewsOf(solved, scans),
+    projectors: solved.projectors.map(({ worldFromProjector }) => worldFromProjector.rotation),
+    // A guess gets no likelier by being made twice.
+    earlier: earlier?.up === 'doubtful' ? undefined : { ups, wasGiven },
+  });
+  const isAsBefore = ups.some((before) => dot(before, up) > SAME_UP_COSINE);
+  const isDoubtful = isCloseCall || (wasGiven && ups.length > 0 && !isAsBefore);
+  const rig: Rig = { ...solved, up: wasGiven && isAsBefore ? 'given' : isDoubtful ? 'doubtful' : undefined };
   const wall = planes.find(({ normal }) => Math.abs(dot(normal, up)) < ALIGNED_SINE);
   const x = wall ? normalize(cross(up, wall.normal)) : perpendicular(up);
   const rotation = fromRows(x, up, cross(x, up));
   const [firstX, , firstZ] = rotate(rotation, rig.sensors[0].worldFromSensor.translation);
-  const levelledFromSolved: Rigid = { rotation, translation: [-firstX, -floorFor(up).height, -firstZ] };
+  const levelledFromSolved: Rigid = { rotation, translation: [-firstX, -floor.height, -firstZ] };
   const levelled = moveRig(rig, levelledFromSolved);
   const keptFromLevelled = earlier && matchHeading(levelled, earlier);
   if (!keptFromLevelled) return levelled;

@@ -1,81 +1,54 @@
 import { RefusedError } from '../../shared/errors.js';
-import { depthToCloud } from '../../shared/geometry/depth-image.js';
-import type { Lens } from '../../shared/geometry/lens.js';
-import { facing, fitPlane, heightAbove, type Plane } from '../../shared/geometry/plane.js';
-import { seededRandom } from '../../shared/math/random.js';
-import { ransac } from '../../shared/math/ransac.js';
-import type { Rigid } from '../../shared/math/rigid.js';
+import { type Lens, rayTable } from '../../shared/geometry/lens.js';
+import { IDENTITY, type Rigid } from '../../shared/math/rigid.js';
 import { fromRows } from '../../shared/math/rotation.js';
-import { radians } from '../../shared/math/scalar.js';
-import { maxBy } from '../../shared/math/statistics.js';
-import { addScaled, cross, dot, normalize, pointAt, scale, type Vec3 } from '../../shared/math/vec3.js';
+import { addScaled, cross, normalize, type Vec3 } from '../../shared/math/vec3.js';
+import { DepthView } from '../scene/depth-view.js';
+import { findUp } from '../scene/gravity.js';
 
-const CLOUD = { columns: 80, normalSpread: 4 };
-const PLANES = { most: 8, minShare: 0.015, thicknessM: 0.025, normalCosine: 0.8 };
-/** Without an accelerometer, a sensor is taken to be roughly upright, and to look anywhere from level to straight down. */
-const USUAL_UP: Vec3 = [0, -Math.cos(radians(35)), -Math.sin(radians(35))];
-const MAX_TILT = { guessed: radians(62), measured: radians(15) };
-const PARALLEL_COSINE = Math.cos(radians(10));
-const BELOW = { metres: 0.15, maxShare: 0.04 };
+/** What is this much nearer than the empty room has moved. */
+const MOVED_MM = { least: 150, share: 0.06 };
+const MIN_MOVED_SHARE = 0.01;
+const MIN_GUIDING_FLOOR_M2 = 1;
+const PIXEL_STEP = 7;
 
-/** The pose of a lone sensor over the floor that it sees: +Y up, the origin under it, and -Z the way it looks. */
-export function levelSensor(lens: Lens, depthMm: Float32Array, gravity?: Vec3): Rigid {
-  const stride = Math.max(1, Math.round(lens.width / CLOUD.columns));
-  const { points, normals, pixels } = depthToCloud(
-    lens,
-    depthMm.map((mm) => mm / 1000),
-    stride,
-    CLOUD.normalSpread,
-  );
-  const all = [...pixels.keys()];
-  const roughUp = gravity ? scale(normalize(gravity), -1) : USUAL_UP;
-  const planes: (Plane & { size: number })[] = [];
-  for (let left = all; planes.length < PLANES.most; ) {
-    const pool = left;
-    const found = ransac<Plane>(
-      {
-        count: pool.length,
-        sampleSize: 3,
-        fit(indices) {
-          const plane = fitPlane(
-            points,
-            indices.map((k) => pool[k]),
-          );
-          return plane && facing(plane, scale(plane.centre, -1));
-        },
-        error(plane, k) {
-          const point = pointAt(points, pool[k]);
-          const agrees = dot(plane.normal, pointAt(normals, pool[k])) > PLANES.normalCosine;
-          // Depth is rougher far away.
-          return agrees ? Math.abs(heightAbove(plane, point)) / Math.max(1, point[2] / 2.5) : Number.POSITIVE_INFINITY;
-        },
-      },
-      { threshold: PLANES.thicknessM, random: seededRandom(1), maxIterations: 300 },
-    );
-    if (!found || found.inliers.length < PLANES.minShare * all.length) break;
-    planes.push({ ...found.model, size: found.inliers.length });
-    const used = new Set(found.inliers);
-    left = pool.filter((_, k) => !used.has(k));
-  }
+export interface LevelledSensor {
+  /** +Y is up, the origin is under the sensor, and -Z is the way that it looks. */
+  worldFromSensor: Rigid;
+  /** Without a floor in view, its height is a guess. */
+  seesFloor: boolean;
+  isCloseCall: boolean;
+}
 
-  const upwards = planes.filter(
-    ({ normal }) => dot(normal, roughUp) > Math.cos(MAX_TILT[gravity ? 'measured' : 'guessed']),
-  );
-  // A wall seen from above can be within the tilt too, but the floor is nearer to up.
-  const level = maxBy(upwards, ({ normal, size }) => dot(normal, roughUp) + 0.05 * Math.log(size));
-  const parallel = upwards.filter(({ normal }) => level && dot(normal, level.normal) > PARALLEL_COSINE);
-  const shareBelow = (plane: Plane): number =>
-    all.filter((k) => heightAbove(plane, pointAt(points, k)) < -BELOW.metres).length / all.length;
-  const floor =
-    maxBy(
-      parallel.filter((plane) => shareBelow(plane) < BELOW.maxShare),
-      ({ size }) => size,
-    ) ?? maxBy(parallel, ({ offset }) => -offset);
-  if (!floor)
-    throw new RefusedError(
-      'No floor shows in this recording, so heights cannot be told. Tilt the sensor down until it sees some.',
-    );
-  const up = floor.normal;
+/** Stands a lone sensor upright, by the empty room in its view and by whoever is in some of its frames. */
+export function levelSensor(lens: Lens, roomMm: Float32Array, frames: Uint16Array[], gravity?: Vec3): LevelledSensor {
+  const depth = roomMm.map((mm) => mm / 1000);
+  // The roughest sensor's noise (Nguyen, Izadi and Lovell 2012), since a recording does not say which it was.
+  const noise = depth.map((z) => 0.0012 + 0.0019 * (z - 0.4) ** 2);
+  const view = new DepthView(lens, IDENTITY, { depth, noise, color: null, gravity: gravity ?? null });
+  const movers = frames
+    .map((frame) => movedPoints(lens, roomMm, frame))
+    .filter(({ length }) => (length / 3) * PIXEL_STEP > MIN_MOVED_SHARE * depth.length);
+  const { floor, planes, isCloseCall, ...found } = findUp({ views: [view], movers });
+  if (planes.length === 0)
+    throw new RefusedError('No floor and no wall shows within 10 m in this recording, so heights cannot be told. Check that its depth is in millimetres, and aim the sensor at the floor.');
+  // Feet are judged against the floor, so it has the last word over far walls.
+  const { normal: up, offset } = floor.plane && floor.plane.areaM2 > MIN_GUIDING_FLOOR_M2 ? floor.plane : { normal: found.up, offset: floor.height };
   const right = normalize(addScaled([1, 0, 0], up, -up[0]));
-  return { rotation: fromRows(right, up, cross(right, up)), translation: [0, -floor.offset, 0] };
+  return {
+    worldFromSensor: { rotation: fromRows(right, up, cross(right, up)), translation: [0, -offset, 0] },
+    seesFloor: floor.isSeen,
+    isCloseCall,
+  };
+}
+
+function movedPoints(lens: Lens, roomMm: Float32Array, frame: Uint16Array): Float32Array {
+  const rays = rayTable(lens);
+  const points: number[] = [];
+  for (let i = 0; i < frame.length; i += PIXEL_STEP) {
+    const z = frame[i] / 1000;
+    if (z > 0 && roomMm[i] - frame[i] > MOVED_MM.least + MOVED_MM.share * roomMm[i])
+      points.push(rays[2 * i] * z, rays[2 * i + 1] * z, z);
+  }
+  return Float32Array.from(points);
 }

@@ -10,9 +10,10 @@ const SAME_SURFACE_RATIO = 0.96;
 /** What one device sees of a mesh, rasterised once so that a visibility test costs one look-up. */
 export class DepthBuffer {
   private readonly deviceFromWorld: Rigid;
-  private readonly pinhole: Lens;
+  /** The lens of the buffer, which has no distortion. */
+  readonly pinhole: Lens;
   /** 1/z, which is linear across a triangle's image; 0 where there is no surface. */
-  private readonly inverseDepth: Float32Array;
+  readonly inverseDepth: Float32Array;
   private readonly point: Vec3 = [0, 0, 0];
   private readonly pixel: Vec2 = [0, 0];
 

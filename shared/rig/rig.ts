@@ -60,6 +60,8 @@ export interface RigProjector {
 export interface Rig {
   sensors: RigSensor[];
   projectors: RigProjector[];
+  /** Whether an installer has said which way is up, or it was a close call. Absent when the evidence was clear. */
+  up?: 'given' | 'doubtful';
 }
 
 export const devicesOf = (rig: Rig | null): (RigSensor | RigProjector)[] =>
@@ -67,6 +69,7 @@ export const devicesOf = (rig: Rig | null): (RigSensor | RigProjector)[] =>
 
 export function moveRig(rig: Rig, newFromOld: Rigid): Rig {
   return {
+    ...rig,
     sensors: rig.sensors.map((sensor) => ({ ...sensor, worldFromSensor: compose(newFromOld, sensor.worldFromSensor) })),
     projectors: rig.projectors.map((projector) => ({
       ...projector,

@@ -90,6 +90,7 @@ export const rigSchema: z.ZodType<Rig> = z.object({
       }),
     )
     .max(MAX_DEVICES),
+  up: z.enum(['given', 'doubtful']).optional(),
 });
 
 /** The first thing that a schema refused, as "path: reason". */

@@ -1,6 +1,7 @@
 import type { TriangleMesh } from '../geometry/mesh.js';
 import type { Plane } from '../geometry/plane.js';
 import type { Outline } from '../geometry/polygon.js';
+import { joined } from '../math/arrays.js';
 import { addScaled, cross, dot, scale, type Vec2, type Vec3 } from '../math/vec3.js';
 
 export const SURFACE_LABELS = ['floor', 'wall', 'ceiling', 'table', 'seat', 'other'] as const;
@@ -76,8 +77,32 @@ export interface Tag {
 export interface Room {
   surfaces: Surface[];
   mesh: RoomMesh;
+  /** Closes the gaps of `mesh` as the projectors see it. It is painted, but holds no content and stops nothing. */
+  guessed?: RoomMesh;
   plan: FloorPlan;
   tags: Tag[];
+}
+
+export const NO_MESH: RoomMesh = {
+  positions: new Float32Array(),
+  indices: new Uint32Array(),
+  colors: new Uint8Array(),
+  surfaceOfTriangle: new Int32Array(),
+};
+
+export function joinMeshes(first: RoomMesh, second: RoomMesh): RoomMesh {
+  const vertices = first.positions.length / 3;
+  return {
+    positions: joined(Float32Array, [first.positions, second.positions]),
+    indices: joined(Uint32Array, [first.indices, second.indices.map((index) => index + vertices)]),
+    colors: joined(Uint8Array, [first.colors, second.colors]),
+    surfaceOfTriangle: joined(Int32Array, [first.surfaceOfTriangle, second.surfaceOfTriangle]),
+  };
+}
+
+/** The room with its guessed surface as part of its mesh, which is how light meets it. */
+export function withGapsClosed(room: Room): Room {
+  return room.guessed ? { ...room, mesh: joinMeshes(room.mesh, room.guessed), guessed: undefined } : room;
 }
 
 export type SurfaceFrame = Pick<Surface, 'normal' | 'offset' | 'uAxis'>;

@@ -63,10 +63,12 @@ export const roomSchema: z.ZodType<Room> = z
   .object({
     surfaces: z.array(surfaceSchema),
     mesh: meshSchema,
+    guessed: meshSchema.optional(),
     plan: planSchema,
     tags: z.array(tagSchema).max(MAX_TAGS),
   })
   .refine(
-    ({ surfaces, mesh }) => mesh.surfaceOfTriangle.every((index) => index >= -1 && index < surfaces.length),
+    ({ surfaces, mesh, guessed = mesh }) =>
+      [mesh, guessed].every(({ surfaceOfTriangle }) => surfaceOfTriangle.every((index) => index >= -1 && index < surfaces.length)),
     'a triangle belongs to a surface that is not listed',
   );

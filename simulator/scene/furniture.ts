@@ -17,6 +17,11 @@ export const MATERIALS = {
   ochreCloth: matte(0.72, 0.5, 0.18),
   clay: matte(0.55, 0.24, 0.14),
   leaves: matte(0.12, 0.3, 0.1),
+  cardboard: matte(0.45, 0.32, 0.18),
+  /** It shows stripes faintly, and gives no depth. */
+  blackCloth: matte(0.07, 0.07, 0.08, 0.03),
+  /** It shows stripes well, and gives depth only head-on. */
+  whiteboard: { albedo: [0.85, 0.85, 0.85], infrared: 0.7, glossy: true },
   screen: { albedo: [0.025, 0.025, 0.03], infrared: 0.04, glossy: true },
 } satisfies Record<string, Material>;
 
@@ -140,5 +145,30 @@ export function bed(width: number): Solid[] {
     box([0, 0, 0.03], [width, 0.5, 1.94], MATERIALS.linen, 'seat'),
     box([0, 0, -0.97], [width, 0.95, 0.06], MATERIALS.oak),
     box([0, 0.5, -0.7], [0.6 * width, 0.1, 0.36], MATERIALS.paintedWood),
+  ];
+}
+
+export function chair(cloth: Material): Solid[] {
+  return [
+    box([0, 0.42, 0], [0.42, 0.04, 0.42], cloth),
+    box([0, 0.46, -0.2], [0.42, 0.42, 0.03], cloth),
+    ...legs(0.46, 0.46, 0.42),
+  ];
+}
+
+/** Things that people leave about, on a top at height `y`. They fill a square of 30 cm. */
+export function oddments(y: number): Solid[] {
+  return [
+    ...placed([box([0, y, 0], [0.21, 0.07, 0.15], MATERIALS.blueCloth)], -0.04, 0.05, 0.4),
+    cylinder([0.1, y, -0.09], 0.08, 0.24, MATERIALS.whiteboard),
+    cylinder([-0.08, y, -0.11], 0.08, 0.1, MATERIALS.clay),
+  ];
+}
+
+/** A carton with a black bag on it. */
+export function luggage(): Solid[] {
+  return [
+    box([0, 0, 0], [0.34, 0.3, 0.26], MATERIALS.cardboard),
+    ...placed([box([0, 0.3, 0], [0.3, 0.22, 0.16], MATERIALS.blackCloth)], 0, 0, 0.3),
   ];
 }

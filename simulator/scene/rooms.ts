@@ -7,7 +7,9 @@ import {
   cabinet,
   cylinder,
   floorLamp,
+  luggage,
   MATERIALS,
+  oddments,
   placed,
   plant,
   shell,
@@ -72,6 +74,9 @@ const ROOMS: Record<string, () => RoomLayout> = {
       ...placed([cylinder([0, 0, 0], 0.46, 0.38, MATERIALS.ochreCloth, 'seat')], 0.85, -1.3),
       ...placed(plant(), -2.42, -1.5),
       ...placed(floorLamp(), -2.48, 1.52),
+      ...placed(oddments(0.62), 2.52, 1.12),
+      ...placed(oddments(1.55), -1.4, -1.69),
+      ...placed(luggage(), -0.88, -1.62, 0.25),
     ]),
   bedroom: () =>
     rectangularRoom('bedroom', 4, 3.4, 2.5, [
@@ -80,6 +85,8 @@ const ROOMS: Record<string, () => RoomLayout> = {
       ...placed(table(1.2, 0.74, 0.6, MATERIALS.oak), 1.68, -0.3, -QUARTER_TURN),
       ...placed(cabinet(1, 1.9, 0.55), -1.71, 1.1, QUARTER_TURN),
       ...placed(plant(), 1.65, -1.38),
+      ...placed(oddments(0.74), 1.78, -0.68),
+      ...placed(luggage(), 1, -1.48, -0.2),
     ]),
   'bare-box': () => rectangularRoom('bare-box', 4.5, 3.6, 2.6, []),
 };

@@ -10,7 +10,7 @@ import {
 } from 'three';
 import { median } from '../../../shared/math/statistics.js';
 import { distance } from '../../../shared/math/vec3.js';
-import type { Room } from '../../../shared/room/room.js';
+import { type Room, withGapsClosed } from '../../../shared/room/room.js';
 import { sampleLitPoints } from './footprint.js';
 import { type Lamp, ProjectedLight } from './projected-light.js';
 import { roomGeometry } from './room-geometry.js';
@@ -38,7 +38,7 @@ export class LitRoom extends Scene {
       .slice(0, MAX_LAMPS)
       .map((projector): Lamp => ({ ...projector, brightness: [level, level, level], isEven: !isMeasured }));
     this.light = Object.assign(new ProjectedLight(lamps, shadowWidth), { isCompensated: isMeasured });
-    this.mesh = new Mesh(reflectingGeometry(room), this.light.material);
+    this.mesh = new Mesh(reflectingGeometry(withGapsClosed(room)), this.light.material);
     this.light.castShadows(renderer, this.add(this.mesh));
   }
 

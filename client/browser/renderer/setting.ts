@@ -1,7 +1,7 @@
 import type { BufferGeometry } from 'three';
 import { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
 import type { Rig } from '../../../shared/rig/rig.js';
-import type { Room } from '../../../shared/room/room.js';
+import { type Room, withGapsClosed } from '../../../shared/room/room.js';
 import { type ViewRoom, viewRoom } from '../view/view-room.js';
 import { LightPlan } from './light-plan.js';
 import { roomGeometry, surfaceGeometries } from './room-geometry.js';
@@ -14,6 +14,7 @@ export class Setting {
   readonly reaches: DepthBuffer[];
   readonly light: LightPlan;
   readonly viewRoom: ViewRoom;
+  /** Without guessed surface, which must hide no object. */
   readonly shape: BufferGeometry;
   readonly surfaceShapes: BufferGeometry[];
 
@@ -21,13 +22,14 @@ export class Setting {
     readonly rig: Rig,
     readonly room: Room,
   ) {
+    const whole = withGapsClosed(room);
     this.reaches = rig.projectors.map(
-      ({ lens, worldFromProjector }) => new DepthBuffer(lens, worldFromProjector, room.mesh, DEPTH_BUFFER_WIDTH),
+      ({ lens, worldFromProjector }) => new DepthBuffer(lens, worldFromProjector, whole.mesh, DEPTH_BUFFER_WIDTH),
     );
     this.light = new LightPlan(rig.projectors, this.reaches, room.tags);
     this.viewRoom = viewRoom(room);
     this.shape = roomGeometry(room);
-    this.surfaceShapes = surfaceGeometries(room);
+    this.surfaceShapes = surfaceGeometries(whole);
   }
 
   isOf(rig: Rig, room: Room): boolean {

@@ -1,6 +1,6 @@
 import { say } from '../../terminal.js';
 import type { Figure } from '../support/measure.js';
-import { isFalsePass, isReportedTruly, type Outcome, runTrial } from '../support/verdict-trial.js';
+import { isFalsePass, isOnItsSide, isReportedTruly, type Outcome, runTrial } from '../support/verdict-trial.js';
 
 const TRIALS = 100;
 
@@ -24,6 +24,9 @@ export async function run(): Promise<Figure[]> {
   const passed = outcomes.filter(({ verdict }) => verdict === 'pass');
   return [
     count('Passed with a true median error over 10 mm', passed, isFalsePass, 'goal: none'),
+    count('Passed on its side', passed, isOnItsSide, 'goal: none'),
+    count('Told that up is uncertain', outcomes, ({ codes }) => codes.includes('up-uncertain'), 'close calls'),
+    count('On its side, with a warning', outcomes.filter(({ verdict }) => verdict === 'warn'), isOnItsSide, 'each must be a close call'),
     count(
       'Sound, yet failed',
       outcomes.filter(({ isSound }) => isSound),

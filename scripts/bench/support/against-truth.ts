@@ -1,11 +1,12 @@
+import { degrees } from '../../../shared/math/scalar.js';
 import { project, unproject } from '../../../shared/geometry/lens.js';
 import { fitRigid } from '../../../shared/math/fit-rigid.js';
 import { invert, type Rigid, transform } from '../../../shared/math/rigid.js';
 import { fromColumns } from '../../../shared/math/rotation.js';
 import { distance, scale, type Vec3 } from '../../../shared/math/vec3.js';
-import { NO_DEPTH_BIAS, type Rig } from '../../../shared/rig/rig.js';
+import type { Rig } from '../../../shared/rig/rig.js';
 import { factoryData } from '../../../simulator/devices/factory-data.js';
-import type { Installation } from '../../../simulator/installation.js';
+import { type Installation, TRULY_STATED } from '../../../simulator/installation.js';
 import { isTrulyLit, sensedPoints, traceLight } from '../../../simulator/truth.js';
 import type { Stance } from '../../../simulator/vectors.js';
 
@@ -20,8 +21,8 @@ export function trueRig({ units }: Installation): Rig {
     sensors: units.map(({ name, sensor }) => ({
       name,
       unit: name,
-      model: factoryData(sensor).model,
-      depthBias: NO_DEPTH_BIAS,
+      model: factoryData({ ...sensor, ...TRULY_STATED }).model,
+      depthBias: { offset: -sensor.bias.offset / sensor.bias.scale, scale: 1 / sensor.bias.scale },
       worldFromSensor: poseOf(sensor.depth.stance),
     })),
     projectors: units.map(({ name, projector: { optics } }) => {
@@ -63,6 +64,11 @@ export function realFromWorld(installation: Installation, rig: Rig, targets = ta
     targets.map(({ sensed }) => sensed),
     targets.map(({ real }) => real),
   );
+}
+
+/** The angle between the calibrated world's up and the real one. */
+export function tiltDegrees(installation: Installation, rig: Rig): number {
+  return degrees(Math.acos(Math.min(1, realFromWorld(installation, rig).rotation[4])));
 }
 
 /** In millimetres, over the points that a sensor sees and a projector reaches. */

@@ -1,8 +1,9 @@
-import { pick, seededRandom } from '../../../shared/math/random.js';
+import { pick, type Random, seededRandom } from '../../../shared/math/random.js';
 import { type Installation, install, type TrueUnit } from '../../../simulator/installation.js';
-import { box, MATERIALS, placed } from '../../../simulator/scene/furniture.js';
+import { box, chair, luggage, MATERIALS, oddments, placed } from '../../../simulator/scene/furniture.js';
 import { rectangularRoom } from '../../../simulator/scene/rooms.js';
-import { aim, DEGREE, plus } from '../../../simulator/vectors.js';
+import type { Material, RoomLayout, Solid } from '../../../simulator/scene/solids.js';
+import { aim, DEGREE, plus, type Vector } from '../../../simulator/vectors.js';
 
 /** Points a unit somewhere else, keeping its sensor beside its projector. `pitch` is the sensor's, below the level. */
 export function reaim({ projector, sensor }: TrueUnit, yaw: number, pitch: number): void {
@@ -44,37 +45,57 @@ export const FAULTS: Record<string, (unit: TrueUnit, installation: Installation,
   'turned away': (unit, _, share) => reaim(unit, (150 + 60 * share) * DEGREE, 34 * DEGREE),
 };
 
+/** Takes a unit off the ceiling and stands it nearly level, so that its sensor sees little floor. */
+export function standLevel({ projector, sensor }: TrueUnit, origin: Vector, yaw: number, pitch: number, roll = 0): void {
+  const stance = aim(origin, yaw, pitch, roll);
+  sensor.depth.stance = stance;
+  sensor.color.stance = { ...stance, origin: plus(origin, stance.right, 0.04) };
+  // On a table, a projector throws its picture above its axis.
+  const { optics } = projector;
+  optics.centreY = optics.height - 1 - optics.centreY;
+  optics.stance = aim(plus(plus(origin, stance.right, 0.25), stance.down, 0.12), yaw, pitch + 24 * DEGREE, -roll);
+}
+
 export interface Trial {
-  /** "nominal", "field", or the name of a fault. */
+  /** "hung", "level", or the name of a fault. */
   kind: string;
   isSound: boolean;
   installation: Installation;
 }
 
-/** A room of random size with random furniture and one to four units. Every third is nominal, field and hostile in turn. */
+function randomRoom(random: Random): RoomLayout {
+  const between = (low: number, high: number): number => low + (high - low) * random();
+  const [width, depth] = [between(4, 6.5), between(3.2, 4.6)];
+  const some = (least: number, most: number, make: () => Solid[]): Solid[] =>
+    Array.from({ length: Math.floor(between(least, most + 1)) }, () =>
+      placed(make(), between(-0.42, 0.42) * width, between(-0.42, 0.2) * depth, between(0, Math.PI)),
+    ).flat();
+  const material = (): Material => pick(random, Object.values(MATERIALS));
+  const furniture = some(3, 8, () => {
+    const size: Vector = [between(0.4, 1.4), between(0.35, 1.3), between(0.35, 0.8)];
+    return [box([0, 0, 0], size, material()), ...(random() < 0.6 ? oddments(size[1]) : [])];
+  });
+  const clutter = [...some(0, 2, () => chair(material())), ...some(0, 2, luggage)];
+  return rectangularRoom('random', width, depth, between(2.4, 3), [...furniture, ...clutter]);
+}
+
+/**
+ * A cluttered room of random size, whose devices have field errors. In turn it has one to four units on the ceiling, one
+ * level unit that sees little floor, and a fault.
+ */
 export function randomInstallation(seed: number): Trial {
   const random = seededRandom(seed);
   const between = (low: number, high: number): number => low + (high - low) * random();
-  const [width, depth] = [between(4, 6.5), between(3.2, 4.6)];
-  const furniture = Array.from({ length: 3 + Math.floor(6 * random()) }, () => {
-    const piece = box(
-      [0, 0, 0],
-      [between(0.4, 1.4), between(0.35, 1.3), between(0.35, 0.8)],
-      pick(random, Object.values(MATERIALS)),
-    );
-    return placed([piece], between(-0.42, 0.42) * width, between(-0.42, 0.2) * depth, between(0, Math.PI));
-  });
-  const room = rectangularRoom('random', width, depth, between(2.4, 3), furniture.flat());
-  const grade = seed % 3;
-  const sensor = random() < 0.3 ? 'kinect-v2' : 'kinect-v1';
-  const installation = install({
-    room,
-    seed,
-    sensor,
-    units: pick(random, [1, 2, 2, 3, 3, 4]),
-    errors: grade === 0 ? 'nominal' : 'field',
-  });
-  if (grade < 2) return { kind: grade === 0 ? 'nominal' : 'field', isSound: true, installation };
+  const room = randomRoom(random);
+  const sensor = random() < 0.5 ? 'kinect-v2' : 'kinect-v1';
+  const isLevel = seed % 3 === 0;
+  const installation = install({ room, seed, sensor, units: isLevel ? 1 : pick(random, [1, 2, 2, 3, 3, 4]) });
+  if (isLevel) {
+    const origin: Vector = [between(-0.5, 0.5), between(0.7, 1.5), room.footprint[2][1] - 0.3];
+    const [yaw, pitch, roll] = [between(-40, 40), between(-15, 6), between(-3, 3)].map((angle) => angle * DEGREE);
+    standLevel(installation.units[0], origin, yaw, pitch, roll);
+  }
+  if (seed % 3 < 2) return { kind: isLevel ? 'level' : 'hung', isSound: true, installation };
 
   const kinds = [...Object.keys(FAULTS), 'nearly flat'];
   const kind = kinds[Math.floor(seed / 3) % kinds.length];

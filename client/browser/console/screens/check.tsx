@@ -9,7 +9,7 @@ import { heatMap, UNMEASURED } from '../room/paint.js';
 import { Legend, RoomStage, useDevicesLayer } from '../room/room-stage.js';
 import { model, overview, post, reports, titleOf } from '../state.js';
 import { Button, NextLink } from '../ui/button.js';
-import { Card, Empty, Problems, Screen, Swatch } from '../ui/parts.js';
+import { Callout, Card, Empty, Problems, Screen, Swatch } from '../ui/parts.js';
 import { millimetres } from '../words.js';
 
 const TITLE = 'Check the result';
@@ -62,6 +62,13 @@ function Checking({ room, rig }: { room: Room; rig: Rig }): VNode {
           <Legend entries={[...ERROR_BANDS, UNMEASURED]} />
         </RoomStage>
         <div class="side">
+          {rig.up === 'doubtful' && (
+            <Callout
+              tone="warn"
+              title="The room may lie on its side."
+              action={<a class="button" href="#tag">Check which way is up</a>}
+            />
+          )}
           <Card title="Projectors">
             <p class="subtitle">Redo a unit whose lines are off.</p>
             <ul class="list">

@@ -13,6 +13,7 @@ import type { Layer, RoomHit } from '../room/room-view.js';
 import { type Draft, TagEditor } from '../room/tag-editor.js';
 import { placedAt, TAG_KINDS } from '../room/tag-kinds.js';
 import { SurfaceCard, TagList } from '../room/tag-lists.js';
+import { UprightCard } from '../room/upright-card.js';
 import { model, overview, post } from '../state.js';
 import { Button, NextLink } from '../ui/button.js';
 import { Segments } from '../ui/fields.js';
@@ -83,6 +84,8 @@ function Tagging({ room }: { room: Room }): VNode {
       : placedAt({ name, size, yaw: 0 }, on ? middleOf(on) : [0, floorY, 0], on?.normal ?? [0, 1, 0], floorY);
     setDraft({ tag });
   };
+  const isDoubtful = rig?.up === 'doubtful';
+  const upright = <UprightCard chosen={chosen} isDoubtful={isDoubtful} />;
   const finish = async (): Promise<void> => {
     await post('setup', { step: 'tag' });
     location.hash = 'play';
@@ -127,6 +130,7 @@ function Tagging({ room }: { room: Room }): VNode {
             <TagEditor draft={draft} onChange={setDraft} />
           ) : (
             <>
+              {isDoubtful && upright}
               <Card title="Mark">
                 <div class="row stretched">
                   {TAG_KINDS.map((kind) => (
@@ -138,6 +142,7 @@ function Tagging({ room }: { room: Room }): VNode {
                 <TagList tags={room.tags} onEdit={setDraft} />
               </Card>
               <SurfaceCard room={room} chosen={chosen} onChoose={choose} />
+              {!isDoubtful && upright}
               <ExchangeCard />
             </>
           )}
