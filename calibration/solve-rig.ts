@@ -1,3 +1,4 @@
+import { median } from '../shared/math/statistics.js';
 import { inverse } from 'ml-matrix';
 import type { Lens } from '../shared/geometry/lens.js';
 import { IDENTITY, invert } from '../shared/math/rigid.js';
@@ -18,6 +19,7 @@ import { checkViews } from './quality/check-views.js';
 import { checkOutlines, checkSurfaces } from './quality/check-scene.js';
 import { heldOutErrors } from './quality/held-out-errors.js';
 import { isLensUncertain, judgeOverlap, judgeProjector, judgeViews, notConverged } from './quality/judge.js';
+import { predictedErrors } from './quality/predicted-errors.js';
 import { problem } from './quality/problems.js';
 import { summariseOverlaps, summariseProjector, unsolvedReport } from './quality/summarise.js';
 import { LOCAL_STAGES, type UnitStages } from './stages.js';
@@ -80,7 +82,7 @@ export async function solveRig(
   };
   const unusable = checkViews(open, allViews, views);
   if (unusable.length > 0) return refuse(unusable);
-  const changed = checkOutlines(views);
+  const changed = checkOutlines(sensors, views);
   if (changed.length > 0) return refuse(changed);
   const estimate = await estimateRig(input);
   if (verdictOf(estimate.problems) === 'fail') return refuse(estimate.problems, estimate.links);
@@ -166,13 +168,15 @@ function assess(
   model: ChosenModel,
   beliefs: ColorBelief[],
 ): CalibrationReport {
-  const { projectors: sigmas, colors } = model.uncertainty();
+  const { projectors: sigmas, colors, ofPair } = model.uncertainty();
   const covariances = beliefs.map(({ information }, i) => colors[i] ?? inverse(information).to2DArray());
   const errors = views.map((view) => heldOutErrors(view, model.withoutFold, covariances[view.sensor]));
   const names = projectors.map(({ name }) => name);
   const reports = names.map((name, i) => {
     const own = errors.filter((view) => view.projector === i);
-    return own.length > 0 ? summariseProjector(name, model.state.projectors[i], sigmas[i], own) : unsolvedReport(name);
+    const { sensors: placed, projectors: lamps } = model.state;
+    const predicted = own.flatMap(({ sensor }) => predictedErrors(sensors[sensor], placed[sensor], lamps[i], ofPair(sensor, i)));
+    return own.length > 0 ? summariseProjector(name, lamps[i], sigmas[i], own, median(predicted) || 0) : unsolvedReport(name);
   });
   const overlaps = summariseOverlaps(names, errors);
   const problems = [

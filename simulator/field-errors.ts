@@ -12,7 +12,7 @@ export function withFieldErrors({ name, sensor, projector }: TrueUnit, dice: Dic
   const { focalX } = sensor.color;
   return {
     name,
-    projector: { ...projector, optics: decentred(projector.optics, 0.001), blur: projector.blur + dice.between(0.2, 0.8) },
+    projector: { ...projector, optics: decentred(projector.optics, 0.002), blur: projector.blur + dice.between(0.2, 0.8) },
     sensor: {
       ...sensor,
       depth: decentred(sensor.depth, 0.0003),
@@ -28,7 +28,7 @@ export function withFieldErrors({ name, sensor, projector }: TrueUnit, dice: Dic
         scale: 1 + dice.within(0.006),
         wiggle: dice.between(0.002, 0.005),
       },
-      grain: dice.between(3, 5),
+      grain: dice.between(3.5, 6),
       softness: dice.between(0.7, 1),
     },
   };

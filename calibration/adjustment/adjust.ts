@@ -1,3 +1,4 @@
+import { Matrix } from 'ml-matrix';
 import { type Minimum, minimise } from '../../shared/math/levenberg-marquardt.js';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { invert } from '../../shared/math/rigid.js';
@@ -45,6 +46,8 @@ export interface Uncertainty {
   projectors: number[][];
   /** The covariance of each sensor's colour correction; null when it was fixed or is left open. */
   colors: (number[][] | null)[];
+  /** The covariance of a sensor's unknowns and then a projector's, in which fixed ones have none. */
+  ofPair(sensor: number, projector: number): Matrix;
 }
 
 /** A fit that has not settled gets this many more steps, since a loose lens creeps along its valley. */
@@ -109,6 +112,10 @@ export function adjust(
       return {
         sensors: unknowns.sensors.map((own) => own.map(sigmaOf)),
         projectors: unknowns.projectors.map((own) => own.map(sigmaOf)),
+        ofPair(sensor, projector) {
+          const numbers = [...unknowns.sensors[sensor], ...unknowns.projectors[projector]];
+          return new Matrix(numbers.map((j) => numbers.map((k) => (j < 0 || k < 0 ? 0 : (covariance?.get(j, k) ?? 0)))));
+        },
         colors: unknowns.sensors.map((own) => {
           const numbers = own.slice(COLOR_AT);
           return numbers[0] >= 0 && covariance ? covariance.selection(numbers, numbers).to2DArray() : null;

@@ -23,7 +23,10 @@ const DIRECTION_RADIUS = 3;
 /** An edge is taken along the axis that crosses it more squarely. */
 const MIN_CROSSING_COSINE = 0.7;
 
-/** The outlines in a depth image (metres, 0 for none), about one for each pixel of their length. */
+/**
+ * The outlines in a depth image (metres, 0 for none), about one for each pixel of their length. Creases are left out on
+ * purpose: in recorded rooms, skirting boards and light that bounces in corners put them 5 to 10 colour pixels astray.
+ */
 export function findDepthEdges(lens: Lens, depth: Float32Array): DepthEdge[] {
   const { width, height } = lens;
   const edges: DepthEdge[] = [];

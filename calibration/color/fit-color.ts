@@ -1,4 +1,5 @@
-import { inverse, type Matrix } from 'ml-matrix';
+import type { Vec3 } from '../../shared/math/vec3.js';
+import { inverse, Matrix } from 'ml-matrix';
 import type { SensorModel } from '../../shared/devices/sensor.js';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { groupBy, median, quantile, sum } from '../../shared/math/statistics.js';
@@ -13,8 +14,8 @@ import { EDGE_REACH } from './sight-edges.js';
  * Depth cameras make near things swell or shrink, which moves edges that face each other in opposite directions, while a
  * wrong colour model moves them alike. The swelling has a common part, and a part for each width of gap along each axis.
  */
-const SWELLING_BY_GAP = [0.3, 0.3, 0.3, 0.8];
-const SWELLING_SIGMAS = [0.5, ...SWELLING_BY_GAP, ...SWELLING_BY_GAP];
+const SWELLING_BY_GAP = [0.2, 0.2, 0.2, 0.8];
+const SWELLING_SIGMAS = [0.4, ...SWELLING_BY_GAP, ...SWELLING_BY_GAP];
 /** How many times the usual error an edge has, by its gap. One mixed pixel between two clean ones places it best. */
 const ROUGHNESS_BY_GAP = [2, 1, 2.5, 5];
 const UNKNOWNS = COLOR_TERMS + SWELLING_SIGMAS.length;
@@ -22,15 +23,16 @@ const UNKNOWNS = COLOR_TERMS + SWELLING_SIGMAS.length;
 const SCATTER = { searching: 0.8, fitting: 0.6 };
 const ROUNDS = 6;
 /** The error that a whole stretch of edge shares, from the pixel grid and the brightness of its two sides. */
-const STRETCH_SIGMA = { usual: 0.3, least: 0.15 };
+const STRETCH_SIGMA = { usual: 0.3, least: 0.2 };
 /** The usual value counts as this many stretches. */
 const STRETCH_SIGMA_WORTH = 8;
+/** The outline of a rounded thing is further away than its last reading, and readings are biased. */
+const OUTLINE_DEPTH_SIGMA_M = 0.03;
 const MIN_STRETCH_EDGES = 1.5;
 /** The side of a square within which edges that face one way are one stretch, in focal lengths. */
 const STRETCH_SIZE = 0.05;
-/** The stretches along one thing share part of their error too, so this many are worth one measurement. */
-const STRETCHES_PER_MEASUREMENT = 2;
-
+/** Those within this larger square are mostly of one thing, and have this share of their error in common. */
+const THING = { size: 0.3, share: 0.7 };
 /** The weight of finding no image edge at all, beside those of the candidates. */
 const UNMATCHED_WEIGHT = 0.5;
 const SEARCH = { step: 0.7, sigmas: 3.5, edges: 400 };
@@ -43,7 +45,10 @@ interface Edge {
   offsets: number[];
   weights: number[];
   gap: number;
+  /** How far an error in its depth moves it, since the two cameras stand apart. */
+  parallax: number;
   stretch: string;
+  thing: string;
 }
 
 /** The mean of a stretch's edges, which is one measurement since they share their error. */
@@ -54,30 +59,41 @@ interface Stretch {
   count: number;
   /** How many times the usual error it has. */
   roughness: number;
+  parallax: number;
+  thing: string;
+}
+
+interface WeighedStretch extends Stretch {
+  sigma: number;
+  weight: number;
 }
 
 /** What the edges that a sensor saw in both depth and colour say of its colour model. With none, that is only the prior. */
-export function fitColorModel({ depthLens }: SensorModel, sightings: EdgeSighting[]): ColorBelief {
-  const edges = sightings.filter(({ candidates }) => candidates.length > 0).map((each) => edgeOf(each, depthLens.fx));
+export function fitColorModel({ depthLens, color }: SensorModel, sightings: EdgeSighting[]): ColorBelief {
+  const baseline = color?.colorFromDepth.translation ?? [0, 0, 0];
+  const edges = sightings.filter(({ candidates }) => candidates.length > 0).map((each) => edgeOf(each, depthLens.fx, baseline));
   const sigmas = [...FACTORY_SIGMAS, ...SWELLING_SIGMAS];
   const stray = UNMATCHED_WEIGHT / (2 * EDGE_REACH * depthLens.fx);
   let unknowns = searchWidely(edges, depthLens.fx, stray);
-  let equations = new NormalEquations(UNKNOWNS);
   const grouped = [...groupBy(edges, ({ stretch }) => stretch).values()];
-  for (let round = 0; round < ROUNDS; round++) {
-    equations = linearise(grouped.flatMap((members) => measureStretch(members, unknowns, stray)));
+  for (let round = 1; ; round++) {
+    const stretches = weighed(grouped.flatMap((members) => measureStretch(members, unknowns, stray)));
+    const equations = new NormalEquations(UNKNOWNS);
+    for (const { slopes, miss, weight } of stretches) equations.add(slopes, miss, weight);
     for (const [i, sigma] of sigmas.entries()) equations.addPrior(i, unknowns[i], 1 / sigma ** 2);
     const step = equations.solve() as number[];
     unknowns = unknowns.map((value, i) => value + step[i]);
+    if (round < ROUNDS) continue;
+    const covariance = covarianceOf(equations, stretches).subMatrix(0, COLOR_TERMS - 1, 0, COLOR_TERMS - 1);
+    return { correction: unknowns.slice(0, COLOR_TERMS), information: inverse(covariance).to2DArray() };
   }
-  const covariance = (equations.covariance() as Matrix).subMatrix(0, COLOR_TERMS - 1, 0, COLOR_TERMS - 1);
-  return { correction: unknowns.slice(0, COLOR_TERMS), information: inverse(covariance).to2DArray() };
 }
 
-function edgeOf({ point: [x, y, z], outwards: [nx, ny], gap, candidates }: EdgeSighting, focal: number): Edge {
+function edgeOf({ point: [x, y, z], outwards: [nx, ny], gap, candidates }: EdgeSighting, focal: number, baseline: Vec3): Edge {
   const [across, down] = [new Float64Array(COLOR_TERMS), new Float64Array(COLOR_TERMS)];
   writeShiftsPerTerm(x / z, y / z, across, down);
   const facing = Math.round(Math.atan2(ny, nx) / (Math.PI / 2)) & 3;
+  const square = (side: number): string => `${Math.floor(x / z / side)} ${Math.floor(y / z / side)} ${facing}`;
   return {
     slopes: [
       ...across.map((_, term) => focal * (nx * across[term] + ny * down[term])),
@@ -85,8 +101,10 @@ function edgeOf({ point: [x, y, z], outwards: [nx, ny], gap, candidates }: EdgeS
     ],
     offsets: candidates.map(([offset]) => focal * offset),
     weights: candidates.map(([, weight]) => weight),
-    stretch: `${Math.floor(x / z / STRETCH_SIZE)} ${Math.floor(y / z / STRETCH_SIZE)} ${facing} ${gap === WIDE_GAP}`,
+    stretch: `${square(STRETCH_SIZE)} ${gap === WIDE_GAP}`,
+    thing: square(THING.size),
     gap,
+    parallax: (focal * OUTLINE_DEPTH_SIGMA_M * Math.abs(nx * baseline[0] + ny * baseline[1])) / z ** 2,
   };
 }
 
@@ -148,11 +166,11 @@ function measureStretch(edges: Edge[], unknowns: number[], stray: number): Stret
   }
   const count = sum(matched);
   const slopes = unknowns.map((_, j) => sum(edges.map((edge, i) => matched[i] * edge.slopes[j])) / count);
-  return [{ slopes, miss: -slide, count, roughness: sum(edges.map(({ gap }, i) => matched[i] * ROUGHNESS_BY_GAP[gap])) / count }];
+  return [{ slopes, miss: -slide, count, thing: edges[0].thing, parallax: edges[0].parallax, roughness: sum(edges.map(({ gap }, i) => matched[i] * ROUGHNESS_BY_GAP[gap])) / count }];
 }
 
 /** The stretches' own disagreement says how much to trust them. */
-function linearise(stretches: Stretch[]): NormalEquations {
+function weighed(stretches: Stretch[]): WeighedStretch[] {
   const MEDIAN_TO_SIGMA = 1.4826;
   // Not every make of sensor has mixed pixels, so roughness counts from the best kind that this one has.
   const best = quantile(stretches.map(({ roughness }) => roughness), 0.15);
@@ -162,10 +180,22 @@ function linearise(stretches: Stretch[]): NormalEquations {
     (STRETCH_SIGMA_WORTH * STRETCH_SIGMA.usual ** 2 + stretches.length * seen ** 2) /
       (STRETCH_SIGMA_WORTH + stretches.length),
   );
-  const equations = new NormalEquations(UNKNOWNS);
-  for (const { slopes, miss, count, roughness } of stretches) {
-    const variance = (roughness / best) ** 2 * (shared + SCATTER.fitting ** 2 / count);
-    equations.add(slopes, miss, 1 / (variance + (miss / ROBUST_SCALE) ** 2) / STRETCHES_PER_MEASUREMENT);
+  return stretches.map((stretch) => {
+    const times = stretch.roughness / best;
+    const sigma = Math.hypot(times * Math.sqrt(shared), stretch.parallax);
+    const variance = sigma ** 2 + (times * SCATTER.fitting) ** 2 / stretch.count;
+    return { ...stretch, sigma, weight: 1 / (variance + (stretch.miss / ROBUST_SCALE) ** 2) };
+  });
+}
+
+/** The fit's own covariance, widened for the error that the stretches of each thing have in common. */
+function covarianceOf(equations: NormalEquations, stretches: WeighedStretch[]): Matrix {
+  const plain = equations.covariance() as Matrix;
+  const covariance = plain.clone();
+  for (const members of groupBy(stretches, ({ thing }) => thing).values()) {
+    const pull = members[0].slopes.map((_, j) => sum(members.map(({ slopes, weight, sigma }) => weight * sigma * slopes[j])));
+    const shift = plain.mmul(Matrix.columnVector(pull)).mul(THING.share);
+    covariance.add(shift.mmul(shift.transpose()));
   }
-  return equations;
+  return covariance;
 }

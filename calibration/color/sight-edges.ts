@@ -108,10 +108,11 @@ class Crossing {
   candidates(): Vec2[] {
     const { lit, dark, jumps, isCoded, reach } = this;
     const [litLevel, darkLevel] = [lit, dark].map((levels) => levels.reduce((a, b) => a + b) / levels.length);
+    const isBreak = (k: number): boolean => jumps[k] > this.breakPx || jumps[k + 1] > this.breakPx;
     const strengths = lit.map((_, k) => {
       const inDark = riseAt(dark, k) / (darkLevel + NOISE_FLOOR);
-      // Light that begins further out ends a shadow, unless the edge also shows without the projector.
-      const mayEndShadow = isCoded[k - 2] === 0 && isCoded[k + 2] === 1;
+      // Light that rises further out with no break in its stripes may be the far side of the thing's shadow.
+      const mayEndShadow = riseAt(lit, k) > 0 && isCoded[k + 2] === 1 && !isBreak(k);
       const inLight = mayEndShadow ? inDark : riseAt(lit, k) / (litLevel + NOISE_FLOOR);
       return Math.sqrt((inLight * inLight + inDark * inDark) / 2);
     });
@@ -119,8 +120,7 @@ class Crossing {
     for (let k = 3; k < lit.length - 3; k++) {
       const [before, here, after] = [strengths[k - 1], strengths[k], strengths[k + 1]];
       if (!(here > CONTRAST.least && here >= before && here > after)) continue;
-      const isBreak = jumps[k] > this.breakPx || jumps[k + 1] > this.breakPx;
-      found.push([k - reach + (0.5 * (before - after)) / (before - 2 * here + after), here * (isBreak ? BREAK_BONUS : 1)]);
+      found.push([k - reach + (0.5 * (before - after)) / (before - 2 * here + after), here * (isBreak(k) ? BREAK_BONUS : 1)]);
     }
     // An outline is usually the strongest edge near it, so texture beside one counts for little.
     return found

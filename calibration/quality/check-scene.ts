@@ -32,13 +32,32 @@ function sceneChanged(sensor: string, projector: string, what: string): Problem 
 }
 
 /** Finds things that the scan has and the stripes run straight across. It needs no fit, which such things would bend. */
-export function checkOutlines(views: View[]): Problem[] {
-  return views.flatMap(({ sensor, projector, edges }) => {
-    const ghosts = edges.filter(({ isUnbroken }) => isUnbroken).length;
-    return ghosts >= Math.max(MIN_GHOST_OUTLINE.length, MIN_GHOST_OUTLINE.share * edges.length)
-      ? [sceneChanged(sensor, projector, 'the scan has outlines that the pictures lack')]
-      : [];
-  });
+export function checkOutlines(sensors: CapturedSensor[], views: View[]): Problem[] {
+  return sensors.flatMap(({ name, model }) =>
+    views.flatMap((view) => {
+      const ghosts = view.edges.filter(({ isUnbroken }) => isUnbroken).length;
+      const isChanged = ghosts >= Math.max(MIN_GHOST_OUTLINE.length, MIN_GHOST_OUTLINE.share * view.edges.length);
+      // A mirrored colour image matches no outline either, and the fit names that.
+      return view.sensor === name && isChanged && !isMirrored(view, model.depthLens.width)
+        ? [sceneChanged(name, view.projector, 'the scan has outlines that the pictures lack')]
+        : [];
+    }),
+  );
+}
+
+/** Whether the picture's axes turn the other way round than the depth image's, by most triangles of points. */
+function isMirrored({ sources, pixels }: View, width: number): boolean {
+  const third = Math.floor(sources.length / 3);
+  const turn = (x: (i: number) => number, y: (i: number) => number, [a, b, c]: number[]): number =>
+    Math.sign((x(b) - x(a)) * (y(c) - y(a)) - (x(c) - x(a)) * (y(b) - y(a)));
+  let agreement = 0;
+  for (let i = 0; i < third; i++) {
+    const corners = [i, i + third, i + 2 * third];
+    agreement +=
+      turn((k) => sources[k] % width, (k) => Math.floor(sources[k] / width), corners) *
+      turn((k) => pixels[2 * k], (k) => pixels[2 * k + 1], corners);
+  }
+  return agreement < 0;
 }
 
 /** A few depth pixels, and how far behind their surface the stripes put it. That is 0 where the two agree. */

@@ -13,13 +13,15 @@ import { cellsOf } from '../registration/landmarks.js';
 /** Stands for any miss too large to measure, so that statistics stay finite. */
 const WILD_MISS = 1e4;
 /** A noisy normal at a grazing angle would turn a small miss into metres. */
-const MIN_INCIDENCE_COSINE = 0.2;
+export const MIN_INCIDENCE_COSINE = 0.2;
 const MIN_POINTS_TO_SMOOTH = 5;
 /** As a share of the image's width. */
 const GROSS_MISS = 0.01;
 
+/** What no correction of six terms can take out of two real lenses: about a third of a Kinect v2's colour pixel. */
+const UNMODELLED_ANGLE = 0.00035;
 /** Of the length of a normally distributed vector in a plane. */
-const MEDIAN_PER_RMS = Math.sqrt(Math.LN2);
+export const MEDIAN_PER_RMS = Math.sqrt(Math.LN2);
 
 export interface ViewErrors extends IndexedView {
   px: Float32Array;
@@ -52,7 +54,7 @@ export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigStat
     const ray = unproject(lens, pixels[2 * i], pixels[2 * i + 1]);
     if (!ray || !term.evaluate(view.correspondences, i, 0, false)) continue;
     const { slide } = term;
-    doubtMm[i] = 1000 * MEDIAN_PER_RMS * slide.rmsUnder(colorCovariance);
+    doubtMm[i] = 1000 * MEDIAN_PER_RMS * Math.hypot(slide.rmsUnder(colorCovariance), UNMODELLED_ANGLE * slide.z);
     px[i] = Math.min(WILD_MISS, Math.sqrt((term.u - pixels[2 * i]) ** 2 + (term.v - pixels[2 * i + 1]) ** 2));
 
     const direction = rotate(sensorFromProjector.rotation, ray);

@@ -35,11 +35,13 @@ export function isLensUncertain(focalSigmaPercent: number): boolean {
 export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
   const { name, medianPx, medianMm, uncertainty, coverage, outlierShare } = report;
   if (medianPx === null || medianMm === null || !uncertainty) return [];
-  const { fitMm = medianMm, edgeDoubtMm = 0 } = report;
+  const { edgeDoubtMm = 0 } = report;
+  // Doubt about edges has a remedy of its own.
+  const ownMm = edgeDoubtMm > MAX_EDGE_DOUBT_MM ? Math.sqrt(Math.max(0, medianMm ** 2 - edgeDoubtMm ** 2)) : medianMm;
   const problems: Problem[] = [];
 
   const sizeFactor = Math.max(1, lens.width / 1920);
-  const severities = [severityOf(medianPx / sizeFactor, MEDIAN_PX), severityOf(fitMm, MEDIAN_MM)];
+  const severities = [severityOf(medianPx / sizeFactor, MEDIAN_PX), severityOf(ownMm, MEDIAN_MM)];
   // Reflections can outnumber the rest, and then make the median, while the fit is still good.
   const isDrowned = outlierShare > DROWNED.outlierShare && (report.p25Px ?? Number.NaN) / sizeFactor < DROWNED.p25Px;
   const error = severities.includes('fail') && !isDrowned ? 'fail' : severities.some(Boolean) && 'warn';
@@ -53,7 +55,7 @@ export function judgeProjector(report: ProjectorReport, lens: Lens): Problem[] {
       ),
     );
 
-  if (edgeDoubtMm > MAX_EDGE_DOUBT_MM || (!error && medianMm > MEDIAN_MM.warn)) {
+  if (edgeDoubtMm > MAX_EDGE_DOUBT_MM) {
     const message = `The sensors saw too few clear outlines to match colour to depth, so light from projector ${name} may sit about ${Math.round(edgeDoubtMm)} mm beside the edges of things. The stated error includes that.`;
     problems.push(problem('edges-uncertain', 'warn', [name], message));
   }

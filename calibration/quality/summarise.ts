@@ -25,15 +25,16 @@ export function unsolvedReport(name: string): ProjectorReport {
   };
 }
 
-/** `sigmas` are those of the projector's unknowns, in the adjustment's order. */
+/** `sigmas` are those of the projector's unknowns, in the adjustment's order. `predictedMm` is the miss that they amount to. */
 export function summariseProjector(
   name: string,
   { lens }: ProjectorState,
   sigmas: number[],
   views: ViewErrors[],
+  predictedMm: number,
 ): ProjectorReport {
   const px = joined(Float32Array, views.map((view) => view.px));
-  const seenMm = views.map((view) => view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2)));
+  const seenMm = views.map((view) => view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2 + predictedMm ** 2)));
   const mm = joined(Float32Array, seenMm);
   const byBlock: number[][] = Array.from({ length: BLOCK_COLUMNS * BLOCK_ROWS }, () => []);
   for (const [k, { blocks }] of views.entries()) for (let i = 0; i < blocks.length; i++) byBlock[blocks[i]].push(seenMm[k][i]);

@@ -20,7 +20,7 @@ export interface ProjectorReport {
   name: string;
   /** Null for a projector that could not be solved. */
   medianPx: number | null;
-  /** Between where light lands and where it should, on the surface. It combines `fitMm` and `edgeDoubtMm`. */
+  /** Between where light lands and where it should, on the surface. It combines `fitMm`, `edgeDoubtMm` and `uncertainty`. */
   medianMm: number | null;
   p95Mm: number | null;
   /** The median miss against the room as the sensors measure it. Absent when unsolved, and in older reports. */

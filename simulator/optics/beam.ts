@@ -1,6 +1,6 @@
 import type { Pattern } from '../../shared/devices/projector.js';
 import type { TrueProjector } from '../installation.js';
-import type { Solid } from '../scene/solids.js';
+import { type RayHit, type Solid, SolidProbe } from '../scene/solids.js';
 import { inner, minus, norm, type Vector } from '../vectors.js';
 import { Imager } from './optics.js';
 import { NOTHING, Sight } from './sight.js';
@@ -25,6 +25,8 @@ export class Beam {
   readonly imager: Imager;
   readonly patches: Patch[];
   private readonly shadows: Sight;
+  private readonly probes: SolidProbe[];
+  private readonly hit: RayHit = { distance: 0, nx: 0, ny: 0, nz: 0 };
 
   constructor(
     readonly projector: TrueProjector,
@@ -32,6 +34,7 @@ export class Beam {
   ) {
     const { optics } = projector;
     this.imager = new Imager(optics);
+    this.probes = solids.map((solid) => new SolidProbe(solid, optics.stance.origin));
     const shrink = (centre: number): number => (centre + 0.5) * SHADOW_SCALE - 0.5;
     const size = { width: Math.ceil(optics.width * SHADOW_SCALE), height: Math.ceil(optics.height * SHADOW_SCALE) };
     const focal = { focalX: optics.focalX * SHADOW_SCALE, focalY: optics.focalY * SHADOW_SCALE };
@@ -54,7 +57,7 @@ export class Beam {
 
   /** The light at full white on what one pixel of `sight` sees, relative to a wall 3 m away. 0 in shadow. */
   strengthAt({ optics, rays, depths, normals, solids }: Sight, pixel: number): number {
-    const { imager, shadows } = this;
+    const { imager } = this;
     const { origin, right, down, forward } = this.projector.optics.stance;
     const from = optics.stance.origin;
     const x = from[0] + depths[pixel] * rays[3 * pixel] - origin[0];
@@ -68,12 +71,21 @@ export class Beam {
       !imager.isInImage
     )
       return 0;
-    // Solids are convex, so a point that faces the lens is lit exactly when its own solid is the first along the ray.
-    const shadowPixel =
-      Math.floor((imager.y + 0.5) * SHADOW_SCALE) * shadows.optics.width + Math.floor((imager.x + 0.5) * SHADOW_SCALE);
-    return shadows.solids[shadowPixel] === solids[pixel]
-      ? (REFERENCE_DISTANCE_M ** 2 * facing) / (ahead * ahead * ahead)
-      : 0;
+    return this.isShadowed(solids[pixel], x, y, z) ? 0 : (REFERENCE_DISTANCE_M ** 2 * facing) / (ahead * ahead * ahead);
+  }
+
+  /** Solids are convex, so only another one can shade a point that faces the lens. The map says which might. */
+  private isShadowed(own: number, x: number, y: number, z: number): boolean {
+    const { imager, hit } = this;
+    const { solids, optics } = this.shadows;
+    const column = Math.min(optics.width - 2, Math.max(0, Math.floor((imager.x + 0.5) * SHADOW_SCALE - 0.5)));
+    const row = Math.min(optics.height - 2, Math.max(0, Math.floor((imager.y + 0.5) * SHADOW_SCALE - 0.5)));
+    hit.distance = 0.9999;
+    for (let corner = 0; corner < 4; corner++) {
+      const other = solids[(row + (corner >> 1)) * optics.width + column + (corner & 1)];
+      if (other !== own && other !== NOTHING && this.probes[other].cast(x, y, z, hit)) return true;
+    }
+    return false;
   }
 
   /** How much of each patch is lit, for one layer of a pattern. */

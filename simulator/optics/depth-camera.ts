@@ -1,8 +1,8 @@
 import { Dice } from '../dice.js';
 import type { SensorKind, TrueSensor } from '../installation.js';
 import type { Body } from '../people/body.js';
-import type { Material, Solid } from '../scene/solids.js';
-import { inner, minus, type Vector } from '../vectors.js';
+import { castRay, type Material, type Solid } from '../scene/solids.js';
+import { between, inner, minus, type Vector } from '../vectors.js';
 import { correlate, exposed, makeRipple, paintDepths, paintInfrared, quantised } from './depth-noise.js';
 import { Figures } from './figures.js';
 import { NOISE_SIZE, NoisyStill } from './noisy-still.js';
@@ -19,6 +19,7 @@ const RANGE_M = { min: 0.5, max: 8 };
 const WIGGLE_PERIOD_M = 1.9;
 const MAX_ANGLE = 1.43;
 const DARKEST_INFRARED = 0.06;
+const NEAR_SIDE_SHARE = 0.4;
 const EDGE_STEP_M = 0.08;
 /** Kinect v1 measures disparity in eighths of a pixel over a 75 mm baseline. */
 const DISPARITY_STEPS_TIMES_METRES = 8 * 580 * 0.075;
@@ -46,8 +47,8 @@ export class DepthCamera {
   private readonly ripple: Float32Array;
   private readonly brightness: Float32Array;
   private readonly speckle: Float32Array;
-  /** Pairs of neighbouring pixels across a depth edge. */
-  private readonly edges: [number, number][] = [];
+  /** Pairs of neighbouring pixels across a depth edge, and the one of them that the edge runs through. */
+  private readonly edges: [number, number, number][] = [];
   private readonly whiteNoise: Float32Array;
   private readonly patchyNoise: Float32Array;
   private readonly stillDepths: NoisyStill;
@@ -93,7 +94,7 @@ export class DepthCamera {
           other % width >= pixel % width &&
           Math.abs(depths[other] - depths[pixel]) > EDGE_STEP_M + 0.03 * depths[pixel]
         )
-          this.edges.push([pixel, other]);
+          this.edges.push([pixel, other, this.mixedOf(pixel, other, solids)]);
       }
     }
   }
@@ -114,7 +115,7 @@ export class DepthCamera {
     const { width } = this.sensor.depth;
     const image = this.stillDepths.next(shiftMm);
     const first = dice.below(NOISE_SIZE);
-    for (const [pixel, other] of edges) this.disturbEdge(image, dice.next() < 0.5 ? pixel : other, pixel, other);
+    for (const [pixel, other, mixed] of edges) this.disturbEdge(image, mixed, pixel, other);
     for (const pixel of figures.pixels) {
       const reading = this.readingOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES);
       const sigma = this.sigmaOf(reading, figures.facings[pixel], CLOTHES);
@@ -145,6 +146,15 @@ export class DepthCamera {
       image[pixel] = expose(this.brightnessOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES), pixel);
     for (const spot of spots) this.drawSpot(image, spot);
     return image;
+  }
+
+  /** A near thing returns more light than what is behind it, so it takes over a pixel that it only partly covers. */
+  private mixedOf(a: number, b: number, solids: Solid[]): number {
+    const { rays, depths, optics } = this.sight;
+    const [near, far] = depths[a] > 0 && (depths[a] < depths[b] || depths[b] === 0) ? [a, b] : [b, a];
+    const rayAt = (pixel: number): Vector => [rays[3 * pixel], rays[3 * pixel + 1], rays[3 * pixel + 2]];
+    const probe = between(rayAt(near), rayAt(far), NEAR_SIDE_SHARE);
+    return castRay([solids[this.sight.solids[near]]], optics.stance.origin, probe) ? far : near;
   }
 
   private interfere(image: Uint16Array, { pixels, biasMm, holeShare }: Clash): void {

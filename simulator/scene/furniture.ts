@@ -172,3 +172,12 @@ export function luggage(): Solid[] {
     ...placed([box([0, 0.3, 0], [0.3, 0.22, 0.16], MATERIALS.blackCloth)], 0, 0, 0.3),
   ];
 }
+
+/** A shelf with a box and oddments on it, for a wall at z = 0. */
+export function wallShelf(y: number): Solid[] {
+  return [
+    box([0, y - 0.03, 0.15], [0.9, 0.03, 0.3], MATERIALS.oak),
+    box([-0.25, y, 0.16], [0.26, 0.3, 0.24], MATERIALS.ochreCloth),
+    ...placed(oddments(y), 0.2, 0.16),
+  ];
+}

@@ -1,6 +1,6 @@
 import { pick, type Random, seededRandom } from '../../../shared/math/random.js';
 import { type Installation, install, type TrueUnit } from '../../../simulator/installation.js';
-import { box, chair, luggage, MATERIALS, oddments, placed } from '../../../simulator/scene/furniture.js';
+import { box, chair, floorLamp, luggage, MATERIALS, oddments, placed, plant, wallShelf } from '../../../simulator/scene/furniture.js';
 import { rectangularRoom } from '../../../simulator/scene/rooms.js';
 import type { Material, RoomLayout, Solid } from '../../../simulator/scene/solids.js';
 import { aim, DEGREE, plus, type Vector } from '../../../simulator/vectors.js';
@@ -75,8 +75,13 @@ function randomRoom(random: Random): RoomLayout {
     const size: Vector = [between(0.4, 1.4), between(0.35, 1.3), between(0.35, 0.8)];
     return [box([0, 0, 0], size, material()), ...(random() < 0.6 ? oddments(size[1]) : [])];
   });
-  const clutter = [...some(0, 2, () => chair(material())), ...some(0, 2, luggage)];
-  return rectangularRoom('random', width, depth, between(2.4, 3), [...furniture, ...clutter]);
+  const clutter = [...some(1, 3, () => chair(material())), ...some(0, 2, luggage), ...some(1, 2, pick(random, [plant, floorLamp]))];
+  const shelves = [0, 1, 2, 3].flatMap((side) => {
+    const [along, away] = side % 2 ? [depth, width] : [width, depth];
+    const shelf = placed(wallShelf(between(1.1, 1.8)), between(-0.35, 0.35) * along, -away / 2);
+    return random() < 0.7 ? placed(shelf, 0, 0, (side * Math.PI) / 2) : [];
+  });
+  return rectangularRoom('random', width, depth, between(2.4, 3), [...furniture, ...clutter, ...shelves]);
 }
 
 /**
