@@ -1,7 +1,7 @@
-import { median } from '../shared/math/statistics.js';
 import { inverse } from 'ml-matrix';
 import type { Lens } from '../shared/geometry/lens.js';
 import { IDENTITY, invert } from '../shared/math/rigid.js';
+import { median } from '../shared/math/statistics.js';
 import type { View } from '../shared/rig/observations.js';
 import { type CalibrationReport, type LinkReport, type Problem, verdictOf } from '../shared/rig/report.js';
 import type { Rig, RigSensor } from '../shared/rig/rig.js';
@@ -15,8 +15,8 @@ import { fitColorModel } from './color/fit-color.js';
 import { countOf } from './correspondences.js';
 import type { EstimateInput } from './device-graph.js';
 import { estimateRig, type FirstEstimate } from './first-estimate.js';
-import { checkViews } from './quality/check-views.js';
 import { checkOutlines, checkSurfaces } from './quality/check-scene.js';
+import { checkViews } from './quality/check-views.js';
 import { heldOutErrors } from './quality/held-out-errors.js';
 import { isLensUncertain, judgeOverlap, judgeProjector, judgeViews, notConverged } from './quality/judge.js';
 import { predictedErrors } from './quality/predicted-errors.js';
@@ -82,7 +82,13 @@ export async function solveRig(
   };
   const unusable = checkViews(open, allViews, views);
   if (unusable.length > 0) return refuse(unusable);
-  const changed = checkOutlines(sensors, views);
+  const beliefs = sensors.map(({ name, model }) =>
+    fitColorModel(
+      model,
+      views.flatMap((view) => (view.sensor === name ? view.edges : [])),
+    ),
+  );
+  const changed = checkOutlines(sensors, beliefs, views);
   if (changed.length > 0) return refuse(changed);
   const estimate = await estimateRig(input);
   if (verdictOf(estimate.problems) === 'fail') return refuse(estimate.problems, estimate.links);
@@ -96,9 +102,6 @@ export async function solveRig(
       correspondences: view,
     };
   });
-  const beliefs = sensors.map(({ name, model }) =>
-    fitColorModel(model, views.flatMap((view) => (view.sensor === name ? view.edges : []))),
-  );
   const model = adjustJointly(input, estimate, indexed, beliefs);
   // Every other figure would blame the wrong cause.
   const moved = checkSurfaces(input, indexed, model.state);
@@ -111,7 +114,12 @@ function find<T extends { name: string }>(among: T[], { name }: { name: string }
   return among.find((each) => each.name === name);
 }
 
-function adjustJointly(input: EstimateInput, estimate: FirstEstimate, views: IndexedView[], beliefs: ColorBelief[]): ChosenModel {
+function adjustJointly(
+  input: EstimateInput,
+  estimate: FirstEstimate,
+  views: IndexedView[],
+  beliefs: ColorBelief[],
+): ChosenModel {
   const { sensors, projectors, kept, knownLenses } = input;
   const { worldFrom, lenses, assumed, overlaps } = estimate;
   const start: RigState = {
@@ -175,8 +183,12 @@ function assess(
   const reports = names.map((name, i) => {
     const own = errors.filter((view) => view.projector === i);
     const { sensors: placed, projectors: lamps } = model.state;
-    const predicted = own.flatMap(({ sensor }) => predictedErrors(sensors[sensor], placed[sensor], lamps[i], ofPair(sensor, i)));
-    return own.length > 0 ? summariseProjector(name, lamps[i], sigmas[i], own, median(predicted) || 0) : unsolvedReport(name);
+    const predicted = own.flatMap(({ sensor }) =>
+      predictedErrors(sensors[sensor], placed[sensor], lamps[i], ofPair(sensor, i)),
+    );
+    return own.length > 0
+      ? summariseProjector(name, lamps[i], sigmas[i], own, median(predicted) || 0)
+      : unsolvedReport(name);
   });
   const overlaps = summariseOverlaps(names, errors);
   const problems = [

@@ -12,7 +12,11 @@ export function withFieldErrors({ name, sensor, projector }: TrueUnit, dice: Dic
   const { focalX } = sensor.color;
   return {
     name,
-    projector: { ...projector, optics: decentred(projector.optics, 0.002), blur: projector.blur + dice.between(0.2, 0.8) },
+    projector: {
+      ...projector,
+      optics: decentred(projector.optics, 0.002),
+      blur: projector.blur + dice.between(0.2, 0.8),
+    },
     sensor: {
       ...sensor,
       depth: decentred(sensor.depth, 0.0003),

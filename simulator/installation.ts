@@ -93,7 +93,11 @@ export function install({
         yaw: planned.yaw + dice.within(2 * DEGREE),
         pitch: planned.pitch + dice.within(DEGREE),
       };
-      const unit = { name: `unit-${i + 1}`, projector: hangProjector(mount, dice), sensor: hangSensor(mount, sensor, dice) };
+      const unit = {
+        name: `unit-${i + 1}`,
+        projector: hangProjector(mount, dice),
+        sensor: hangSensor(mount, sensor, dice),
+      };
       return errors === 'field' ? withFieldErrors(unit, flaws) : unit;
     }),
   };

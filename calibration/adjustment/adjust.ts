@@ -96,7 +96,11 @@ export function adjust(
       }
       return cost;
     };
-    return minimise({ unknowns: unknowns.size, evaluate, step: (state, delta) => unknowns.step(state, delta) }, from, maxSteps);
+    return minimise(
+      { unknowns: unknowns.size, evaluate, step: (state, delta) => unknowns.step(state, delta) },
+      from,
+      maxSteps,
+    );
   };
 
   let result = runRound(start);
@@ -114,7 +118,9 @@ export function adjust(
         projectors: unknowns.projectors.map((own) => own.map(sigmaOf)),
         ofPair(sensor, projector) {
           const numbers = [...unknowns.sensors[sensor], ...unknowns.projectors[projector]];
-          return new Matrix(numbers.map((j) => numbers.map((k) => (j < 0 || k < 0 ? 0 : (covariance?.get(j, k) ?? 0)))));
+          return new Matrix(
+            numbers.map((j) => numbers.map((k) => (j < 0 || k < 0 ? 0 : (covariance?.get(j, k) ?? 0)))),
+          );
         },
         colors: unknowns.sensors.map((own) => {
           const numbers = own.slice(COLOR_AT);

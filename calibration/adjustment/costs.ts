@@ -41,11 +41,7 @@ export function withoutGrossMisses(
 }
 
 /** The decoding noise that the present residuals suggest, from their part that no depth error could cause. */
-export function estimatePixelSigma(
-  sensor: SensorState,
-  projector: ProjectorState,
-  sample: Correspondences,
-): number {
+export function estimatePixelSigma(sensor: SensorState, projector: ProjectorState, sample: Correspondences): number {
   const { pixels, sources } = sample;
   const term = new PixelTerm(sensor, projector);
   const misses = new Float64Array(sources.length).map((_, i) => {

@@ -1,5 +1,5 @@
-import { compose } from '../../shared/math/rigid.js';
 import type { PointCloud } from '../../shared/geometry/depth-image.js';
+import { compose } from '../../shared/math/rigid.js';
 import { COLOR_TERMS } from '../color/correction.js';
 import { Slide } from '../color/slide.js';
 import {
@@ -93,7 +93,8 @@ export class PixelTerm {
       const perAcross = (spread * sz) / z;
       const perMeasuredDepth = scale * perDepth - (hx * sx + hy * sy) / z;
       for (let term = 0, at = 0; term < COLOR_TERMS; term++, at += 3)
-        row[COLOR_AT + term] = perAcross * (hx * perTerm[at] + hy * perTerm[at + 1]) + perMeasuredDepth * perTerm[at + 2];
+        row[COLOR_AT + term] =
+          perAcross * (hx * perTerm[at] + hy * perTerm[at + 1]) + perMeasuredDepth * perTerm[at + 2];
       writeTwistGradient(row, SENSOR_UNKNOWNS, px, py, pz, gx, gy, gz);
       const lensAt = SENSOR_UNKNOWNS + 6;
       row[lensAt + axis] = own * gain;

@@ -2,7 +2,16 @@ import type { Lens } from '../../shared/geometry/lens.js';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { sum } from '../../shared/math/statistics.js';
 import { COLOR_TERMS, type ColorBelief } from '../color/correction.js';
-import { BIAS_TERMS, COLOR_AT, LENS_TERMS, type RigState, stepProjector, stepSensor, TWIST_SIZE, UNBIASED } from './state.js';
+import {
+  BIAS_TERMS,
+  COLOR_AT,
+  LENS_TERMS,
+  type RigState,
+  stepProjector,
+  stepSensor,
+  TWIST_SIZE,
+  UNBIASED,
+} from './state.js';
 
 export type BiasSigmas = Record<(typeof BIAS_TERMS)[number], number>;
 export type LensFreedom = 'fixed' | 'pinhole' | 'radial';

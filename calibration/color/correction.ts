@@ -2,6 +2,7 @@ import type { SensorModel } from '../../shared/devices/sensor.js';
 import { compose } from '../../shared/math/rigid.js';
 import { fromRotationVector, multiply, toQuaternion, transpose } from '../../shared/math/rotation.js';
 import { radians } from '../../shared/math/scalar.js';
+import type { EdgeSighting } from '../../shared/rig/observations.js';
 
 /**
  * How a sensor's colour camera differs from what its factory model says: a rotation vector, the share by which its focal
@@ -39,6 +40,13 @@ export function writeShiftsPerTerm(a: number, b: number, across: Float64Array, d
   down[3] = b;
   down[4] = 0;
   down[5] = 1;
+}
+
+/** How far each term moves the image of an edge outwards, in focal lengths. */
+export function outwardsPerTerm({ point: [x, y, z], outwards: [nx, ny] }: EdgeSighting): number[] {
+  const [across, down] = [new Float64Array(COLOR_TERMS), new Float64Array(COLOR_TERMS)];
+  writeShiftsPerTerm(x / z, y / z, across, down);
+  return Array.from(across, (_, term) => nx * across[term] + ny * down[term]);
 }
 
 export function correctedModel({ depthLens, color }: SensorModel, correction: ColorCorrection): SensorModel {

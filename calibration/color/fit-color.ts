@@ -1,10 +1,10 @@
-import type { Vec3 } from '../../shared/math/vec3.js';
 import { inverse, Matrix } from 'ml-matrix';
 import type { SensorModel } from '../../shared/devices/sensor.js';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { groupBy, median, quantile, sum } from '../../shared/math/statistics.js';
+import type { Vec3 } from '../../shared/math/vec3.js';
 import type { EdgeSighting } from '../../shared/rig/observations.js';
-import { COLOR_TERMS, type ColorBelief, FACTORY_SIGMAS, writeShiftsPerTerm, ZOOM_TERM } from './correction.js';
+import { COLOR_TERMS, type ColorBelief, FACTORY_SIGMAS, outwardsPerTerm, ZOOM_TERM } from './correction.js';
 import { WIDE_GAP } from './depth-edges.js';
 import { EDGE_REACH } from './sight-edges.js';
 
@@ -20,14 +20,14 @@ const SWELLING_SIGMAS = [0.4, ...SWELLING_BY_GAP, ...SWELLING_BY_GAP];
 const ROUGHNESS_BY_GAP = [2, 1, 2.5, 5];
 const UNKNOWNS = COLOR_TERMS + SWELLING_SIGMAS.length;
 /** How far one image edge may be from its depth edge, while searching and afterwards. */
-const SCATTER = { searching: 0.8, fitting: 0.6 };
+const SCATTER = { searching: 0.8, fitting: 0.7 };
 const ROUNDS = 6;
 /** The error that a whole stretch of edge shares, from the pixel grid and the brightness of its two sides. */
 const STRETCH_SIGMA = { usual: 0.3, least: 0.2 };
 /** The usual value counts as this many stretches. */
 const STRETCH_SIGMA_WORTH = 8;
 /** The outline of a rounded thing is further away than its last reading, and readings are biased. */
-const OUTLINE_DEPTH_SIGMA_M = 0.03;
+const OUTLINE_DEPTH_SIGMA_M = 0.02;
 const MIN_STRETCH_EDGES = 1.5;
 /** The side of a square within which edges that face one way are one stretch, in focal lengths. */
 const STRETCH_SIZE = 0.05;
@@ -37,7 +37,7 @@ const THING = { size: 0.3, share: 0.7 };
 const UNMATCHED_WEIGHT = 0.5;
 const SEARCH = { step: 0.7, sigmas: 3.5, edges: 400 };
 /** In standard deviations of a stretch. */
-const ROBUST_SCALE = 2.5;
+const ROBUST_SCALE = 3;
 
 interface Edge {
   /** How far each unknown moves the edge outwards. */
@@ -71,7 +71,9 @@ interface WeighedStretch extends Stretch {
 /** What the edges that a sensor saw in both depth and colour say of its colour model. With none, that is only the prior. */
 export function fitColorModel({ depthLens, color }: SensorModel, sightings: EdgeSighting[]): ColorBelief {
   const baseline = color?.colorFromDepth.translation ?? [0, 0, 0];
-  const edges = sightings.filter(({ candidates }) => candidates.length > 0).map((each) => edgeOf(each, depthLens.fx, baseline));
+  const edges = sightings
+    .filter(({ candidates }) => candidates.length > 0)
+    .map((each) => edgeOf(each, depthLens.fx, baseline));
   const sigmas = [...FACTORY_SIGMAS, ...SWELLING_SIGMAS];
   const stray = UNMATCHED_WEIGHT / (2 * EDGE_REACH * depthLens.fx);
   let unknowns = searchWidely(edges, depthLens.fx, stray);
@@ -89,14 +91,14 @@ export function fitColorModel({ depthLens, color }: SensorModel, sightings: Edge
   }
 }
 
-function edgeOf({ point: [x, y, z], outwards: [nx, ny], gap, candidates }: EdgeSighting, focal: number, baseline: Vec3): Edge {
-  const [across, down] = [new Float64Array(COLOR_TERMS), new Float64Array(COLOR_TERMS)];
-  writeShiftsPerTerm(x / z, y / z, across, down);
+function edgeOf(sighting: EdgeSighting, focal: number, baseline: Vec3): Edge {
+  const { point, outwards, gap, candidates } = sighting;
+  const [[x, y, z], [nx, ny]] = [point, outwards];
   const facing = Math.round(Math.atan2(ny, nx) / (Math.PI / 2)) & 3;
   const square = (side: number): string => `${Math.floor(x / z / side)} ${Math.floor(y / z / side)} ${facing}`;
   return {
     slopes: [
-      ...across.map((_, term) => focal * (nx * across[term] + ny * down[term])),
+      ...outwardsPerTerm(sighting).map((slope) => focal * slope),
       ...SWELLING_SIGMAS.map((_, k) => Number(k === 0 || k === 1 + gap + (facing & 1) * SWELLING_BY_GAP.length)),
     ],
     offsets: candidates.map(([offset]) => focal * offset),
@@ -166,15 +168,28 @@ function measureStretch(edges: Edge[], unknowns: number[], stray: number): Stret
   }
   const count = sum(matched);
   const slopes = unknowns.map((_, j) => sum(edges.map((edge, i) => matched[i] * edge.slopes[j])) / count);
-  return [{ slopes, miss: -slide, count, thing: edges[0].thing, parallax: edges[0].parallax, roughness: sum(edges.map(({ gap }, i) => matched[i] * ROUGHNESS_BY_GAP[gap])) / count }];
+  return [
+    {
+      slopes,
+      miss: -slide,
+      count,
+      thing: edges[0].thing,
+      parallax: edges[0].parallax,
+      roughness: sum(edges.map(({ gap }, i) => matched[i] * ROUGHNESS_BY_GAP[gap])) / count,
+    },
+  ];
 }
 
 /** The stretches' own disagreement says how much to trust them. */
 function weighed(stretches: Stretch[]): WeighedStretch[] {
   const MEDIAN_TO_SIGMA = 1.4826;
   // Not every make of sensor has mixed pixels, so roughness counts from the best kind that this one has.
-  const best = quantile(stretches.map(({ roughness }) => roughness), 0.15);
-  const seen = MEDIAN_TO_SIGMA * median(stretches.map(({ miss, roughness }) => (Math.abs(miss) * best) / roughness)) || 0;
+  const best = quantile(
+    stretches.map(({ roughness }) => roughness),
+    0.15,
+  );
+  const seen =
+    MEDIAN_TO_SIGMA * median(stretches.map(({ miss, roughness }) => (Math.abs(miss) * best) / roughness)) || 0;
   const shared = Math.max(
     STRETCH_SIGMA.least ** 2,
     (STRETCH_SIGMA_WORTH * STRETCH_SIGMA.usual ** 2 + stretches.length * seen ** 2) /
@@ -193,7 +208,9 @@ function covarianceOf(equations: NormalEquations, stretches: WeighedStretch[]): 
   const plain = equations.covariance() as Matrix;
   const covariance = plain.clone();
   for (const members of groupBy(stretches, ({ thing }) => thing).values()) {
-    const pull = members[0].slopes.map((_, j) => sum(members.map(({ slopes, weight, sigma }) => weight * sigma * slopes[j])));
+    const pull = members[0].slopes.map((_, j) =>
+      sum(members.map(({ slopes, weight, sigma }) => weight * sigma * slopes[j])),
+    );
     const shift = plain.mmul(Matrix.columnVector(pull)).mul(THING.share);
     covariance.add(shift.mmul(shift.transpose()));
   }

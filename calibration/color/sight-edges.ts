@@ -56,7 +56,7 @@ export function sightEdges(model: SensorModel, edges: DepthEdge[], images: Strip
     if (!at || !ahead) return [];
     crossing.read(at, ahead);
     const candidates = crossing.candidates().map(([pixels, weight]): Vec2 => [pixels / color.lens.fx, weight]);
-    return [{ ...edge, candidates, isUnbroken: candidates.length === 0 && crossing.isUnbroken() }];
+    return [{ ...edge, candidates, stripes: crossing.stripes() }];
   });
 }
 
@@ -120,7 +120,10 @@ class Crossing {
     for (let k = 3; k < lit.length - 3; k++) {
       const [before, here, after] = [strengths[k - 1], strengths[k], strengths[k + 1]];
       if (!(here > CONTRAST.least && here >= before && here > after)) continue;
-      found.push([k - reach + (0.5 * (before - after)) / (before - 2 * here + after), here * (isBreak(k) ? BREAK_BONUS : 1)]);
+      found.push([
+        k - reach + (0.5 * (before - after)) / (before - 2 * here + after),
+        here * (isBreak(k) ? BREAK_BONUS : 1),
+      ]);
     }
     // An outline is usually the strongest edge near it, so texture beside one counts for little.
     return found
@@ -129,9 +132,11 @@ class Crossing {
       .map(([offset, strength]) => [offset, strength ** 2 / (found[0][1] * (found[0][1] + CONTRAST.half))]);
   }
 
-  /** Whether stripes cover the whole line and run straight on. */
-  isUnbroken(): boolean {
-    return this.jumps.subarray(1).every((jump) => jump < this.breakPx);
+  /** What the stripes do over the middle half of the line, where the edge is expected. */
+  stripes(): EdgeSighting['stripes'] {
+    const [from, to] = [this.reach >> 1, this.lit.length - (this.reach >> 1)];
+    if (this.jumps.subarray(from, to).every((jump) => jump < this.breakPx)) return 'unbroken';
+    return this.isCoded.subarray(from, to).includes(1) ? 'broken' : 'none';
   }
 
   private addLevels(k: number, u: number, v: number): void {

@@ -51,7 +51,8 @@ export class Slide {
     let variance = 0;
     for (let j = 0; j < COLOR_TERMS; j++)
       for (let k = 0; k < COLOR_TERMS; k++)
-        for (let axis = 0; axis < 3; axis++) variance += covariance[j][k] * perTerm[3 * j + axis] * perTerm[3 * k + axis];
+        for (let axis = 0; axis < 3; axis++)
+          variance += covariance[j][k] * perTerm[3 * j + axis] * perTerm[3 * k + axis];
     return Math.sqrt(variance);
   }
 }

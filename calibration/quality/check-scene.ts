@@ -3,18 +3,22 @@ import { compose, IDENTITY, invert } from '../../shared/math/rigid.js';
 import { rotate } from '../../shared/math/rotation.js';
 import { groupBy, median, quantile, sum } from '../../shared/math/statistics.js';
 import { normalize, pointAt, subtract } from '../../shared/math/vec3.js';
-import type { View } from '../../shared/rig/observations.js';
+import type { EdgeSighting, View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { IndexedView } from '../adjustment/evidence.js';
 import { PixelTerm } from '../adjustment/pixel-term.js';
 import { type RigState, unbias } from '../adjustment/state.js';
 import type { CapturedDevices, CapturedSensor } from '../capture.js';
+import { type ColorBelief, outwardsPerTerm } from '../color/correction.js';
+import { WIDE_GAP } from '../color/depth-edges.js';
 import { countOf } from '../correspondences.js';
 import { triangulate } from '../projector/triangulate.js';
 import { problem } from './problems.js';
 
-/** In depth pixels, and as a share of all outlines that the view has. */
+/** In depth pixels, and as a share of the outlines in the picture. Sound recorded captures have 1% at most. */
 const MIN_GHOST_OUTLINE = { length: 60, share: 0.12 };
+/** An image edge confirms a depth edge when it is this near, in depth pixels, and has this weight. */
+const CONFIRMING = { pixels: 1.5, weight: 0.15 };
 /** In depth pixels. */
 const CELL = 4;
 const MIN_POINTS_IN_CELL = 3;
@@ -22,9 +26,10 @@ const MIN_POINTS_IN_CELL = 3;
 const APART = { metres: 0.1, pixels: 1.5, timesUsual: 6 };
 /** A code of some other surface misses only along the line of parallax. One that has bounced misses any way. */
 const MAX_MISS_ACROSS = { pixels: 1, share: 0.12 };
-const MIN_CHANGE = { areaM2: 0.15, share: 0.04, cells: 25 };
+const MIN_CHANGE = { areaM2: 0.15, share: 0.04, cells: 40 };
+const MIN_PATCH_CELLS = 10;
 /** In cells. */
-const MIN_NEW_OUTLINE = 6;
+const MIN_NEW_OUTLINE = 4;
 
 function sceneChanged(sensor: string, projector: string, what: string): Problem {
   const message = `The depth and the stripes of sensor ${sensor} show different scenes, so something was moved between the scan and the stripes of projector ${projector}: ${what}.`;
@@ -32,13 +37,23 @@ function sceneChanged(sensor: string, projector: string, what: string): Problem 
 }
 
 /** Finds things that the scan has and the stripes run straight across. It needs no fit, which such things would bend. */
-export function checkOutlines(sensors: CapturedSensor[], views: View[]): Problem[] {
-  return sensors.flatMap(({ name, model }) =>
+export function checkOutlines(sensors: CapturedSensor[], beliefs: ColorBelief[], views: View[]): Problem[] {
+  return sensors.flatMap(({ name, model }, i) =>
     views.flatMap((view) => {
-      const ghosts = view.edges.filter(({ isUnbroken }) => isUnbroken).length;
-      const isChanged = ghosts >= Math.max(MIN_GHOST_OUTLINE.length, MIN_GHOST_OUTLINE.share * view.edges.length);
+      if (view.sensor !== name) return [];
+      const isConfirmed = (edge: EdgeSighting): boolean => {
+        const expected = sum(outwardsPerTerm(edge).map((slope, term) => slope * beliefs[i].correction[term]));
+        return edge.candidates.some(
+          ([offset, weight]) =>
+            weight > CONFIRMING.weight && Math.abs(offset - expected) * model.depthLens.fx < CONFIRMING.pixels,
+        );
+      };
+      // Where the gap is wide, gloss or a dark patch may have cut the outline short.
+      const lit = view.edges.filter(({ stripes, gap }) => stripes !== 'none' && gap < WIDE_GAP);
+      const ghosts = lit.filter((edge) => edge.stripes === 'unbroken' && !isConfirmed(edge)).length;
+      const isChanged = ghosts >= Math.max(MIN_GHOST_OUTLINE.length, MIN_GHOST_OUTLINE.share * lit.length);
       // A mirrored colour image matches no outline either, and the fit names that.
-      return view.sensor === name && isChanged && !isMirrored(view, model.depthLens.width)
+      return isChanged && !isMirrored(view, model.depthLens.width)
         ? [sceneChanged(name, view.projector, 'the scan has outlines that the pictures lack')]
         : [];
     }),
@@ -54,8 +69,16 @@ function isMirrored({ sources, pixels }: View, width: number): boolean {
   for (let i = 0; i < third; i++) {
     const corners = [i, i + third, i + 2 * third];
     agreement +=
-      turn((k) => sources[k] % width, (k) => Math.floor(sources[k] / width), corners) *
-      turn((k) => pixels[2 * k], (k) => pixels[2 * k + 1], corners);
+      turn(
+        (k) => sources[k] % width,
+        (k) => Math.floor(sources[k] / width),
+        corners,
+      ) *
+      turn(
+        (k) => pixels[2 * k],
+        (k) => pixels[2 * k + 1],
+        corners,
+      );
   }
   return agreement < 0;
 }
@@ -67,7 +90,11 @@ interface Cell {
 }
 
 /** Finds whole patches where the stripes lie on another surface than the one that was scanned. */
-export function checkSurfaces({ sensors, projectors }: CapturedDevices, views: IndexedView[], state: RigState): Problem[] {
+export function checkSurfaces(
+  { sensors, projectors }: CapturedDevices,
+  views: IndexedView[],
+  state: RigState,
+): Problem[] {
   return views.flatMap((view) => {
     const sensor = sensors[view.sensor];
     const { depthLens } = sensor.model;
@@ -76,9 +103,6 @@ export function checkSurfaces({ sensors, projectors }: CapturedDevices, views: I
     const around = (cell: number): number[] => [cell - 1, cell + 1, cell - columns, cell + columns];
     const areaOf = (patch: number[]): number =>
       sum(patch.map((cell) => ((CELL * (cells.get(cell) as Cell).depth) / depthLens.fx) ** 2));
-    const isLarge = (patch: number[]): boolean =>
-      patch.length >= MIN_CHANGE.cells &&
-      (areaOf(patch) > MIN_CHANGE.areaM2 || patch.length > MIN_CHANGE.share * cells.size);
     // Gloss also reads too far. But a thing that has arrived stands out from a scan that carries smoothly on.
     const standsOut = (cell: number): boolean => {
       const { depth, behind } = cells.get(cell) as Cell;
@@ -87,17 +111,25 @@ export function checkSurfaces({ sensors, projectors }: CapturedDevices, views: I
         return beside && behind < -2 * APART.metres && Math.abs(beside.depth - depth) < -behind / 3;
       });
     };
-    const gone = patchesOf(cells, 1, around).filter(isLarge);
-    const arrived = patchesOf(cells, -1, around).filter(
-      (patch) => isLarge(patch) && patch.filter(standsOut).length >= MIN_NEW_OUTLINE,
-    );
-    if (gone.length + arrived.length === 0) return [];
-    const what = `about ${areaOf([...gone, ...arrived].flat()).toFixed(1)} m² of the picture lies on other surfaces than were scanned`;
+    const gone = patchesOf(cells, 1, around);
+    const arrived = patchesOf(cells, -1, around).filter((patch) => patch.filter(standsOut).length >= MIN_NEW_OUTLINE);
+    const changed = [...gone, ...arrived].filter(({ length }) => length >= MIN_PATCH_CELLS).flat();
+    if (
+      changed.length < MIN_CHANGE.cells ||
+      (areaOf(changed) < MIN_CHANGE.areaM2 && changed.length < MIN_CHANGE.share * cells.size)
+    )
+      return [];
+    const what = `about ${Number(areaOf(changed).toPrecision(1))} m² of the picture lies on other surfaces than were scanned`;
     return [sceneChanged(sensor.name, projectors[view.projector].name, what)];
   });
 }
 
-function compareSurfaces({ model }: CapturedSensor, view: IndexedView, state: RigState, columns: number): Map<number, Cell> {
+function compareSurfaces(
+  { model }: CapturedSensor,
+  view: IndexedView,
+  state: RigState,
+  columns: number,
+): Map<number, Cell> {
   const { correspondences } = view;
   const { points, pixels, sources } = correspondences;
   const [sensor, projector] = [state.sensors[view.sensor], state.projectors[view.projector]];

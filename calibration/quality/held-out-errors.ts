@@ -35,7 +35,11 @@ export interface ViewErrors extends IndexedView {
 }
 
 /** The error at every point of a view, each under the fit that did not see it. */
-export function heldOutErrors(view: IndexedView, withoutFold: [RigState, RigState], colorCovariance: number[][]): ViewErrors {
+export function heldOutErrors(
+  view: IndexedView,
+  withoutFold: [RigState, RigState],
+  colorCovariance: number[][],
+): ViewErrors {
   const { normals, pixels } = view.correspondences;
   const count = countOf(view.correspondences);
   const fits = withoutFold.map((state) => {

@@ -14,18 +14,28 @@ const COLUMNS = 24;
  * How far light is expected to miss because lenses and poses are known only so well, in millimetres, over all that a
  * sensor measures inside a picture. Held-out points cannot show this for the parts where no stripe was read.
  */
-export function predictedErrors({ model, scan }: CapturedSensor, sensor: SensorState, projector: ProjectorState, covariance: Matrix): number[] {
+export function predictedErrors(
+  { model, scan }: CapturedSensor,
+  sensor: SensorState,
+  projector: ProjectorState,
+  covariance: Matrix,
+): number[] {
   const cloud = depthToCloud(model.depthLens, scan.depth, Math.ceil(model.depthLens.width / COLUMNS));
   const lamp = invert(compose(projector.projectorFromWorld, sensor.worldFromSensor)).translation;
   const term = new PixelTerm(sensor, projector);
   const rows = covariance.to2DArray();
   const varianceOf = (slopes: Float64Array): number =>
-    rows.reduce((total, row, j) => total + slopes[j] * row.reduce((inner, value, k) => inner + value * slopes[k], 0), 0);
+    rows.reduce(
+      (total, row, j) => total + slopes[j] * row.reduce((inner, value, k) => inner + value * slopes[k], 0),
+      0,
+    );
   return [...cloud.pixels.keys()].flatMap((i) => {
     if (!term.evaluate(cloud, i, 0, true) || !isInImage(projector.lens, term.u, term.v)) return [];
     const toLamp = subtract(lamp, pointAt(cloud.points, i));
     const incidence = dot(toLamp, pointAt(cloud.normals, i)) / length(toLamp);
     const px = MEDIAN_PER_RMS * Math.sqrt(varianceOf(term.uJacobian) + varianceOf(term.vJacobian));
-    return incidence > MIN_INCIDENCE_COSINE ? (1000 * px * length(toLamp)) / projector.lens.fx / Math.sqrt(incidence) : [];
+    return incidence > MIN_INCIDENCE_COSINE
+      ? (1000 * px * length(toLamp)) / projector.lens.fx / Math.sqrt(incidence)
+      : [];
   });
 }

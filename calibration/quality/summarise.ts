@@ -33,11 +33,17 @@ export function summariseProjector(
   views: ViewErrors[],
   predictedMm: number,
 ): ProjectorReport {
-  const px = joined(Float32Array, views.map((view) => view.px));
-  const seenMm = views.map((view) => view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2 + predictedMm ** 2)));
+  const px = joined(
+    Float32Array,
+    views.map((view) => view.px),
+  );
+  const seenMm = views.map((view) =>
+    view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2 + predictedMm ** 2)),
+  );
   const mm = joined(Float32Array, seenMm);
   const byBlock: number[][] = Array.from({ length: BLOCK_COLUMNS * BLOCK_ROWS }, () => []);
-  for (const [k, { blocks }] of views.entries()) for (let i = 0; i < blocks.length; i++) byBlock[blocks[i]].push(seenMm[k][i]);
+  for (const [k, { blocks }] of views.entries())
+    for (let i = 0; i < blocks.length; i++) byBlock[blocks[i]].push(seenMm[k][i]);
   const blockMedians = byBlock.map((errors) =>
     errors.length >= MIN_POINTS_FOR_A_FIGURE ? round(median(errors)) : null,
   );
@@ -52,8 +58,22 @@ export function summariseProjector(
     medianPx: round(median(px)),
     medianMm: round(median(mm)),
     p95Mm: round(quantile(mm, 0.95)),
-    fitMm: round(median(joined(Float32Array, views.map((view) => view.mm)))),
-    edgeDoubtMm: round(median(joined(Float32Array, views.map((view) => view.doubtMm)))),
+    fitMm: round(
+      median(
+        joined(
+          Float32Array,
+          views.map((view) => view.mm),
+        ),
+      ),
+    ),
+    edgeDoubtMm: round(
+      median(
+        joined(
+          Float32Array,
+          views.map((view) => view.doubtMm),
+        ),
+      ),
+    ),
     p25Px: round(quantile(px, 0.25)),
     points: px.length,
     coverage: round(

@@ -33,7 +33,10 @@ interface Landmark {
 export function cellsOf(view: Correspondences, projector: ProjectorInfo): Map<number, number[]> {
   const cellSize = projector.width / LANDMARK_COLUMNS;
   const indexOf = (position: number): number => Math.floor((position + 0.5) / cellSize);
-  return groupBy(view.sources.keys(), (i) => indexOf(view.pixels[2 * i + 1]) * LANDMARK_COLUMNS + indexOf(view.pixels[2 * i]));
+  return groupBy(
+    view.sources.keys(),
+    (i) => indexOf(view.pixels[2 * i + 1]) * LANDMARK_COLUMNS + indexOf(view.pixels[2 * i]),
+  );
 }
 
 const landmarksByView = new WeakMap<Correspondences, Map<number, Landmark>>();
@@ -96,7 +99,11 @@ function interpolate({ points, pixels }: Correspondences, members: number[], u: 
 }
 
 /** The landmarks that two sensors share, over all projectors. */
-export function matchLandmarks(firstViews: View[], secondViews: View[], projectors: CapturedProjector[]): SurfaceMatches {
+export function matchLandmarks(
+  firstViews: View[],
+  secondViews: View[],
+  projectors: CapturedProjector[],
+): SurfaceMatches {
   const matches: SurfaceMatches = { first: [], second: [], firstNormals: [], secondNormals: [] };
   for (const projector of projectors) {
     const [first, second] = [firstViews, secondViews].map((views) =>

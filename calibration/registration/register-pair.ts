@@ -51,5 +51,8 @@ export function registerPair(first: DepthImage, second: DepthImage, matches: Mat
     },
   );
   // ICP that is still drifting has found nothing better than the landmarks did.
-  return { firstFromSecond: refined.converged ? refined.targetFromSource : report.model, inliers: report.inliers.length };
+  return {
+    firstFromSecond: refined.converged ? refined.targetFromSource : report.model,
+    inliers: report.inliers.length,
+  };
 }

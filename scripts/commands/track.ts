@@ -48,7 +48,12 @@ export async function track(path: string, options: TrackOptions): Promise<void> 
   const depths = samples.flatMap(({ depthMm }) => (depthMm ? [depthMm] : []));
   if (depths.length === 0) throw new InputError(`${path} has no depth frames.`);
   const room = emptyRoomOf(depths);
-  const { worldFromSensor, seesFloor, isCloseCall } = levelSensor(info.model.depthLens, room.depthMm, depths, samples[0].gravity);
+  const { worldFromSensor, seesFloor, isCloseCall } = levelSensor(
+    info.model.depthLens,
+    room.depthMm,
+    depths,
+    samples[0].gravity,
+  );
   const sensor: RigSensor = {
     name: 'recording',
     unit: 'recording',

@@ -1,5 +1,5 @@
-import type { View } from '../../shared/rig/observations.js';
 import { UP } from '../../shared/math/vec3.js';
+import type { View } from '../../shared/rig/observations.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import { carryOver } from './carry-over.js';
@@ -19,7 +19,12 @@ import { gatherSurfels, type Surfels } from './surfels.js';
 import { wallsOf } from './walls.js';
 
 /** Fuses every sensor's scan into one model, and finds its surfaces and its plan. The rig's +Y must be up. */
-export async function buildRoom(rig: Rig, scans: ScansBySensor, earlier: Room | null = null, stripes: View[] = []): Promise<Room> {
+export async function buildRoom(
+  rig: Rig,
+  scans: ScansBySensor,
+  earlier: Room | null = null,
+  stripes: View[] = [],
+): Promise<Room> {
   const views = viewsOf(rig, scans);
   let { surfels, field, planes } = fuse(gatherSurfels(views, VOXEL_M));
   const { seenBy } = surfels;

@@ -61,7 +61,8 @@ export function findFloor(cloud: EvenCloud, planes: FoundPlane[], up: Vec3, eyeO
   const floor = maxBy(candidates, ({ areaM2 }) => areaM2);
   if (floor) return floor;
   const lowest = quantile(heightsAlong(up, points), 0.002) || 0;
-  const ceiling = eyeOf && planes.find(({ normal, areaM2 }) => dot(normal, up) < -LEVEL_COSINE && areaM2 > MIN_CEILING_M2);
+  const ceiling =
+    eyeOf && planes.find(({ normal, areaM2 }) => dot(normal, up) < -LEVEL_COSINE && areaM2 > MIN_CEILING_M2);
   const height = ceiling ? Math.min(lowest, dot(ceiling.centre, up) - USUAL_CEILING_M) : lowest;
   return { height, isSeen: false, isReflection: () => false };
 }

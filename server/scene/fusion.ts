@@ -1,6 +1,6 @@
-import { joined } from '../../shared/math/arrays.js';
 import type { PointCloud } from '../../shared/geometry/depth-image.js';
 import { workspace } from '../../shared/kernels/workspace.js';
+import { joined } from '../../shared/math/arrays.js';
 import { CellTable, withRoomFor } from './cell-table.js';
 import type { Surfels } from './surfels.js';
 

@@ -47,7 +47,13 @@ export function guessGaps(room: Room, rig: Rig, depthViews: DepthView[], stripes
   }, NO_MESH);
 }
 
-const facingPlane = (depth: number): Guess => ({ normal: [0, 0, 1], offset: depth, depth, surface: -1, cost: COST.other });
+const facingPlane = (depth: number): Guess => ({
+  normal: [0, 0, 1],
+  offset: depth,
+  depth,
+  surface: -1,
+  cost: COST.other,
+});
 
 /** One projector's picture as a grid of cells, some of which meet no surface. */
 class Gaps {
@@ -136,7 +142,13 @@ class Gaps {
     if (!surface) return facingPlane(point[2]);
     const normal = rotate(invert(worldFromProjector).rotation, surface.normal);
     const offset = Math.min(dot(normal, point), -heightAbove(surface, worldFromProjector.translation));
-    return { normal, offset, depth: point[2], surface: surfaces.indexOf(surface), cost: shell ? COST.shell : COST.other };
+    return {
+      normal,
+      offset,
+      depth: point[2],
+      surface: surfaces.indexOf(surface),
+      cost: shell ? COST.shell : COST.other,
+    };
   }
 
   /** Dijkstra's search, in which each plane spreads through the gap until it meets another. */
@@ -170,10 +182,15 @@ class Gaps {
     const { columns } = this;
     const { fx, fy, cx, cy } = this.buffer.pinhole;
     const indexOf = (position: number): number => Math.floor((position + 0.5) / CELL);
-    const byCell = groupBy(lit, ({ point: [x, y, z] }) => indexOf((fy * y) / z + cy) * columns + indexOf((fx * x) / z + cx));
+    const byCell = groupBy(
+      lit,
+      ({ point: [x, y, z] }) => indexOf((fy * y) / z + cy) * columns + indexOf((fx * x) / z + cx),
+    );
     return [...byCell.keys()].flatMap((cell): [number, Guess][] => {
       const guess = this.guesses.get(cell);
-      const near = [-columns, 0, columns].flatMap((row) => [-1, 0, 1].flatMap((by) => byCell.get(cell + row + by) ?? []));
+      const near = [-columns, 0, columns].flatMap((row) =>
+        [-1, 0, 1].flatMap((by) => byCell.get(cell + row + by) ?? []),
+      );
       if (!guess || this.rims.get(cell) || near.length < STRIPES.minPoints) return [];
       const depth = median(near.map(({ point }) => point[2]));
       const sigma = median(near.map((each) => each.sigma));

@@ -96,7 +96,10 @@ function axesOf(planes: FoundPlane[]): { normal: Vec3; share: number }[] {
     if (same) same.areaM2 += areaM2;
     else axes.push({ normal, areaM2 });
   }
-  return axes.map(({ normal, areaM2 }) => ({ normal, share: (PLUMB.mostShare * areaM2) / (areaM2 + PLUMB.evenAreaM2) }));
+  return axes.map(({ normal, areaM2 }) => ({
+    normal,
+    share: (PLUMB.mostShare * areaM2) / (areaM2 + PLUMB.evenAreaM2),
+  }));
 }
 
 /** The peaks over a Fibonacci lattice on the sphere, each with the odds of all the directions around it. */

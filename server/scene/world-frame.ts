@@ -1,6 +1,6 @@
-import { radians } from '../../shared/math/scalar.js';
 import { compose, invert, type Rigid, transform } from '../../shared/math/rigid.js';
 import { column, fromRotationVector, fromRows, rotate } from '../../shared/math/rotation.js';
+import { radians } from '../../shared/math/scalar.js';
 import { maxBy, sum } from '../../shared/math/statistics.js';
 import { cross, distance, dot, normalize, perpendicular, subtract, UP, type Vec3 } from '../../shared/math/vec3.js';
 import { moveRig, type Rig } from '../../shared/rig/rig.js';

@@ -59,7 +59,9 @@ export async function solveSite(
   if (!solved) return { report, result: null };
   const scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
   const rig =
-    kept.sensors.length + kept.projectors.length > 0 ? { ...solved, up: memory.rig?.up } : placeInWorld(solved, scans, memory.rig, memory.room);
+    kept.sensors.length + kept.projectors.length > 0
+      ? { ...solved, up: memory.rig?.up }
+      : placeInWorld(solved, scans, memory.rig, memory.room);
   if (rig.up === 'doubtful') {
     const message = 'The sensors see too little to be sure which way is up, so the room may lie on its side.';
     report.problems.push(problem('up-uncertain', 'warn', [], message));

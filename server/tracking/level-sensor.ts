@@ -31,9 +31,12 @@ export function levelSensor(lens: Lens, roomMm: Float32Array, frames: Uint16Arra
     .filter(({ length }) => (length / 3) * PIXEL_STEP > MIN_MOVED_SHARE * depth.length);
   const { floor, planes, isCloseCall, ...found } = findUp({ views: [view], movers });
   if (planes.length === 0)
-    throw new RefusedError('No floor and no wall shows within 10 m in this recording, so heights cannot be told. Check that its depth is in millimetres, and aim the sensor at the floor.');
+    throw new RefusedError(
+      'No floor and no wall shows within 10 m in this recording, so heights cannot be told. Check that its depth is in millimetres, and aim the sensor at the floor.',
+    );
   // Feet are judged against the floor, so it has the last word over far walls.
-  const { normal: up, offset } = floor.plane && floor.plane.areaM2 > MIN_GUIDING_FLOOR_M2 ? floor.plane : { normal: found.up, offset: floor.height };
+  const { normal: up, offset } =
+    floor.plane && floor.plane.areaM2 > MIN_GUIDING_FLOOR_M2 ? floor.plane : { normal: found.up, offset: floor.height };
   const right = normalize(addScaled([1, 0, 0], up, -up[0]));
   return {
     worldFromSensor: { rotation: fromRows(right, up, cross(right, up)), translation: [0, -offset, 0] },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FIT_FAILURES } from '../rig/observations.js';
+import { FIT_FAILURES, STRIPE_STATES } from '../rig/observations.js';
 import {
   arraySchema,
   imageSideSchema,
@@ -37,7 +37,7 @@ const edgeSchema = z.object({
   outwards: vec2Schema,
   gap: z.int().min(0),
   candidates: z.array(vec2Schema),
-  isUnbroken: z.boolean(),
+  stripes: z.enum(STRIPE_STATES),
 });
 const viewSchema = z
   .object({

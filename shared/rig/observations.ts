@@ -17,6 +17,8 @@ export interface Correspondences {
   sources: Uint32Array;
 }
 
+export const STRIPE_STATES = ['unbroken', 'broken', 'none'] as const;
+
 /** A place on the outline of something in the depth image, and what the colour image shows across it. */
 export interface EdgeSighting {
   /** In the sensor's frame, on the nearer thing. */
@@ -27,8 +29,8 @@ export interface EdgeSighting {
   gap: number;
   /** The image edges nearby. Each is its distance outwards in focal lengths, and a weight. */
   candidates: Vec2[];
-  /** Whether evenly bright stripes run straight across, as if the thing were not there. */
-  isUnbroken: boolean;
+  /** Whether stripes run straight across it, break off there, or do not reach it. */
+  stripes: (typeof STRIPE_STATES)[number];
 }
 
 /** What one sensor saw of one projector. */

@@ -69,6 +69,8 @@ export const roomSchema: z.ZodType<Room> = z
   })
   .refine(
     ({ surfaces, mesh, guessed = mesh }) =>
-      [mesh, guessed].every(({ surfaceOfTriangle }) => surfaceOfTriangle.every((index) => index >= -1 && index < surfaces.length)),
+      [mesh, guessed].every(({ surfaceOfTriangle }) =>
+        surfaceOfTriangle.every((index) => index >= -1 && index < surfaces.length),
+      ),
     'a triangle belongs to a surface that is not listed',
   );

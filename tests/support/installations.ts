@@ -25,3 +25,14 @@ export function withTableMoved(installation, [x, z]) {
       solid.centre = plus(solid.centre, [x, 0, z]);
   return copy;
 }
+
+/** The living room with its long sofa pushed across the floor, or taken away. */
+export function withSofaMoved(installation, by) {
+  const copy = structuredClone(installation);
+  const isSofa = ({ centre, role }) => role !== 'wall' && centre[0] < -1.9 && Math.abs(centre[2] - 0.25) < 1;
+  copy.room.solids = copy.room.solids.flatMap((solid) => {
+    if (!isSofa(solid)) return solid;
+    return by ? { ...solid, centre: plus(solid.centre, [by[0], 0, by[1]]) } : [];
+  });
+  return copy;
+}

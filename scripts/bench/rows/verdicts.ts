@@ -26,7 +26,12 @@ export async function run(): Promise<Figure[]> {
     count('Passed with a true median error over 10 mm', passed, isFalsePass, 'goal: none'),
     count('Passed on its side', passed, isOnItsSide, 'goal: none'),
     count('Told that up is uncertain', outcomes, ({ codes }) => codes.includes('up-uncertain'), 'close calls'),
-    count('On its side, with a warning', outcomes.filter(({ verdict }) => verdict === 'warn'), isOnItsSide, 'each must be a close call'),
+    count(
+      'On its side, with a warning',
+      outcomes.filter(({ verdict }) => verdict === 'warn'),
+      isOnItsSide,
+      'each must be a close call',
+    ),
     count(
       'Sound, yet failed',
       outcomes.filter(({ isSound }) => isSound),

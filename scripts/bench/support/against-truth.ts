@@ -1,8 +1,8 @@
-import { degrees } from '../../../shared/math/scalar.js';
 import { project, unproject } from '../../../shared/geometry/lens.js';
 import { fitRigid } from '../../../shared/math/fit-rigid.js';
 import { invert, type Rigid, transform } from '../../../shared/math/rigid.js';
 import { fromColumns } from '../../../shared/math/rotation.js';
+import { degrees } from '../../../shared/math/scalar.js';
 import { distance, scale, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import { factoryData } from '../../../simulator/devices/factory-data.js';

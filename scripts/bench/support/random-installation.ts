@@ -1,6 +1,16 @@
 import { pick, type Random, seededRandom } from '../../../shared/math/random.js';
 import { type Installation, install, type TrueUnit } from '../../../simulator/installation.js';
-import { box, chair, floorLamp, luggage, MATERIALS, oddments, placed, plant, wallShelf } from '../../../simulator/scene/furniture.js';
+import {
+  box,
+  chair,
+  floorLamp,
+  luggage,
+  MATERIALS,
+  oddments,
+  placed,
+  plant,
+  wallShelf,
+} from '../../../simulator/scene/furniture.js';
 import { rectangularRoom } from '../../../simulator/scene/rooms.js';
 import type { Material, RoomLayout, Solid } from '../../../simulator/scene/solids.js';
 import { aim, DEGREE, plus, type Vector } from '../../../simulator/vectors.js';
@@ -39,14 +49,22 @@ export const FAULTS: Record<string, (unit: TrueUnit, installation: Installation,
   'mirrored colour': ({ sensor }) => Object.assign(sensor, { mirrored: 'color' }),
   'mirrored sensor': ({ sensor }) => Object.assign(sensor, { mirrored: 'both' }),
   'warped depth': ({ sensor }, _, share) =>
-    Object.assign(sensor, { bias: { ...sensor.bias, offset: 0.06 * share, scale: 1 - 0.03 * share, ripple: 0.03 * share } }),
+    Object.assign(sensor, {
+      bias: { ...sensor.bias, offset: 0.06 * share, scale: 1 - 0.03 * share, ripple: 0.03 * share },
+    }),
   'wrong factory lens': ({ sensor }, _, share) =>
     Object.assign(sensor, { statedFocal: { depth: 1 + 0.03 * share, color: 1 + 0.03 * share } }),
   'turned away': (unit, _, share) => reaim(unit, (150 + 60 * share) * DEGREE, 34 * DEGREE),
 };
 
 /** Takes a unit off the ceiling and stands it nearly level, so that its sensor sees little floor. */
-export function standLevel({ projector, sensor }: TrueUnit, origin: Vector, yaw: number, pitch: number, roll = 0): void {
+export function standLevel(
+  { projector, sensor }: TrueUnit,
+  origin: Vector,
+  yaw: number,
+  pitch: number,
+  roll = 0,
+): void {
   const stance = aim(origin, yaw, pitch, roll);
   sensor.depth.stance = stance;
   sensor.color.stance = { ...stance, origin: plus(origin, stance.right, 0.04) };
@@ -75,7 +93,11 @@ function randomRoom(random: Random): RoomLayout {
     const size: Vector = [between(0.4, 1.4), between(0.35, 1.3), between(0.35, 0.8)];
     return [box([0, 0, 0], size, material()), ...(random() < 0.6 ? oddments(size[1]) : [])];
   });
-  const clutter = [...some(1, 3, () => chair(material())), ...some(0, 2, luggage), ...some(1, 2, pick(random, [plant, floorLamp]))];
+  const clutter = [
+    ...some(1, 3, () => chair(material())),
+    ...some(0, 2, luggage),
+    ...some(1, 2, pick(random, [plant, floorLamp])),
+  ];
   const shelves = [0, 1, 2, 3].flatMap((side) => {
     const [along, away] = side % 2 ? [depth, width] : [width, depth];
     const shelf = placed(wallShelf(between(1.1, 1.8)), between(-0.35, 0.35) * along, -away / 2);

@@ -39,8 +39,12 @@ export type FramesListener = (sensor: string, projector: string, region: Region,
 
 const SECONDS_PER_PATTERN = 0.2;
 
-/** What a live capture would give, as fast as it can be computed. */
-export async function captureOffline(installation: Installation, onFrames?: FramesListener): Promise<OfflineCapture> {
+/** What a live capture would give, as fast as it can be computed. `scanned` is the room as it was before the stripes. */
+export async function captureOffline(
+  installation: Installation,
+  onFrames?: FramesListener,
+  scanned = installation,
+): Promise<OfflineCapture> {
   const projectors = installation.units.map(({ name, projector: { optics } }) => ({
     name,
     unit: name,
@@ -51,7 +55,7 @@ export async function captureOffline(installation: Installation, onFrames?: Fram
   const views: View[] = [];
   for (const unit of installation.units.keys()) {
     const head = new SensorHead(installation, unit);
-    const sensor = await scanOffline(installation, unit, true, head);
+    const sensor = await scanOffline(scanned, unit, true, scanned === installation ? head : undefined);
     sensors.push(sensor);
     const world = new World(installation);
     let time = 0;
@@ -88,13 +92,17 @@ export async function captureOffline(installation: Installation, onFrames?: Fram
 }
 
 /** Writes the folder that a live capture would leave. */
-export async function saveCapture(installation: Installation, folder: string): Promise<void> {
+export async function saveCapture(installation: Installation, folder: string, scanned = installation): Promise<void> {
   const writer = new CaptureWriter(folder);
-  const { devices } = await captureOffline(installation, async (sensor, projector, region, frames) => {
-    const pngs = frames.map(({ data, ...raw }) =>
-      sharp(data, { raw }).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer(),
-    );
-    await writer.addPngs({ sensor, projector, region, mirrored: false }, await Promise.all(pngs));
-  });
+  const { devices } = await captureOffline(
+    installation,
+    async (sensor, projector, region, frames) => {
+      const pngs = frames.map(({ data, ...raw }) =>
+        sharp(data, { raw }).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer(),
+      );
+      await writer.addPngs({ sensor, projector, region, mirrored: false }, await Promise.all(pngs));
+    },
+    scanned,
+  );
   await writer.finish(devices, []);
 }

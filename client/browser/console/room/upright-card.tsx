@@ -25,7 +25,10 @@ export function UprightCard({ chosen, isDoubtful }: { chosen?: Surface; isDoubtf
         If the room lies on its side, tap its real floor. If no floor was seen, tip the room until it stands.
       </p>
       <div class="row stretched">
-        <Button disabled={!chosen} onPress={() => chosen && level({ floor: chosen.id }, 'The room now stands on that surface.')}>
+        <Button
+          disabled={!chosen}
+          onPress={() => chosen && level({ floor: chosen.id }, 'The room now stands on that surface.')}
+        >
           This is the floor
         </Button>
         {isDoubtful && (

@@ -66,7 +66,11 @@ function Checking({ room, rig }: { room: Room; rig: Rig }): VNode {
             <Callout
               tone="warn"
               title="The room may lie on its side."
-              action={<a class="button" href="#tag">Check which way is up</a>}
+              action={
+                <a class="button" href="#tag">
+                  Check which way is up
+                </a>
+              }
             />
           )}
           <Card title="Projectors">
