@@ -32,7 +32,7 @@ export function withFieldErrors({ name, sensor, projector }: TrueUnit, dice: Dic
         scale: 1 + dice.within(0.006),
         wiggle: dice.between(0.002, 0.005),
       },
-      grain: dice.between(3.5, 6),
+      grain: dice.between(2.5, 3.5),
       softness: dice.between(0.7, 1),
     },
   };

@@ -9,13 +9,14 @@ import { DepthBuffer } from '../shared/geometry/depth-buffer.js';
 import { fromRotationVector, rotate } from '../shared/math/rotation.js';
 import { degrees, radians } from '../shared/math/scalar.js';
 import { scale } from '../shared/math/vec3.js';
+import { correctDepth } from '../shared/rig/rig.js';
 import { SensorHead } from '../simulator/devices/sensor-head.js';
 import { install } from '../simulator/installation.js';
 import { World } from '../simulator/world/world.js';
 
 const installation = install({ units: 1 });
 const rig = trueRig(installation);
-const [{ name, model, worldFromSensor }] = rig.sensors;
+const [{ name, model, depthBias, worldFromSensor }] = rig.sensors;
 const room = await buildRoom(rig, new Map([[name, (await scanOffline(installation, 0)).scan]]));
 const expected = expectedDepth(
   glanceLens(model.depthLens),
@@ -28,7 +29,10 @@ function bumpAfter(change) {
   const { depthMm } = new SensorHead(changed, 0).frame(new World(changed), 0, ['depth']);
   return detectBump(
     expected,
-    Float32Array.from(thinDepth(depthMm, model.depthLens, GLANCE_STRIDE), (mm) => mm / 1000),
+    correctDepth(
+      depthBias,
+      Float32Array.from(thinDepth(depthMm, model.depthLens, GLANCE_STRIDE), (mm) => mm / 1000),
+    ),
   );
 }
 

@@ -9,7 +9,7 @@ import { calibrate, changed, misplacedM, trueMedianMm } from './support/calibrat
 
 describe('flat scenes', () => {
   test('a bare wall is refused with what to put in the beam, and solves once the lens is known', async () => {
-    const installation = facingAWall(0);
+    const installation = facingAWall(0, { errors: 'nominal' });
     const { report, found, devices, views } = await calibrate(installation);
     expect([report.verdict, found, report.problems[0].remedy]).toEqual([
       'fail',
@@ -19,7 +19,7 @@ describe('flat scenes', () => {
     const again = await solveRig(devices, views, {
       knownLenses: new Map([['unit-1', trueRig(installation).projectors[0].lens]]),
     });
-    expect(again.report.problems.map(({ code }) => code)).toEqual(['lens-assumed']);
+    expect(again.report.problems.map(({ code }) => code)).toEqual(['lens-assumed', 'edges-uncertain']);
     expect(misplacedM(installation, again.rig)).toBeLessThan(0.02);
   });
 
@@ -83,7 +83,9 @@ describe('faults of one device', () => {
       if (random() < share) views[0].pixels.set([1279 * random(), 719 * random()], 2 * i);
     const { rig, report } = await solveRig(devices, views);
     expect(report.verdict).toBe(verdict);
-    if (rig) expect(trueMedianMm(installation, rig)).toBeLessThan(1);
+    if (!rig) return;
+    const clean = await solveRig(sound.devices, sound.views);
+    expect(trueMedianMm(installation, rig)).toBeLessThan(trueMedianMm(installation, clean.rig) + 0.5);
   });
 
   test('distortion beyond the model shows in the held-out error of its part of the picture', async () => {

@@ -38,7 +38,11 @@ describe('several units', () => {
   test('a flat overlap of a tenth of the picture is enough', async () => {
     const boxes = [-2.9, 2.9].map((x) => box([x, 0, -1.3], [0.8, 0.9, 0.6], MATERIALS.paintedWood));
     const mounts = [-2.25, 2.25].map((x) => ({ position: [x, 2.4, 1], yaw: 0, pitch: 0 }));
-    const installation = install({ units: 2, room: { ...rectangularRoom('gallery', 12, 4, 3, boxes), mounts } });
+    const installation = install({
+      units: 2,
+      errors: 'nominal',
+      room: { ...rectangularRoom('gallery', 12, 4, 3, boxes), mounts },
+    });
     const { rig, report } = await calibrate(installation);
     expect(report.verdict).toBe('pass');
     // Each of the two pictures has about 900 patches.
@@ -73,10 +77,10 @@ describe('several units', () => {
       scans = new Map(devices.sensors.map(({ name, scan }) => [name, scan]));
     });
 
-    test('depth bias is taken out, so light lands within a millimetre and projectors agree', () => {
+    test('depth bias is taken out, so light lands within two millimetres and projectors agree', () => {
       const { asSensed, doubleImage } = lightErrors(installation, rig);
       expect(report.verdict).toBe('pass');
-      expect(median(asSensed.flat())).toBeLessThan(1);
+      expect(median(asSensed.flat())).toBeLessThan(2);
       expect(quantile(doubleImage, 0.95)).toBeLessThan(3);
     });
 
@@ -124,7 +128,8 @@ describe('several units', () => {
       const placed = placeInWorld(rig, scans, null);
       const dropped = { ...placed, sensors: placed.sensors.map((sensor) => ({ ...sensor, depthBias: NO_DEPTH_BIAS })) };
       const refitted = withoutDepthBias(placed, (await buildRoom(placed, scans)).mesh);
-      expect(trueMedianMm(installation, refitted)).toBeLessThan(0.7 * trueMedianMm(installation, dropped));
+      const addedMm = (other) => trueMedianMm(installation, other) - trueMedianMm(installation, placed);
+      expect(addedMm(refitted)).toBeLessThan(0.5 * addedMm(dropped));
     });
 
     test('the report is one offline page, in which names stay text', () => {

@@ -26,7 +26,7 @@ function withGlossyFloor(view, installation, share) {
 
 test.each([
   ['two units with a small overlap', () => install({ sensor: 'kinect-v1', units: 2, room: 'bedroom' })],
-  ['a wall with little relief', () => facingAWall(0.1)],
+  ['a wall with little relief', () => facingAWall(0.1, { errors: 'nominal' })],
 ])('a glossy floor costs only a warning: %s', async (_, installed) => {
   const installation = installed();
   const { devices, views } = await captureOffline(installation);
@@ -34,8 +34,10 @@ test.each([
     devices,
     views.map((view) => withGlossyFloor(view, installation, 0.4)),
   );
-  expect(new Set(report.problems.map(({ code }) => code))).toEqual(new Set(['many-outliers']));
-  expect(trueMedianMm(installation, rig)).toBeLessThan(0.5);
+  const clean = await solveRig(devices, views);
+  const [before, after] = [clean.report, report].map(({ problems }) => problems.map(({ code }) => code));
+  expect(new Set(after)).toEqual(new Set([...before, 'many-outliers']));
+  expect(trueMedianMm(installation, rig)).toBeLessThan(trueMedianMm(installation, clean.rig) + 0.3);
   expect(rig.projectors[0].lens.fx / trueRig(installation).projectors[0].lens.fx).toBeCloseTo(1, 2);
 });
 

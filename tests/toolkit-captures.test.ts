@@ -2,12 +2,19 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { correctedModel } from '../calibration/color/correction.js';
+import { disturbedPairs } from '../calibration/graycode/consistency.js';
+import { solveRig } from '../calibration/solve-rig.js';
 import { hasRecordedData, recorded } from '../scripts/bench/support/recorded-data.js';
+import { startReading } from '../server/site/images.js';
 import { Site } from '../server/site/site.js';
-import { openCapture } from '../server/solve/saved-capture.js';
+import { decodeCapture, openCapture } from '../server/solve/saved-capture.js';
 import { Ensemble } from '../server/toolkit/read-ensemble.js';
+import { DepthBuffer } from '../shared/geometry/depth-buffer.js';
 import { project } from '../shared/geometry/lens.js';
 import { invert, transform } from '../shared/math/rigid.js';
+import { radians } from '../shared/math/scalar.js';
+import { withGapsClosed } from '../shared/room/room.js';
 import { roomlight, scratchFolders } from './support/cli.js';
 
 const scratch = scratchFolders();
@@ -23,6 +30,14 @@ function officeWith(changes = {}) {
     else if (changes[file]) writeFileSync(join(copy, file), changes[file](readFileSync(join(source, file))));
   }
   return copy;
+}
+
+/** The office's depth with the cabinet before its far wall 25 pixels to one side. */
+function withCabinetMoved(bytes) {
+  const before = new Float32Array(new Uint8Array(bytes).buffer);
+  const after = before.slice();
+  for (let row = 95; row < 203; row++) after.set(before.subarray(512 * row + 168, 512 * row + 307), 512 * row + 193);
+  return after;
 }
 
 describe.skipIf(!hasRecordedData)('real Toolkit captures', () => {
@@ -92,6 +107,48 @@ describe.skipIf(!hasRecordedData)('real Toolkit captures', () => {
     expect(lens.fx / lens.fy).toBeCloseTo(1.11, 1);
   });
 
+  test('the corner solves with its leftover images, and stands upright without a floor', async () => {
+    const other = new Site(scratch());
+    const { status, stdout } = await roomlight(
+      'solve',
+      recorded('toolkit-captures/corner'),
+      '--site',
+      other.folder,
+      '--json',
+    );
+    expect([status, JSON.parse(stdout).verdict]).toEqual([0, 'pass']);
+    const [{ sensors, projectors }, room] = [await other.readRig(), await other.readRoom()];
+    // Its photograph shows a sensor with level rows, which looks up a little.
+    const { rotation } = sensors[0].worldFromSensor;
+    expect([Math.abs(rotation[3]) < 0.1, rotation[4] < -0.85]).toEqual([true, true]);
+    expect(room.surfaces.filter(({ label }) => label === 'floor')).toEqual([]);
+    const [{ lens, worldFromProjector }] = projectors;
+    expect(new DepthBuffer(lens, worldFromProjector, withGapsClosed(room).mesh).inverseDepth).not.toContain(0);
+  });
+
+  test('the office’s colour model ends in the same place, however the factory had turned it', async () => {
+    const capture = await openCapture(recorded('toolkit-captures/office'));
+    const [sensor] = capture.sensors;
+    const turned = { ...sensor, model: correctedModel(sensor.model, [radians(0.1), radians(-0.15), 0, 0, 0, 0]) };
+    const other = { ...capture, sensors: [turned] };
+    const { rig } = await solveRig(other, await decodeCapture(other, () => {}));
+    const [stated, first, second] = [sensor, (await site.readRig()).sensors[0], rig.sensors[0]].map(
+      ({ model: { color } }) => project(color.lens, transform(color.colorFromDepth, [-0.5, 0, 3])),
+    );
+    expect(Math.hypot(first[0] - second[0], first[1] - second[1])).toBeLessThan(0.5);
+    // Its depth edges lie 1.9 px from the image's, give or take half a pixel.
+    expect(Math.abs(stated[0] - first[0] - 1.9)).toBeLessThan(0.6);
+  });
+
+  test('a live capture would repeat few of these stripes, but every late frame', async () => {
+    const { sightings } = await openCapture(recorded('toolkit-captures/office'));
+    const { images } = await startReading(sightings[0].paths, { ...sightings[0].region, channels: 1 });
+    const frames = (await images).map(({ data }) => data);
+    expect(disturbedPairs(frames).length).toBeLessThan(0.2 * (frames.length / 2));
+    for (const late of [1, 4, 9, 28]) frames[late] = frames[late - 1];
+    expect(disturbedPairs(frames)).toEqual(expect.arrayContaining([0, 2, 4, 14]));
+  });
+
   test('a cut-off photograph costs only the colours', async () => {
     const { sensors } = await openCapture(officeWith({ 'camera0/color.jpg': (bytes) => bytes.subarray(0, 500) }));
     expect(sensors[0].scan.color).toBeNull();
@@ -101,6 +158,27 @@ describe.skipIf(!hasRecordedData)('real Toolkit captures', () => {
   test.each([
     ['a missing image', { [STRIPES]: null }, 2, /grayCode17\.tiff is missing/],
     ['a cut-off image', { [STRIPES]: (bytes) => bytes.subarray(0, 50_000) }, 2, /grayCode17\.tiff/],
+    [
+      'images of another projector size',
+      {
+        'calibration.xml': (xml) =>
+          String(xml).replace('<width>1400<', '<width>1024<').replace('<height>1050<', '<height>768<'),
+      },
+      3,
+      /do not belong/,
+    ],
+    [
+      'images of a taller projector',
+      { 'calibration.xml': (xml) => String(xml).replace('<height>1050<', '<height>768<') },
+      3,
+      /do not belong/,
+    ],
+    [
+      'depth from before the cabinet was moved',
+      { 'camera0/mean.bin': withCabinetMoved },
+      3,
+      /moved between the scan and the stripes/,
+    ],
     ['cut-off depth', { 'camera0/mean.bin': (bytes) => bytes.subarray(0, 1000) }, 2, /mean\.bin has 1000 bytes/],
     ['no depth', { 'camera0/mean.bin': (bytes) => Buffer.alloc(bytes.length) }, 3, /no-depth/],
     ['constant depth', { 'camera0/mean.bin': (bytes) => new Float32Array(bytes.length / 4).fill(2000) }, 3, /no-depth/],

@@ -4,11 +4,12 @@ import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { compose, fromTwist, invert } from '../../shared/math/rigid.js';
 import { lenses, rigids, SEEDED, vectors } from '../../tests/support/arbitraries.js';
 import { overlapCost } from './costs.js';
-import { PixelTerm } from './pixel-term.js';
+import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
 import { SENSOR_UNKNOWNS, stepProjector, stepSensor } from './state.js';
 
 const STEP = 1e-6;
-const BIAS = { offset: 0.01, scale: 1.004, spread: 0.995 };
+const BIAS = { offset: 0.01, scale: 1.004, spread: 0.995, color: [0.002, -0.001, 0.001, 0.003, 0.0005, -0.0007] };
+const NORMAL = [0.36, -0.48, -0.8];
 
 /** Central differences of `valueAt` by each of `count` unknowns, against `analytic`. */
 function expectGradient(analytic, valueAt) {
@@ -27,10 +28,10 @@ test('the Gray-code term’s derivatives match finite differences', () => {
       const projector = { lens, projectorFromWorld: compose(fromTwist([...shift, ...shift]), invert(worldFromSensor)) };
       const termAt = (delta) => {
         const term = new PixelTerm(stepSensor(sensor, delta), stepProjector(projector, delta.slice(SENSOR_UNKNOWNS)));
-        term.evaluate(x, y, z + 3, 0, true);
+        term.evaluate({ points: [x, y, z + 3], normals: NORMAL }, 0, 0, true);
         return term;
       };
-      const { uJacobian, vJacobian } = termAt(Array(21).fill(0));
+      const { uJacobian, vJacobian } = termAt(Array(PIXEL_TERM_UNKNOWNS).fill(0));
       expectGradient(uJacobian, (delta) => termAt(delta).u);
       expectGradient(vJacobian, (delta) => termAt(delta).v);
     }),
@@ -42,7 +43,12 @@ test('the overlap term’s gradient matches finite differences', () => {
   fc.assert(
     fc.property(rigids, rigids, vectors(1), (a, b, [x, y, z]) => {
       const [first, second] = [a, b].map((worldFromSensor) => ({ ...BIAS, worldFromSensor }));
-      const matches = { first: [[x, y, z + 3]], second: [[y, x, 2]] };
+      const matches = {
+        first: [[x, y, z + 3]],
+        second: [[y, x, 2]],
+        firstNormals: [NORMAL],
+        secondNormals: [[0, 0.6, -0.8]],
+      };
       const equations = new NormalEquations(2 * SENSOR_UNKNOWNS);
       overlapCost(first, second, matches, 1, equations);
       expectGradient(

@@ -4,11 +4,10 @@ import { depthToCloud } from '../../shared/geometry/depth-image.js';
 import { quantile } from '../../shared/math/statistics.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
 import type { CapturedSensor } from '../capture.js';
-import { overallGain } from '../graycode/change.js';
+import { CHANGED_LEVELS, overallGain } from '../graycode/change.js';
 
 /** Aiming looks at every so many depth pixels, in both directions. */
 export const AIM_STRIDE = 2;
-const MIN_CONTRAST = 9;
 /** Bounced stripes are far fainter than the stripes themselves. */
 const SHARE_OF_BRIGHT = 0.3;
 const BRIGHT_QUANTILE = 0.9;
@@ -62,12 +61,12 @@ export function contrastsIn({ pixels, sources }: AimCloud, frames: Image[]): Uin
 
 /** The contrast where the stripes stand out best. */
 export function peakOf(contrasts: Uint8Array): number {
-  const changed = [...contrasts].filter((contrast) => contrast >= MIN_CONTRAST);
+  const changed = [...contrasts].filter((contrast) => contrast >= CHANGED_LEVELS);
   return changed.length > 0 ? quantile(changed, BRIGHT_QUANTILE) : 0;
 }
 
 /** `peak` is the projector's in any sensor, because one that sees only its bounced light would take that for the picture. */
 export function footprintOf(contrasts: Uint8Array, peak: number): Footprint {
-  const threshold = Math.max(MIN_CONTRAST, SHARE_OF_BRIGHT * peak);
+  const threshold = Math.max(CHANGED_LEVELS, SHARE_OF_BRIGHT * peak);
   return { lit: [...contrasts.keys()].filter((i) => contrasts[i] >= threshold), contrast: peakOf(contrasts) };
 }

@@ -1,17 +1,11 @@
 import { depthEdgeStep } from '../../shared/geometry/depth-image.js';
 import { type Lens, unproject } from '../../shared/geometry/lens.js';
-import { scale, type Vec2, type Vec3 } from '../../shared/math/vec3.js';
+import { radians } from '../../shared/math/scalar.js';
+import { scale, type Vec2 } from '../../shared/math/vec3.js';
+import type { DepthEdge } from '../../shared/rig/observations.js';
 
-/** A place on the outline of something that stands before something else. */
-export interface DepthEdge {
-  /** On the nearer thing. */
-  point: Vec3;
-  /** In the depth image, from the nearer thing to the further. */
-  outwards: Vec2;
-  /** How many pixels between the two have a mixed reading or none, up to `WIDE_GAP`. */
-  gap: number;
-}
-
+/** How far to each side of a depth edge its image is looked for. */
+export const EDGE_REACH = radians(0.8);
 /** The edge is in the middle of a narrower gap. A gap this wide is a shadow or a dark patch, which begins at the edge. */
 export const WIDE_GAP = 3;
 /** Covers the shadow that a Kinect v1's emitter leaves beside things. */
@@ -35,11 +29,12 @@ export function findDepthEdges(lens: Lens, depth: Float32Array): DepthEdge[] {
     const gap = gapAfter(lens, depth, v * width + u, dv * width + du, Math.min(MAX_GAP, room - 2));
     if (gap < 0) return;
     const near = depth[v * width + u];
+    const far = depth[(v + (gap + 1) * dv) * width + u + (gap + 1) * du];
     const outwards = directionAt(lens, depth, u, v, near);
     const reach = gap < WIDE_GAP ? (gap + 1) / 2 : 1;
     const ray = unproject(lens, u + reach * du, v + reach * dv);
     if (ray && outwards[0] * du + outwards[1] * dv > MIN_CROSSING_COSINE)
-      edges.push({ point: scale(ray, near), outwards, gap: Math.min(gap, WIDE_GAP) });
+      edges.push({ point: scale(ray, near), outwards, gap: Math.min(gap, WIDE_GAP), step: 1 / near - 1 / far });
   };
   for (let v = DIRECTION_RADIUS; v < height - DIRECTION_RADIUS; v++) {
     for (let u = DIRECTION_RADIUS; u < width - DIRECTION_RADIUS; u++) {

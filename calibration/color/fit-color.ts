@@ -5,8 +5,7 @@ import { groupBy, median, quantile, sum } from '../../shared/math/statistics.js'
 import type { Vec3 } from '../../shared/math/vec3.js';
 import type { EdgeSighting } from '../../shared/rig/observations.js';
 import { COLOR_TERMS, type ColorBelief, FACTORY_SIGMAS, outwardsPerTerm, ZOOM_TERM } from './correction.js';
-import { WIDE_GAP } from './depth-edges.js';
-import { EDGE_REACH } from './sight-edges.js';
+import { EDGE_REACH, WIDE_GAP } from './depth-edges.js';
 
 // Lengths here are in depth pixels, whose size limits how well an edge is known.
 

@@ -2,13 +2,13 @@ import { colorPixelsOf } from '../../shared/devices/color-mapping.js';
 import type { Region } from '../../shared/devices/image.js';
 import { depthToCloud, withoutDepthEdges } from '../../shared/geometry/depth-image.js';
 import type { Vec2 } from '../../shared/math/vec3.js';
-import type { View } from '../../shared/rig/observations.js';
+import type { DepthEdge, View } from '../../shared/rig/observations.js';
 import type { CapturedProjector, CapturedSensor } from '../capture.js';
-import { type DepthEdge, findDepthEdges } from '../color/depth-edges.js';
-import { type StripeImages, sightEdges } from '../color/sight-edges.js';
+import { findDepthEdges } from '../color/depth-edges.js';
 import { select, thin } from '../correspondences.js';
 import { type CodeMap, decodeGrayCodes } from './decode.js';
 import { clippedShare } from './exposure.js';
+import { type StripeImages, sightEdges } from './sight-edges.js';
 
 const MAX_POINTS = 60_000;
 /** A pixel whose depth wanders by more than this share of its distance is a reflection, an edge or something moving. */
@@ -67,10 +67,10 @@ export function buildView(
     pixels.set(code, 2 * i);
     lit.push(i);
   });
-  const correspondences = thin(select({ ...cloud, pixels, confidences }, lit), MAX_POINTS);
+  const correspondences = select({ ...cloud, pixels, confidences }, lit);
   const images = { region, frames, codes, isMirrored };
   return {
-    ...correspondences,
+    ...thin(correspondences, MAX_POINTS),
     sensor: sensor.name,
     projector: projector.name,
     clippedShare: clippedShare(frames),

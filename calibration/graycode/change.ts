@@ -5,7 +5,8 @@ import { CLIPPED_LEVEL, samplePixels } from './exposure.js';
 
 const BLOCK = 16;
 const SAMPLE_STEP = 4;
-const CHANGED_LEVELS = 9;
+/** Three times the noise between two recorded Kinect v2 frames. */
+export const CHANGED_LEVELS = 13;
 const CHANGED_SAMPLES_IN_BLOCK = 7;
 const MIN_BLOCKS = 4;
 
@@ -59,4 +60,12 @@ export function findChange(before: Image, after: Image): Change | null {
     share: (lefts.length * BLOCK * BLOCK) / (width * height),
     region: { x, y, width: regionWidth, height: regionHeight },
   };
+}
+
+/**
+ * The part of a sensor's frames to keep of its own unit's projector. A small picture holds too few edges to check the
+ * colour model by, so the room around it is kept too.
+ */
+export function withSurroundings(picture: Region, { width, height }: Pick<Image, 'width' | 'height'>): Region {
+  return 2 * picture.width * picture.height < width * height ? { x: 0, y: 0, width, height } : picture;
 }

@@ -2,11 +2,14 @@ import { clamp } from '../../shared/math/scalar.js';
 import { median } from '../../shared/math/statistics.js';
 import { CLIPPED_LEVEL, FIRST_BALANCED_PAIR, LINEAR, samplePixels } from './exposure.js';
 
-const MIN_CONTRAST = 14;
+const MIN_CONTRAST = 20;
 const MIN_LIT_SAMPLES = 100;
-/** Of a pixel's contrast. Leaves room for a camera whose gamma is not the assumed one. */
-const TOLERANCE = 0.6;
-const DISTURBED_SHARE = 0.01;
+/** Of a pixel's contrast. A real camera's tone curve, and light that wide stripes bounce, add more than they take away. */
+const TOLERANCE = { less: 0.65, more: 0.9 };
+const DISTURBED_SHARE = 0.02;
+const TIMES_USUAL_SHARE = 3;
+/** Twice the noise of recorded Kinect v2 frames. */
+const NOISE_LEVELS = 6;
 const GAIN_RANGE = 2;
 
 /**
@@ -29,15 +32,22 @@ export function disturbedPairs(frames: Uint8Array[]): number[] {
     median(pairs.map((pair) => LINEAR[frames[2 * pair][i]] + LINEAR[frames[2 * pair + 1][i]])),
   );
   const contrasts = lit.map((i) => contrastAt(i, (level) => LINEAR[level]));
-  return pairs.filter((pair) => {
+  const noise = usual.map((light) => NOISE_LEVELS * slopeAt(light / 2) * Math.SQRT2);
+  const shares = pairs.map((pair) => {
     const [a, b] = [0, 1].map((inverse) => lit.map((i, k) => LINEAR[frames[2 * pair + inverse][i]] / usual[k]));
     const [gainA, gainB] = fitGains(a, b);
-    const misfits = lit.filter(
-      (_, k) => Math.abs(gainA * a[k] + gainB * b[k] - 1) * usual[k] > TOLERANCE * contrasts[k],
-    );
-    return misfits.length > DISTURBED_SHARE * lit.length;
+    const misfits = lit.filter((_, k) => {
+      const surplus = (gainA * a[k] + gainB * b[k] - 1) * usual[k];
+      return Math.abs(surplus) > (surplus > 0 ? TOLERANCE.more : TOLERANCE.less) * contrasts[k] + noise[k];
+    });
+    return misfits.length / lit.length;
   });
+  const allowed = DISTURBED_SHARE + TIMES_USUAL_SHARE * median(shares);
+  return pairs.filter((pair) => shares[pair] > allowed);
 }
+
+/** The light that one grey level is worth, where there is this much light. */
+const slopeAt = (light: number): number => (2.2 / 255) * Math.max(0, light) ** (1.2 / 2.2);
 
 /** The exposures for which gainA × a + gainB × b is nearest to 1, pulled gently towards no change. */
 function fitGains(a: number[], b: number[]): [number, number] {

@@ -16,20 +16,21 @@ import { triangulate } from '../projector/triangulate.js';
 import { problem } from './problems.js';
 
 /** In depth pixels, and as a share of the outlines in the picture. Sound recorded captures have 1% at most. */
-const MIN_GHOST_OUTLINE = { length: 60, share: 0.12 };
+const MIN_GHOST_OUTLINE = { length: 60, share: 0.13 };
+/** In inverse metres. It breaks stripes even when the projector is only a hand's width from the camera. */
+const SURELY_DEEP_STEP = 0.07;
 /** An image edge confirms a depth edge when it is this near, in depth pixels, and has this weight. */
 const CONFIRMING = { pixels: 1.5, weight: 0.15 };
 /** In depth pixels. */
 const CELL = 4;
 const MIN_POINTS_IN_CELL = 3;
 /** Depth and stripes disagree when their surfaces are this far apart, and the codes this far out. */
-const APART = { metres: 0.1, pixels: 1.5, timesUsual: 6 };
+const APART = { metres: 0.07, pixels: 1.5, timesUsual: 6 };
 /** A code of some other surface misses only along the line of parallax. One that has bounced misses any way. */
 const MAX_MISS_ACROSS = { pixels: 1, share: 0.12 };
-const MIN_CHANGE = { areaM2: 0.15, share: 0.04, cells: 40 };
+const MIN_CHANGE = { areaM2: 0.12, share: 0.035, cells: 40 };
 const MIN_PATCH_CELLS = 10;
-/** In cells. */
-const MIN_NEW_OUTLINE = 4;
+const MIN_OUTLINE_CELLS = 3;
 
 function sceneChanged(sensor: string, projector: string, what: string): Problem {
   const message = `The depth and the stripes of sensor ${sensor} show different scenes, so something was moved between the scan and the stripes of projector ${projector}: ${what}.`;
@@ -50,7 +51,12 @@ export function checkOutlines(sensors: CapturedSensor[], beliefs: ColorBelief[],
       };
       // Where the gap is wide, gloss or a dark patch may have cut the outline short.
       const lit = view.edges.filter(({ stripes, gap }) => stripes !== 'none' && gap < WIDE_GAP);
-      const ghosts = lit.filter((edge) => edge.stripes === 'unbroken' && !isConfirmed(edge)).length;
+      // Stripes run across a shallow step too. The edges at which they do break show how deep is deep enough.
+      const breaks = lit.filter(({ stripes }) => stripes === 'broken').map(({ step }) => step);
+      const deepEnough = Math.min(SURELY_DEEP_STEP, quantile(breaks, 0.25) || SURELY_DEEP_STEP);
+      const ghosts = lit.filter(
+        (edge) => edge.stripes === 'unbroken' && edge.step >= deepEnough && !isConfirmed(edge),
+      ).length;
       const isChanged = ghosts >= Math.max(MIN_GHOST_OUTLINE.length, MIN_GHOST_OUTLINE.share * lit.length);
       // A mirrored colour image matches no outline either, and the fit names that.
       return isChanged && !isMirrored(view, model.depthLens.width)
@@ -87,6 +93,7 @@ function isMirrored({ sources, pixels }: View, width: number): boolean {
 interface Cell {
   depth: number;
   behind: number;
+  missPx: number;
 }
 
 /** Finds whole patches where the stripes lie on another surface than the one that was scanned. */
@@ -103,17 +110,20 @@ export function checkSurfaces(
     const around = (cell: number): number[] => [cell - 1, cell + 1, cell - columns, cell + columns];
     const areaOf = (patch: number[]): number =>
       sum(patch.map((cell) => ((CELL * (cells.get(cell) as Cell).depth) / depthLens.fx) ** 2));
-    // Gloss also reads too far. But a thing that has arrived stands out from a scan that carries smoothly on.
-    const standsOut = (cell: number): boolean => {
-      const { depth, behind } = cells.get(cell) as Cell;
+    // A lens that fits badly misses more and more. A thing has an outline, at which the disagreement begins at once.
+    const isOnOutline = (cell: number): boolean => {
+      const { depth, behind, missPx } = cells.get(cell) as Cell;
       return around(cell).some((next) => {
         const beside = [cells.get(next), cells.get(2 * next - cell)].find((each) => each?.behind === 0);
-        return beside && behind < -2 * APART.metres && Math.abs(beside.depth - depth) < -behind / 3;
+        if (!beside || Math.abs(behind) < 2 * APART.metres || beside.missPx > missPx / 3) return false;
+        // The scan steps at a thing that has gone, and runs on behind one that has come. Gloss does neither.
+        return behind > 0 ? beside.depth - depth > behind / 3 : Math.abs(beside.depth - depth) < -behind / 3;
       });
     };
-    const gone = patchesOf(cells, 1, around);
-    const arrived = patchesOf(cells, -1, around).filter((patch) => patch.filter(standsOut).length >= MIN_NEW_OUTLINE);
-    const changed = [...gone, ...arrived].filter(({ length }) => length >= MIN_PATCH_CELLS).flat();
+    const changed = [1, -1]
+      .flatMap((side) => patchesOf(cells, side, around))
+      .filter((patch) => patch.length >= MIN_PATCH_CELLS && patch.filter(isOnOutline).length >= MIN_OUTLINE_CELLS)
+      .flat();
     if (
       changed.length < MIN_CHANGE.cells ||
       (areaOf(changed) < MIN_CHANGE.areaM2 && changed.length < MIN_CHANGE.share * cells.size)
@@ -165,7 +175,8 @@ function compareSurfaces(
   const cells = new Map<number, Cell>();
   for (const [cell, members] of groupBy(sources.keys(), cellOf)) {
     const behind = members.length >= MIN_POINTS_IN_CELL ? median(members.map(behindAt)) : Number.NaN;
-    if (!Number.isNaN(behind)) cells.set(cell, { depth: points[3 * members[0] + 2], behind });
+    if (Number.isNaN(behind)) continue;
+    cells.set(cell, { depth: points[3 * members[0] + 2], behind, missPx: median(members.map((i) => misses[i])) });
   }
   return cells;
 }

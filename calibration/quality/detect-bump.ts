@@ -1,7 +1,7 @@
 import type { DepthBuffer } from '../../shared/geometry/depth-buffer.js';
 import { depthToCloud } from '../../shared/geometry/depth-image.js';
 import { type Lens, rayTable } from '../../shared/geometry/lens.js';
-import { IDENTITY, transform } from '../../shared/math/rigid.js';
+import { IDENTITY, type Rigid, transform } from '../../shared/math/rigid.js';
 import { rotationAngle } from '../../shared/math/rotation.js';
 import { radians } from '../../shared/math/scalar.js';
 import { quantile } from '../../shared/math/statistics.js';
@@ -47,6 +47,10 @@ export function detectBump(expected: IcpTarget, depth: Float32Array): Bump | nul
   });
   // A sensor that sees plenty, and none of it where it should be, was knocked right round.
   if (matched < MIN_MATCHED_SHARE * count) return { angle: Number.NaN, shift: SEARCH_M };
+  // Furniture that has all moved one way can draw ICP after it, while the walls still fit best where they were.
+  const closeAt = (pose: Rigid): number =>
+    alignByIcp(cloud, expected, pose, { maxDistance: MIN_SHIFT_M, maxIterations: 1 }).matched;
+  if (closeAt(IDENTITY) > closeAt(targetFromSource)) return null;
   // Only motion across surfaces counts, because along a wall ICP slides freely.
   const shifts = Array.from({ length: count }, (_, i) => {
     const point = pointAt(cloud.points, i);

@@ -18,8 +18,8 @@ const MIN_POINTS_TO_SMOOTH = 5;
 /** As a share of the image's width. */
 const GROSS_MISS = 0.01;
 
-/** What no correction of six terms can take out of two real lenses: about a third of a Kinect v2's colour pixel. */
-const UNMODELLED_ANGLE = 0.00035;
+/** What no correction of six terms can take out of two real lenses: about a quarter of a Kinect v2's colour pixel. */
+const UNMODELLED_ANGLE = 0.00025;
 /** Of the length of a normally distributed vector in a plane. */
 export const MEDIAN_PER_RMS = Math.sqrt(Math.LN2);
 

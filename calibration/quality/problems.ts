@@ -22,6 +22,8 @@ const REMEDIES = {
     'Put something large in the beam, such as a chair or a big box, cover mirrors and screens, and calibrate again.',
   'up-uncertain':
     'Look at the room in the console. If it lies on its side, tap the real floor there, or run "roomlight level".',
+  'wrong-size':
+    'Name the XML file that was saved with these images, or correct the projector’s width and height in it.',
   mirrored:
     'Switch off rear projection in the projector’s menu (ceiling mode is fine), and any mirroring in the sensor’s driver.',
   'no-fit':

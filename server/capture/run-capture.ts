@@ -1,4 +1,5 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
+import { withSurroundings } from '../../calibration/graycode/change.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 
 import { measureReflections } from '../../calibration/photometry/measure-reflections.js';
@@ -64,6 +65,10 @@ export async function runCapture(
         sensors.filter((sensor) => sensor.model.color && isRedone(sensor, projector)),
         clock,
       );
+      for (const witness of witnesses) {
+        const { unit: own, model } = witness.sensor;
+        if (own === projector.unit && model.color) witness.region = withSurroundings(witness.region, model.color.lens);
+      }
       if (witnesses.length > 0 && !(await captureStripes(projector, witnesses, clock, progress))) {
         problems.push(
           problem(

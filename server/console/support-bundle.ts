@@ -35,7 +35,7 @@ export async function supportBundle(desk: Desk, withImages: boolean): Promise<Ui
     'overview.json': json({ ...desk.overview, sensing: master.feed.sensing }),
     'earlier-rigs.json': json(await earlierRigs(master.site)),
     'logs/master.jsonl': logTail.text(),
-    ...(master.room && { 'surfaces.json': json({ ...master.room, mesh: undefined }) }),
+    ...(master.room && { 'surfaces.json': json({ ...master.room, mesh: undefined, guessed: undefined }) }),
     ...(aim && { 'aim.json': json(aim.report) }),
     ...(master.failure && { 'failed-report.json': json(master.failure.report) }),
     ...(withImages && (await images(desk))),

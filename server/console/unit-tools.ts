@@ -116,7 +116,7 @@ export class UnitTools {
         device.unit === unit ? [device.name, unit] : [],
       );
       const report = await master.site.readReport().catch(() => null);
-      const rest = { sensors: others(rig.sensors), projectors: others(rig.projectors) };
+      const rest = { ...rig, sensors: others(rig.sensors), projectors: others(rig.projectors) };
       await master.replaceRig(rest, report ? withoutDevices(report, gone) : undefined);
     }
     if (isPaired) {

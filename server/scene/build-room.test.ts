@@ -14,6 +14,7 @@ import { roomSchema } from '../../shared/room/schema.js';
 import { middleOf } from '../../shared/room/surface-frame.js';
 import { virtualRig } from '../../shared/room/virtual-rig.js';
 import { install } from '../../simulator/installation.js';
+import { MATERIALS } from '../../simulator/scene/furniture.js';
 import { traceLight } from '../../simulator/truth.js';
 import { buildRoom } from './build-room.js';
 import { addTag } from './corrections.js';
@@ -70,7 +71,10 @@ describe('the simulated six-unit room', () => {
     for (let v = 5; v < lens.height; v += 11) {
       for (let u = 5; u < lens.width; u += 11) {
         const ray = unproject(lens, u, v);
-        const range = distance(traceLight(installation, 0, u, v).point, worldFromProjector.translation);
+        const { point, solid } = traceLight(installation, 0, u, v);
+        // Black cloth gives no depth, so its shape is unknown.
+        if (solid.material === MATERIALS.blackCloth) continue;
+        const range = distance(point, worldFromProjector.translation);
         errors.push(Math.abs(buffer.depthAlong(ray) * Math.hypot(...ray) - range));
       }
     }

@@ -177,7 +177,7 @@ class Gaps {
     this.guesses = guesses;
   }
 
-  /** The cells in which stripes put the surface clearly elsewhere than the surroundings do. */
+  /** The cells in which stripes put the surface clearly elsewhere than the surroundings do, or before a wall that was carried on. */
   private overruledBy(lit: StripePoint[]): [number, Guess][] {
     const { columns } = this;
     const { fx, fy, cx, cy } = this.buffer.pinhole;
@@ -191,10 +191,11 @@ class Gaps {
       const near = [-columns, 0, columns].flatMap((row) =>
         [-1, 0, 1].flatMap((by) => byCell.get(cell + row + by) ?? []),
       );
-      if (!guess || this.rims.get(cell) || near.length < STRIPES.minPoints) return [];
+      if (this.rims.get(cell) || near.length < STRIPES.minPoints) return [];
       const depth = median(near.map(({ point }) => point[2]));
       const sigma = median(near.map((each) => each.sigma));
-      const gap = Math.abs(depth - pointOn(guess, this.middleOf(cell))[2]);
+      const ray = this.middleOf(cell);
+      const gap = guess ? Math.abs(depth - pointOn(guess, ray)[2]) : this.buffer.depthAlong(ray) - depth;
       return gap > Math.max(STRIPES.leastGapM, STRIPES.sigmas * sigma) ? [[cell, facingPlane(depth)]] : [];
     });
   }

@@ -1,6 +1,6 @@
-import { column, type Mat3, rotate } from '../../shared/math/rotation.js';
+import { type Mat3, rotate } from '../../shared/math/rotation.js';
 import { radians } from '../../shared/math/scalar.js';
-import { maxBy, quantile, sum } from '../../shared/math/statistics.js';
+import { quantile, sum } from '../../shared/math/statistics.js';
 import { addScaled, dot, normalize, scale, type Vec3 } from '../../shared/math/vec3.js';
 import type { DepthView } from './depth-view.js';
 import { type Floor, findFloor } from './find-floor.js';

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { loadKitchen } from '../../scripts/bench/support/kitchen.js';
 import { hasRecordedData, recorded } from '../../scripts/bench/support/recorded-data.js';
 import { renderScans } from '../../scripts/bench/support/rendered-scans.js';
 import { compose, IDENTITY, transform } from '../../shared/math/rigid.js';
@@ -38,6 +40,41 @@ describe('finding gravity and the floor', () => {
   it.each([15, 40, 65, 85])('needs no accelerometer for a sensor tilted down by %i°', (pitch) => {
     const truth = hung(pitch, 5);
     expectUpright(placeInWorld(rigOf(IDENTITY), renderScans(truth, room.mesh), null), truth);
+  });
+
+  it.each([
+    [-20, 0.8],
+    [-8, 1.3],
+    [3, 1.1],
+  ])('stands a room upright whose sensor is %i° below the level and sees little floor', (pitch, height) => {
+    const truth = hung(pitch, 2);
+    truth.sensors[0].worldFromSensor.translation = [-0.8, height, -0.3];
+    const { sensors, up } = placeInWorld(rigOf(IDENTITY), renderScans(truth, room.mesh), null);
+    const [found, real] = [sensors, truth.sensors].map(([{ worldFromSensor }]) => worldFromSensor.rotation);
+    for (const axis of [3, 4, 5]) expect(found[axis]).toBeCloseTo(real[axis], 1);
+    expect(up).toBeUndefined();
+  });
+
+  it('calls one bare plane a close call, until the installer has said which way is up', async () => {
+    const depth = new Float32Array(LENS.width * LENS.height).fill(2.4);
+    const scans = new Map([['a', { depth, noise: depth.map(() => 0), color: null, gravity: null }]]);
+    const guess = placeInWorld(rigOf(IDENTITY), scans, null);
+    expect([guess.up, placeInWorld(rigOf(IDENTITY), scans, guess).up]).toEqual(['doubtful', 'doubtful']);
+    const guessed = await buildRoom(guess, scans);
+    expect(await relevel(guess, guessed, { up: [0, 1, 0] })).toEqual({ rig: { ...guess, up: 'given' }, room: guessed });
+    const { rig } = await relevel(guess, guessed, { floor: guessed.surfaces[0].id });
+    const again = placeInWorld(rigOf(IDENTITY), scans, rig);
+    expect([again.up, again.sensors[0].worldFromSensor.translation[1]]).toEqual(['given', expect.closeTo(2.4, 1)]);
+  });
+
+  it.skipIf(!hasRecordedData)('stands recorded frames of a kitchen upright, each on its own', async () => {
+    const { rig, scans } = await loadKitchen();
+    const down = readFileSync(recorded('kitchen-depth/gravity-direction.txt'), 'utf8').trim().split(/\s+/).map(Number);
+    for (const sensor of rig.sensors.filter((_, i) => i % 7 === 0)) {
+      const alone = placeInWorld({ sensors: [{ ...sensor, worldFromSensor: IDENTITY }], projectors: [] }, scans, null);
+      const inSensor = rotate(transpose(sensor.worldFromSensor.rotation), down);
+      expect(rotate(alone.sensors[0].worldFromSensor.rotation, inSensor)[1]).toBeLessThan(-Math.cos(radians(6)));
+    }
   });
 
   it('follows the accelerometer of a sensor that hangs upside down', () => {

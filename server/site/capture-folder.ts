@@ -37,6 +37,8 @@ export interface Capture extends CapturedDevices {
   sightings: Sighting[];
   /** What went wrong while capturing. */
   problems: Problem[];
+  /** The projectors that have more stripe images than their size calls for. */
+  withLeftovers?: string[];
 }
 
 export const CAPTURE_MANIFEST = 'capture.json';

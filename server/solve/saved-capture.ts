@@ -11,8 +11,9 @@ import { loadOpenCv } from '../scene/opencv.js';
 import { CAPTURE_MANIFEST, type Capture, readCaptureFolder, type Sighting } from '../site/capture-folder.js';
 import { startReading } from '../site/images.js';
 import { Site } from '../site/site.js';
+import { wrongSizes } from '../toolkit/leftovers.js';
 import { findEnsembleFile, readToolkitCapture } from '../toolkit/read-capture.js';
-import { solveSite } from './solve-site.js';
+import { type SolvedSite, solveSite } from './solve-site.js';
 
 /** Opens our capture folder, a site folder's newest capture, or a Toolkit folder or its XML. */
 export async function openCapture(path: string): Promise<Capture> {
@@ -69,7 +70,10 @@ export async function solveSavedCapture(
   const devices = leaveOut(capture, without);
   const views = await decodeCapture({ ...capture, ...devices }, onProgress);
   onProgress('Solving');
-  const { report, result } = await solveSite({ devices, views, problems: capture.problems, memory });
+  const solved = await solveSite({ devices, views, problems: capture.problems, memory });
+  const misread = wrongSizes(capture.withLeftovers ?? [], solved.report, solved.result?.rig);
+  const { report, result }: SolvedSite =
+    misread.length > 0 ? { report: { ...solved.report, verdict: 'fail', problems: misread }, result: null } : solved;
   const page = reportPage(
     report,
     devices.sensors.map(({ name }) => name),

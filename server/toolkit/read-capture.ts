@@ -60,13 +60,14 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
   const folder = dirname(xmlPath);
   const ensemble = await Ensemble.read(xmlPath);
   const projectors = ensemble.projectors.map(({ name, unit, width, height }) => ({ name, unit, width, height }));
+  const withLeftovers = new Set<string>();
   const sightings = projectors.flatMap((projector) =>
     ensemble.cameras.flatMap(({ name }): Sighting[] => {
       const pairFolder = entry(entry(folder, `projector${projector.name}`), `camera${name}`);
       // People delete the folders of pairs that see nothing, to save space.
       if (!existsSync(pairFolder) && existsSync(dirname(pairFolder)) && ensemble.cameras.length > 1) return [];
       const count = patternCount(projector);
-      // An Acquire with a smaller projector leaves the last images of the one before in place.
+      if (existsSync(entry(pairFolder, `grayCode${count}.tiff`))) withLeftovers.add(projector.name);
       const paths = Array.from({ length: count }, (_, i) => entry(pairFolder, `grayCode${i}.tiff`));
       return [
         { sensor: name, projector: projector.name, region: { x: 0, y: 0, ...COLOR_SIZE }, mirrored: true, paths },
@@ -76,7 +77,7 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
   const sensors = await Promise.all(
     ensemble.cameras.map((camera) => readSensor(entry(folder, `camera${camera.name}`), camera)),
   );
-  return { sensors, projectors, sightings, problems: [] };
+  return { sensors, projectors, sightings, problems: [], withLeftovers: [...withLeftovers] };
 }
 
 async function readSensor(

@@ -35,7 +35,8 @@ const correspondenceFields = {
 const edgeSchema = z.object({
   point: vec3Schema,
   outwards: vec2Schema,
-  gap: z.int().min(0),
+  gap: z.int().min(0).max(3),
+  step: z.number(),
   candidates: z.array(vec2Schema),
   stripes: z.enum(STRIPE_STATES),
 });

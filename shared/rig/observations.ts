@@ -19,14 +19,20 @@ export interface Correspondences {
 
 export const STRIPE_STATES = ['unbroken', 'broken', 'none'] as const;
 
-/** A place on the outline of something in the depth image, and what the colour image shows across it. */
-export interface EdgeSighting {
+/** A place in a depth image on the outline of something that stands before something else. */
+export interface DepthEdge {
   /** In the sensor's frame, on the nearer thing. */
   point: Vec3;
   /** In the depth image, from the nearer thing to the further. */
   outwards: Vec2;
   /** How many depth pixels between the two have a mixed reading or none: 0, 1, 2, or 3 for more. */
   gap: number;
+  /** How much nearer the thing is, in inverse metres. Stripes jump across the edge in proportion. */
+  step: number;
+}
+
+/** A depth edge, and what the colour image shows across it. */
+export interface EdgeSighting extends DepthEdge {
   /** The image edges nearby. Each is its distance outwards in focal lengths, and a weight. */
   candidates: Vec2[];
   /** Whether stripes run straight across it, break off there, or do not reach it. */

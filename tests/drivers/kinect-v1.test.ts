@@ -14,7 +14,7 @@ import { scratchFolders } from '../support/cli.js';
 import { canCompile, isSame, openDriver, readOne, standIn, writeFiles } from './support.js';
 
 const scratch = scratchFolders();
-const installation = install({ units: 1, sensor: 'kinect-v1' });
+const installation = install({ units: 1, sensor: 'kinect-v1', errors: 'nominal' });
 const { depthLens, color } = factoryData(installation.units[0].sensor).model;
 const seen = new SensorHead(installation, 0).frame(new World(installation), 1, ['depth', 'color', 'infrared']);
 

@@ -9,7 +9,7 @@ import { poseBody } from '../../../simulator/people/body.js';
 import { standing, touch } from '../../../simulator/people/gestures.js';
 import { box, MATERIALS } from '../../../simulator/scene/furniture.js';
 
-const installation = install({ units: 1 });
+const installation = install({ units: 1, errors: 'nominal' });
 const posed = (posture, spot = null) => [{ body: poseBody(posture), spot }];
 const run = (play, frames, seconds, people) => Array.from({ length: frames }, () => play.step(seconds, people));
 const touchesOf = (events) => events.flatMap(({ touches }) => touches).filter(({ by }) => by === 'touch');
@@ -23,7 +23,7 @@ describe('one Kinect v2 in the living room', () => {
     ['stomp', 0.03],
     ['shot', 0.015],
   ])('finds each %s once', (gesture, tolerance) => {
-    const seen = runTrials(play, gesture, 8).filter(({ isSeen }) => isSeen);
+    const seen = runTrials(play, gesture, 8, 2).filter(({ isSeen }) => isSeen);
     expect(seen.length).toBeGreaterThan(2);
     expect(seen.map(({ errors }) => errors.length)).toEqual(seen.map(() => 1));
     expect(median(seen.map(({ errors }) => errors[0]))).toBeLessThan(tolerance);

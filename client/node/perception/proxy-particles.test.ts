@@ -41,10 +41,10 @@ test.each([1, -1])('a simulated hand sweeps a ball along a table by friction (di
     );
     return { game, ball: game.spawn('ball', { position: [0, top + radius, -0.3], radius }) };
   });
-  // The palm comes down flat on top of the ball, and then moves sideways.
+  // The palm presses down flat on top of the ball, and then moves sideways.
   for (let frame = 0; frame < 40; frame++) {
     const x = direction * 0.01 * Math.max(0, frame - 15);
-    const y = top + 2 * radius + 0.032 + 0.01 * Math.max(0, 10 - frame);
+    const y = top + 2 * radius + 0.022 + 0.01 * Math.max(0, 10 - frame);
     const hand = { point: [x, y, -0.3], normal: [0, 1, 0], share: 1 };
     play.step(1 / 30, () => [{ body: poseBody({ ...standing([0.2, 0, -0.85], Math.PI), hand }), spot: null }]);
     for (const { game } of games) {

@@ -5,16 +5,21 @@ import { lightErrors } from '../support/against-truth.js';
 import type { Figure } from '../support/measure.js';
 import { captureOffline } from '../support/simulated-capture.js';
 
-/** How near its target light lands with six simulated units. */
+/** How near its target light lands with three simulated units. */
 export async function run(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const sensor of SENSOR_KINDS) {
     for (const errors of ['nominal', 'field'] as const) {
-      const installation = install({ units: 6, sensor, errors });
+      const installation = install({ units: 3, sensor, errors });
       const { devices, views } = await captureOffline(installation);
       const { rig, report } = await solveRig(devices, views);
       const reported = median(report.projectors.flatMap(({ medianMm }) => medianMm ?? []));
-      figures.push({ name: `${sensor}, ${errors}: reported`, value: reported, unit: 'mm', note: report.verdict });
+      figures.push({
+        name: `${sensor}, ${errors}: reported`,
+        value: reported,
+        unit: 'mm',
+        note: `${report.verdict}, ${report.projectors.map(({ medianPx }) => medianPx).join(', ')} px`,
+      });
       if (!rig) continue;
       const { absolute, asSensed, doubleImage } = lightErrors(installation, rig);
       for (const [name, mm] of Object.entries({

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import type { CapturedSensor } from '../../../calibration/capture.js';
+import { correctionBetween } from '../../../calibration/color/correction.js';
 import { openCapture } from '../../../server/solve/saved-capture.js';
 import { Ensemble } from '../../../server/toolkit/read-ensemble.js';
 import { isInImage, project, unproject } from '../../../shared/geometry/lens.js';
@@ -58,13 +59,28 @@ function medianErrorPx({ sensors: [sensor], projectors: [projector] }: Rig, lit:
 export async function run(): Promise<Figure[]> {
   if (!hasRecordedData) return [{ name: 'recorded accuracy', value: 'not run', note: 'needs the recorded data' }];
   const figures: Figure[] = [];
-  for (const name of ['office', 'stretched-projector']) {
+  for (const name of ['office', 'stretched-projector', 'corner']) {
     const folder = recorded(`toolkit-captures/${name}`);
-    const lit = await litPoints(join(folder, 'projector0/camera0'), (await openCapture(folder)).sensors[0]);
+    const [sensor] = (await openCapture(folder)).sensors;
+    const scored = async (rig: Rig): Promise<number> =>
+      medianErrorPx(
+        rig,
+        await litPoints(join(folder, 'projector0/camera0'), { ...sensor, model: rig.sensors[0].model }),
+      );
     const ours = (await siteFrom('solve', folder)).rig as Rig;
-    const theirs = (await Ensemble.read(join(folder, 'calibration.xml'))).rig();
-    const note = `the Toolkit's solution ${medianErrorPx(theirs, lit).toFixed(2)} px; ${lit.length} points`;
-    figures.push({ name: `${name}: median error`, value: medianErrorPx(ours, lit), unit: 'px', note });
+    const theirs = await Ensemble.read(join(folder, 'calibration.xml'))
+      .then((ensemble) => scored(ensemble.rig()))
+      .catch(() => null);
+    const note = theirs ? `the Toolkit's solution ${theirs.toFixed(2)} px` : 'the Toolkit has no solution';
+    figures.push({ name: `${name}: median error`, value: await scored(ours), unit: 'px', note });
+    const fx = sensor.model.color?.lens.fx ?? 0;
+    const [, yaw, , , across] = correctionBetween(sensor.model, ours.sensors[0].model);
+    figures.push({
+      name: `${name}: colour model moved across`,
+      value: fx * (yaw + across),
+      unit: 'px',
+      note: 'in the middle of the image',
+    });
   }
   return figures;
 }

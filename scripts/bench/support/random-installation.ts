@@ -1,5 +1,10 @@
 import { pick, type Random, seededRandom } from '../../../shared/math/random.js';
-import { type Installation, install, type TrueUnit } from '../../../simulator/installation.js';
+import {
+  type Installation,
+  type InstallationOptions,
+  install,
+  type TrueUnit,
+} from '../../../simulator/installation.js';
 import {
   box,
   chair,
@@ -26,13 +31,13 @@ export function reaim({ projector, sensor }: TrueUnit, yaw: number, pitch: numbe
 }
 
 /** One unit before a large bare wall, from which a 60 cm panel stands out by `relief`. */
-export function facingAWall(relief: number, seed = 1): Installation {
+export function facingAWall(relief: number, options: InstallationOptions = {}): Installation {
   const panel = relief > 0 ? [box([0.3, 2.1, -2 + relief / 2], [0.6, 0.6, relief], MATERIALS.paintedWood)] : [];
   const room = {
     ...rectangularRoom('hall', 9, 4, 6, panel),
     mounts: [{ position: [0, 3, 0.4] as [number, number, number], yaw: 0, pitch: -14 * DEGREE }],
   };
-  return install({ room, units: 1, sensor: 'kinect-v1', seed });
+  return install({ room, units: 1, sensor: 'kinect-v1', ...options });
 }
 
 /** What goes wrong on site. Each changes one unit, or the whole room. `share` is from 0 to 1. */
@@ -126,7 +131,7 @@ export function randomInstallation(seed: number): Trial {
 
   const kinds = [...Object.keys(FAULTS), 'nearly flat'];
   const kind = kinds[Math.floor(seed / 3) % kinds.length];
-  if (kind === 'nearly flat') return { kind, isSound: false, installation: facingAWall(between(0, 0.2), seed) };
+  if (kind === 'nearly flat') return { kind, isSound: false, installation: facingAWall(between(0, 0.2), { seed }) };
   FAULTS[kind](pick(random, installation.units), installation, random());
   return { kind, isSound: false, installation };
 }

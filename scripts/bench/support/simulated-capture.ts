@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import type { CapturedDevices, CapturedSensor } from '../../../calibration/capture.js';
 import { buildView } from '../../../calibration/graycode/build-view.js';
-import { findChange } from '../../../calibration/graycode/change.js';
+import { findChange, withSurroundings } from '../../../calibration/graycode/change.js';
 import { grayCodePattern, PROBE_PAIR, patternCount } from '../../../calibration/graycode/patterns.js';
 import { scanRoom } from '../../../client/node/capture/scan.js';
 import { CaptureWriter } from '../../../server/site/capture-folder.js';
@@ -72,18 +72,19 @@ export async function captureOffline(
       ].map(photograph);
       const change = findChange(stripes, inverse) ?? (lamp === unit ? findChange(dark, stripes) : null);
       if (change) {
+        const region = lamp === unit ? withSurroundings(change.region, stripes) : change.region;
         const frames = Array.from({ length: patternCount(projector) }, (_, index) =>
-          crop(photograph(grayCodePattern(projector, index)), change.region),
+          crop(photograph(grayCodePattern(projector, index)), region),
         );
         views.push(
           buildView(
             sensor,
             projector,
-            change.region,
+            region,
             frames.map(({ data }) => data),
           ),
         );
-        await onFrames?.(sensor.name, projector.name, change.region, frames);
+        await onFrames?.(sensor.name, projector.name, region, frames);
       }
       world.apply({ type: 'pattern', time, unit: lamp, pattern: [] });
     }

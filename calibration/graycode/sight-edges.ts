@@ -2,16 +2,13 @@ import type { Region } from '../../shared/devices/image.js';
 import type { SensorModel } from '../../shared/devices/sensor.js';
 import { project } from '../../shared/geometry/lens.js';
 import { transform } from '../../shared/math/rigid.js';
-import { radians } from '../../shared/math/scalar.js';
 import { median } from '../../shared/math/statistics.js';
 import { addScaled, type Vec2 } from '../../shared/math/vec3.js';
-import type { EdgeSighting } from '../../shared/rig/observations.js';
-import type { CodeMap } from '../graycode/decode.js';
-import { FIRST_BALANCED_PAIR } from '../graycode/exposure.js';
-import type { DepthEdge } from './depth-edges.js';
+import type { DepthEdge, EdgeSighting } from '../../shared/rig/observations.js';
+import { EDGE_REACH } from '../color/depth-edges.js';
+import type { CodeMap } from './decode.js';
+import { FIRST_BALANCED_PAIR } from './exposure.js';
 
-/** How far to each side of a depth edge its image is looked for. */
-export const EDGE_REACH = radians(0.8);
 const MAX_EDGES = 3000;
 const MAX_CANDIDATES = 4;
 /** Stripes of three widths never share a boundary, so together they show every pixel fully lit and fully dark. */
