@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { defineConfig, type Plugin } from 'vitest/config';
 
 const ROOT = import.meta.dirname;
-const BUILT_FOLDERS = /^(api|calibration|client|scripts|server|shared|simulator)[\\/]/;
+const BUILT_FOLDERS = /^(api|calibration|client|scripts|server|shared|simulator|tests[\\/]harness)[\\/]/;
 
 /** These follow clocks, watchdogs and brief gestures, so they run when the rest is done. */
 const TIMED = ['faults', 'players', 'dev'].map((name) => `tests/live/${name}.test.ts`);

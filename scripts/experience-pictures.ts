@@ -1,16 +1,16 @@
 // Makes the pictures of docs/experiences.md with `roomlight render`: npm run screenshots
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { buildExperience } from '../server/game/experience.js';
-import { loadGame } from '../server/game/load-game.js';
 import { PACKAGE_ROOT } from '../server/package-paths.js';
+import { buildExperience } from '../server/show/game/experience.js';
+import { loadGame } from '../server/show/game/load-game.js';
 import { Site } from '../server/site/site.js';
 import { GameRuntime } from '../shared/game/runtime.js';
 import { sampleVenue } from '../shared/game/testing.js';
 import { vec } from '../shared/game/vectors.js';
 import { maxBy } from '../shared/math/statistics.js';
 import type { Vec3 } from '../shared/math/vec3.js';
-import { inScratchFolder } from './bench/support/scratch.js';
+import { inScratchFolder } from '../tests/harness/scratch.js';
 import { render } from './commands/render.js';
 
 const MOMENTS = { 'whack-a-mole': 7, 'robot-attack': 6.5, traps: 7.4, 'setting-the-stage': 8, 'escape-room': 2 };

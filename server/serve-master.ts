@@ -1,13 +1,13 @@
 import { messageOf } from '../shared/errors.js';
-import { Access, type AccessOptions } from './access/access.js';
-import { addressesOf } from './access/addresses.js';
-import { Desk } from './console/desk.js';
-import { SettingsStore } from './console/settings.js';
-import { startWebServer, type WebServerOptions } from './http/web-server.js';
 import { Master, type MasterOptions } from './master.js';
-import { accessRoutes } from './routes/access.js';
-import { responder } from './routes/respond.js';
 import { lockSite } from './site/lock.js';
+import { SettingsStore } from './site/settings.js';
+import { Access, type AccessOptions } from './web/access/access.js';
+import { addressesOf } from './web/access/addresses.js';
+import { Desk } from './web/console/desk.js';
+import { startWebServer, type WebServerOptions } from './web/http/web-server.js';
+import { accessRoutes } from './web/routes/access.js';
+import { responder } from './web/routes/respond.js';
 
 export interface ServeOptions
   extends MasterOptions,

@@ -15,9 +15,9 @@ export function withFieldErrors({ name, sensor, projector }: TrueUnit, dice: Dic
     projector: {
       ...projector,
       optics: decentred(projector.optics, () => {
- const shift = dice.within(0.002);
- return shift + 0.0025 * Math.sign(shift);
-}),
+        const shift = dice.within(0.002);
+        return shift + 0.0025 * Math.sign(shift);
+      }),
       blur: projector.blur + dice.between(0.2, 0.8),
     },
     sensor: {

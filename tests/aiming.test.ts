@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { judgeAim } from '../calibration/aiming/judge-aim.js';
 import { grayCodePattern } from '../calibration/graycode/patterns.js';
-import { scanOffline } from '../scripts/bench/support/simulated-capture.js';
 import { SensorHead } from '../simulator/devices/sensor-head.js';
 import { install } from '../simulator/installation.js';
 import { roomNamed } from '../simulator/scene/rooms.js';
 import { plus, times } from '../simulator/vectors.js';
 import { World } from '../simulator/world/world.js';
+import { scanOffline } from './harness/simulated-capture.js';
 
 async function aimOf(installation) {
   const projectors = installation.units.map(({ name }) => ({ name, unit: name, width: 1280, height: 720 }));

@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
 import { detectBump, expectedDepth } from '../calibration/quality/detect-bump.js';
 import { thinDepth } from '../client/node/capture/glance.js';
-import { trueRig } from '../scripts/bench/support/against-truth.js';
-import { scanOffline } from '../scripts/bench/support/simulated-capture.js';
-import { buildRoom } from '../server/scene/build-room.js';
-import { GLANCE_STRIDE, glanceLens } from '../server/watch/rig-watch.js';
+import { GLANCE_STRIDE, glanceLens } from '../server/jobs/watch/rig-watch.js';
+import { buildRoom } from '../server/reconstruction/build-room.js';
 import { DepthBuffer } from '../shared/geometry/depth-buffer.js';
 import { fromRotationVector, rotate } from '../shared/math/rotation.js';
 import { degrees, radians } from '../shared/math/scalar.js';
@@ -13,6 +11,8 @@ import { correctDepth } from '../shared/rig/rig.js';
 import { SensorHead } from '../simulator/devices/sensor-head.js';
 import { install } from '../simulator/installation.js';
 import { World } from '../simulator/world/world.js';
+import { trueRig } from './harness/against-truth.js';
+import { scanOffline } from './harness/simulated-capture.js';
 
 const installation = install({ units: 1 });
 const rig = trueRig(installation);

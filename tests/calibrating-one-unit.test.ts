@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { solveRig } from '../calibration/solve-rig.js';
-import { trueRig } from '../scripts/bench/support/against-truth.js';
-import { FAULTS, facingAWall } from '../scripts/bench/support/random-installation.js';
-import { captureOffline } from '../scripts/bench/support/simulated-capture.js';
 import { seededRandom } from '../shared/math/random.js';
 import { install } from '../simulator/installation.js';
+import { trueRig } from './harness/against-truth.js';
+import { FAULTS, facingAWall } from './harness/random-installation.js';
+import { captureOffline } from './harness/simulated-capture.js';
 import { calibrate, changed, misplacedM, trueMedianMm } from './support/calibrating.js';
 
 describe('flat scenes', () => {

@@ -6,12 +6,8 @@ import { reportPage } from '../calibration/quality/report-page.js';
 import { solveRig } from '../calibration/solve-rig.js';
 import { LOCAL_STAGES } from '../calibration/stages.js';
 import { withoutDepthBias } from '../calibration/without-depth-bias.js';
-import { lightErrors } from '../scripts/bench/support/against-truth.js';
-import { reaim } from '../scripts/bench/support/random-installation.js';
-import { captureOffline } from '../scripts/bench/support/simulated-capture.js';
-import { isFalsePass, isReportedTruly, runTrial } from '../scripts/bench/support/verdict-trial.js';
-import { buildRoom } from '../server/scene/build-room.js';
-import { placeInWorld } from '../server/scene/world-frame.js';
+import { buildRoom } from '../server/reconstruction/build-room.js';
+import { placeInWorld } from '../server/reconstruction/world-frame.js';
 import { radians } from '../shared/math/scalar.js';
 import { median, quantile } from '../shared/math/statistics.js';
 import { distance } from '../shared/math/vec3.js';
@@ -19,6 +15,10 @@ import { NO_DEPTH_BIAS } from '../shared/rig/rig.js';
 import { install } from '../simulator/installation.js';
 import { box, MATERIALS } from '../simulator/scene/furniture.js';
 import { rectangularRoom } from '../simulator/scene/rooms.js';
+import { lightErrors } from './harness/against-truth.js';
+import { reaim } from './harness/random-installation.js';
+import { captureOffline } from './harness/simulated-capture.js';
+import { isFalsePass, isReportedTruly, runTrial } from './harness/verdict-trial.js';
 import { calibrate, changed, trueMedianMm } from './support/calibrating.js';
 
 describe('several units', () => {

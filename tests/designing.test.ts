@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { checkGame, testGame } from 'roomlight/testing';
 import { expect, test } from 'vitest';
 import { scaffold } from '../server/dev/scaffold.js';
-import { buildExperience } from '../server/game/experience.js';
-import { loadGame } from '../server/game/load-game.js';
 import { PACKAGE_ROOT } from '../server/package-paths.js';
+import { buildExperience } from '../server/show/game/experience.js';
+import { loadGame } from '../server/show/game/load-game.js';
 import { roomlight, scratchFolders } from './support/cli.js';
 
 const scratch = scratchFolders();

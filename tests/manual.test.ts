@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { testGame } from 'roomlight/testing';
 import { expect, test } from 'vitest';
 import { PROBLEM_CODES } from '../calibration/quality/problems.js';
-import { buildExperience } from '../server/game/experience.js';
-import { loadGame } from '../server/game/load-game.js';
 import { PACKAGE_ROOT } from '../server/package-paths.js';
+import { buildExperience } from '../server/show/game/experience.js';
+import { loadGame } from '../server/show/game/load-game.js';
 import { scratchFolders } from './support/cli.js';
 
 const scratch = scratchFolders();

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { venueOf } from '../server/game/venue.js';
-import { parseLayoutText } from '../server/layout/layout-file.js';
+import { venueOf } from '../server/show/game/venue.js';
+import { parseLayoutText } from '../server/show/layout/layout-file.js';
 import { Site } from '../server/site/site.js';
 import { gameRoom } from '../shared/mapping/game-room.js';
 import { sampleRoom } from '../shared/room/samples.js';

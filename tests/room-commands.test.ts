@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { startMaster } from '../scripts/bench/support/live-room.js';
+import { startMaster } from './harness/live-room.js';
 import { roomlight, scratchFolders } from './support/cli.js';
 
 const folder = scratchFolders();

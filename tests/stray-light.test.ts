@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { solveRig } from '../calibration/solve-rig.js';
-import { trueRig } from '../scripts/bench/support/against-truth.js';
-import { facingAWall } from '../scripts/bench/support/random-installation.js';
-import { captureOffline } from '../scripts/bench/support/simulated-capture.js';
 import { seededRandom } from '../shared/math/random.js';
 import { invert, transform } from '../shared/math/rigid.js';
 import { rotate } from '../shared/math/rotation.js';
 import { lerp, pointAt, UP } from '../shared/math/vec3.js';
 import { install } from '../simulator/installation.js';
+import { trueRig } from './harness/against-truth.js';
+import { facingAWall } from './harness/random-installation.js';
+import { captureOffline } from './harness/simulated-capture.js';
 import { trueMedianMm } from './support/calibrating.js';
 
 /** A view in which a share of the readings come from the picture's reflection in a glossy floor. */

@@ -3,9 +3,9 @@ import { Feed } from '../../shared/protocol/feed.js';
 import type { Stage } from '../../shared/protocol/messages.js';
 import { Uplink, type UplinkOptions } from '../../shared/protocol/uplink.js';
 import { Presence } from './presence.js';
+import { PageSound, type SoundRole } from './renderer/page-sound.js';
 import { StageScene } from './renderer/stage-scene.js';
 import type { ViewError } from './renderer/view-loading.js';
-import { PageSound, type SoundRole } from './sound/page-sound.js';
 
 export interface LiveStageOptions extends Pick<UplinkOptions, 'hello' | 'onMessage' | 'onChange'> {
   /** Called whenever the room, the rig or the experience is replaced. The scene before it is then disposed. */

@@ -1,8 +1,8 @@
 // npm run bench -- [ROW...] [--all] [--json]
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import type { Figure, Row } from '../../tests/harness/measure.js';
 import { printResult, say, table } from '../terminal.js';
-import type { Figure, Row } from './support/measure.js';
 
 /** The table of docs/performance.md. The other rows are sweeps and soaks, which take over an hour. */
 const SPEED_ROWS = [

@@ -1,8 +1,8 @@
 import { renderANSI } from 'uqr';
 import { MasterClient } from '../../client/node/master/master-client.js';
-import { signInLink } from '../../server/access/addresses.js';
-import { readKeys } from '../../server/access/keyring.js';
 import { Site } from '../../server/site/site.js';
+import { signInLink } from '../../server/web/access/addresses.js';
+import { readKeys } from '../../server/web/access/keyring.js';
 import { InputError } from '../../shared/errors.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
 import { type OutputOptions, printResult, say } from '../terminal.js';

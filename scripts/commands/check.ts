@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
-import { checkExperience, type NamedVenue } from '../../server/game/check-experience.js';
-import { buildExperience } from '../../server/game/experience.js';
-import { describeFault } from '../../server/game/source-places.js';
-import { rehearsalVenue } from '../../server/game/venue.js';
+import { checkExperience, type NamedVenue } from '../../server/show/game/check-experience.js';
+import { buildExperience } from '../../server/show/game/experience.js';
+import { describeFault } from '../../server/show/game/source-places.js';
+import { rehearsalVenue } from '../../server/show/game/venue.js';
 import { Site } from '../../server/site/site.js';
 import { CHECK_SECONDS, type RoomCheck } from '../../shared/game/check.js';
 import { sampleVenue } from '../../shared/game/testing.js';

@@ -7,7 +7,7 @@ import {
   readMotion,
   summarise,
   writeMotion,
-} from '../../server/clips/clip-files.js';
+} from '../../server/show/clips/clip-files.js';
 import { durationOf, resample, retime, trim } from '../../shared/motion/clip.js';
 import { asClip, type BodyMotion } from '../../shared/motion/clip-json.js';
 import { blendPoses, mirror } from '../../shared/motion/pose.js';

@@ -1,6 +1,6 @@
-import { parseBody } from '../../server/http/routes.js';
-import { addTag, relevel, removeTags, tagRequestSchema } from '../../server/scene/corrections.js';
+import { addTag, relevel, removeTags, tagRequestSchema } from '../../server/reconstruction/corrections.js';
 import { Site } from '../../server/site/site.js';
+import { parseBody } from '../../server/web/routes/routes.js';
 import { radians } from '../../shared/math/scalar.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import { printRoom, type RoomOptions } from './room.js';

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { refreshTypes } from '../../server/dev/scaffold.js';
 import { serveStudio } from '../../server/dev/serve-studio.js';
-import { folderOf } from '../../server/game/experience.js';
-import { describeFault } from '../../server/game/source-places.js';
-import { rehearsalVenue, withUnits } from '../../server/game/venue.js';
+import { folderOf } from '../../server/show/game/experience.js';
+import { describeFault } from '../../server/show/game/source-places.js';
+import { rehearsalVenue, withUnits } from '../../server/show/game/venue.js';
 import { Site } from '../../server/site/site.js';
 import { messageOf } from '../../shared/errors.js';
 import { sampleVenue } from '../../shared/game/testing.js';
@@ -55,6 +55,6 @@ export async function dev(nameOrPath: string, options: DevOptions): Promise<void
 async function firstRoom({ site, room = SAMPLE_ROOM_NAMES[0] }: DevOptions): Promise<[name: string, venue: Venue]> {
   if (site) return [basename(resolve(site)), withUnits(await rehearsalVenue(new Site(site)))];
   if (SAMPLE_ROOM_NAMES.includes(room) || !existsSync(room)) return [room, sampleVenue(room)];
-  const imported = await (await import('../../server/import/read-room.js')).readRoomFile(room);
+  const imported = await (await import('../../server/formats/import/read-room.js')).readRoomFile(room);
   return [basename(room), withUnits({ room: imported, rig: null })];
 }

@@ -1,5 +1,5 @@
 import { extname, resolve } from 'node:path';
-import { EXPORTERS } from '../../server/export/export-site.js';
+import { EXPORTERS } from '../../server/formats/export/export-site.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
 import { type OutputOptions, printResult } from '../terminal.js';

@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
-import type { ImportOptions } from '../../server/import/conventions.js';
-import { readRoomFile } from '../../server/import/read-room.js';
+import type { ImportOptions } from '../../server/formats/import/conventions.js';
+import { readRoomFile } from '../../server/formats/import/read-room.js';
+import { importRig } from '../../server/formats/toolkit/exchange.js';
 import { Site } from '../../server/site/site.js';
-import { importRig } from '../../server/toolkit/exchange.js';
 import { type Room, SURFACE_LABELS } from '../../shared/room/room.js';
 import { sampleRoom } from '../../shared/room/samples.js';
 import { keepingTags } from '../../shared/room/tags.js';

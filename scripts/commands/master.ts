@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import { buildExperience } from '../../server/game/experience.js';
 import { serveMaster } from '../../server/serve-master.js';
+import { buildExperience } from '../../server/show/game/experience.js';
 import { readChosenExperience } from '../../server/site/chosen-experience.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';

@@ -1,5 +1,5 @@
-import { readLayoutFile } from '../../server/layout/layout-file.js';
-import { confirmLayout } from '../../server/layout/layout-store.js';
+import { readLayoutFile } from '../../server/show/layout/layout-file.js';
+import { confirmLayout } from '../../server/site/layout-store.js';
 import { Site } from '../../server/site/site.js';
 import { FreeSpace } from '../../shared/mapping/free-space.js';
 import { Layout, type PlacedItem } from '../../shared/mapping/layout/layout.js';

@@ -84,7 +84,7 @@ export async function scan(options: RemoteOptions): Promise<void> {
 }
 
 export async function play(nameOrPath: string, options: RemoteOptions): Promise<void> {
-  const { builtInExperiences } = await import('../../server/game/experience.js');
+  const { builtInExperiences } = await import('../../server/show/game/experience.js');
   // As in every other command, a built-in's name wins over a folder's.
   const isHere = existsSync(nameOrPath) && !builtInExperiences().includes(nameOrPath);
   printStatus(options, await ask(options, 'play', { experience: isHere ? resolve(nameOrPath) : nameOrPath }));

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import { solveSavedCapture } from '../../server/jobs/solve/saved-capture.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
-import { solveSavedCapture } from '../../server/solve/saved-capture.js';
 import { type OutputOptions, printReport, say } from '../terminal.js';
 
 export async function solve(

@@ -5,9 +5,9 @@ import { ROOT } from './fingerprint.js';
 /** Each replaces the compiler's file of the same name. A game's thread shares `api/game` with the game. */
 const PROGRAMS = [
   'scripts/roomlight',
-  'server/game/game-worker',
-  'server/game/check-worker',
-  'server/solve/solve-worker',
+  'server/show/game/game-worker',
+  'server/show/game/check-worker',
+  'server/jobs/solve/solve-worker',
   'client/node/unit-worker',
   'api/game',
 ];

@@ -6,7 +6,17 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BUILD_STAMP = join(ROOT, 'dist/.built-from');
 
-const SOURCE_FOLDERS = ['api', 'calibration', 'client', 'experiences', 'scripts', 'server', 'shared', 'simulator'];
+const SOURCE_FOLDERS = [
+  'api',
+  'calibration',
+  'client',
+  'experiences',
+  'scripts',
+  'server',
+  'shared',
+  'simulator',
+  'tests/harness',
+];
 
 /** @returns {string} A hash of everything that the build reads. */
 export function sourceFingerprint() {

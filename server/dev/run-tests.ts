@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { InputError } from '../../shared/errors.js';
-import { buildErrorOf } from '../game/experience.js';
 import { builtPath } from '../package-paths.js';
+import { buildErrorOf } from '../show/game/experience.js';
 
 /** Leaves Roomlight where it is installed, so that it finds its own dependencies. */
 const installed: Plugin = {

@@ -3,8 +3,8 @@ import { systemClock as clock } from '../../shared/devices/clock.js';
 import { type DevStatus, devCommandSchema } from '../../shared/protocol/dev.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { decode, refuse } from '../../shared/protocol/wire.js';
-import { staticFile } from '../http/static-files.js';
-import { startWebServer } from '../http/web-server.js';
+import { staticFile } from '../web/http/static-files.js';
+import { startWebServer } from '../web/http/web-server.js';
 import { Studio, type StudioOptions } from './studio.js';
 
 export interface ServedStudio {

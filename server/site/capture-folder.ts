@@ -17,8 +17,8 @@ import {
   sensorModelSchema,
   vec3Schema,
 } from '../../shared/rig/schema.js';
+import { readFloats, readLimited } from '../formats/read-file.js';
 import { cannotWrite, writeFilesAtomically } from './atomic.js';
-import { readFloats, readLimited } from './read-file.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
 
 /** The images of one projector's stripes in one sensor, in the order of the patterns. */

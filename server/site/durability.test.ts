@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { killDuringWrites, lossIn, writeOnFullDisk } from '../../scripts/bench/support/storage-trials.js';
-import { until } from '../../scripts/bench/support/until.js';
+import { killDuringWrites, lossIn, writeOnFullDisk } from '../../tests/harness/storage-trials.js';
+import { until } from '../../tests/harness/until.js';
 import { scratchFolders } from '../../tests/support/cli.js';
 import { lockSite } from './lock.js';
 import { Site } from './site.js';

@@ -1,12 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { trueRig } from '../../scripts/bench/support/against-truth.js';
 import { fromTwist } from '../../shared/math/rigid.js';
 import { moveRig } from '../../shared/rig/rig.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { withTags } from '../../shared/room/tags.js';
 import { install } from '../../simulator/installation.js';
+import { trueRig } from '../../tests/harness/against-truth.js';
 import { scratchFolders } from '../../tests/support/cli.js';
 import { writeFilesAtomically } from './atomic.js';
 import { Site } from './site.js';

@@ -9,7 +9,7 @@ import type { Rig } from '../../shared/rig/rig.js';
 import { rigSchema } from '../../shared/rig/schema.js';
 import type { Room } from '../../shared/room/room.js';
 import { keepingTags } from '../../shared/room/tags.js';
-import { shareAWorld } from '../scene/carry-over.js';
+import { shareAWorld } from '../reconstruction/carry-over.js';
 import { commitFiles, currentFolder, finishCommit, replaceFolder, scratchPathBeside, sweepScratch } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
 import { History } from './history.js';

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../shared/errors.js';
 import { describeIssue } from '../../shared/rig/schema.js';
-import { MEGABYTE, readText } from './read-file.js';
+import { MEGABYTE, readText } from '../formats/read-file.js';
 
 export interface StoredFormat<T> {
   name: string;

@@ -3,8 +3,8 @@ import { type Lens, rayTable } from '../../shared/geometry/lens.js';
 import { IDENTITY, type Rigid } from '../../shared/math/rigid.js';
 import { fromRows } from '../../shared/math/rotation.js';
 import { addScaled, cross, normalize, type Vec3 } from '../../shared/math/vec3.js';
-import { DepthView } from '../scene/depth-view.js';
-import { findUp } from '../scene/gravity.js';
+import { DepthView } from '../reconstruction/fusion/depth-view.js';
+import { findUp } from '../reconstruction/gravity.js';
 
 /** What is this much nearer than the empty room has moved. */
 const MOVED_MM = { least: 150, share: 0.06 };

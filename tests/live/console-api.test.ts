@@ -2,14 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { strFromU8, unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { trueRig } from '../../scripts/bench/support/against-truth.js';
-import { startMaster, startUnits } from '../../scripts/bench/support/live-room.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { logTail } from '../../shared/log-tail.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { SimulatedSensor } from '../../simulator/devices/simulated-sensor.js';
 import { install } from '../../simulator/installation.js';
+import { trueRig } from '../harness/against-truth.js';
+import { startMaster, startUnits } from '../harness/live-room.js';
+import { until } from '../harness/until.js';
 import { scratchFolders } from '../support/cli.js';
 import { leisurely } from '../support/leisurely.js';
 

@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import whackAMole from '../../experiences/whack-a-mole/game.js';
-import { lightErrors } from '../../scripts/bench/support/against-truth.js';
-import { startMaster, startUnits } from '../../scripts/bench/support/live-room.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
 import { radians } from '../../shared/math/scalar.js';
 import { median } from '../../shared/math/statistics.js';
 import { distanceToBox } from '../../shared/room/tags.js';
 import { install } from '../../simulator/installation.js';
 import { roomNamed } from '../../simulator/scene/rooms.js';
+import { lightErrors } from '../harness/against-truth.js';
+import { startMaster, startUnits } from '../harness/live-room.js';
+import { until } from '../harness/until.js';
 import { seriousViolations } from '../support/accessibility.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
 import { bumped, withTableMoved } from '../support/installations.js';

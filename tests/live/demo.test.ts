@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
-import { until } from '../../scripts/bench/support/until.js';
+import { until } from '../harness/until.js';
 import { scratchFolders, startRoomlight } from '../support/cli.js';
 import { newPage } from '../support/pages.js';
 

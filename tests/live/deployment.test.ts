@@ -6,13 +6,13 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { MasterClient } from '../../client/node/master/master-client.js';
-import { trueRig } from '../../scripts/bench/support/against-truth.js';
-import { until } from '../../scripts/bench/support/until.js';
-import { readKeys } from '../../server/access/keyring.js';
 import { PACKAGE_ROOT } from '../../server/package-paths.js';
 import { Site } from '../../server/site/site.js';
+import { readKeys } from '../../server/web/access/keyring.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { install } from '../../simulator/installation.js';
+import { trueRig } from '../harness/against-truth.js';
+import { until } from '../harness/until.js';
 import { scratchFolders, startRoomlight } from '../support/cli.js';
 
 const scratch = scratchFolders();

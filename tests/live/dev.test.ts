@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
-import { reloadRepeatedly } from '../../scripts/bench/support/reloading.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { serveStudio } from '../../server/dev/serve-studio.js';
 import { sampleVenue } from '../../shared/game/testing.js';
+import { reloadRepeatedly } from '../harness/reloading.js';
+import { until } from '../harness/until.js';
 import { scratchFolders } from '../support/cli.js';
 import { newPage } from '../support/pages.js';
 

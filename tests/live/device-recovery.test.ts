@@ -1,10 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startMaster } from '../../scripts/bench/support/live-room.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { boxRoom } from '../../shared/room/box-room.js';
+import { startMaster } from '../harness/live-room.js';
+import { until } from '../harness/until.js';
 import { roomlight, scratchFolders, startRoomlight } from '../support/cli.js';
 import { descendants, isRunning } from '../support/processes.js';
 

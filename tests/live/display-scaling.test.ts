@@ -5,10 +5,10 @@ import { grayCodePattern } from '../../calibration/graycode/patterns.js';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { QUIET_FLAGS, requireChromium } from '../../client/node/pages/chromium.js';
 import { PageServer } from '../../client/node/pages/page-server.js';
-import { startMaster } from '../../scripts/bench/support/live-room.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { Feed } from '../../shared/protocol/feed.js';
+import { startMaster } from '../harness/live-room.js';
+import { until } from '../harness/until.js';
 import { scratchFolders } from '../support/cli.js';
 import { newPage } from '../support/pages.js';
 

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startUnit } from '../../client/node/unit.js';
-import { trueRig } from '../../scripts/bench/support/against-truth.js';
-import { KillTrial } from '../../scripts/bench/support/kill-trials.js';
-import { silentLog, startMaster } from '../../scripts/bench/support/live-room.js';
-import { playOverPoorNetwork } from '../../scripts/bench/support/network-trials.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { SimulatedSensor } from '../../simulator/devices/simulated-sensor.js';
 import { install } from '../../simulator/installation.js';
 import { Simulation } from '../../simulator/world/simulation.js';
+import { trueRig } from '../harness/against-truth.js';
+import { KillTrial } from '../harness/kill-trials.js';
+import { silentLog, startMaster } from '../harness/live-room.js';
+import { playOverPoorNetwork } from '../harness/network-trials.js';
+import { until } from '../harness/until.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
 
 const scratch = scratchFolders();

@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { startUnit } from '../../client/node/unit.js';
-import { silentLog, startMaster } from '../../scripts/bench/support/live-room.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { encode, REFUSED } from '../../shared/protocol/wire.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { factoryData } from '../../simulator/devices/factory-data.js';
 import { install } from '../../simulator/installation.js';
+import { silentLog, startMaster } from '../harness/live-room.js';
+import { until } from '../harness/until.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
 
 const scratch = scratchFolders();

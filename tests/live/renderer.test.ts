@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
 import sharp from 'sharp';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { Studio } from '../../scripts/bench/support/studio.js';
 import { project } from '../../shared/geometry/lens.js';
 import { invert, transform } from '../../shared/math/rigid.js';
 import { lerp } from '../../shared/math/vec3.js';
 import { FULL_OUTPUT } from '../../shared/protocol/messages.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { withTags } from '../../shared/room/tags.js';
+import { Studio } from '../harness/studio.js';
 import { scratchFolders } from '../support/cli.js';
 
 const folder = scratchFolders()();

@@ -1,9 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startUnit } from '../../client/node/unit.js';
-import { lightErrors, trueRig } from '../../scripts/bench/support/against-truth.js';
-import { silentLog, startLiveRoom, startMaster } from '../../scripts/bench/support/live-room.js';
-import { until } from '../../scripts/bench/support/until.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { median } from '../../shared/math/statistics.js';
@@ -12,6 +9,9 @@ import { SimulatedProjector } from '../../simulator/devices/simulated-projector.
 import { SimulatedSensor } from '../../simulator/devices/simulated-sensor.js';
 import { install } from '../../simulator/installation.js';
 import { Simulation } from '../../simulator/world/simulation.js';
+import { lightErrors, trueRig } from '../harness/against-truth.js';
+import { silentLog, startLiveRoom, startMaster } from '../harness/live-room.js';
+import { until } from '../harness/until.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
 
 const scratch = scratchFolders();

@@ -1,10 +1,10 @@
 import { solveRig } from '../../calibration/solve-rig.js';
-import { lightErrors, realFromWorld } from '../../scripts/bench/support/against-truth.js';
-import { captureOffline } from '../../scripts/bench/support/simulated-capture.js';
 import { transform } from '../../shared/math/rigid.js';
 import { median } from '../../shared/math/statistics.js';
 import { distance } from '../../shared/math/vec3.js';
 import { install } from '../../simulator/installation.js';
+import { lightErrors, realFromWorld } from '../harness/against-truth.js';
+import { captureOffline } from '../harness/simulated-capture.js';
 
 export async function calibrate(installation, options = {}) {
   const capture = await captureOffline(installation);

@@ -1,4 +1,4 @@
-import { PATIENCE_SECONDS } from '../../scripts/bench/support/until.js';
+import { PATIENCE_SECONDS } from '../harness/until.js';
 
 /** A page that waits as long as `until` does. */
 export async function newPage(browser, options = {}) {

@@ -1,9 +1,9 @@
 import type { CalibrationReport } from '../../../shared/rig/report.js';
 import { ApiError } from './api.js';
 import { overview, post, titleOf } from './state.js';
+import { outOfAction } from './troubles.js';
 import { ask } from './ui/dialog.js';
 import { announce, attempt } from './ui/notices.js';
-import { outOfAction } from './units/troubles.js';
 
 /** Runs a long job. The master keeps the reason of a failure, and every console shows it, so it is not repeated here. */
 export async function runJob<T>(path: string, body: object = {}): Promise<T | null> {

@@ -1,6 +1,6 @@
 import { worstMedianMm } from '../../../shared/rig/report.js';
 import { aim, model, overview, reports } from './state.js';
-import { troublesOf } from './units/troubles.js';
+import { troublesOf } from './troubles.js';
 import { counted, millimetres, sentenceCase } from './words.js';
 
 export const STEP_IDS = ['connect', 'aim', 'calibrate', 'check', 'tag', 'play'] as const;

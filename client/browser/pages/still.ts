@@ -1,10 +1,10 @@
 // Draws one moment of a game for `roomlight render`: each projector's frame, and the room as the player sees it.
 
 import { Box3, MathUtils, PerspectiveCamera, Vector3, WebGLRenderer, type WebGLRenderTarget } from 'three';
+import { sampleLitPoints } from '../../../shared/light/footprint.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { LiveStage } from '../live-stage.js';
-import { sampleLitPoints } from '../renderer/footprint.js';
 import { FAR_M, NEAR_M } from '../renderer/lens-camera.js';
 import { LitRoom } from '../renderer/lit-room.js';
 import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';

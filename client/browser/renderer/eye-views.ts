@@ -1,6 +1,6 @@
 import { Matrix4, PerspectiveCamera, Quaternion, Vector3, Vector4 } from 'three';
 import type { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
-import { SAMPLE_GRID, sampleLitPoints } from './footprint.js';
+import { SAMPLE_GRID, sampleLitPoints } from '../../../shared/light/footprint.js';
 import { FAR_M, NEAR_M } from './lens-camera.js';
 
 export const MAX_EYE_VIEWS = 6;

@@ -8,10 +8,10 @@ import {
   type WebGLRenderer,
   type WebGLRenderTarget,
 } from 'three';
+import { sampleLitPoints } from '../../../shared/light/footprint.js';
 import { median } from '../../../shared/math/statistics.js';
 import { distance } from '../../../shared/math/vec3.js';
 import { type Room, withGapsClosed } from '../../../shared/room/room.js';
-import { sampleLitPoints } from './footprint.js';
 import { type Lamp, ProjectedLight } from './projected-light.js';
 import { roomGeometry } from './room-geometry.js';
 import type { Setting } from './setting.js';

@@ -21,12 +21,12 @@ import {
 } from 'three';
 import type { Player } from '../../../shared/game/definition.js';
 import { type Lens, unproject } from '../../../shared/geometry/lens.js';
+import type { LightMap } from '../../../shared/light/light-plan.js';
+import { CURVE_SIGNALS, signalCurves } from '../../../shared/light/signal-curve.js';
 import type { ProjectorResponse, RigProjector } from '../../../shared/rig/rig.js';
 import { type EyeViews, MAX_EYE_VIEWS } from './eye-views.js';
 import { rigidToMatrix } from './lens-camera.js';
-import type { LightMap } from './light-plan.js';
 import { MAX_HEADS, OUTPUT_FRAGMENT, OUTPUT_VERTEX } from './output-shader.js';
-import { CURVE_SIGNALS, signalCurves } from './signal-curve.js';
 
 const ANY_CAMERA = new OrthographicCamera();
 /** Between its vertices, even a strong distortion is straight to a tenth of a pixel. */

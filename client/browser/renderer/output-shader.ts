@@ -1,6 +1,6 @@
+import { GAMUT_KNEE } from '../../../shared/light/light-plan.js';
+import { CURVE_SIGNALS } from '../../../shared/light/signal-curve.js';
 import { MAX_EYE_VIEWS } from './eye-views.js';
-import { GAMUT_KNEE } from './light-plan.js';
-import { CURVE_SIGNALS } from './signal-curve.js';
 
 export const MAX_HEADS = 12;
 /** Over this distance beyond a head's radius, the light comes back. */

@@ -1,9 +1,9 @@
 import type { BufferGeometry } from 'three';
 import { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
+import { LightPlan } from '../../../shared/light/light-plan.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import { type Room, withGapsClosed } from '../../../shared/room/room.js';
 import { type ViewRoom, viewRoom } from '../view/view-room.js';
-import { LightPlan } from './light-plan.js';
 import { roomGeometry, surfaceGeometries } from './room-geometry.js';
 
 const DEPTH_BUFFER_WIDTH = 640;

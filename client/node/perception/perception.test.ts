@@ -1,6 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { OfflinePlay } from '../../../scripts/bench/support/offline-play.js';
-import { runTrials } from '../../../scripts/bench/support/player-trials.js';
 import { SensorHealth } from '../../../server/tracking/sensor-health.js';
 import { median } from '../../../shared/math/statistics.js';
 import { distance } from '../../../shared/math/vec3.js';
@@ -8,6 +6,8 @@ import { install } from '../../../simulator/installation.js';
 import { poseBody } from '../../../simulator/people/body.js';
 import { standing, touch } from '../../../simulator/people/gestures.js';
 import { box, MATERIALS } from '../../../simulator/scene/furniture.js';
+import { OfflinePlay } from '../../../tests/harness/offline-play.js';
+import { runTrials } from '../../../tests/harness/player-trials.js';
 
 const installation = install({ units: 1, errors: 'nominal' });
 const posed = (posture, spot = null) => [{ body: poseBody(posture), spot }];

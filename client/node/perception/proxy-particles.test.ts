@@ -1,7 +1,5 @@
 import { expect, test } from 'vitest';
 import { defineGame } from '../../../api/game.js';
-import { flowPairs } from '../../../scripts/bench/support/flow-truth.js';
-import { OfflinePlay } from '../../../scripts/bench/support/offline-play.js';
 import { preparePhysics } from '../../../shared/game/physics.js';
 import { GameRuntime } from '../../../shared/game/runtime.js';
 import { median } from '../../../shared/math/statistics.js';
@@ -11,6 +9,8 @@ import { poseBody } from '../../../simulator/people/body.js';
 import { standing } from '../../../simulator/people/gestures.js';
 import { box, MATERIALS } from '../../../simulator/scene/furniture.js';
 import { rectangularRoom } from '../../../simulator/scene/rooms.js';
+import { flowPairs } from '../../../tests/harness/flow-truth.js';
+import { OfflinePlay } from '../../../tests/harness/offline-play.js';
 
 test('flow on moving bodies is right to a fraction of a pixel', () => {
   const samples = flowPairs(install({ units: 1 }), 5).flatMap((pair) => pair.samples);

@@ -2,8 +2,8 @@ import { Enclosure } from '../../../shared/geometry/enclosure.js';
 import type { Outline, Ring } from '../../../shared/geometry/polygon.js';
 import { type Random, seededRandom } from '../../../shared/math/random.js';
 import type { Vec2 } from '../../../shared/math/vec3.js';
-import { recipeEnclosure, recipeShape } from '../support/enclosure-recipe.js';
-import { type Figure, time } from '../support/measure.js';
+import { recipeEnclosure, recipeShape } from '../../../tests/harness/enclosure-recipe.js';
+import { type Figure, time } from '../../../tests/harness/measure.js';
 
 const FOOTPRINTS = 5000;
 const PASSES = 10;

@@ -1,7 +1,7 @@
+import { feedDamagedInput } from '../../../tests/harness/damage-trials.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
 import { say } from '../../terminal.js';
-import { feedDamagedInput } from '../support/damage-trials.js';
-import type { Figure } from '../support/measure.js';
-import { inScratchFolder } from '../support/scratch.js';
 
 const RUNS = Number(process.env.ROOMLIGHT_RUNS ?? 300);
 

@@ -3,8 +3,8 @@ import { decodeRvl, encodeRvl } from '../../../client/node/recording/depth-codec
 import { openDepthFolder } from '../../../client/node/recording/depth-folder.js';
 import { install } from '../../../simulator/installation.js';
 import { DepthCamera } from '../../../simulator/optics/depth-camera.js';
-import { compared, type Figure, time } from '../support/measure.js';
-import { hasRecordedData, recorded } from '../support/recorded-data.js';
+import { compared, type Figure, time } from '../../../tests/harness/measure.js';
+import { hasRecordedData, recorded } from '../../../tests/harness/recorded-data.js';
 
 /** The recordings' lossless depth code, beside zlib at its fastest. */
 export async function run(): Promise<Figure[]> {

@@ -2,8 +2,8 @@ import { Perception, type PerceptionFrame } from '../../../client/node/perceptio
 import { SensorHead } from '../../../simulator/devices/sensor-head.js';
 import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
 import { World } from '../../../simulator/world/world.js';
-import { trueRig } from '../support/against-truth.js';
-import type { Figure } from '../support/measure.js';
+import { trueRig } from '../../../tests/harness/against-truth.js';
+import type { Figure } from '../../../tests/harness/measure.js';
 
 const SECONDS = 600;
 const FRAMES_PER_SECOND = Number(process.env.ROOMLIGHT_FPS ?? 10);

@@ -1,9 +1,9 @@
-import { checkExperience, type NamedVenue } from '../../../server/game/check-experience.js';
-import { buildExperience } from '../../../server/game/experience.js';
+import { checkExperience, type NamedVenue } from '../../../server/show/game/check-experience.js';
+import { buildExperience } from '../../../server/show/game/experience.js';
 import { CHECK_SECONDS } from '../../../shared/game/check.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
-import { testRooms } from '../support/mapping-rooms.js';
-import type { Figure } from '../support/measure.js';
+import { testRooms } from '../../../tests/harness/mapping-rooms.js';
+import type { Figure } from '../../../tests/harness/measure.js';
 
 const EXPERIENCES = ['whack-a-mole', 'robot-attack', 'traps', 'setting-the-stage', 'escape-room'];
 

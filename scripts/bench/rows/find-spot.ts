@@ -4,8 +4,8 @@ import { seededRandom } from '../../../shared/math/random.js';
 import { maxBy, median } from '../../../shared/math/statistics.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
-import { testRooms } from '../support/mapping-rooms.js';
-import type { Figure } from '../support/measure.js';
+import { testRooms } from '../../../tests/harness/mapping-rooms.js';
+import type { Figure } from '../../../tests/harness/measure.js';
 
 const CALLS = 300;
 const ENTITIES = 10;

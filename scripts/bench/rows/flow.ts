@@ -1,8 +1,8 @@
 import { median, sum } from '../../../shared/math/statistics.js';
 import type { Vec2 } from '../../../shared/math/vec3.js';
 import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
-import { flowPairs } from '../support/flow-truth.js';
-import { compared, type Figure, runPeer, timingOf } from '../support/measure.js';
+import { flowPairs } from '../../../tests/harness/flow-truth.js';
+import { compared, type Figure, runPeer, timingOf } from '../../../tests/harness/measure.js';
 
 const PAIRS = 20;
 

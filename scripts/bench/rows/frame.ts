@@ -7,8 +7,8 @@ import { REFLECTION_GRID, REFLECTION_UNIT, type Rig } from '../../../shared/rig/
 import type { Room } from '../../../shared/room/room.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
-import { type Figure, timingOf } from '../support/measure.js';
-import { type Moment, Studio } from '../support/studio.js';
+import { type Figure, timingOf } from '../../../tests/harness/measure.js';
+import { type Moment, Studio } from '../../../tests/harness/studio.js';
 
 interface PlainPass {
   renderer: WebGLRenderer;

@@ -1,15 +1,15 @@
-import { buildRoom } from '../../../server/scene/build-room.js';
-import { viewsOf } from '../../../server/scene/depth-view.js';
-import { DistanceField, VOXEL_M } from '../../../server/scene/fusion.js';
-import { extractSurface } from '../../../server/scene/surface-nets.js';
-import { gatherSurfels } from '../../../server/scene/surfels.js';
-import { placeInWorld } from '../../../server/scene/world-frame.js';
+import { buildRoom } from '../../../server/reconstruction/build-room.js';
+import { viewsOf } from '../../../server/reconstruction/fusion/depth-view.js';
+import { DistanceField, VOXEL_M } from '../../../server/reconstruction/fusion/fusion.js';
+import { extractSurface } from '../../../server/reconstruction/fusion/surface-nets.js';
+import { gatherSurfels } from '../../../server/reconstruction/fusion/surfels.js';
+import { placeInWorld } from '../../../server/reconstruction/world-frame.js';
 import type { TriangleMesh } from '../../../shared/geometry/mesh.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
-import { cpuTime } from '../support/cpu-time.js';
-import { gapsToFrames, KITCHEN_LENS, loadKitchen } from '../support/kitchen.js';
-import { compared, type Figure, runPeer, timingOf } from '../support/measure.js';
-import { hasRecordedData } from '../support/recorded-data.js';
+import { cpuTime } from '../../../tests/harness/cpu-time.js';
+import { gapsToFrames, KITCHEN_LENS, loadKitchen } from '../../../tests/harness/kitchen.js';
+import { compared, type Figure, runPeer, timingOf } from '../../../tests/harness/measure.js';
+import { hasRecordedData } from '../../../tests/harness/recorded-data.js';
 
 const REPEATS = 11;
 

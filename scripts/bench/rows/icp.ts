@@ -9,8 +9,8 @@ import type { Mat3 } from '../../../shared/math/rotation.js';
 import { radians } from '../../../shared/math/scalar.js';
 import { sum } from '../../../shared/math/statistics.js';
 import { normalize, scale, type Vec3 } from '../../../shared/math/vec3.js';
-import { compared, type Figure, runPeer, type Timing, timingOf } from '../support/measure.js';
-import { hasRecordedData, recorded } from '../support/recorded-data.js';
+import { compared, type Figure, runPeer, type Timing, timingOf } from '../../../tests/harness/measure.js';
+import { hasRecordedData, recorded } from '../../../tests/harness/recorded-data.js';
 
 const LENS = { width: 640, height: 480, fx: 585, fy: 585, cx: 320, cy: 240, k1: 0, k2: 0 };
 const FRAME_STEP = 20;

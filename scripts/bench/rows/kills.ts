@@ -1,8 +1,8 @@
 import { messageOf } from '../../../shared/errors.js';
+import { canKillPages, KillTrial, MODES, type Mode, VICTIMS, type Victim } from '../../../tests/harness/kill-trials.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
 import { say } from '../../terminal.js';
-import { canKillPages, KillTrial, MODES, type Mode, VICTIMS, type Victim } from '../support/kill-trials.js';
-import type { Figure } from '../support/measure.js';
-import { inScratchFolder } from '../support/scratch.js';
 
 const CHOSEN_VICTIMS = VICTIMS.filter((victim) => process.env.ROOMLIGHT_VICTIMS?.includes(victim) ?? true);
 

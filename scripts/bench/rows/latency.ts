@@ -8,11 +8,11 @@ import { median, quantile, sum } from '../../../shared/math/statistics.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
 import { install } from '../../../simulator/installation.js';
 import { sensedPoints } from '../../../simulator/truth.js';
-import { trueRig } from '../support/against-truth.js';
-import { LatencyProbe, STAGES } from '../support/latency-probe.js';
-import { startMaster, startUnits } from '../support/live-room.js';
-import type { Figure } from '../support/measure.js';
-import { inScratchFolder } from '../support/scratch.js';
+import { trueRig } from '../../../tests/harness/against-truth.js';
+import { LatencyProbe, STAGES } from '../../../tests/harness/latency-probe.js';
+import { startMaster, startUnits } from '../../../tests/harness/live-room.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
 
 const SHOTS = 100;
 /** It changes for shots alone. Asking for bodies makes the unit compute flow too, which is the slowest case. */

@@ -1,9 +1,9 @@
 import { FreeSpace } from '../../../shared/mapping/free-space.js';
 import { Layout } from '../../../shared/mapping/layout/layout.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
-import { collide, layoutJudge, solid } from '../support/layout-judge.js';
-import { exampleLayout, testRooms } from '../support/mapping-rooms.js';
-import type { Figure } from '../support/measure.js';
+import { collide, layoutJudge, solid } from '../../../tests/harness/layout-judge.js';
+import { exampleLayout, testRooms } from '../../../tests/harness/mapping-rooms.js';
+import type { Figure } from '../../../tests/harness/measure.js';
 
 const SEEDS = Number(process.env.ROOMLIGHT_SEEDS ?? 1000);
 /** A Quest's labelled boxes are not quite level, and what stands on one may dip this far into it. */

@@ -1,9 +1,9 @@
 import { solveRig } from '../../../calibration/solve-rig.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
 import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
-import { lightErrors } from '../support/against-truth.js';
-import type { Figure } from '../support/measure.js';
-import { captureOffline } from '../support/simulated-capture.js';
+import { lightErrors } from '../../../tests/harness/against-truth.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { captureOffline } from '../../../tests/harness/simulated-capture.js';
 
 /** How near its target light lands with three simulated units. */
 export async function run(): Promise<Figure[]> {

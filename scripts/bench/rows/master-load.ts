@@ -4,9 +4,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { builtPath } from '../../../server/package-paths.js';
 import { TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
 import { median } from '../../../shared/math/statistics.js';
-import { withBareMaster } from '../support/bare-master.js';
-import { type Figure, timingOf } from '../support/measure.js';
-import type { UnitTraffic } from '../support/talking-units.js';
+import { withBareMaster } from '../../../tests/harness/bare-master.js';
+import { type Figure, timingOf } from '../../../tests/harness/measure.js';
+import type { UnitTraffic } from '../../../tests/harness/talking-units.js';
 
 const WARM_UP_MS = 6000;
 const WINDOW_MS = 1000;
@@ -66,7 +66,7 @@ export async function run(): Promise<Figure[]> {
 
 function measure(game: string, units: number): Promise<Record<'tickMs' | 'megabits' | 'deltas' | 'ticks', number[]>> {
   return withBareMaster(game, async ({ master, url }) => {
-    const child = fork(builtPath('scripts/bench/support/talking-units.js'), [`ws://${url.host}/ws`, String(units)]);
+    const child = fork(builtPath('tests/harness/talking-units.js'), [`ws://${url.host}/ws`, String(units)]);
     const sample = async (): Promise<UnitTraffic & { cpuMs: number; tick: number; seconds: number }> => {
       child.send('count');
       const [traffic] = await once(child, 'message');

@@ -4,8 +4,8 @@ import { FRAME_PERIOD, SensorHead } from '../../../simulator/devices/sensor-head
 import { install } from '../../../simulator/installation.js';
 import { Person } from '../../../simulator/people/person.js';
 import { World } from '../../../simulator/world/world.js';
-import { trueRig } from '../support/against-truth.js';
-import type { Figure } from '../support/measure.js';
+import { trueRig } from '../../../tests/harness/against-truth.js';
+import type { Figure } from '../../../tests/harness/measure.js';
 
 const [EMPTY_FRAMES, PLAYED_FRAMES, WARM_UP_FRAMES] = [20, 240, 90];
 

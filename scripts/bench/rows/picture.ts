@@ -4,13 +4,13 @@ import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { transform } from '../../../shared/math/rigid.js';
 import { distance, type Vec3 } from '../../../shared/math/vec3.js';
 import { type Installation, install } from '../../../simulator/installation.js';
-import { realFromWorld } from '../support/against-truth.js';
-import { startLiveRoom } from '../support/live-room.js';
-import type { Figure } from '../support/measure.js';
-import { inScratchFolder } from '../support/scratch.js';
-import { Studio } from '../support/studio.js';
-import { colorError, markerError, overlapEvenness, type Scene, unmeasured } from '../support/true-light.js';
-import { until } from '../support/until.js';
+import { realFromWorld } from '../../../tests/harness/against-truth.js';
+import { startLiveRoom } from '../../../tests/harness/live-room.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
+import { Studio } from '../../../tests/harness/studio.js';
+import { colorError, markerError, overlapEvenness, type Scene, unmeasured } from '../../../tests/harness/true-light.js';
+import { until } from '../../../tests/harness/until.js';
 
 /** 55 cm in front of the far wall. */
 const MARKER: Vec3 = [0.1, 1.3, -1.3];

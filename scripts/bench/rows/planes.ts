@@ -1,15 +1,15 @@
-import { viewsOf } from '../../../server/scene/depth-view.js';
-import { VOXEL_M } from '../../../server/scene/fusion.js';
-import { findPlanes } from '../../../server/scene/planes.js';
-import { MIN_SURFACE_M2 } from '../../../server/scene/surfaces.js';
-import { gatherSurfels } from '../../../server/scene/surfels.js';
+import { viewsOf } from '../../../server/reconstruction/fusion/depth-view.js';
+import { VOXEL_M } from '../../../server/reconstruction/fusion/fusion.js';
+import { gatherSurfels } from '../../../server/reconstruction/fusion/surfels.js';
+import { findPlanes } from '../../../server/reconstruction/planes/planes.js';
+import { MIN_SURFACE_M2 } from '../../../server/reconstruction/planes/surfaces.js';
 import { heightAbove, type Plane } from '../../../shared/geometry/plane.js';
 import { centroid, dot } from '../../../shared/math/vec3.js';
 import { install } from '../../../simulator/installation.js';
-import { trueRig } from '../support/against-truth.js';
-import { cpuTime } from '../support/cpu-time.js';
-import { compared, type Figure, runPeer, timingOf } from '../support/measure.js';
-import { scanAll, seenSurfaces } from '../support/true-surfaces.js';
+import { trueRig } from '../../../tests/harness/against-truth.js';
+import { cpuTime } from '../../../tests/harness/cpu-time.js';
+import { compared, type Figure, runPeer, timingOf } from '../../../tests/harness/measure.js';
+import { scanAll, seenSurfaces } from '../../../tests/harness/true-surfaces.js';
 
 const BAND_M = 0.02;
 const SAME_PLANE_COSINE = 0.99;

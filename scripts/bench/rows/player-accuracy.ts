@@ -4,9 +4,9 @@ import { distance } from '../../../shared/math/vec3.js';
 import { install, SENSOR_KINDS, type SensorKind } from '../../../simulator/installation.js';
 import { gapToCapsule } from '../../../simulator/people/body.js';
 import { Person } from '../../../simulator/people/person.js';
-import type { Figure } from '../support/measure.js';
-import { OfflinePlay } from '../support/offline-play.js';
-import { runTrials } from '../support/player-trials.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { OfflinePlay } from '../../../tests/harness/offline-play.js';
+import { runTrials } from '../../../tests/harness/player-trials.js';
 
 const TRIALS = Number(process.env.ROOMLIGHT_TRIALS ?? 100);
 const WALKING_FPS = 15;

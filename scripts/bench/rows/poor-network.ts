@@ -1,6 +1,6 @@
-import type { Figure } from '../support/measure.js';
-import { playOverPoorNetwork } from '../support/network-trials.js';
-import { inScratchFolder } from '../support/scratch.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { playOverPoorNetwork } from '../../../tests/harness/network-trials.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
 
 const SECONDS = 60;
 

@@ -2,16 +2,16 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import type { CapturedSensor } from '../../../calibration/capture.js';
 import { correctionBetween } from '../../../calibration/color/correction.js';
-import { openCapture } from '../../../server/solve/saved-capture.js';
-import { Ensemble } from '../../../server/toolkit/read-ensemble.js';
+import { Ensemble } from '../../../server/formats/toolkit/read-ensemble.js';
+import { openCapture } from '../../../server/jobs/solve/saved-capture.js';
 import { isInImage, project, unproject } from '../../../shared/geometry/lens.js';
 import { compose, invert, transform } from '../../../shared/math/rigid.js';
 import { median } from '../../../shared/math/statistics.js';
 import { scale, type Vec2, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Rig } from '../../../shared/rig/rig.js';
-import { siteFrom } from '../support/mapping-rooms.js';
-import type { Figure } from '../support/measure.js';
-import { hasRecordedData, recorded } from '../support/recorded-data.js';
+import { siteFrom } from '../../../tests/harness/mapping-rooms.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { hasRecordedData, recorded } from '../../../tests/harness/recorded-data.js';
 
 /** The Toolkit's own limit for a steady depth pixel. */
 const MAX_NOISE_M = 0.006;

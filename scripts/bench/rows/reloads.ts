@@ -1,6 +1,6 @@
-import { withBareMaster } from '../support/bare-master.js';
-import { type Figure, timingOf } from '../support/measure.js';
-import { allowWeighing, type Memory, reloadRepeatedly, weigh, weighingGame } from '../support/reloading.js';
+import { withBareMaster } from '../../../tests/harness/bare-master.js';
+import { type Figure, timingOf } from '../../../tests/harness/measure.js';
+import { allowWeighing, type Memory, reloadRepeatedly, weigh, weighingGame } from '../../../tests/harness/reloading.js';
 
 const WARM_UP = 20;
 const RELOADS = 100;

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import type { Figure } from '../support/measure.js';
+import type { Figure } from '../../../tests/harness/measure.js';
 
 const JOB = fileURLToPath(new URL('../support/room-scaling-job.js', import.meta.url));
 

@@ -5,11 +5,11 @@ import { seededRandom } from '../../../shared/math/random.js';
 import { median } from '../../../shared/math/statistics.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { pack } from '../../../simulator/world/messages.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { ProcessRoom, trueCalibration } from '../../../tests/harness/process-room.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
+import { until } from '../../../tests/harness/until.js';
 import { say } from '../../terminal.js';
-import type { Figure } from '../support/measure.js';
-import { ProcessRoom, trueCalibration } from '../support/process-room.js';
-import { inScratchFolder } from '../support/scratch.js';
-import { until } from '../support/until.js';
 
 const MINUTES = Number(process.env.ROOMLIGHT_MINUTES ?? 30);
 const UNITS = 6;

@@ -1,14 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { openCapture } from '../../../server/jobs/solve/saved-capture.js';
 import { builtPath } from '../../../server/package-paths.js';
-import { openCapture } from '../../../server/solve/saved-capture.js';
 import { median } from '../../../shared/math/statistics.js';
 import { install } from '../../../simulator/installation.js';
-import { type Figure, runPeer, time, timingOf } from '../support/measure.js';
-import { hasRecordedData, recorded } from '../support/recorded-data.js';
-import { inScratchFolder } from '../support/scratch.js';
-import { saveCapture } from '../support/simulated-capture.js';
+import { type Figure, runPeer, time, timingOf } from '../../../tests/harness/measure.js';
+import { hasRecordedData, recorded } from '../../../tests/harness/recorded-data.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
+import { saveCapture } from '../../../tests/harness/simulated-capture.js';
 
 const REPEATS = 3;
 const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';

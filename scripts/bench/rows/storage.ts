@@ -1,6 +1,6 @@
-import type { Figure } from '../support/measure.js';
-import { inScratchFolder } from '../support/scratch.js';
-import { killDuringWrites, lossIn, writeOnFullDisk } from '../support/storage-trials.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
+import { killDuringWrites, lossIn, writeOnFullDisk } from '../../../tests/harness/storage-trials.js';
 
 const KILLS = 200;
 /** More than one generation has. */

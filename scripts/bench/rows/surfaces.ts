@@ -1,10 +1,10 @@
-import { buildRoom } from '../../../server/scene/build-room.js';
+import { buildRoom } from '../../../server/reconstruction/build-room.js';
 import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
-import { trueRig } from '../support/against-truth.js';
-import { LABELLED_SCANS, matchLabelledPlanes } from '../support/labelled-scans.js';
-import type { Figure } from '../support/measure.js';
-import { hasRecordedData } from '../support/recorded-data.js';
-import { matchesOf, scanAll, seenSurfaces } from '../support/true-surfaces.js';
+import { trueRig } from '../../../tests/harness/against-truth.js';
+import { LABELLED_SCANS, matchLabelledPlanes } from '../../../tests/harness/labelled-scans.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { hasRecordedData } from '../../../tests/harness/recorded-data.js';
+import { matchesOf, scanAll, seenSurfaces } from '../../../tests/harness/true-surfaces.js';
 
 const worst = (values: number[]): string => Math.max(...values).toFixed(1);
 

@@ -1,6 +1,12 @@
+import type { Figure } from '../../../tests/harness/measure.js';
+import {
+  isFalsePass,
+  isOnItsSide,
+  isReportedTruly,
+  type Outcome,
+  runTrial,
+} from '../../../tests/harness/verdict-trial.js';
 import { say } from '../../terminal.js';
-import type { Figure } from '../support/measure.js';
-import { isFalsePass, isOnItsSide, isReportedTruly, type Outcome, runTrial } from '../support/verdict-trial.js';
 
 const TRIALS = 100;
 

@@ -2,8 +2,8 @@ import { GameRuntime, TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
 import { boxAround } from '../../../shared/geometry/mesh.js';
 import { median } from '../../../shared/math/statistics.js';
 import type { Room } from '../../../shared/room/room.js';
-import { testRooms } from '../support/mapping-rooms.js';
-import type { Figure } from '../support/measure.js';
+import { testRooms } from '../../../tests/harness/mapping-rooms.js';
+import type { Figure } from '../../../tests/harness/measure.js';
 
 const JOURNEYS = 60;
 const JOURNEY = { speed: 1.5, seconds: 30 };

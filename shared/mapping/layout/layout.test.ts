@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { layoutJudge } from '../../../scripts/bench/support/layout-judge.js';
+import { layoutJudge } from '../../../tests/harness/layout-judge.js';
 import { boxRoom } from '../../room/box-room.js';
 import { facesOf, generateRoom, meshOfFaces } from '../../room/generate.js';
 import { SAMPLE_ROOM_NAMES, sampleRoom } from '../../room/samples.js';

@@ -7,12 +7,12 @@ import {
 } from '../../../../shared/protocol/overview.js';
 import { calibrate } from '../jobs.js';
 import { connection, overview, post, titleOf } from '../state.js';
+import { troublesOf } from '../troubles.js';
 import { Button } from '../ui/button.js';
 import { ask } from '../ui/dialog.js';
 import { Field } from '../ui/fields.js';
 import { Badge, Callout, Card, Figures, ProblemCallout } from '../ui/parts.js';
 import { LivePicture } from './live-picture.js';
-import { troublesOf } from './troubles.js';
 
 const figure = (value: number | null, unit: string): string => (value === null ? '–' : `${Math.round(value)}${unit}`);
 

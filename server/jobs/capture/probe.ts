@@ -1,0 +1,73 @@
+import { grayCodePattern, PROBE_PAIR } from '../../../calibration/graycode/patterns.js';
+import type { Clock } from '../../../shared/devices/clock.js';
+import type { Region } from '../../../shared/devices/image.js';
+import type { Pattern } from '../../../shared/devices/projector.js';
+import { type LiveProjector, type LiveSensor, show } from './live-devices.js';
+
+/** A sensor that sees a projector: where in its image, and how long after a picture leaves the computer. */
+export interface Witness {
+  sensor: LiveSensor;
+  region: Region;
+  /** Of the sensor's image. */
+  share: number;
+  delay: number;
+  /** By how much `delay` may be too long, because a computer stalled. */
+  doubt: number;
+}
+
+const LONGEST_DELAY = 2;
+/** Room for sensors that are slower than the first to answer. */
+const SLOWER_SENSOR_SECONDS = 0.2;
+
+/** More is a stall, which every pattern would then wait for again. */
+const USUAL_DOUBT_SECONDS = 0.12;
+const MOST_FLASHES = 4;
+
+/** Finds which sensors see a projector, and measures its delay to each. All projectors must be showing black. */
+export async function probe(projector: LiveProjector, sensors: LiveSensor[], clock: Clock): Promise<Witness[]> {
+  const flash = async (pattern: Pattern, patience: number): Promise<Promise<Witness | null>[]> => {
+    await Promise.all(sensors.map(({ link, name }) => link.call('remember', { sensor: name })));
+    // Measured from before the request, so that a slow answer cannot make the delay look short.
+    const askedAt = clock.now();
+    const shownAt = await show(projector, pattern);
+    return sensors.map(async (sensor) => {
+      const change = await sensor.link.call('watch', { sensor: sensor.name, until: shownAt + patience });
+      if (!change) return null;
+      const delay = Math.max(0, change.time - askedAt);
+      return {
+        sensor,
+        region: change.region,
+        share: change.share,
+        delay,
+        doubt: Math.min(delay, Math.max(change.sinceLastFrame, shownAt - askedAt)),
+      };
+    });
+  };
+
+  // The first flash only tells how long to wait: any light, even bounced, counts.
+  const sightings = await flash(grayCodePattern(projector, 2 * PROBE_PAIR), LONGEST_DELAY);
+  const first = await Promise.any(sightings.map(async (sighting) => (await sighting) ?? Promise.reject())).catch(
+    () => null,
+  );
+  if (!first) {
+    await Promise.all(sightings);
+    return [];
+  }
+  const best = new Map<LiveSensor, Witness>();
+  const isInDoubt = (): boolean => [...best.values()].some(({ doubt }) => doubt > USUAL_DOUBT_SECONDS);
+  for (let count = 1; count === 1 || (count <= MOST_FLASHES && isInDoubt()); count++) {
+    await clock.sleep(SLOWER_SENSOR_SECONDS + first.delay / 2);
+    const inverted = grayCodePattern(projector, 2 * PROBE_PAIR + (count % 2));
+    for (const seen of await Promise.all(await flash(inverted, 1.5 * first.delay + SLOWER_SENSOR_SECONDS))) {
+      const known = seen && best.get(seen.sensor);
+      if (seen && (!known || (known.doubt > USUAL_DOUBT_SECONDS && seen.doubt < known.doubt)))
+        best.set(seen.sensor, seen);
+    }
+  }
+  // A camera that repeats frames answers sooner at some moments than at others, and patterns must wait for the worst.
+  const timed = best.get(first.sensor);
+  if (timed && first.doubt <= USUAL_DOUBT_SECONDS) timed.delay = Math.max(timed.delay, first.delay);
+  const witnesses = sensors.flatMap((sensor) => best.get(sensor) ?? []);
+  // Light without stripes is a blown-out picture. Capturing it lets the report say so.
+  return witnesses.length > 0 ? witnesses : [first];
+}

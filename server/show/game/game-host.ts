@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { systemClock as clock } from '../../../shared/devices/clock.js';
+import type { GameInput } from '../../../shared/game/input.js';
+import { type GameSetting, type SavedGame, TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
+import type { Delta } from '../../../shared/game/state.js';
+import type { Feed } from '../../../shared/protocol/feed.js';
+import { type GameCode, gameCodeOf } from './load-game.js';
+import type { Fault } from './source-places.js';
+import { SupervisedWorker } from './supervised-worker.js';
+
+export interface GameStart {
+  code: GameCode;
+  setting: GameSetting;
+  saved?: SavedGame;
+}
+
+export type GameCommand =
+  /** `time` is when the sensor saw it. */
+  | { type: 'input'; input: GameInput; time: number }
+  | { type: 'pause'; isPaused: boolean }
+  | { type: 'reload'; code: GameCode };
+
+export type GameReport =
+  | { type: 'update'; ticks: number; wantsParticles: boolean; delta: Delta | null }
+  /** The game threw, and waits for a reload. */
+  | { type: 'fault'; fault: Fault }
+  | { type: 'reloaded' };
+
+/** One run of a game on its own thread, published to a feed. */
+export class GameHost {
+  ticks = 0;
+  wantsParticles = false;
+  /** False once its thread has ended, after which it cannot be reloaded. */
+  isAlive = true;
+  /** Whether the feed holds this game. */
+  hasPublished = false;
+  /** Settles with the first tick, or the fault that prevents it. */
+  readonly started: Promise<void>;
+  /** What it carried on from, if anything. */
+  readonly saved: SavedGame | undefined;
+  private readonly worker: SupervisedWorker<GameStart, GameReport, GameCommand>;
+  private gameMap: string;
+  /** The start and the reloads that are under way, oldest first. */
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(
+    start: GameStart,
+    private readonly feed: Feed,
+    private readonly onFault: (fault: Fault) => void,
+  ) {
+    this.saved = start.saved;
+    this.gameMap = start.code.gameMap;
+    this.started = new Promise((resolve) => this.waiting.push(resolve));
+    this.worker = new SupervisedWorker(
+      'server/show/game/game-worker.js',
+      { ...start, code: gameCodeOf(start.code) },
+      {
+        gameMap: () => this.gameMap,
+        onMessage: (report) => this.receive(report),
+        onFault: (fault) => {
+          this.isAlive = false;
+          if (this.hasPublished)
+            feed.apply({ type: 'snapshot', ...feed.game.snapshot(), pausedAt: this.ticks / TICKS_PER_SECOND });
+          onFault(fault);
+          void this.stop();
+        },
+      },
+    );
+  }
+
+  input(input: GameInput, time = clock.now()): void {
+    this.worker.post({ type: 'input', input, time });
+  }
+
+  setPaused(isPaused: boolean): void {
+    this.worker.post({ type: 'pause', isPaused });
+  }
+
+  /** Swaps the game's rules and keeps its state. */
+  reload(code: GameCode): Promise<void> {
+    this.gameMap = code.gameMap;
+    this.worker.post({ type: 'reload', code: gameCodeOf(code) });
+    return new Promise((resolve) => this.waiting.push(resolve));
+  }
+
+  async stop(): Promise<void> {
+    this.isAlive = false;
+    for (const resolve of this.waiting.splice(0)) resolve();
+    await this.worker.stop();
+  }
+
+  private receive(report: GameReport): void {
+    if (report.type === 'fault') this.onFault(report.fault);
+    else if (report.type === 'reloaded') this.waiting.shift()?.();
+    else {
+      const { ticks, wantsParticles, delta } = report;
+      this.ticks = ticks;
+      this.wantsParticles = wantsParticles;
+      if (delta) this.publish(delta);
+    }
+  }
+
+  private publish(delta: Delta): void {
+    if (this.hasPublished) return void this.feed.apply({ type: 'delta', ...delta });
+    const { revision, epoch, pausedAt, state, spawned = [] } = delta;
+    this.feed.apply({
+      type: 'snapshot',
+      revision,
+      epoch,
+      pausedAt,
+      run: randomUUID(),
+      state: state ?? {},
+      entities: spawned,
+    });
+    this.hasPublished = true;
+    this.waiting.shift()?.();
+  }
+}

@@ -1,0 +1,118 @@
+// A game's logic has a thread of its own, so that it ticks steadily and cannot take the master down.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { systemClock as clock } from '../../../shared/devices/clock.js';
+import { DeltaEncoder } from '../../../shared/game/delta-encoder.js';
+import type { GameInput } from '../../../shared/game/input.js';
+import { GameRuntime } from '../../../shared/game/runtime.js';
+import { DISPLAY_DELAY_SECONDS } from '../../tracking/delays.js';
+import type { GameCommand, GameReport, GameStart } from './game-host.js';
+import { type GameCode, loadGame } from './load-game.js';
+import { faultOf } from './source-places.js';
+import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervision } from './supervised-worker.js';
+
+/** After a longer stall the game carries on from where it was, instead of racing to catch up. */
+const MAX_CATCH_UP_SECONDS = 1;
+const WARM_UP_TICKS = 5;
+
+const port = parentPort as MessagePort;
+const { start, pulse } = workerData as Supervision<GameStart>;
+const encoder = new DeltaEncoder();
+let { gameMap } = start.code;
+let epoch = 0;
+let isPaused = false;
+/** From an exception until the next reload. */
+let isBroken = false;
+// Deep calls into the room must not crowd the designer's line out of a trace.
+Error.stackTraceLimit = 50;
+
+allowSeconds(pulse, LONGEST_START_SECONDS);
+const game = new GameRuntime(await loadGame(start.code), start.setting, { saved: start.saved });
+epoch = clock.now() - game.time;
+
+const isFrozen = (): boolean => isPaused || isBroken;
+const report = (message: GameReport): void => port.postMessage(message);
+
+function publish(): void {
+  const delta = encoder.next(game, epoch, isFrozen() ? game.time : null);
+  report({ type: 'update', ticks: game.ticks, wantsParticles: game.wantsParticles, delta });
+}
+
+function breakWith(error: unknown): void {
+  isBroken = true;
+  report({ type: 'fault', fault: faultOf(error, gameMap) });
+}
+
+function guarded(work: () => void): void {
+  // The first ticks build what the room's queries and the physics need.
+  allowSeconds(pulse, game.ticks < WARM_UP_TICKS ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS);
+  try {
+    work();
+  } catch (error) {
+    breakWith(error);
+  }
+}
+
+/** Time goes on from where it stood, and what hands and buttons did meanwhile is forgotten. */
+function thaw(): void {
+  if (isFrozen()) return;
+  epoch = clock.now() - game.time;
+  for (const controller of game.controllers) controller.endTick();
+  for (const touch of game.touches) game.touch({ ...touch, phase: 'up' });
+}
+
+function take(input: GameInput, sensedAt: number): void {
+  if (input.type === 'touch' || input.type === 'shot') {
+    // A hand that landed during a pause is not known to the game.
+    const isStray =
+      input.type === 'touch' && input.touch.phase !== 'down' && !game.touches.some(({ id }) => id === input.touch.id);
+    if (isFrozen() || isStray) return;
+  }
+  game.input(input, epoch + game.time - sensedAt + DISPLAY_DELAY_SECONDS);
+  // What a shot or a landing did is published at once, not with the next tick.
+  if (input.type === 'shot' || (input.type === 'touch' && input.touch.phase === 'down')) publish();
+}
+
+async function reload(code: GameCode): Promise<void> {
+  ({ gameMap } = code);
+  try {
+    const definition = await loadGame(code);
+    // Ticks went on meanwhile, with their shorter patience. Giving a room to the physics takes as long as a start.
+    allowSeconds(pulse, LONGEST_START_SECONDS);
+    game.redefine(definition);
+    const wasBroken = isBroken;
+    isBroken = false;
+    if (wasBroken) thaw();
+    publish();
+  } catch (error) {
+    breakWith(error);
+  }
+  report({ type: 'reloaded' });
+}
+
+port.on('message', (command: GameCommand) => {
+  if (command.type === 'reload') void reload(command.code);
+  else if (command.type === 'input') guarded(() => take(command.input, command.time));
+  else if (command.isPaused !== isPaused)
+    guarded(() => {
+      isPaused = command.isPaused;
+      thaw();
+      publish();
+    });
+});
+
+function catchUp(): void {
+  const now = clock.now();
+  if (!isFrozen() && now - epoch - game.time > MAX_CATCH_UP_SECONDS) epoch = now - game.time;
+  // A game that is slower than real time must still publish and take input.
+  while (!isFrozen() && epoch + game.time <= now && clock.now() - now < 4 * game.dt) game.step();
+}
+
+for (;;) {
+  guarded(catchUp);
+  try {
+    publish();
+  } catch (error) {
+    if (!isBroken) breakWith(error);
+  }
+  await clock.sleep(isFrozen() ? game.dt : epoch + game.time - clock.now());
+}

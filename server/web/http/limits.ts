@@ -1,0 +1,72 @@
+import { MAX_UPLOAD_BYTES } from '../../../shared/protocol/overview.js';
+import { MAX_MESSAGE_BYTES } from '../../../shared/protocol/wire.js';
+import type { Role } from './policy.js';
+
+export interface Rate {
+  perSecond: number;
+  /** How many may come at once, as they do after a stall. */
+  burst: number;
+}
+
+export const MAX_BODY_BYTES = 64 * 1024;
+/** These take a file as it is, in place of JSON. */
+export const UPLOADS = { paths: ['/api/import'], bytes: MAX_UPLOAD_BYTES, timeoutMs: 600_000 };
+/** Loopback has a pool of its own, so that a flood from the network cannot lock the owner out. */
+export const MAX_CONNECTIONS = { perAddress: 64, network: 256, loopback: 256 };
+/** For a request to arrive whole. Its answer may take as long as a calibration. */
+export const REQUEST_TIMEOUT_MS = 20_000;
+
+/** For each address. */
+const REQUEST_RATES: Record<Role, Rate> = {
+  console: { perSecond: 500, burst: 2000 },
+  unit: { perSecond: 200, burst: 2000 },
+  player: { perSecond: 20, burst: 200 },
+  stranger: { perSecond: 5, burst: 60 },
+};
+
+/** For each WebSocket. */
+export const SOCKET_LIMITS: Record<Role, Rate & { bytes: number }> = {
+  console: { perSecond: 1000, burst: 10_000, bytes: MAX_MESSAGE_BYTES },
+  unit: { perSecond: 1000, burst: 10_000, bytes: MAX_MESSAGE_BYTES },
+  player: { perSecond: 600, burst: 3000, bytes: 1024 },
+  stranger: { perSecond: 0, burst: 0, bytes: 1 },
+};
+
+/** How long a browser elsewhere may leave pings unanswered. Until then its controller keeps its seat, and its sticks stay held. */
+export const SILENT_SECONDS: Partial<Record<Role, number>> = { player: 5, console: 30 };
+
+/** A token bucket. */
+export class Allowance {
+  private left: number;
+  private updated = performance.now();
+
+  constructor(private readonly rate: Rate) {
+    this.left = rate.burst;
+  }
+
+  take(): boolean {
+    const now = performance.now();
+    this.left = Math.min(this.rate.burst, this.left + (this.rate.perSecond * (now - this.updated)) / 1000);
+    this.updated = now;
+    if (this.left < 1) return false;
+    this.left--;
+    return true;
+  }
+}
+
+const MAX_REMEMBERED_CALLERS = 4096;
+
+/** An allowance of requests for each address and role. */
+export class RequestLimiter {
+  private readonly allowances = new Map<string, Allowance>();
+
+  take(address: string, role: Role): boolean {
+    const key = `${role} ${address}`;
+    const allowance = this.allowances.get(key) ?? new Allowance(REQUEST_RATES[role]);
+    this.allowances.delete(key);
+    this.allowances.set(key, allowance);
+    if (this.allowances.size > MAX_REMEMBERED_CALLERS)
+      this.allowances.delete(this.allowances.keys().next().value ?? '');
+    return allowance.take();
+  }
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { CARDS, PREVIEW_STREAMS } from '../../../shared/protocol/overview.js';
+import { nameSchema } from '../../../shared/rig/schema.js';
+import { labelSchema } from '../../site/settings.js';
+import type { Desk } from '../console/desk.js';
+import { cameraReply, jsonReply, type Reply } from '../http/static-files.js';
+import { parseBody, type Routes } from './routes.js';
+
+const unit = z.object({ unit: nameSchema });
+const preview = z.object({ sensor: nameSchema, stream: z.enum(PREVIEW_STREAMS).default('depth') });
+const shown = z.object({ card: z.enum(CARDS).nullable(), projector: nameSchema.optional() });
+
+export function unitRoutes({ units }: Desk): Routes {
+  const listing = (): Reply => jsonReply({ units: units.overview });
+  return {
+    'GET /api/units': async () => listing(),
+    async 'GET /api/units/preview'(_master, _body, { query }) {
+      const { sensor, stream } = parseBody(preview, Object.fromEntries(query));
+      return cameraReply(await units.preview(sensor, stream));
+    },
+    async 'POST /api/units/show'(_master, body) {
+      const { card, projector } = parseBody(shown, body);
+      await units.showCard(card, projector);
+      return listing();
+    },
+    async 'POST /api/units/rename'(_master, body) {
+      const request = parseBody(unit.extend({ label: labelSchema }), body);
+      await units.rename(request.unit, request.label);
+      return listing();
+    },
+    async 'POST /api/units/remove'(_master, body) {
+      await units.remove(parseBody(unit, body).unit);
+      return listing();
+    },
+  };
+}
