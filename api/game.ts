@@ -1,20 +1,20 @@
 export type { Button, Controller } from '../shared/game/controller.js';
-export {
-  type BodyContact,
-  defineGame,
-  type Entity,
-  type Game,
-  type GameDefinition,
-  type Hit,
-  type Impact,
-  type PhysicalBody,
-  type Placement,
-  type Player,
-  type Progress,
-  type SpawnOptions,
-  type Touch,
-  type Trigger,
-  type WalkOptions,
+export { defineGame } from '../shared/game/define-game.js';
+export type {
+  BodyContact,
+  Entity,
+  Game,
+  GameDefinition,
+  Hit,
+  Impact,
+  PhysicalBody,
+  Placement,
+  Player,
+  Progress,
+  SpawnOptions,
+  Touch,
+  Trigger,
+  WalkOptions,
 } from '../shared/game/definition.js';
 export type { GameEvent } from '../shared/game/events.js';
 export { vec } from '../shared/game/vectors.js';

@@ -9,7 +9,8 @@ import { Site } from '../server/site/site.js';
 import { systemClock as clock } from '../shared/devices/clock.js';
 import { SimulatedProjector } from '../simulator/devices/simulated-projector.js';
 import { SimulatedSensor } from '../simulator/devices/simulated-sensor.js';
-import { type Installation, install } from '../simulator/installation.js';
+import { install } from '../simulator/installation.js';
+import type { Installation } from '../simulator/optics/true-devices.js';
 import { roomNamed } from '../simulator/scene/rooms.js';
 import { Simulation } from '../simulator/world/simulation.js';
 

@@ -4,7 +4,7 @@ import type { ServeOptions } from '../server/serve-master.js';
 import { systemClock as clock } from '../shared/devices/clock.js';
 import { messageOf } from '../shared/errors.js';
 import type { Status } from '../shared/protocol/messages.js';
-import type { Installation } from '../simulator/installation.js';
+import type { Installation } from '../simulator/optics/true-devices.js';
 import { Simulation } from '../simulator/world/simulation.js';
 
 const WATCH_SECONDS = 0.1;

@@ -16,10 +16,10 @@ import { identifyDisplays } from './jobs/capture/identify.js';
 import { resume } from './jobs/capture/live-devices.js';
 import type { CaptureChoice } from './jobs/capture/run-capture.js';
 import { Job } from './jobs/job.js';
-import { calibrateSite, checkCalibration, checkScan, type JobContext, rescanSite } from './jobs/site-jobs.js';
+import { calibrateSite, checkCalibration, type JobContext, requireScannable, rescanSite } from './jobs/site-jobs.js';
 import { Upkeep } from './jobs/watch/upkeep.js';
 import { buildExperience, type Experience } from './show/game/experience.js';
-import { Playing } from './show/game/playing.js';
+import { RunningGame } from './show/game/running-game.js';
 import { venueOf } from './show/game/venue.js';
 import type { Site } from './site/site.js';
 import { faultAlerts } from './units/device-faults.js';
@@ -49,7 +49,7 @@ const GAME_START_TIMEOUT_MS = 60_000;
 export class Master {
   readonly feed = new Feed();
   readonly units: Units;
-  readonly playing: Playing;
+  readonly playing: RunningGame;
   private readonly reception: Reception;
   private readonly upkeep: Upkeep;
   /** The last calibration, if it failed. One that did not is in the site. */
@@ -77,7 +77,7 @@ export class Master {
     public room: Room | null,
   ) {
     this.units = new Units(options.clock);
-    this.playing = new Playing(this.feed, (reason) => {
+    this.playing = new RunningGame(this.feed, (reason) => {
       options.log.error(reason);
       this.notes.error = reason;
     });
@@ -167,7 +167,7 @@ export class Master {
 
   async scan(): Promise<void> {
     this.requireIdle();
-    const rig = checkScan(this.rig, this.units.connected);
+    const rig = requireScannable(this.rig, this.units.connected);
     // A scan from the wrong pose would build the error into the room, and hide it.
     const bump = this.upkeep.alerts.find(({ code }) => code === 'unit-bumped');
     if (bump) throw new RefusedError(`${bump.message} Calibrate that unit first, which also scans.`);

@@ -1,6 +1,6 @@
 import type { Dice } from './dice.js';
-import type { TrueUnit } from './installation.js';
 import type { Optics } from './optics/optics.js';
+import type { TrueUnit } from './optics/true-devices.js';
 import { DEGREE } from './vectors.js';
 
 /** The unit with the flaws of real devices, each drawn on its own. None of them is told to the product. */

@@ -1,7 +1,8 @@
 // The one exit for what is really so. Only tests, benchmarks and the viewer may import it.
-import type { Installation } from './installation.js';
+
 import { DepthCamera } from './optics/depth-camera.js';
 import { Imager } from './optics/optics.js';
+import type { Installation } from './optics/true-devices.js';
 import { castRay, type Solid, type SurfaceHit } from './scene/solids.js';
 import type { Vector } from './vectors.js';
 

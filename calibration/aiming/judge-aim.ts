@@ -8,7 +8,7 @@ import { select, thin } from '../correspondences.js';
 import { findRelief } from '../projector/relief.js';
 import { hasDepth, isWhitedOut } from '../quality/check-views.js';
 import { problem } from '../quality/problems.js';
-import { type AimCloud, aimCloud, contrastsIn, type Footprint, footprintOf, peakOf } from './footprint.js';
+import { type AimCloud, aimCloud, contrastsIn, type LitArea, litAreaOf, peakOf } from './lit-area.js';
 
 /** What one sensor saw of one projector's flashes. */
 export interface Glimpse {
@@ -17,7 +17,7 @@ export interface Glimpse {
   frames: Image[];
 }
 
-export interface Seen extends Footprint, AimSighting {
+export interface Seen extends LitArea, AimSighting {
   cloud: AimCloud;
 }
 
@@ -50,7 +50,7 @@ export function judgeAim(
   const seen = views
     .map((view) => {
       const peak = Math.max(...peaks.filter((_, i) => views[i].projector === view.projector));
-      return sightingOf(view, view.cloud, footprintOf(view.contrasts, peak));
+      return sightingOf(view, view.cloud, litAreaOf(view.contrasts, peak));
     })
     .filter(({ share }) => share >= MIN_SEEN_SHARE);
   const blind = sensors.filter((sensor) => !hasDepth(sensor));
@@ -71,7 +71,7 @@ export function judgeAim(
   return { report, seen };
 }
 
-function sightingOf({ sensor, projector }: Glimpse, cloud: AimCloud, { lit, contrast }: Footprint): Seen {
+function sightingOf({ sensor, projector }: Glimpse, cloud: AimCloud, { lit, contrast }: LitArea): Seen {
   const { cells, columns, rows } = cloud;
   const mean = (of: (cell: number) => number): number => round(sum(lit.map((i) => of(cells[i]))) / lit.length);
   return {

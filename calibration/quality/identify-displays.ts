@@ -39,9 +39,9 @@ export function expectedRegion(
 }
 
 /** One region for each sensor, or null where it sees nothing. */
-export type Footprint = (Region | null)[];
+export type FlashRegions = (Region | null)[];
 
-function likeness(first: Footprint, second: Footprint): number {
+function likeness(first: FlashRegions, second: FlashRegions): number {
   const area = (region: Region | null): number => (region ? region.width * region.height : 0);
   const overlap = (start: number, length: number, otherStart: number, otherLength: number): number =>
     Math.max(0, Math.min(start + length, otherStart + otherLength) - Math.max(start, otherStart));
@@ -56,7 +56,7 @@ function likeness(first: Footprint, second: Footprint): number {
 }
 
 /** For each output, the index of the calibrated projector that its flash came from. Null unless they have clearly swapped. */
-export function findSwap(flashes: Footprint[], expected: Footprint[]): number[] | null {
+export function findSwap(flashes: FlashRegions[], expected: FlashRegions[]): number[] | null {
   const physical = flashes.map((flash, output) => {
     const best = maxBy(expected.keys(), (projector) => likeness(flash, expected[projector])) ?? output;
     return likeness(flash, expected[best]) > likeness(flash, expected[output]) + CLEAR_LEAD ? best : output;

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
+import { DEFAULT_EXPERIENCE } from '../../server/show/game/catalogue.js';
 import { httpUrl, integer, notEmpty } from './arguments.js';
 
 const DEFAULT_PORT = 7420;
-export const DEFAULT_EXPERIENCE = 'whack-a-mole';
 
 export const json = (): Option => new Option('--json', 'print the result as JSON');
 export const site = (): Option =>

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { checkExperience, type NamedVenue } from '../../server/show/game/check-experience.js';
 import { buildExperience } from '../../server/show/game/experience.js';
-import { describeFault } from '../../server/show/game/source-places.js';
+import { describeGameFault } from '../../server/show/game/source-places.js';
 import { rehearsalVenue } from '../../server/show/game/venue.js';
 import { Site } from '../../server/site/site.js';
 import { CHECK_SECONDS, type RoomCheck } from '../../shared/game/check.js';
@@ -35,7 +35,7 @@ function describeRoom({ room, verdict, problems, hits }: RoomCheck): string[] {
     `${room}: ${verdict}, with ${hits} ${hits === 1 ? 'hit' : 'hits'} by the bots`,
     ...problems.map((problem) => {
       const { severity, code, time } = problem;
-      return `  ${severity === 'fail' ? 'FAILED' : 'Warning'} (${code}) at ${time.toFixed(2)} s: ${describeFault(problem)}`;
+      return `  ${severity === 'fail' ? 'FAILED' : 'Warning'} (${code}) at ${time.toFixed(2)} s: ${describeGameFault(problem)}`;
     }),
   ];
 }

@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { refreshTypes } from '../../server/dev/scaffold.js';
 import { serveStudio } from '../../server/dev/serve-studio.js';
 import { folderOf } from '../../server/show/game/experience.js';
-import { describeFault } from '../../server/show/game/source-places.js';
+import { describeGameFault } from '../../server/show/game/source-places.js';
 import { rehearsalVenue, withUnits } from '../../server/show/game/venue.js';
 import { Site } from '../../server/site/site.js';
 import { messageOf } from '../../shared/errors.js';
@@ -36,7 +36,7 @@ export async function dev(nameOrPath: string, options: DevOptions): Promise<void
   );
   let last: Pick<DevStatus, 'reloads' | 'fault'> = { reloads: 0, fault: null };
   const onStatus = ({ reloads, fault }: DevStatus): void => {
-    if (fault && fault !== last.fault) say(describeFault(fault));
+    if (fault && fault !== last.fault) say(describeGameFault(fault));
     if (!fault && reloads !== last.reloads) say('Reloaded.');
     last = { reloads, fault };
   };

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { serveMaster } from '../../server/serve-master.js';
+import { DEFAULT_EXPERIENCE } from '../../server/show/game/catalogue.js';
 import { buildExperience } from '../../server/show/game/experience.js';
 import { readChosenExperience } from '../../server/site/chosen-experience.js';
 import { Site } from '../../server/site/site.js';
@@ -7,7 +8,6 @@ import { systemClock as clock } from '../../shared/devices/clock.js';
 import { InputError, messageOf } from '../../shared/errors.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
 import { install } from '../../simulator/installation.js';
-import { DEFAULT_EXPERIENCE } from '../cli/options.js';
 import { closedOnExit, createLog } from '../service.js';
 import { SimulatedRoom } from '../simulated-room.js';
 

@@ -3,7 +3,7 @@ import type { Stills } from '../../client/browser/pages/still.js';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import { buildExperience, type Experience } from '../../server/show/game/experience.js';
 import { loadGame } from '../../server/show/game/load-game.js';
-import { describeFault, faultOf, placeInStack } from '../../server/show/game/source-places.js';
+import { describeGameFault, faultOf, placeInStack } from '../../server/show/game/source-places.js';
 import { withTimeLimit } from '../../server/show/game/time-limit.js';
 import { rehearsalVenue, withUnits } from '../../server/show/game/venue.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
@@ -53,13 +53,13 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
       ...copyOf({ state: game.state, entities: game.entityStates(), events: game.events.list }),
     });
   } catch (error) {
-    throw new InputError(`${experience.name} stopped: ${describeFault(faultOf(error, experience.gameMap))}`);
+    throw new InputError(`${experience.name} stopped: ${describeGameFault(faultOf(error, experience.gameMap))}`);
   }
 
   if (options.eye) feed.apply({ type: 'players', players: [{ id: 1, head: options.eye }] });
   const { projectors, viewer, errors } = await drawStills(feed, experience, options);
   const warnings = errors.map(({ where, message, stack }) => {
-    const fault = describeFault({ message, ...placeInStack(stack, 'view.js', experience.viewMap) });
+    const fault = describeGameFault({ message, ...placeInStack(stack, 'view.js', experience.viewMap) });
     if (where === 'load') throw new InputError(`The view of ${experience.name} could not be loaded: ${fault}`);
     say(`The view failed in ${where}: ${fault}`);
     return `${where}: ${fault}`;

@@ -10,7 +10,7 @@ import { startUnit } from '../../client/node/unit.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { InputError } from '../../shared/errors.js';
 import { MAX_DEVICES_PER_UNIT } from '../../shared/protocol/messages.js';
-import { nameSchema } from '../../shared/rig/schema.js';
+import { nameSchema } from '../../shared/validation.js';
 import { projectorOpener, sensorOpener } from '../devices.js';
 import { closedOnExit, createLog } from '../service.js';
 

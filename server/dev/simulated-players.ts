@@ -1,8 +1,8 @@
 import { Bots } from '../../shared/game/bots.js';
 import type { Touch } from '../../shared/game/definition.js';
+import type { EntityState } from '../../shared/game/entity-state.js';
 import type { GameInput } from '../../shared/game/input.js';
 import { StandIn } from '../../shared/game/stand-in.js';
-import type { EntityState } from '../../shared/game/state.js';
 import { FreeSpace } from '../../shared/mapping/free-space.js';
 import type { Venue } from '../../shared/mapping/game-room.js';
 import { seededRandom } from '../../shared/math/random.js';

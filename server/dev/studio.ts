@@ -7,7 +7,7 @@ import type { Venue } from '../../shared/mapping/game-room.js';
 import type { DevCommand, DevFault, DevStatus } from '../../shared/protocol/dev.js';
 import { Feed } from '../../shared/protocol/feed.js';
 import { BuildError, buildExperience, type Experience, folderOf } from '../show/game/experience.js';
-import { Playing } from '../show/game/playing.js';
+import { RunningGame } from '../show/game/running-game.js';
 import { type Fault, placeInStack } from '../show/game/source-places.js';
 import { guardLoops } from './guard-loops.js';
 import { SimulatedPlayers } from './simulated-players.js';
@@ -28,7 +28,7 @@ const EXCERPT = { lines: 3, columns: 200 };
 /** An experience under work: it plays with simulated players, and follows its files. */
 export class Studio {
   readonly feed = new Feed();
-  readonly playing = new Playing(this.feed, (_, fault) => this.fail('game', fault), 'hold');
+  readonly playing = new RunningGame(this.feed, (_, fault) => this.fail('game', fault), 'hold');
   /** The last build that succeeded. */
   experience: Experience | null = null;
   private readonly folder: string;

@@ -118,7 +118,7 @@ export async function calibrateSite(
 }
 
 /** Refuses a scan that cannot begin. */
-export function checkScan(rig: Rig | null, units: UnitLink[]): Rig {
+export function requireScannable(rig: Rig | null, units: UnitLink[]): Rig {
   if (!rig) throw new RefusedError('The room has not been calibrated yet.');
   requireUnitsOf({ ...rig, projectors: [] }, units, [], 'A scan needs every sensor.');
   const down = units.flatMap(downDevices).find(({ kind }) => kind === 'sensor');

@@ -4,11 +4,11 @@ import { type Rigid, transform, transformPoints } from '../../shared/math/rigid.
 import { fromRotationVector, rotate } from '../../shared/math/rotation.js';
 import { cross, length, normalize, scale, UP, type Vec3 } from '../../shared/math/vec3.js';
 import { moveRig, type Rig } from '../../shared/rig/rig.js';
-import { nameSchema, vec3Schema } from '../../shared/rig/schema.js';
 import type { Room, Surface, Tag } from '../../shared/room/room.js';
 import { MAX_TAGS, tagSchema } from '../../shared/room/schema.js';
 import { orientationOf } from '../../shared/room/surface-frame.js';
 import { boxAroundSurface, checkTag, moveBox, withTags } from '../../shared/room/tags.js';
+import { nameSchema, vec3Schema } from '../../shared/validation.js';
 import { sampleMesh } from './fusion/sample-mesh.js';
 import { guessGaps } from './gaps.js';
 import { findFloor } from './planes/find-floor.js';

@@ -3,43 +3,22 @@ import { dirname, extname, join } from 'node:path';
 import { z } from 'zod';
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
-import type { Region } from '../../shared/devices/image.js';
 import { InputError } from '../../shared/errors.js';
 import type { Problem } from '../../shared/rig/report.js';
 import {
   imageSideSchema,
   MAX_DEVICES,
-  nameSchema,
   problemSchema,
   reflectedSchema,
   regionSchema,
   responseSchema,
   sensorModelSchema,
-  vec3Schema,
 } from '../../shared/rig/schema.js';
+import { nameSchema, vec3Schema } from '../../shared/validation.js';
+import type { Capture, StripeFiles } from '../formats/capture.js';
 import { readFloats, readLimited } from '../formats/read-file.js';
 import { cannotWrite, writeFilesAtomically } from './atomic.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
-
-/** The images of one projector's stripes in one sensor, in the order of the patterns. */
-export interface Sighting {
-  sensor: string;
-  projector: string;
-  /** The part of the colour camera's image that the files hold. */
-  region: Region;
-  /** Whether the files show left and right swapped. */
-  mirrored: boolean;
-  paths: string[];
-}
-
-/** All that a calibration needs, with its images still on disk. */
-export interface Capture extends CapturedDevices {
-  sightings: Sighting[];
-  /** What went wrong while capturing. */
-  problems: Problem[];
-  /** The projectors that have more stripe images than their size calls for. */
-  withLeftovers?: string[];
-}
 
 export const CAPTURE_MANIFEST = 'capture.json';
 
@@ -138,11 +117,11 @@ export class CaptureWriter {
 
   constructor(readonly folder: string) {}
 
-  addPngs(sighting: Omit<Sighting, 'paths'>, pngs: Uint8Array[]): Promise<void> {
+  addPngs(sighting: Omit<StripeFiles, 'paths'>, pngs: Uint8Array[]): Promise<void> {
     return this.add(sighting, '.png', pngs, (path, png) => put(path, png));
   }
 
-  addCopies({ paths, ...sighting }: Sighting): Promise<void> {
+  addCopies({ paths, ...sighting }: StripeFiles): Promise<void> {
     // Not copyFile: it would carry over a read-only mode, and the site could then not replace its capture.
     return this.add(sighting, extname(paths[0]), paths, async (path, source) => put(path, await readFile(source)));
   }
@@ -167,7 +146,7 @@ export class CaptureWriter {
   }
 
   private async add<T>(
-    sighting: Omit<Sighting, 'paths'>,
+    sighting: Omit<StripeFiles, 'paths'>,
     extension: string,
     frames: T[],
     write: (path: string, frame: T) => Promise<void>,

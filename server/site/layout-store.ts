@@ -4,7 +4,7 @@ import { InputError } from '../../shared/errors.js';
 import { treesOf } from '../../shared/mapping/layout/copies.js';
 import { parseLayout } from '../../shared/mapping/layout/items.js';
 import type { SavedLayout } from '../../shared/mapping/layout/layout.js';
-import { vec3Schema } from '../../shared/rig/schema.js';
+import { vec3Schema } from '../../shared/validation.js';
 import { writeFilesAtomically } from './atomic.js';
 import type { Site } from './site.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CalibrationReport } from '../../shared/rig/report.js';
-import { nameSchema } from '../../shared/rig/schema.js';
+import { nameSchema } from '../../shared/validation.js';
 import type { StoredFormat } from './versioned-json.js';
 
 const figure = z.number().nullable();

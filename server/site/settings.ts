@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { FULL_OUTPUT, outputSchema } from '../../shared/protocol/messages.js';
 import { JUDGED_STEPS, MAX_LABEL_LENGTH } from '../../shared/protocol/overview.js';
-import { nameSchema } from '../../shared/rig/schema.js';
+import { nameSchema } from '../../shared/validation.js';
 import { writeFilesAtomically } from './atomic.js';
 import type { Site } from './site.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../shared/errors.js';
-import { describeIssue } from '../../shared/rig/schema.js';
+import { describeIssue } from '../../shared/validation.js';
 import { MEGABYTE, readText } from '../formats/read-file.js';
 
 export interface StoredFormat<T> {

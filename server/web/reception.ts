@@ -5,14 +5,14 @@ import { Feed } from '../../shared/protocol/feed.js';
 import type { Hello, Status, Upstream } from '../../shared/protocol/messages.js';
 import type { Wire } from '../../shared/protocol/wire.js';
 import type { Problem } from '../../shared/rig/report.js';
-import type { Playing } from '../show/game/playing.js';
+import type { RunningGame } from '../show/game/running-game.js';
 import type { Units } from '../units/units.js';
 import { checkHello, checkMessage, type Peer, statusForPlayers } from './http/policy.js';
 
 export interface ReceptionOptions {
   feed: Feed;
   units: Units;
-  playing: Playing;
+  playing: RunningGame;
   clock: Clock;
   log: Logger;
 }

@@ -6,9 +6,9 @@ import { maxBy } from '../math/statistics.js';
 import { addScaled, distance, perpendicular, scale, UP, type Vec3 } from '../math/vec3.js';
 import { BUTTONS, type Button } from './controller.js';
 import type { Touch } from './definition.js';
+import type { EntityState } from './entity-state.js';
 import type { GameInput } from './input.js';
 import { StandIn } from './stand-in.js';
-import type { EntityState } from './state.js';
 import { vec } from './vectors.js';
 
 /** What bots can see of a game, which is no more than a page can. */

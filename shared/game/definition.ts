@@ -4,7 +4,6 @@ import type { WalkLimits } from '../mapping/terrain/terrain.js';
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec2, Vec3 } from '../math/vec3.js';
 import type { Controller } from './controller.js';
-import { mistakeIn } from './definition-mistakes.js';
 
 /** Each kind of entity, with the data that a new one starts with. */
 export type Kinds = Record<string, object>;
@@ -198,13 +197,4 @@ export interface GameDefinition<State = object, K extends Kinds = Kinds> {
   onImpact?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, impact: Impact) => void };
   /** The kinds that notice players coming and going. */
   triggers?: { [Kind in keyof K]?: Trigger<Game<State, K>, EntityOf<K, Kind>> };
-}
-
-/** Declares a game's logic, which runs once, on the master. */
-export function defineGame<State extends object, K extends Kinds>(
-  definition: GameDefinition<State, K>,
-): GameDefinition<State, K> {
-  const mistake = mistakeIn(definition);
-  if (mistake) throw new Error(mistake);
-  return definition;
 }

@@ -1,8 +1,9 @@
+import type { EntityState } from './entity-state.js';
 import type { RecentEvents } from './events.js';
 import { MotionEncoder, Track } from './motion.js';
 import { copyOf, matchesCopy } from './plain-data.js';
 import { TICKS_PER_SECOND } from './runtime.js';
-import type { Delta, EntityEdit, EntityState } from './state.js';
+import type { Delta, EntityEdit } from './state.js';
 
 /** A running game, as the encoder reads it. */
 export interface Published {

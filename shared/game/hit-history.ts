@@ -1,5 +1,5 @@
+import type { EntityState } from './entity-state.js';
 import type { Ball } from './judge-hit.js';
-import type { EntityState } from './state.js';
 
 const TICKS = 60;
 /** An id, a position and a radius. */

@@ -1,7 +1,7 @@
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Entity } from './definition.js';
-import type { EntityState } from './state.js';
+import type { EntityState } from './entity-state.js';
 
 /** An entity in the running game. */
 export class LiveEntity implements Entity, EntityState {

@@ -1,7 +1,7 @@
 // Motion travels as bits. Each of an entity's ten numbers is rounded, and predicted to go on as it last changed. Only the
 // errors are sent, so an entity that stands still or moves steadily costs next to nothing.
 import { BitReader, BitWriter } from './bits.js';
-import type { EntityState } from './state.js';
+import type { EntityState } from './entity-state.js';
 
 export const CHANNELS = 10;
 /** Half a millimetre, a twentieth of a degree, and 3 cm/s. Powers of two come back exactly from a copy's floats. */

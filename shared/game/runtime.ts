@@ -22,6 +22,7 @@ import type {
   Touch,
   WalkOptions,
 } from './definition.js';
+import type { EntityState } from './entity-state.js';
 import { RecentEvents } from './events.js';
 import { HitHistory } from './hit-history.js';
 import type { GameInput } from './input.js';
@@ -30,7 +31,6 @@ import { LiveEntity, requireFinite } from './live-entity.js';
 import { ParticleCloud } from './particles.js';
 import { Physics } from './physics.js';
 import { copyOf, ownCopyOf, unplainPart } from './plain-data.js';
-import type { EntityState } from './state.js';
 import { Sticking } from './sticking.js';
 import { Triggers } from './triggers.js';
 import { Walking } from './walking.js';

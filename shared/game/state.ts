@@ -1,23 +1,6 @@
-import type { Quaternion } from '../math/rotation.js';
-import type { Vec3 } from '../math/vec3.js';
+import type { EntityState } from './entity-state.js';
 import { EVENT_LIFE_SECONDS, type GameEvent, type NumberedEvent, RecentEvents } from './events.js';
 import { applyMotion, CHANNELS, Track } from './motion.js';
-
-/** An entity as it travels to the pages. */
-export interface EntityState {
-  id: number;
-  kind: string;
-  position: Vec3;
-  quaternion: Quaternion;
-  velocity: Vec3;
-  radius: number;
-  data: object;
-  /** In game time. */
-  bornAt: number;
-  lifetime: number | null;
-  /** Whether the game answers a hit on it. */
-  hittable: boolean;
-}
 
 /** All that can change about an entity, except for its motion. */
 export type EntityEdit = Pick<EntityState, 'id' | 'radius' | 'data' | 'lifetime' | 'hittable'>;

@@ -1,7 +1,7 @@
 import { Box3, Matrix4, Ray, Vector3 } from 'three';
-import { rigidToMatrix } from '../../client/browser/renderer/lens-camera.js';
 import type { DepthBuffer } from '../geometry/depth-buffer.js';
 import { type Lens, resizeLens, unproject } from '../geometry/lens.js';
+import { rigidToMatrix } from '../geometry/rigid-matrix.js';
 import { transform } from '../math/rigid.js';
 import { clamp } from '../math/scalar.js';
 import { scale, type Vec2, type Vec3 } from '../math/vec3.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { maxBy } from '../math/statistics.js';
 import { distance, type Vec3 } from '../math/vec3.js';
-import { nameSchema, vec3Schema } from '../rig/schema.js';
+import { nameSchema, vec3Schema } from '../validation.js';
 import type { Spot, Target } from './spot-query.js';
 import { DEFAULT_RADIUS_M, pointOf } from './spots.js';
 

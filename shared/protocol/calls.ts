@@ -1,18 +1,9 @@
 import { z } from 'zod';
 import { FIT_FAILURES, STRIPE_STATES } from '../rig/observations.js';
-import {
-  arraySchema,
-  imageSideSchema,
-  lensSchema,
-  nameSchema,
-  regionSchema,
-  responseSchema,
-  rigidSchema,
-  vec2Schema,
-  vec3Schema,
-} from '../rig/schema.js';
-import { PREVIEW_STREAMS } from './overview.js';
+import { imageSideSchema, lensSchema, regionSchema, responseSchema, rigidSchema } from '../rig/schema.js';
+import { arraySchema, nameSchema, vec2Schema, vec3Schema } from '../validation.js';
 
+export const PREVIEW_STREAMS = ['depth', 'color', 'infrared'] as const;
 const floats = arraySchema<Float32Array>(Float32Array);
 const bytes = arraySchema<Uint8Array>(Uint8Array);
 const nothing = z.null();

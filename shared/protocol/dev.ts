@@ -1,6 +1,6 @@
 // What the page of `roomlight dev` and its server say to each other at /dev, as JSON.
 import { z } from 'zod';
-import { vec3Schema } from '../rig/schema.js';
+import { vec3Schema } from '../validation.js';
 
 export const devCommandSchema = z.discriminatedUnion('do', [
   z.object({ do: z.literal('restart') }),

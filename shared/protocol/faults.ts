@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from '../rig/schema.js';
+import { nameSchema } from '../validation.js';
 
 export const MAX_FAULT_LENGTH = 600;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { nameSchema, problemSchema } from '../rig/schema.js';
+import { problemSchema } from '../rig/schema.js';
+import { nameSchema } from '../validation.js';
 
 /** What a unit knows of itself. */
 export const selfReportSchema = z.object({

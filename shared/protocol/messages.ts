@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { arraySchema, nameSchema, rigSchema, sensorModelSchema, vec3Schema } from '../rig/schema.js';
+import { rigSchema, sensorModelSchema } from '../rig/schema.js';
 import { roomSchema } from '../room/schema.js';
+import { arraySchema, nameSchema, vec3Schema } from '../validation.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
 import { deviceFaultSchema } from './faults.js';
 import { selfReportSchema, unitStatusSchema } from './health.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { JOINT_COUNT } from '../devices/sensor.js';
 import { FLOATS_PER_PARTICLE } from '../game/particles.js';
-import { arraySchema, vec3Schema } from '../rig/schema.js';
+import { arraySchema, vec3Schema } from '../validation.js';
 
 /** The most that one sensor reports in one frame. */
 export const MOST = { people: 32, contacts: 64, shots: 16, particles: 1500 };

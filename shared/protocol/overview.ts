@@ -2,12 +2,12 @@ import type { Vec3 } from '../math/vec3.js';
 import type { CalibrationReport, Problem, Verdict } from '../rig/report.js';
 import type { Rig } from '../rig/rig.js';
 import type { Room } from '../room/room.js';
+import type { PREVIEW_STREAMS } from './calls.js';
 import type { UnitStatus } from './health.js';
 import type { Output, Status } from './messages.js';
 
 // What the master's HTTP API tells a console.
 
-export const PREVIEW_STREAMS = ['depth', 'color', 'infrared'] as const;
 /** What one projector can show before it is calibrated. */
 export const CARDS = ['name', 'focus'] as const;
 /** The steps of the set-up that only the installer can call done. */
@@ -69,7 +69,7 @@ export interface EarlierRig {
   medianMm: number | null;
 }
 
-export interface SiteModel {
+export interface SiteContents {
   room: Room | null;
   rig: Rig | null;
 }

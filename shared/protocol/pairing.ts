@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from '../rig/schema.js';
+import { nameSchema } from '../validation.js';
 
 /** Crockford's base 32, which leaves out the letters that are mistaken for digits. */
 export const CODE_ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { messageOf } from '../errors.js';
-import { describeIssue } from '../rig/schema.js';
+import { describeIssue } from '../validation.js';
 import { pack, unpack } from './message-pack.js';
 import { type Downstream, type Hello, helloSchema, PROTOCOL_VERSION, type Upstream } from './messages.js';
 

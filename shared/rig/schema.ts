@@ -4,6 +4,7 @@ import type { SensorModel } from '../devices/sensor.js';
 import type { Lens } from '../geometry/lens.js';
 import type { Rigid } from '../math/rigid.js';
 import { isRotation } from '../math/rotation.js';
+import { arraySchema, nameSchema, vec3Schema } from '../validation.js';
 import type { Problem } from './report.js';
 import { type ProjectorResponse, REFLECTION_GRID, type Rig } from './rig.js';
 
@@ -11,9 +12,6 @@ export const MAX_IMAGE_SIDE = 8192;
 export const MAX_DEVICES = 64;
 
 const real = z.number();
-export const nameSchema = z.string().min(1).max(100);
-export const vec2Schema = z.tuple([real, real]);
-export const vec3Schema = z.tuple([real, real, real]);
 export const imageSideSchema = z.int().min(2).max(MAX_IMAGE_SIDE);
 
 export const rigidSchema: z.ZodType<Rigid> = z.object({
@@ -93,20 +91,9 @@ export const rigSchema: z.ZodType<Rig> = z.object({
   up: z.enum(['given', 'doubtful']).optional(),
 });
 
-/** The first thing that a schema refused, as "path: reason". */
-export function describeIssue(error: z.ZodError): string {
-  const [{ path, message }] = error.issues;
-  return path.length > 0 ? `${path.join('.')}: ${message}` : message;
-}
-
 export const regionSchema: z.ZodType<Region> = z.object({
   x: z.int().min(0),
   y: z.int().min(0),
   width: imageSideSchema,
   height: imageSideSchema,
 });
-
-/** Like `z.instanceof`, but it keeps the array's ordinary type. */
-export function arraySchema<T extends ArrayBufferView>(type: { new (length: number): T; name: string }): z.ZodType<T> {
-  return z.custom<T>((value) => value instanceof type, `expected a ${type.name}`);
-}

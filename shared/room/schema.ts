@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { arraySchema, nameSchema, vec2Schema, vec3Schema } from '../rig/schema.js';
+import { arraySchema, nameSchema, vec2Schema, vec3Schema } from '../validation.js';
 import { OPENING_KINDS, OPENING_SOURCES, ORIENTATIONS, type Room, SURFACE_LABELS } from './room.js';
 
 const outlineSchema = z.array(z.array(vec2Schema).min(3));

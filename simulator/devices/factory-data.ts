@@ -1,6 +1,6 @@
 import type { SensorInfo, SensorModel } from '../../shared/devices/sensor.js';
-import type { TrueSensor } from '../installation.js';
 import type { Optics } from '../optics/optics.js';
+import type { TrueSensor } from '../optics/true-devices.js';
 import { intoDevice, minus, turned } from '../vectors.js';
 
 /** What a sensor says about itself, which is not quite the truth. */

@@ -1,12 +1,12 @@
 import { type Image, mirrorRows } from '../../shared/devices/image.js';
 import { HEAD_JOINT, type SensedSkeleton, type SensorFrame, type Stream } from '../../shared/devices/sensor.js';
 import { Dice } from '../dice.js';
-import type { Installation, TrueSensor } from '../installation.js';
 import { ColorCamera } from '../optics/color-camera.js';
 import { type Clash, DepthCamera } from '../optics/depth-camera.js';
 import { Figures } from '../optics/figures.js';
 import { Imager } from '../optics/optics.js';
-import type { Body } from '../people/body.js';
+import type { Installation, TrueSensor } from '../optics/true-devices.js';
+import type { Body } from '../scene/body.js';
 import { DEGREE, intoDevice, minus, unit } from '../vectors.js';
 import type { Conditions, World } from '../world/world.js';
 

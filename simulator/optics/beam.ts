@@ -1,9 +1,9 @@
 import type { Pattern } from '../../shared/devices/projector.js';
-import type { TrueProjector } from '../installation.js';
 import { type RayHit, type Solid, SolidProbe } from '../scene/solids.js';
 import { inner, minus, norm, type Vector } from '../vectors.js';
 import { Imager } from './optics.js';
 import { NOTHING, Sight } from './sight.js';
+import type { TrueProjector } from './true-devices.js';
 
 const REFERENCE_DISTANCE_M = 3;
 /** Shadows are cast at this share of the projector's resolution. */

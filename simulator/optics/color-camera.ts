@@ -1,11 +1,11 @@
 import type { Image } from '../../shared/devices/image.js';
 import type { Pattern } from '../../shared/devices/projector.js';
 import { Dice } from '../dice.js';
-import type { Installation, TrueSensor } from '../installation.js';
 import { limit } from '../vectors.js';
 import { Beam } from './beam.js';
 import { BOUNCE_CELL, LIGHT_STEPS, LightMap } from './light-map.js';
 import { Sight } from './sight.js';
+import type { Installation, TrueSensor } from './true-devices.js';
 
 const LUMA = [0.299, 0.587, 0.114];
 const CHANNELS = [

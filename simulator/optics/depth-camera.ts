@@ -1,6 +1,5 @@
 import { Dice } from '../dice.js';
-import type { SensorKind, TrueSensor } from '../installation.js';
-import type { Body } from '../people/body.js';
+import type { Body } from '../scene/body.js';
 import { castRay, type Material, type Solid } from '../scene/solids.js';
 import { between, inner, minus, type Vector } from '../vectors.js';
 import { correlate, exposed, makeRipple, paintDepths, paintInfrared, quantised } from './depth-noise.js';
@@ -8,6 +7,7 @@ import { Figures } from './figures.js';
 import { NOISE_SIZE, NoisyStill } from './noisy-still.js';
 import { Imager } from './optics.js';
 import { NOTHING, Sight } from './sight.js';
+import type { SensorKind, TrueSensor } from './true-devices.js';
 
 /** Axial noise in metres: Fankhauser et al. 2015 for v2; Nguyen, Izadi and Lovell 2012 for v1. */
 const AXIAL_NOISE: Record<SensorKind, (depth: number, angle: number) => number> = {

@@ -1,4 +1,4 @@
-import type { Body, Capsule } from '../people/body.js';
+import type { Body, Capsule } from '../scene/body.js';
 import { inner, intoDevice, minus, outer, unit } from '../vectors.js';
 import { Imager, type Optics } from './optics.js';
 

@@ -2,8 +2,8 @@ import { InputError } from '../../shared/errors.js';
 import { durationOf } from '../../shared/motion/clip.js';
 import { type BodyClip, poseAt } from '../../shared/motion/pose.js';
 import { jointIndex, KINECT_SKELETON } from '../../shared/motion/skeleton.js';
+import type { Body, BodyPart, Capsule, Posture } from '../scene/body.js';
 import { between, heading, minus, plus, unit, type Vector } from '../vectors.js';
-import type { Body, BodyPart, Capsule, Posture } from './body.js';
 import type { Motion } from './gestures.js';
 
 const LIMBS: [from: string, to: string, radius: number, part: BodyPart][] = [

@@ -1,5 +1,5 @@
+import { type Body, HIP_HEIGHT, PALM_RADIUS, type Posture, SHOULDER_HALF_WIDTH, TORSO_LENGTH } from '../scene/body.js';
 import { between, limit, minus, norm, plus, unit, type Vector } from '../vectors.js';
-import { type Body, HIP_HEIGHT, PALM_RADIUS, type Posture, SHOULDER_HALF_WIDTH, TORSO_LENGTH } from './body.js';
 
 /** A stretch of movement. `at` takes the seconds since it began. */
 export interface Motion {

@@ -1,9 +1,9 @@
 import type { BodyClip } from '../../shared/motion/pose.js';
-import type { Installation } from '../installation.js';
 import { Imager } from '../optics/optics.js';
+import type { Installation } from '../optics/true-devices.js';
+import { type Body, gapToCapsule, type Posture, poseBody } from '../scene/body.js';
 import { castRay } from '../scene/solids.js';
 import { between, inner, minus, norm, plus, unit, type Vector } from '../vectors.js';
-import { type Body, gapToCapsule, type Posture, poseBody } from './body.js';
 import { perform } from './clip-motion.js';
 import { FloorPlan } from './floor-plan.js';
 import {

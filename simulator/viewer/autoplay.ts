@@ -1,8 +1,9 @@
 // How the simulated player plays each experience. It sees what a page sees, and acts only through its body.
 import type { StageScene } from '../../client/browser/renderer/stage-scene.js';
-import type { EntityState, GameReplica } from '../../shared/game/state.js';
+import type { EntityState } from '../../shared/game/entity-state.js';
+import type { GameReplica } from '../../shared/game/state.js';
 import type { Vec2, Vec3 } from '../../shared/math/vec3.js';
-import type { Installation } from '../installation.js';
+import type { Installation } from '../optics/true-devices.js';
 import type { Gesture } from '../people/person.js';
 import type { SurfaceHit } from '../scene/solids.js';
 import { traceLight } from '../truth.js';

@@ -1,6 +1,6 @@
 import { BufferAttribute, BufferGeometry, CapsuleGeometry, Quaternion, Vector3 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { Body, BodyPart } from '../people/body.js';
+import type { Body, BodyPart } from '../scene/body.js';
 import { minus, times, type Vector } from '../vectors.js';
 import { roomLightOn } from './room-model.js';
 

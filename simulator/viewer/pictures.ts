@@ -12,7 +12,7 @@ import { patternImage } from '../../client/browser/renderer/pattern-image.js';
 import { colorTarget, ProjectorRenderer } from '../../client/browser/renderer/projector-renderer.js';
 import type { StageScene } from '../../client/browser/renderer/stage-scene.js';
 import type { Pattern } from '../../shared/devices/projector.js';
-import type { TrueUnit } from '../installation.js';
+import type { TrueUnit } from '../optics/true-devices.js';
 
 const NO_LIGHT: Pattern = [];
 

@@ -1,7 +1,7 @@
 import { type Camera, Mesh, MeshBasicMaterial, Scene, SphereGeometry, type WebGLRenderer } from 'three';
 import { disposeTree } from '../../client/browser/renderer/dispose.js';
 import { ProjectedLight, UNSHADOWED_LAYER } from '../../client/browser/renderer/projected-light.js';
-import type { Installation } from '../installation.js';
+import type { Installation } from '../optics/true-devices.js';
 import type { World } from '../world/world.js';
 import { PeopleModel } from './people-model.js';
 import { Picture } from './pictures.js';

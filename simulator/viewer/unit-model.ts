@@ -13,7 +13,7 @@ import {
 import type { Lamp } from '../../client/browser/renderer/projected-light.js';
 import { UNSHADOWED_LAYER } from '../../client/browser/renderer/projected-light.js';
 import { fromColumns } from '../../shared/math/rotation.js';
-import type { Installation, TrueProjector } from '../installation.js';
+import type { Installation, TrueProjector } from '../optics/true-devices.js';
 import { traceLight } from '../truth.js';
 import type { Stance, Vector } from '../vectors.js';
 

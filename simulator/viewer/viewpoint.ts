@@ -1,6 +1,6 @@
 import { PerspectiveCamera, Raycaster, Vector2, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Body } from '../people/body.js';
+import type { Body } from '../scene/body.js';
 import { castRay, type RoomLayout, type SurfaceHit } from '../scene/solids.js';
 import { inner, minus, type Vector } from '../vectors.js';
 import { freeWidth } from './console-drawer.js';

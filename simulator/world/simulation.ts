@@ -2,7 +2,7 @@ import type { WebSocket } from 'ws';
 import type { Clock } from '../../shared/devices/clock.js';
 import type { Pattern } from '../../shared/devices/projector.js';
 import { Dice } from '../dice.js';
-import type { Installation } from '../installation.js';
+import type { Installation } from '../optics/true-devices.js';
 import { type Action, Person } from '../people/person.js';
 import { type Notice, pack, type Request, requestSchema, unpack } from './messages.js';
 import { type Conditions, World, type WorldAccess, type WorldEvent } from './world.js';

@@ -1,5 +1,5 @@
 import type { Pattern } from '../../shared/devices/projector.js';
-import type { Installation } from '../installation.js';
+import type { Installation } from '../optics/true-devices.js';
 import type { PersonState } from '../people/person.js';
 
 /** How the sensors behave beyond their noise. */

@@ -6,7 +6,7 @@ import { degrees } from '../../shared/math/scalar.js';
 import { distance, scale, type Vec3 } from '../../shared/math/vec3.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import { factoryData } from '../../simulator/devices/factory-data.js';
-import { type Installation, TRULY_STATED } from '../../simulator/installation.js';
+import { type Installation, TRULY_STATED } from '../../simulator/optics/true-devices.js';
 import { isTrulyLit, sensedPoints, traceLight } from '../../simulator/truth.js';
 import type { Stance } from '../../simulator/vectors.js';
 

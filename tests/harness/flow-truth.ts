@@ -20,10 +20,10 @@ import {
   type Vec2,
   type Vec3,
 } from '../../shared/math/vec3.js';
-import type { Installation } from '../../simulator/installation.js';
 import { DepthCamera } from '../../simulator/optics/depth-camera.js';
-import { type Body, gapToCapsule } from '../../simulator/people/body.js';
+import type { Installation } from '../../simulator/optics/true-devices.js';
 import { Person } from '../../simulator/people/person.js';
+import { type Body, gapToCapsule } from '../../simulator/scene/body.js';
 import { trueRig } from './against-truth.js';
 
 export interface FlowPair {

@@ -6,7 +6,7 @@ import { systemClock as clock } from '../../shared/devices/clock.js';
 import type { Sensor } from '../../shared/devices/sensor.js';
 import { SimulatedProjector } from '../../simulator/devices/simulated-projector.js';
 import { SimulatedSensor } from '../../simulator/devices/simulated-sensor.js';
-import type { Installation } from '../../simulator/installation.js';
+import type { Installation } from '../../simulator/optics/true-devices.js';
 import { Simulation } from '../../simulator/world/simulation.js';
 import { until } from './until.js';
 

@@ -4,7 +4,7 @@ import type { Stream } from '../../shared/devices/sensor.js';
 import type { Percepts } from '../../shared/protocol/observation.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import { SensorHead } from '../../simulator/devices/sensor-head.js';
-import type { Installation } from '../../simulator/installation.js';
+import type { Installation } from '../../simulator/optics/true-devices.js';
 import type { PersonState } from '../../simulator/people/person.js';
 import { World } from '../../simulator/world/world.js';
 import { trueRig } from './against-truth.js';

@@ -1,8 +1,8 @@
 import { pick, seededRandom } from '../../shared/math/random.js';
 import { addScaled, distance, dot, type Vec3 } from '../../shared/math/vec3.js';
 import { Figures } from '../../simulator/optics/figures.js';
-import { type Body, gapToCapsule } from '../../simulator/people/body.js';
 import { Person } from '../../simulator/people/person.js';
+import { type Body, gapToCapsule } from '../../simulator/scene/body.js';
 import { type SensedPoint, sensedPoints } from '../../simulator/truth.js';
 import type { OfflinePlay } from './offline-play.js';
 

@@ -1,5 +1,6 @@
 import { pick, type Random, seededRandom } from '../../shared/math/random.js';
-import { type Installation, type InstallationOptions, install, type TrueUnit } from '../../simulator/installation.js';
+import { type InstallationOptions, install } from '../../simulator/installation.js';
+import type { Installation, TrueUnit } from '../../simulator/optics/true-devices.js';
 import {
   box,
   chair,

@@ -11,7 +11,7 @@ import type { Stream } from '../../shared/devices/sensor.js';
 import type { View } from '../../shared/rig/observations.js';
 import { factoryData } from '../../simulator/devices/factory-data.js';
 import { FRAME_PERIOD, SensorHead } from '../../simulator/devices/sensor-head.js';
-import type { Installation } from '../../simulator/installation.js';
+import type { Installation } from '../../simulator/optics/true-devices.js';
 import { World } from '../../simulator/world/world.js';
 
 /** One unit's scan of the empty room, without sockets or waiting. Colour costs a few seconds with a Kinect v2. */

@@ -4,7 +4,7 @@ import { clearance } from '../../shared/geometry/polygon.js';
 import { degrees } from '../../shared/math/scalar.js';
 import { centroid, dot, type Vec3 } from '../../shared/math/vec3.js';
 import { type Room, worldToSurface } from '../../shared/room/room.js';
-import type { Installation } from '../../simulator/installation.js';
+import type { Installation } from '../../simulator/optics/true-devices.js';
 import { sensedPoints } from '../../simulator/truth.js';
 import { scanOffline } from './simulated-capture.js';
 

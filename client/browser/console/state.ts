@@ -1,6 +1,6 @@
 import { batch, computed, signal } from '@preact/signals';
 import { Packr } from 'msgpackr';
-import type { Overview, Reports, SiteModel } from '../../../shared/protocol/overview.js';
+import type { Overview, Reports, SiteContents } from '../../../shared/protocol/overview.js';
 import type { AimReport } from '../../../shared/rig/aim.js';
 import { ApiError, get, request } from './api.js';
 
@@ -13,7 +13,7 @@ export const connection = signal<'connecting' | 'online' | 'gone' | 'signed-out'
 export const latest = signal<Overview | null>(null);
 export const reports = signal<Reports>({ report: null, failed: null });
 export const aim = signal<AimReport | null>(null);
-export const model = signal<SiteModel>({ room: null, rig: null });
+export const model = signal<SiteContents>({ room: null, rig: null });
 export const revision = computed(() => latest.value?.revision);
 
 /** For screens, which are drawn only once the master has answered. */
@@ -34,7 +34,7 @@ export function unitOf(device: string): Overview['units'][number] | undefined {
 /** Keeps the old object when nothing in it has changed, so that what was built from it stays. */
 const unlessSame = <T>(before: T, after: T): T => (JSON.stringify(before) === JSON.stringify(after) ? before : after);
 
-async function readModel(init: RequestInit): Promise<SiteModel> {
+async function readModel(init: RequestInit): Promise<SiteContents> {
   const bytes = await (await request('room/model', init)).arrayBuffer();
   return new Packr({ moreTypes: true, useRecords: false }).unpack(new Uint8Array(bytes));
 }

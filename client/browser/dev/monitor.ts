@@ -13,9 +13,9 @@ import {
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 import type { Player } from '../../../shared/game/definition.js';
+import { rigidToMatrix } from '../../../shared/geometry/rigid-matrix.js';
 import { floorYOf } from '../../../shared/room/floor-map.js';
 import { disposeTree } from '../renderer/dispose.js';
-import { rigidToMatrix } from '../renderer/lens-camera.js';
 import { LitRoom } from '../renderer/lit-room.js';
 import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';
 import type { Setting } from '../renderer/setting.js';

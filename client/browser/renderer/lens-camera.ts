@@ -1,14 +1,11 @@
 import { Matrix4, PerspectiveCamera } from 'three';
 import type { Lens } from '../../../shared/geometry/lens.js';
+import { rigidToMatrix } from '../../../shared/geometry/rigid-matrix.js';
 import type { Rigid } from '../../../shared/math/rigid.js';
 
 export const NEAR_M = 0.1;
 /** Past the diagonal of the largest room. */
 export const FAR_M = 150;
-
-export function rigidToMatrix({ rotation: r, translation: t }: Rigid): Matrix4 {
-  return new Matrix4(r[0], r[1], r[2], t[0], r[3], r[4], r[5], t[1], r[6], r[7], r[8], t[2], 0, 0, 0, 1);
-}
 
 /** The one place where a lens becomes a three camera. Distortion is not a camera's business, so give it a pinhole. */
 export function lensCamera({ width, height, fx, fy, cx, cy }: Lens, worldFromDevice: Rigid): PerspectiveCamera {

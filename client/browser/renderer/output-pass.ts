@@ -21,11 +21,11 @@ import {
 } from 'three';
 import type { Player } from '../../../shared/game/definition.js';
 import { type Lens, unproject } from '../../../shared/geometry/lens.js';
+import { rigidToMatrix } from '../../../shared/geometry/rigid-matrix.js';
 import type { LightMap } from '../../../shared/light/light-plan.js';
 import { CURVE_SIGNALS, signalCurves } from '../../../shared/light/signal-curve.js';
 import type { ProjectorResponse, RigProjector } from '../../../shared/rig/rig.js';
 import { type EyeViews, MAX_EYE_VIEWS } from './eye-views.js';
-import { rigidToMatrix } from './lens-camera.js';
 import { MAX_HEADS, OUTPUT_FRAGMENT, OUTPUT_VERTEX } from './output-shader.js';
 
 const ANY_CAMERA = new OrthographicCamera();

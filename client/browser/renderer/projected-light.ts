@@ -14,9 +14,10 @@ import {
   WebGLRenderTarget,
 } from 'three';
 import { enclosingPinhole, type Lens } from '../../../shared/geometry/lens.js';
+import { rigidToMatrix } from '../../../shared/geometry/rigid-matrix.js';
 import type { Rigid } from '../../../shared/math/rigid.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
-import { lensCamera, rigidToMatrix } from './lens-camera.js';
+import { lensCamera } from './lens-camera.js';
 import { unitIntrinsics } from './output-pass.js';
 
 /** A projector as a source of light. */

@@ -1,7 +1,8 @@
 import { Group, type Vector3 } from 'three';
 import type { Entity, Player } from '../../../shared/game/definition.js';
+import type { EntityState } from '../../../shared/game/entity-state.js';
 import type { GameEvent } from '../../../shared/game/events.js';
-import type { EntityState, GameReplica } from '../../../shared/game/state.js';
+import type { GameReplica } from '../../../shared/game/state.js';
 import { seededRandom } from '../../../shared/math/random.js';
 import { Cue } from '../sound/cue.js';
 import type { ViewHost } from '../view/view-host.js';

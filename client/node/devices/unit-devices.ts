@@ -1,16 +1,13 @@
 import type { Clock } from '../../../shared/devices/clock.js';
-import type { Projector } from '../../../shared/devices/projector.js';
 import type { Sensor } from '../../../shared/devices/sensor.js';
 import type { DeviceFault } from '../../../shared/protocol/faults.js';
 import type { UnitHello } from '../../../shared/protocol/messages.js';
 import type { Rig } from '../../../shared/rig/rig.js';
+import type { ProjectorOpener } from '../drivers/projector-opener.js';
 import type { PageServer } from '../pages/page-server.js';
 import { projectorFaults, sensorFaults } from './faults.js';
 import { KeptProjector } from './kept-projector.js';
 import { KeptSensor, type SensorOpener } from './kept-sensor.js';
-
-/** Opens a projector. One that is a kiosk browser shows the page that `pages` serves under its name. */
-export type ProjectorOpener = (name: string, pages: PageServer, onLost: (error: unknown) => void) => Promise<Projector>;
 
 export interface DeviceChoice {
   /** One that is given open must be able to start again after it is closed. */

@@ -4,7 +4,7 @@ import type { Sensor, SensorFrame, Stream } from '../../../shared/devices/sensor
 import { messageOf } from '../../../shared/errors.js';
 import { median } from '../../../shared/math/statistics.js';
 import { sensorInfoSchema } from '../../../shared/protocol/messages.js';
-import { describeIssue } from '../../../shared/rig/schema.js';
+import { describeIssue } from '../../../shared/validation.js';
 import { within } from './patience.js';
 
 /** A rule that a sensor broke, and how. */

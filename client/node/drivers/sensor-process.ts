@@ -4,7 +4,7 @@ import type { Clock } from '../../../shared/devices/clock.js';
 import { checkStreams, type Sensor, type SensorInfo } from '../../../shared/devices/sensor.js';
 import { InputError } from '../../../shared/errors.js';
 import { sensorInfoSchema } from '../../../shared/protocol/messages.js';
-import { describeIssue } from '../../../shared/rig/schema.js';
+import { describeIssue } from '../../../shared/validation.js';
 import { within } from './patience.js';
 import { type DriverReply, type DriverRequest, machineSeconds } from './process-messages.js';
 

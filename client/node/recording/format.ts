@@ -7,7 +7,8 @@ import type { SensorFrame, SensorInfo } from '../../../shared/devices/sensor.js'
 import { pack, unpack } from '../../../shared/protocol/message-pack.js';
 import { sensorInfoSchema } from '../../../shared/protocol/messages.js';
 import { jointsSchema } from '../../../shared/protocol/observation.js';
-import { arraySchema, describeIssue, imageSideSchema, vec3Schema } from '../../../shared/rig/schema.js';
+import { imageSideSchema } from '../../../shared/rig/schema.js';
+import { arraySchema, describeIssue, vec3Schema } from '../../../shared/validation.js';
 import { decodeRvl, encodeRvl } from './depth-codec.js';
 
 export const SIGNATURE = Buffer.from('roomlight-recording\n');

@@ -1,6 +1,7 @@
 import { Perception, type PerceptionFrame } from '../../../client/node/perception/perception.js';
 import { SensorHead } from '../../../simulator/devices/sensor-head.js';
-import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
+import { install } from '../../../simulator/installation.js';
+import { SENSOR_KINDS } from '../../../simulator/optics/true-devices.js';
 import { World } from '../../../simulator/world/world.js';
 import { trueRig } from '../../../tests/harness/against-truth.js';
 import type { Figure } from '../../../tests/harness/measure.js';

@@ -1,6 +1,7 @@
 import { median, sum } from '../../../shared/math/statistics.js';
 import type { Vec2 } from '../../../shared/math/vec3.js';
-import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
+import { install } from '../../../simulator/installation.js';
+import { SENSOR_KINDS } from '../../../simulator/optics/true-devices.js';
 import { flowPairs } from '../../../tests/harness/flow-truth.js';
 import { compared, type Figure, runPeer, timingOf } from '../../../tests/harness/measure.js';
 

@@ -1,6 +1,7 @@
 import { solveRig } from '../../../calibration/solve-rig.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
-import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
+import { install } from '../../../simulator/installation.js';
+import { SENSOR_KINDS } from '../../../simulator/optics/true-devices.js';
 import { lightErrors } from '../../../tests/harness/against-truth.js';
 import type { Figure } from '../../../tests/harness/measure.js';
 import { captureOffline } from '../../../tests/harness/simulated-capture.js';

@@ -3,7 +3,8 @@
 import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { transform } from '../../../shared/math/rigid.js';
 import { distance, type Vec3 } from '../../../shared/math/vec3.js';
-import { type Installation, install } from '../../../simulator/installation.js';
+import { install } from '../../../simulator/installation.js';
+import type { Installation } from '../../../simulator/optics/true-devices.js';
 import { realFromWorld } from '../../../tests/harness/against-truth.js';
 import { startLiveRoom } from '../../../tests/harness/live-room.js';
 import type { Figure } from '../../../tests/harness/measure.js';

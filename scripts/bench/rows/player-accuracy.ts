@@ -1,9 +1,10 @@
 import { pick, seededRandom } from '../../../shared/math/random.js';
 import { median } from '../../../shared/math/statistics.js';
 import { distance } from '../../../shared/math/vec3.js';
-import { install, SENSOR_KINDS, type SensorKind } from '../../../simulator/installation.js';
-import { gapToCapsule } from '../../../simulator/people/body.js';
+import { install } from '../../../simulator/installation.js';
+import { SENSOR_KINDS, type SensorKind } from '../../../simulator/optics/true-devices.js';
 import { Person } from '../../../simulator/people/person.js';
+import { gapToCapsule } from '../../../simulator/scene/body.js';
 import type { Figure } from '../../../tests/harness/measure.js';
 import { OfflinePlay } from '../../../tests/harness/offline-play.js';
 import { runTrials } from '../../../tests/harness/player-trials.js';

@@ -1,5 +1,6 @@
 import { buildRoom } from '../../../server/reconstruction/build-room.js';
-import { install, SENSOR_KINDS } from '../../../simulator/installation.js';
+import { install } from '../../../simulator/installation.js';
+import { SENSOR_KINDS } from '../../../simulator/optics/true-devices.js';
 import { trueRig } from '../../../tests/harness/against-truth.js';
 import { LABELLED_SCANS, matchLabelledPlanes } from '../../../tests/harness/labelled-scans.js';
 import type { Figure } from '../../../tests/harness/measure.js';

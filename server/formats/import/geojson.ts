@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
 import { boundsOf, clearance, type Outline, type Ring, signedArea } from '../../../shared/geometry/polygon.js';
 import type { Vec2 } from '../../../shared/math/vec3.js';
-import { describeIssue } from '../../../shared/rig/schema.js';
 import { generateRoom } from '../../../shared/room/generate.js';
 import { piecesOf, without } from '../../../shared/room/outlines.js';
 import type { Room, Tag } from '../../../shared/room/room.js';
 import { withTags } from '../../../shared/room/tags.js';
+import { describeIssue } from '../../../shared/validation.js';
 import { checkSize, type ImportOptions, METRES_PER_UNIT } from './conventions.js';
 
 const MAX_CORNERS = 5000;

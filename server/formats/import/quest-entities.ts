@@ -4,9 +4,9 @@ import { type Rigid, transform, transformPoints } from '../../../shared/math/rig
 import { column, fromQuaternion, type Quaternion } from '../../../shared/math/rotation.js';
 import { maxBy } from '../../../shared/math/statistics.js';
 import { pointAt, scale, type Vec3 } from '../../../shared/math/vec3.js';
-import { describeIssue } from '../../../shared/rig/schema.js';
 import { rectangle } from '../../../shared/room/outlines.js';
 import type { UprightBox } from '../../../shared/room/tags.js';
+import { describeIssue } from '../../../shared/validation.js';
 import type { ColoredMesh } from '../../reconstruction/fusion/surface-nets.js';
 import { MeshBuilder } from './mesh-builder.js';
 

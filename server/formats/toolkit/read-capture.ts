@@ -5,7 +5,7 @@ import { patternCount } from '../../../calibration/graycode/patterns.js';
 import { colorOnDepthGrid } from '../../../shared/devices/color-mapping.js';
 import { type Image, mirrorRows } from '../../../shared/devices/image.js';
 import { InputError, messageOf } from '../../../shared/errors.js';
-import type { Capture, Sighting } from '../../site/capture-folder.js';
+import type { Capture, StripeFiles } from '../capture.js';
 import { readImage } from '../images.js';
 import { readFloats } from '../read-file.js';
 import { COLOR_SIZE, DEPTH_SIZE } from './conventions.js';
@@ -62,7 +62,7 @@ export async function readToolkitCapture(xmlPath: string): Promise<Capture> {
   const projectors = ensemble.projectors.map(({ name, unit, width, height }) => ({ name, unit, width, height }));
   const withLeftovers = new Set<string>();
   const sightings = projectors.flatMap((projector) =>
-    ensemble.cameras.flatMap(({ name }): Sighting[] => {
+    ensemble.cameras.flatMap(({ name }): StripeFiles[] => {
       const pairFolder = entry(entry(folder, `projector${projector.name}`), `camera${name}`);
       // People delete the folders of pairs that see nothing, to save space.
       if (!existsSync(pairFolder) && existsSync(dirname(pairFolder)) && ensemble.cameras.length > 1) return [];

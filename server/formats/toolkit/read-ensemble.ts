@@ -8,7 +8,8 @@ import { compose, type Rigid } from '../../../shared/math/rigid.js';
 import { fromColumns, isRotation } from '../../../shared/math/rotation.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { NO_DEPTH_BIAS, type Rig } from '../../../shared/rig/rig.js';
-import { MAX_DEVICES, MAX_IMAGE_SIDE, nameSchema } from '../../../shared/rig/schema.js';
+import { MAX_DEVICES, MAX_IMAGE_SIDE } from '../../../shared/rig/schema.js';
+import { nameSchema } from '../../../shared/validation.js';
 import { MEGABYTE, readText } from '../read-file.js';
 import { COLOR_SIZE, DEPTH_SIZE, flipCameraLens, flipProjectorLens, HALF_TURN } from './conventions.js';
 

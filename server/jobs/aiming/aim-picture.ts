@@ -1,6 +1,6 @@
 import sharp from 'sharp';
-import { AIM_STRIDE } from '../../../calibration/aiming/footprint.js';
 import type { Seen } from '../../../calibration/aiming/judge-aim.js';
+import { AIM_STRIDE } from '../../../calibration/aiming/lit-area.js';
 import type { CapturedSensor } from '../../../calibration/capture.js';
 import { thinned, toLuma } from '../../../shared/devices/image.js';
 import { quantile } from '../../../shared/math/statistics.js';

@@ -1,4 +1,4 @@
-import { expectedRegion, type Footprint, findSwap } from '../../../calibration/quality/identify-displays.js';
+import { expectedRegion, type FlashRegions, findSwap } from '../../../calibration/quality/identify-displays.js';
 import { problem } from '../../../calibration/quality/problems.js';
 import type { Clock } from '../../../shared/devices/clock.js';
 import type { Problem } from '../../../shared/rig/report.js';
@@ -26,7 +26,7 @@ export async function identifyDisplays(
     const calibrated = rig.sensors.find(({ name }) => name === live.name);
     return calibrated?.model.color ? [{ live, calibrated }] : [];
   });
-  const flashes: Footprint[] = [];
+  const flashes: FlashRegions[] = [];
   for (const { output } of outputs) {
     const witnesses = await probe(
       output,

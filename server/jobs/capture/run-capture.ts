@@ -8,7 +8,8 @@ import type { Clock } from '../../../shared/devices/clock.js';
 import { maxBy } from '../../../shared/math/statistics.js';
 import type { View } from '../../../shared/rig/observations.js';
 import type { Problem } from '../../../shared/rig/report.js';
-import type { Capture, CaptureWriter } from '../../site/capture-folder.js';
+import type { Capture } from '../../formats/capture.js';
+import type { CaptureWriter } from '../../site/capture-folder.js';
 import { unheededAdvice } from '../../units/device-faults.js';
 import type { UnitLink } from '../../units/unit-link.js';
 import { type LiveProjector, scanWithAll, withoutLink } from './live-devices.js';
@@ -33,7 +34,7 @@ export interface CaptureChoice {
   without?: string[];
 }
 
-export interface LiveCapture {
+export interface CaptureSetup {
   devices: CapturedDevices;
   views: View[];
   problems: Problem[];
@@ -43,7 +44,7 @@ export interface LiveCapture {
 export async function runCapture(
   { units, writer, clock, earlier, onProgress }: CaptureContext,
   { unit, without = [] }: CaptureChoice,
-): Promise<LiveCapture> {
+): Promise<CaptureSetup> {
   onProgress('Scanning the room', 0);
   const { sensors, projectors } = await scanWithAll(units, without);
   const starts = stageStarts(projectors.length);

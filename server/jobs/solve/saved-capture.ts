@@ -7,11 +7,12 @@ import type { Image } from '../../../shared/devices/image.js';
 import { InputError } from '../../../shared/errors.js';
 import type { View } from '../../../shared/rig/observations.js';
 import type { CalibrationReport } from '../../../shared/rig/report.js';
+import type { Capture, StripeFiles } from '../../formats/capture.js';
 import { startReading } from '../../formats/images.js';
 import { wrongSizes } from '../../formats/toolkit/leftovers.js';
 import { findEnsembleFile, readToolkitCapture } from '../../formats/toolkit/read-capture.js';
 import { loadOpenCv } from '../../reconstruction/planes/opencv.js';
-import { CAPTURE_MANIFEST, type Capture, readCaptureFolder, type Sighting } from '../../site/capture-folder.js';
+import { CAPTURE_MANIFEST, readCaptureFolder } from '../../site/capture-folder.js';
 import { Site } from '../../site/site.js';
 import { type SolvedSite, solveSite } from './solve-site.js';
 
@@ -84,7 +85,7 @@ export async function solveSavedCapture(
   const [isCurrent, isUnsolved] = [isIn(site.captureFolder), isIn(site.unsolvedCaptureFolder)];
   if (!isCurrent && !isUnsolved)
     await site.recordCapture(async (writer) => {
-      const isUsed = ({ sensor, projector }: Sighting): boolean =>
+      const isUsed = ({ sensor, projector }: StripeFiles): boolean =>
         views.some((view) => view.sensor === sensor && view.projector === projector);
       for (const sighting of capture.sightings.filter(isUsed)) await writer.addCopies(sighting);
       await writer.finish(devices, capture.problems);

@@ -6,7 +6,7 @@ import { correctDepth, type Rig } from '../../../shared/rig/rig.js';
 export type ScansBySensor = ReadonlyMap<string, Scan>;
 
 /** What a sensor found along its line of sight to a point. `blank` is no reading, and `unseen` is outside its image. */
-export type Sighting = 'unseen' | 'blank' | 'hidden' | 'at' | 'through';
+export type Visibility = 'unseen' | 'blank' | 'hidden' | 'at' | 'through';
 
 const MARGIN_M = 0.05;
 const MARGIN_PER_M = 0.015;
@@ -24,7 +24,7 @@ export class DepthView {
   }
 
   /** At one point of a flat xyz array. */
-  look(points: ArrayLike<number>, index = 0): Sighting {
+  look(points: ArrayLike<number>, index = 0): Visibility {
     const { lens } = this;
     const { depth } = this.scan;
     const { rotation: r, translation: t } = this.worldFromSensor;

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../package-paths.js';
 
+export const DEFAULT_EXPERIENCE = 'whack-a-mole';
+
 /** The built-in experiences that are offered to players, in this order. The others are the installer's tools. */
 export const SUMMARIES: Record<string, string> = {
   'whack-a-mole': 'Moles come out of the floor and the walls. Touch, stomp or shoot them for a minute.',

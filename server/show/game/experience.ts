@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, build } from 'esbuild';
 import { InputError, messageOf } from '../../../shared/errors.js';
 import { builtPath, PACKAGE_ROOT } from '../../package-paths.js';
-import { describeFault, type Fault } from './source-places.js';
+import { describeGameFault, type Fault } from './source-places.js';
 import { missingImportIn } from './view-imports.js';
 
 /** An experience, compiled and ready to run. */
@@ -23,7 +23,7 @@ export interface Experience {
 
 export class BuildError extends InputError {
   constructor(readonly fault: Fault) {
-    super(describeFault(fault));
+    super(describeGameFault(fault));
   }
 }
 

@@ -15,7 +15,7 @@ export interface Fault extends Partial<SourcePlace> {
 /** The name that compiled logic has in stack traces. */
 export const GAME_SCRIPT = 'roomlight-game.js';
 
-export function describeFault({ file, line, message }: Pick<Fault, 'file' | 'line' | 'message'>): string {
+export function describeGameFault({ file, line, message }: Pick<Fault, 'file' | 'line' | 'message'>): string {
   return file ? `${file}:${line}: ${message}` : message;
 }
 

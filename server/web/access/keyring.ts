@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
 import { tokenSchema } from '../../../shared/protocol/pairing.js';
-import { nameSchema } from '../../../shared/rig/schema.js';
+import { nameSchema } from '../../../shared/validation.js';
 import { writeFilesAtomically } from '../../site/atomic.js';
 import type { Site } from '../../site/site.js';
 import { readStored, type StoredFormat, serialise } from '../../site/versioned-json.js';

@@ -1,11 +1,7 @@
 import { withoutDevices } from '../../../calibration/quality/carry-over.js';
 import { InputError, RefusedError } from '../../../shared/errors.js';
-import {
-  type Card,
-  PREVIEW_STREAMS,
-  type PreviewStream,
-  type UnitOverview,
-} from '../../../shared/protocol/overview.js';
+import { PREVIEW_STREAMS } from '../../../shared/protocol/calls.js';
+import type { Card, PreviewStream, UnitOverview } from '../../../shared/protocol/overview.js';
 import { devicesOf } from '../../../shared/rig/rig.js';
 import { projectorsOf, show } from '../../jobs/capture/live-devices.js';
 import type { Master } from '../../master.js';

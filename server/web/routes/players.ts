@@ -6,7 +6,7 @@ import { asClip, motionToJson } from '../../../shared/motion/clip-json.js';
 import { mirror } from '../../../shared/motion/pose.js';
 import type { Master } from '../../master.js';
 import { ClipLibrary } from '../../show/clips/clip-library.js';
-import { LiveCapture } from '../../show/clips/live-capture.js';
+import { ClipRecorder } from '../../show/clips/clip-recorder.js';
 import { jsonReply, type Reply } from '../http/static-files.js';
 import { parseBody, type Routes } from './routes.js';
 
@@ -19,7 +19,7 @@ const edit = named.extend({
   mirror: z.boolean(),
 });
 
-const captures = new WeakMap<Master, LiveCapture>();
+const captures = new WeakMap<Master, ClipRecorder>();
 const libraryOf = (master: Master): ClipLibrary => new ClipLibrary(master.site.path('clips'));
 const recordingOf = (master: Master): object => ({ recording: captures.get(master)?.progress ?? null });
 const listing = async (master: Master): Promise<Reply> =>
@@ -40,7 +40,7 @@ export const PLAYER_ROUTES: Routes = {
     const { name } = parseBody(named, body);
     if (captures.has(master)) throw new RefusedError('A clip is being recorded already.');
     libraryOf(master).checkNew(name);
-    captures.set(master, new LiveCapture(name, master.feed, systemClock));
+    captures.set(master, new ClipRecorder(name, master.feed, systemClock));
     return listing(master);
   },
   async 'POST /api/clips/stop'(master) {

@@ -1,10 +1,10 @@
 import { Packr } from 'msgpackr';
 import { z } from 'zod';
 import { InputError, RefusedError } from '../../../shared/errors.js';
-import type { SiteModel } from '../../../shared/protocol/overview.js';
-import { nameSchema, vec3Schema } from '../../../shared/rig/schema.js';
+import type { SiteContents } from '../../../shared/protocol/overview.js';
 import type { Room } from '../../../shared/room/room.js';
 import { keepingTags } from '../../../shared/room/tags.js';
+import { nameSchema, vec3Schema } from '../../../shared/validation.js';
 import { EXPORTERS } from '../../formats/export/export-site.js';
 import { METRES_PER_UNIT, type Unit } from '../../formats/import/conventions.js';
 import { Ensemble } from '../../formats/toolkit/read-ensemble.js';
@@ -45,7 +45,7 @@ export function roomRoutes({ edits }: Desk): Routes {
 
     'GET /api/room': async (master) => summaryOf(master.room),
     async 'GET /api/room/model'({ room, rig }) {
-      const body = new Packr({ moreTypes: true, useRecords: false }).pack({ room, rig } satisfies SiteModel);
+      const body = new Packr({ moreTypes: true, useRecords: false }).pack({ room, rig } satisfies SiteContents);
       return { status: 200, type: 'application/msgpack', body };
     },
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
-import { describeIssue } from '../../../shared/rig/schema.js';
+import { describeIssue } from '../../../shared/validation.js';
 import type { Master } from '../../master.js';
 import type { Reply } from '../http/static-files.js';
 import type { WebRequest } from '../http/web-server.js';

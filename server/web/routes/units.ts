@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { CARDS, PREVIEW_STREAMS } from '../../../shared/protocol/overview.js';
-import { nameSchema } from '../../../shared/rig/schema.js';
+import { PREVIEW_STREAMS } from '../../../shared/protocol/calls.js';
+import { CARDS } from '../../../shared/protocol/overview.js';
+import { nameSchema } from '../../../shared/validation.js';
 import { labelSchema } from '../../site/settings.js';
 import type { Desk } from '../console/desk.js';
 import { cameraReply, jsonReply, type Reply } from '../http/static-files.js';

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { ProjectorOpener } from '../../devices/unit-devices.js';
 import { requireChromium } from '../../pages/chromium.js';
 import type { PageLife } from '../../pages/page-life.js';
+import type { ProjectorOpener } from '../projector-opener.js';
 import { launchKiosk } from './browser.js';
 import { chooseDisplay, type Display, describeDisplay, listDisplays, pixelsOf } from './displays.js';
 

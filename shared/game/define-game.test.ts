@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { defineGame } from './definition.js';
+import { defineGame } from './define-game.js';
 import { testGame } from './testing.js';
 
 const game = (more) => defineGame({ state: {}, kinds: { mole: {} }, ...more });

@@ -11,14 +11,14 @@ import { Tracker } from '../../tracking/tracker.js';
 import { ControllerSeats } from './controller-seats.js';
 import type { Experience } from './experience.js';
 import { GameHost } from './game-host.js';
-import { describeFault, type Fault } from './source-places.js';
+import { describeGameFault, type Fault } from './source-places.js';
 
 const REVIEW_INTERVAL_MS = 1000;
 /** Were every sensor's frame passed on to every unit, the cost would grow with the square of their number. */
 const PLAYERS_INTERVAL_SECONDS = 1 / 90;
 
 /** The running game, and what players do in it. */
-export class Playing {
+export class RunningGame {
   private readonly tracker = new Tracker();
   readonly recentTouches = new RecentTouches();
   private readonly health = new SensorHealth();
@@ -118,7 +118,7 @@ export class Playing {
   private async host(experience: Experience, setting: GameSetting, saved?: SavedGame): Promise<void> {
     const game = new GameHost({ code: experience, setting, saved }, this.feed, (fault) => {
       if (this.game !== game) return;
-      this.onCrash(`${experience.name} stopped: ${describeFault(fault)}`, fault);
+      this.onCrash(`${experience.name} stopped: ${describeGameFault(fault)}`, fault);
       if (this.afterCrash === 'stop') void this.stop();
     });
     this.game = game;

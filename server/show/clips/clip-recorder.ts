@@ -10,7 +10,7 @@ const SAMPLE_INTERVAL_MS = 1000 / 60;
 const LONGEST_SECONDS = 300;
 
 /** Records one tracked player: all joints where a sensor gives them, and otherwise the head alone. */
-export class LiveCapture {
+export class ClipRecorder {
   private readonly samples: JointSample[] = [];
   private readonly startedAt: number;
   private readonly timer: NodeJS.Timeout;

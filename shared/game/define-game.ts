@@ -1,4 +1,4 @@
-import type { GameDefinition } from './definition.js';
+import type { GameDefinition, Kinds } from './definition.js';
 
 /** Whether each field of a definition is keyed by kind. */
 const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
@@ -15,8 +15,17 @@ const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
   triggers: true,
 };
 
+/** Declares a game's logic, which runs once, on the master. */
+export function defineGame<State extends object, K extends Kinds>(
+  definition: GameDefinition<State, K>,
+): GameDefinition<State, K> {
+  const mistake = mistakeIn(definition);
+  if (mistake) throw new Error(mistake);
+  return definition;
+}
+
 /** The first thing in a definition that would silently do nothing, or null. A game is compiled without checking its types. */
-export function mistakeIn(definition: object & { kinds?: object }): string | null {
+function mistakeIn(definition: object & { kinds?: object }): string | null {
   const kinds = Object.keys(definition.kinds ?? {});
   for (const [field, value] of Object.entries(definition)) {
     if (!Object.hasOwn(IS_BY_KIND, field))

@@ -22,7 +22,7 @@ export interface AimCloud extends Correspondences {
 }
 
 /** The part of a cloud that one projector lights. */
-export interface Footprint {
+export interface LitArea {
   /** Indices into the cloud. */
   lit: number[];
   /** In grey levels, between the two sides of a stripe where they stand out best. */
@@ -66,7 +66,7 @@ export function peakOf(contrasts: Uint8Array): number {
 }
 
 /** `peak` is the projector's in any sensor, because one that sees only its bounced light would take that for the picture. */
-export function footprintOf(contrasts: Uint8Array, peak: number): Footprint {
+export function litAreaOf(contrasts: Uint8Array, peak: number): LitArea {
   const threshold = Math.max(CHANGED_LEVELS, SHARE_OF_BRIGHT * peak);
   return { lit: [...contrasts.keys()].filter((i) => contrasts[i] >= threshold), contrast: peakOf(contrasts) };
 }
