@@ -16,7 +16,7 @@ import { identifyDisplays } from './jobs/capture/identify.js';
 import { resume } from './jobs/capture/live-devices.js';
 import type { CaptureChoice } from './jobs/capture/run-capture.js';
 import { Job } from './jobs/job.js';
-import { calibrateSite, checkCalibration, type JobContext, requireScannable, rescanSite } from './jobs/site-jobs.js';
+import { calibrateSite, checkCalibration, type JobContext, requireScannable, rescanSite } from './jobs/calibrate.js';
 import { Upkeep } from './jobs/watch/upkeep.js';
 import { buildExperience, type Experience } from './show/game/experience.js';
 import { RunningGame } from './show/game/running-game.js';

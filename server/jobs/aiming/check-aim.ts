@@ -5,7 +5,7 @@ import { downDevices, requireWorkingDevices } from '../../units/device-faults.js
 import { type LiveProjector, scanWithAll } from '../capture/live-devices.js';
 import { probe, type Witness } from '../capture/probe.js';
 import { darken, showAndGrab } from '../capture/stripes.js';
-import { type JobContext, requireBothKinds } from '../site-jobs.js';
+import { type JobContext, requireBothKinds } from '../calibrate.js';
 import { aimPicture } from './aim-picture.js';
 
 export interface Aim {

@@ -1,7 +1,7 @@
 import { type CheckReport, type RoomCheck, reportOf, roomCheckOf } from '../../../shared/game/check.js';
 import type { Venue } from '../../../shared/mapping/game-room.js';
 import { type GameCode, gameCodeOf } from './load-game.js';
-import { SupervisedWorker } from './supervised-worker.js';
+import { SupervisedWorker } from './supervised-process.js';
 
 export interface NamedVenue {
   name: string;

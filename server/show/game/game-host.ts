@@ -6,7 +6,7 @@ import type { Delta } from '../../../shared/game/state.js';
 import type { Feed } from '../../../shared/protocol/feed.js';
 import { type GameCode, gameCodeOf } from './load-game.js';
 import type { Fault } from './source-places.js';
-import { SupervisedWorker } from './supervised-worker.js';
+import { SupervisedWorker } from './supervised-process.js';
 
 export interface GameStart {
   code: GameCode;

@@ -8,7 +8,7 @@ import { DISPLAY_DELAY_SECONDS } from '../../tracking/delays.js';
 import type { GameCommand, GameReport, GameStart } from './game-host.js';
 import { type GameCode, loadGame } from './load-game.js';
 import { faultOf } from './source-places.js';
-import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervision } from './supervised-worker.js';
+import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervision } from './supervised-process.js';
 
 /** After a longer stall the game carries on from where it was, instead of racing to catch up. */
 const MAX_CATCH_UP_SECONDS = 1;

@@ -3,7 +3,7 @@ import { checkInRoom } from '../../../shared/game/check.js';
 import type { CheckJob, CheckMessage } from './check-experience.js';
 import { loadGame } from './load-game.js';
 import { faultOf } from './source-places.js';
-import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervision } from './supervised-worker.js';
+import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervision } from './supervised-process.js';
 
 const { start, pulse } = workerData as Supervision<CheckJob>;
 const { code, venues, seconds, seed, clock } = start;
