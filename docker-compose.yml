@@ -38,7 +38,8 @@ services:
       - pairing:/data/pairing
     healthcheck:
       <<: *health
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:7420/healthz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+      # Any answer will do. The units wait for this, and must start even while a failed game makes it 503.
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:7420/healthz').then(() => process.exit(0))"]
 
   unit-1:
     <<: *unit

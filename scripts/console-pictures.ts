@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import type { Browser, Page } from 'playwright-core';
 import { startUnit } from '../client/node/unit.js';
-import { serveMaster } from '../server/serve-master.js';
+import { serveMaster } from '../server/master.js';
 import { Site } from '../server/site/site.js';
 import { systemClock as clock } from '../shared/devices/clock.js';
 import { SimulatedProjector } from '../simulator/devices/simulated-projector.js';

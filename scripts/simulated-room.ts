@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import type { Master } from '../server/master.js';
-import type { ServeOptions } from '../server/serve-master.js';
+import type { ServeOptions } from '../server/master.js';
+import type { Master } from '../server/web/master-parts.js';
 import { systemClock as clock } from '../shared/devices/clock.js';
 import { messageOf } from '../shared/errors.js';
 import type { Status } from '../shared/protocol/messages.js';
@@ -30,23 +30,23 @@ export class SimulatedRoom {
 
   /** As in a real room, the player keeps out while it calibrates and while the sensors learn it empty. */
   attach(master: Master): void {
-    master.expect(this.names);
+    master.units.expect(this.names);
     setInterval(() => {
-      if (master.status.mode !== 'playing') this.simulation.leave();
+      if (master.runner.current?.mode || !master.model.room) this.simulation.leave();
       else if (this.unitsIn(master).every(({ tracking }) => tracking)) this.simulation.enter({ strolls: true });
     }, 1000 * WATCH_SECONDS);
   }
 
   /** A kept site may remember units that this room does not have. */
-  calibrate(master: Master): ReturnType<Master['calibrate']> {
-    return master.calibrate({
+  calibrate(master: Master): ReturnType<Master['jobs']['calibrate']> {
+    return master.jobs.calibrate({
       without: master.status.units.map(({ name }) => name).filter((name) => !this.names.includes(name)),
     });
   }
 
   /** Does the installer's part: calibrates once all units are there, unless the site has a room. */
   async install(master: Master, log: Logger): Promise<void> {
-    for (; !master.room; await clock.sleep(SECONDS_BETWEEN_CALIBRATIONS)) {
+    for (; !master.model.room; await clock.sleep(SECONDS_BETWEEN_CALIBRATIONS)) {
       if (!this.unitsIn(master).every(({ connected }) => connected)) continue;
       try {
         log.info('Calibrating the simulated room.');

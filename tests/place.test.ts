@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { venueOf } from '../server/show/game/venue.js';
+import { rehearsalVenue } from '../server/show/game/venue.js';
 import { parseLayoutText } from '../server/show/layout/layout-file.js';
+import { ArrangementStore } from '../server/site/arrangement-store.js';
 import { Site } from '../server/site/site.js';
 import { gameRoom } from '../shared/mapping/game-room.js';
 import { sampleRoom } from '../shared/room/samples.js';
@@ -30,7 +31,7 @@ it('places each copy, exits 0 though one is not valid, and stores the layout for
     { valid: true },
     { valid: false, reason: expect.any(String) },
   ]);
-  expect(JSON.parse(JSON.stringify(gameRoom(await venueOf(site, room, null), NOBODY).layout))).toEqual(placed);
+  expect(JSON.parse(JSON.stringify(gameRoom(await rehearsalVenue(site), NOBODY).layout))).toEqual(placed);
 });
 
 it('exits 2 for a faulty file', async () => {
@@ -66,7 +67,10 @@ it.each([
 });
 
 it('keeps what players arrange, also while its table is away', async () => {
-  const play = async (inRoom) => gameRoom(await venueOf(site, inRoom, null), NOBODY).arrangement('__proto__');
+  const store = new ArrangementStore(site);
+  const occupants = { ...NOBODY, onArranged: (changed) => store.save(changed) };
+  const play = async (inRoom) =>
+    gameRoom({ room: inRoom, rig: null, arrangements: await store.read() }, occupants).arrangement('__proto__');
   const first = await play(room);
   first.add('vase', [-1.1, 0.42, 0.25]);
   first.move(first.add('rug', [0, 0, 0]).id, [0.5, 0, 0]);

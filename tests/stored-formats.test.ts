@@ -49,7 +49,7 @@ const FORMATS = [
   ],
   [
     'site/arrangements.json',
-    (at) => ArrangementStore.of(siteIn(at)).read(),
+    (at) => new ArrangementStore(siteIn(at)).read(),
     [{ name: 'garden', things: [{ kind: 'flower', position: [0.25, 0, -0.5] }] }],
   ],
   ['site/report.json', (at) => siteIn(at).readReport(), { verdict: 'warn', projectors: [{ medianMm: 1.2 }] }],

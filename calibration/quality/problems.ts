@@ -24,6 +24,8 @@ const REMEDIES = {
     'Look at the room in the console. If it lies on its side, tap the real floor there, or run "roomlight level".',
   'wrong-size':
     'Name the XML file that was saved with these images, or correct the projector’s width and height in it.',
+  'room-mismatch':
+    'Undo the import, or run "roomlight rollback". Or rescan, which builds the room from what the sensors see.',
   mirrored:
     'Switch off rear projection in the projector’s menu (ceiling mode is fine), and any mirroring in the sensor’s driver.',
   'no-fit':

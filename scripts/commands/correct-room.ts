@@ -1,28 +1,27 @@
 import { addTag, relevel, removeTags, tagRequestSchema } from '../../server/reconstruction/corrections.js';
-import { Site } from '../../server/site/site.js';
+import { type SiteChange, SiteModel } from '../../server/site/site-model.js';
 import { parseBody } from '../../server/web/routes/routes.js';
 import { radians } from '../../shared/math/scalar.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import { printRoom, type RoomOptions } from './room.js';
 
-export async function tag(name: string, options: RoomOptions & { yawDegrees: number }): Promise<void> {
-  const site = await Site.toEdit(options.site);
+function correct(options: RoomOptions, change: (model: SiteModel) => SiteChange | Promise<SiteChange>): Promise<void> {
+  return SiteModel.edit(options.site, async (model) => {
+    const changed = await change(model);
+    await model.commit(() => changed);
+    printRoom(options, model.requireRoom());
+  });
+}
+
+export function tag(name: string, options: RoomOptions & { yawDegrees: number }): Promise<void> {
   const request = parseBody(tagRequestSchema, { ...options, name, yaw: radians(options.yawDegrees) });
-  const room = addTag(await site.requireRoom(), request);
-  await site.save({ room });
-  printRoom(options, room);
+  return correct(options, (model) => ({ room: addTag(model.requireRoom(), request) }));
 }
 
-export async function untag(name: string, options: RoomOptions): Promise<void> {
-  const site = await Site.toEdit(options.site);
-  const room = removeTags(await site.requireRoom(), name);
-  await site.save({ room });
-  printRoom(options, room);
+export function untag(name: string, options: RoomOptions): Promise<void> {
+  return correct(options, (model) => ({ room: removeTags(model.requireRoom(), name) }));
 }
 
-export async function level(options: RoomOptions & { floor?: string; up?: Vec3 }): Promise<void> {
-  const site = await Site.toEdit(options.site);
-  const levelled = await relevel(await site.readRig(), await site.requireRoom(), options);
-  await site.save(levelled);
-  printRoom(options, levelled.room);
+export function level(options: RoomOptions & { floor?: string; up?: Vec3 }): Promise<void> {
+  return correct(options, (model) => relevel(model.soundRig(), model.requireRoom(), options));
 }

@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Job } from '../../server/jobs/job.js';
+import { serveMaster } from '../../server/master.js';
 import { builtPath } from '../../server/package-paths.js';
-import { serveMaster } from '../../server/serve-master.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { RefusedError } from '../../shared/errors.js';
@@ -73,19 +73,19 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
   });
 
   try {
-    while (master.job || !room.unitsIn(master).every(({ connected }) => connected)) {
+    while (master.runner.current || !room.unitsIn(master).every(({ connected }) => connected)) {
       if (children.some(hasEnded)) throw new Error('A simulated unit stopped before it joined.');
       await clock.sleep(WATCH_INTERVAL_MS / 1000);
     }
     const calibration = room.calibrate(master);
-    const job = master.job as Job | null;
+    const job = master.runner.current as Job | null;
     const report = await withProgress(calibration, async () => master.status.progress).catch((error: unknown) => {
       if (!job?.signal.aborted) throw error;
     });
     if (!report) return say('The calibration was cancelled. The console can start another.');
     say(describeReport(report));
     if (report.verdict === 'fail') throw new RefusedError('The calibration failed, so there is nothing to play.');
-    say(`Playing ${master.experience.name} at ${url.origin}`);
+    say(`Playing ${master.show.chosenName} at ${url.origin}`);
   } catch (error) {
     // Ctrl-C also reaches the units, and their going is then no failure.
     await clock.sleep(WATCH_INTERVAL_MS / 1000);

@@ -1,20 +1,18 @@
 import { extname } from 'node:path';
 import type { ImportOptions } from '../../server/formats/import/conventions.js';
 import { readRoomFile } from '../../server/formats/import/read-room.js';
-import { importRig } from '../../server/formats/toolkit/exchange.js';
-import { Site } from '../../server/site/site.js';
+import { Ensemble } from '../../server/formats/toolkit/read-ensemble.js';
+import { SiteModel } from '../../server/site/site-model.js';
 import { type Room, SURFACE_LABELS } from '../../shared/room/room.js';
 import { sampleRoom } from '../../shared/room/samples.js';
-import { keepingTags } from '../../shared/room/tags.js';
 import { printResult, say } from '../terminal.js';
 import type { RoomOptions } from './room.js';
 
 export async function importFile(file: string, options: RoomOptions & ImportOptions): Promise<void> {
   if (extname(file).toLowerCase() !== '.xml') return saveRoom(await readRoomFile(file, options), options);
-  const site = await Site.toEdit(options.site);
-  const hasRoom = (await site.readRoom()) !== null;
-  const rig = await importRig(file, site);
-  if (hasRoom)
+  const rig = (await Ensemble.read(file)).rig();
+  const { room } = await SiteModel.edit(options.site, (model) => model.importRig(rig).then(() => model));
+  if (room)
     say('The site keeps its room, which is only right if the rig is in the same coordinates. A scan rebuilds it.');
   const [sensors, projectors] = [rig.sensors, rig.projectors].map((devices) => devices.map(({ name }) => name));
   printResult(
@@ -29,12 +27,12 @@ export function importSample(name: string, options: RoomOptions): Promise<void> 
 }
 
 async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
-  const site = await Site.toEdit(options.site);
-  const [rig, earlier] = [await site.readRig(), await site.readRoom()];
-  const room = keepingTags(imported, earlier);
-  await site.save({ room });
-  const { surfaces, plan, tags, mesh } = room;
-  if (rig) say('The site keeps its rig, which is only right if the room is in the same coordinates.');
+  const site = await SiteModel.edit(options.site, (model) => model.importRoom(imported).then(() => model));
+  const { surfaces, plan, tags, mesh } = site.requireRoom();
+  if (site.rig)
+    say(
+      'The site keeps its rig, which is only right if the room is in the same coordinates. "roomlight rollback" undoes this.',
+    );
   if (tags.length > imported.tags.length) say('The site keeps its tags, where they were.');
   if (!surfaces.some(({ label }) => label === 'floor'))
     say(

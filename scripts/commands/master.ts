@@ -1,11 +1,7 @@
-import type { Logger } from 'pino';
-import { serveMaster } from '../../server/serve-master.js';
-import { DEFAULT_EXPERIENCE } from '../../server/show/game/catalogue.js';
-import { buildExperience } from '../../server/show/game/experience.js';
-import { readChosenExperience } from '../../server/site/chosen-experience.js';
+import { serveMaster } from '../../server/master.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
-import { InputError, messageOf } from '../../shared/errors.js';
+import { InputError } from '../../shared/errors.js';
 import { isLoopback } from '../../shared/protocol/origin.js';
 import { install } from '../../simulator/installation.js';
 import { closedOnExit, createLog } from '../service.js';
@@ -35,7 +31,6 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
     ...options,
     ...room?.serveOptions,
     site,
-    experience: options.experience ?? (await experienceToResume(site, log)),
     tls,
     publicUrls: publicUrl,
     seed: Date.now(),
@@ -52,16 +47,4 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
       '"roomlight pair" lets a unit in, and "roomlight link" a browser.',
   );
   if (!tls) log.warn('Without --tls, tokens and camera images cross the network unencrypted.');
-}
-
-/** With nobody there, some game is better than none, so one that has gone or no longer builds is passed over. */
-async function experienceToResume(site: Site, log: Logger): Promise<string> {
-  try {
-    const chosen = await readChosenExperience(site);
-    if (chosen) await buildExperience(chosen);
-    return chosen ?? DEFAULT_EXPERIENCE;
-  } catch (error) {
-    log.error(`Playing ${DEFAULT_EXPERIENCE}, because the last experience cannot be resumed: ${messageOf(error)}`);
-    return DEFAULT_EXPERIENCE;
-  }
 }

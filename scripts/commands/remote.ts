@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Credentials, MasterClient, UnknownTokenError } from '../../client/node/master/master-client.js';
-import type { MasterStatus } from '../../server/master.js';
-import { Site } from '../../server/site/site.js';
+import { SiteModel } from '../../server/site/site-model.js';
+import type { MasterStatus } from '../../server/web/master-parts.js';
 import { InputError } from '../../shared/errors.js';
 import type { Status } from '../../shared/protocol/messages.js';
+import { OUTAGES } from '../../shared/protocol/overview.js';
 import { tokenSchema } from '../../shared/protocol/pairing.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
 import {
@@ -57,7 +58,9 @@ function printStatus(options: OutputOptions, current: MasterStatus): void {
 }
 
 export async function status(options: RemoteOptions): Promise<void> {
-  printStatus(options, await ask(options, 'status'));
+  const current = await ask<MasterStatus>(options, 'status');
+  printStatus(options, current);
+  if (current.alerts.some(({ code }) => OUTAGES.includes(code))) process.exitCode = 3;
 }
 
 export async function calibrate(options: RemoteOptions & { unit?: string; without: string[] }): Promise<void> {
@@ -71,7 +74,7 @@ export async function calibrate(options: RemoteOptions & { unit?: string; withou
 /** Through the master if one runs the site, and on the folder itself otherwise. */
 export async function rollback(options: RemoteOptions & { steps: number; site?: string }): Promise<void> {
   const { steps, site } = options;
-  await (site ? (await Site.toEdit(site)).rollBack(steps) : ask(options, 'rollback', { steps }));
+  await (site ? SiteModel.edit(site, (model) => model.rollBack(steps)) : ask(options, 'rollback', { steps }));
   printResult(
     options,
     { steps },

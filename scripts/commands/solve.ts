@@ -2,14 +2,17 @@ import { resolve } from 'node:path';
 import { solveSavedCapture } from '../../server/jobs/solve/saved-capture.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
+import { SiteModel } from '../../server/site/site-model.js';
 import { type OutputOptions, printReport, say } from '../terminal.js';
 
 export async function solve(
   capture: string,
   options: OutputOptions & { site: string; without: string[]; report?: string },
 ): Promise<void> {
-  const site = await Site.toEdit(options.site);
-  const { report, page } = await solveSavedCapture(capture, site, { without: options.without, onProgress: say });
+  const site = new Site(options.site);
+  const { report, page } = await SiteModel.edit(site.folder, (model) =>
+    solveSavedCapture(capture, model, { without: options.without, onProgress: say }),
+  );
   printReport(options, report);
   if (report.verdict === 'fail')
     say(`Nothing in ${site.folder} was changed. To go on without a device, add --without NAME.`);

@@ -2,11 +2,13 @@
 import { build } from 'esbuild';
 import { ROOT } from './fingerprint.js';
 
-/** Each replaces the compiler's file of the same name. A game's thread shares `api/game` with the game. */
+/** Each replaces the compiler's file of the same name. A game's process shares `api/game` with the game. */
 const PROGRAMS = [
   'scripts/roomlight',
-  'server/show/game/game-worker',
-  'server/show/game/check-worker',
+  'server/show/game/game-process',
+  'server/show/game/watchdog',
+  'server/show/layout/layout-worker',
+  'server/show/game/check-process',
   'server/jobs/solve/solve-worker',
   'client/node/unit-worker',
   'api/game',

@@ -39,8 +39,7 @@ export async function serveStudio({ port, ...options }: StudioOptions & { port: 
     respond: ({ path }) => staticFile(path === '/' ? '/app/dev.html' : path, studio.experience),
     sockets: {
       '/dev': takeCommands,
-      '/ws': (wire) =>
-        serveDownlink(wire, { feed: studio.feed, clock, admit: (hello) => studio.playing.admit(hello, wire) }),
+      '/ws': (wire) => serveDownlink(wire, { feed: studio.feed, clock, admit: () => studio.game.seat(wire) }),
     },
   }).catch(async (error: unknown) => {
     await studio.close();

@@ -9,6 +9,7 @@ import { Feed } from '../../shared/protocol/feed.js';
 import { BuildError, buildExperience, type Experience, folderOf } from '../show/game/experience.js';
 import { RunningGame } from '../show/game/running-game.js';
 import { type Fault, placeInStack } from '../show/game/source-places.js';
+import { DISPLAY_DELAY_SECONDS } from '../tracking/delays.js';
 import { guardLoops } from './guard-loops.js';
 import { SimulatedPlayers } from './simulated-players.js';
 import { watchFiles } from './watch-files.js';
@@ -28,7 +29,7 @@ const EXCERPT = { lines: 3, columns: 200 };
 /** An experience under work: it plays with simulated players, and follows its files. */
 export class Studio {
   readonly feed = new Feed();
-  readonly playing = new RunningGame(this.feed, (_, fault) => this.fail('game', fault), 'hold');
+  readonly game = new RunningGame(this.feed, { onFault: (fault) => this.fail('game', fault) });
   /** The last build that succeeded. */
   experience: Experience | null = null;
   private readonly folder: string;
@@ -56,7 +57,7 @@ export class Studio {
       steppedAt = clock.now();
       const { players } = this.room;
       if (dt > 0 && !(players.hasBots && this.feed.game.pausedAt !== null))
-        this.send(players.step(this.feed.game.entities, this.playing.wantsParticles, dt));
+        this.send(players.step(this.feed.game.entities, this.game.wantsParticles, dt));
     }, 1000 * PLAYER_STEP_SECONDS);
   }
 
@@ -66,7 +67,7 @@ export class Studio {
       experience: basename(this.folder),
       rooms: [...this.options.rooms.keys()],
       room: room.name,
-      isPaused: this.playing.isPaused,
+      isPaused: this.game.isPaused,
       hasBots: room.players.hasBots,
       reloads,
       fault: faults.get('build') ?? faults.get('game') ?? faults.get('view') ?? null,
@@ -90,7 +91,7 @@ export class Studio {
       }
       if (isFirst) return this.start();
       if (!experience || !this.experience) return;
-      await this.playing.reload(this.experience);
+      await this.game.reload(this.experience);
       this.reloads++;
     });
   }
@@ -104,7 +105,7 @@ export class Studio {
     if (command.do === 'restart') void this.inTurn(() => this.start());
     else if (command.do === 'room') void this.inTurn(() => this.moveTo(command.name));
     else if (command.do === 'bots') this.send(players.setBots(command.isOn));
-    else if (command.do === 'pause') this.playing[command.isOn ? 'pause' : 'resume']();
+    else if (command.do === 'pause') this.game.setPaused(command.isOn);
     else if (command.path === this.experience?.path && !this.faults.has('view')) {
       const place = placeInStack(command.stack, `${command.path}view.js`, this.experience.viewMap);
       this.fail('view', { message: `${command.message} (in ${command.where})`, ...place });
@@ -116,7 +117,7 @@ export class Studio {
     this.stopWatching();
     clearInterval(this.playerTimer);
     await this.queue;
-    await this.playing.stop();
+    await this.game.stop();
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
@@ -135,7 +136,7 @@ export class Studio {
     }
     // The files may have broken since the last good build, and that stays so.
     for (const source of ['game', 'view'] as const) this.faults.delete(source);
-    await this.playing.start(experience, { ...room.venue, seed: this.options.seed });
+    await this.game.start(experience, room.venue, this.options.seed);
   }
 
   private async moveTo(name: string): Promise<void> {
@@ -152,7 +153,10 @@ export class Studio {
   }
 
   private send(inputs: GameInput[]): void {
-    for (const input of inputs) this.playing.simulate(input);
+    for (const input of inputs) {
+      if (input.type === 'players') this.feed.apply(input);
+      this.game.input(input, clock.now() + DISPLAY_DELAY_SECONDS);
+    }
   }
 
   private fail(source: DevFault['source'], { message, file, line }: Omit<Fault, 'code'>): void {

@@ -3,7 +3,7 @@ import { Job } from './job.js';
 
 test('the time left follows the pace after the warm-up, and runs down between reports', () => {
   let now = 0;
-  const job = new Job('calibrating', { now: () => now });
+  const job = new Job('calibrate', { now: () => now });
   job.report('Scanning', 0);
   now = 30;
   job.report('Stripes', 0.1);
@@ -18,7 +18,7 @@ test('the time left follows the pace after the warm-up, and runs down between re
 });
 
 test('a cancelled job stops at its next report', () => {
-  const job = new Job('scanning', { now: () => 0 });
+  const job = new Job('scan', { now: () => 0 });
   job.report('Scanning', 0);
   job.cancel();
   expect(() => job.report('Building', 0.5)).toThrow(/cancelled/);

@@ -1,11 +1,34 @@
 import type { Clock } from '../../shared/devices/clock.js';
 import { RefusedError } from '../../shared/errors.js';
 import type { Progress } from '../../shared/protocol/overview.js';
+import type { SiteModel } from '../site/site-model.js';
+import type { UnitLink } from '../units/unit-link.js';
 
 /** Over less of the work than this, its pace says nothing. */
 const MIN_MEASURED_SHARE = 0.06;
 
-/** One piece of work for which the game pauses: how far it is, how long it will take, and whether it is still wanted. */
+/** For each kind, the mode that the master is in while it has the projectors, or null if it does not need them. */
+const JOB_MODES = {
+  calibrate: 'calibrating',
+  scan: 'scanning',
+  aim: 'scanning',
+  identify: 'scanning',
+  import: null,
+  level: null,
+  rollback: null,
+} as const;
+export type JobKind = keyof typeof JOB_MODES;
+
+export interface JobContext {
+  model: SiteModel;
+  units: UnitLink[];
+  clock: Clock;
+  /** Throws once the job is cancelled. */
+  onProgress(message: string, fraction: number): void;
+  signal: AbortSignal;
+}
+
+/** One piece of long work: how far it is, how long it will take, and whether it is still wanted. */
 export class Job {
   private readonly cancellation = new AbortController();
   /** The first step with anything done. Warming up comes before it, and does not set the pace. */
@@ -13,9 +36,13 @@ export class Job {
   private latest: { message: string; fraction: number; time: number } | null = null;
 
   constructor(
-    readonly mode: 'calibrating' | 'scanning',
+    readonly kind: JobKind,
     private readonly clock: Pick<Clock, 'now'>,
   ) {}
+
+  get mode(): (typeof JOB_MODES)[JobKind] {
+    return JOB_MODES[this.kind];
+  }
 
   get signal(): AbortSignal {
     return this.cancellation.signal;

@@ -70,7 +70,7 @@ export async function relevel(
     if (opening.source !== 'label' || orientationOf([x, y, z]) !== 'vertical') return [];
     return { ...opening, centre: transform(newFromOld, opening.centre), normal: normalize([x, 0, z]) };
   });
-  const found = await roomFromMesh(mesh);
+  const found = { ...(await roomFromMesh(mesh)), isUnscanned: room.isUnscanned };
   const levelled = labelled.length > 0 ? { ...found, plan: { ...found.plan, openings: labelled } } : found;
   if (!confirmed) return { room: withTags(levelled, tags) };
   const moved = moveRig(confirmed, newFromOld);

@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { BroadcastChannel, type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { z } from 'zod';
 import { messageOf } from '../../shared/errors.js';
 import { arrangementSchema, type SavedArrangement } from '../../shared/mapping/arrangement.js';
 import { writeFilesAtomically } from './atomic.js';
+import type { SetAside } from './set-aside.js';
 import type { Site } from './site.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
 
@@ -15,46 +14,41 @@ const FORMAT: StoredFormat<{ arrangements: SavedArrangement[] }> = {
   schema: z.object({ arrangements: z.array(arrangementSchema) }),
 };
 
-const stores = new WeakMap<Site, ArrangementStore>();
-
-/** Writes to the site what players arrange, as the game's thread sends it. */
+/** Writes to the site what players arrange, as the game's process sends it. */
 export class ArrangementStore {
-  readonly channelName = `roomlight-arrangements-${randomUUID()}`;
-  private readonly channel = new BroadcastChannel(this.channelName);
+  private readonly path: string;
   /** Only the newest state of each arrangement waits for the disk. */
   private readonly unwritten = new Map<string, SavedArrangement>();
   private writing: Promise<void> = Promise.resolve();
 
-  private constructor(private readonly path: string) {
-    this.channel.onmessage = (event) => this.receive((event as { data: unknown }).data);
-    this.channel.unref();
+  /** Without `setAside`, a damaged file is an error. */
+  constructor(
+    site: Site,
+    private readonly setAside?: SetAside,
+  ) {
+    this.path = site.path(FILE);
   }
 
-  static of(site: Site): ArrangementStore {
-    const store = stores.get(site) ?? new ArrangementStore(site.path(FILE));
-    stores.set(site, store);
-    return store;
-  }
-
-  /** Includes every change that a game has sent so far. */
+  /** Includes every change so far. */
   async read(): Promise<SavedArrangement[]> {
-    const next = (): { message: unknown } | undefined => receiveMessageOnPort(this.channel as unknown as MessagePort);
-    for (let waiting = next(); waiting; waiting = next()) this.receive(waiting.message);
     await this.writing;
     return this.merged();
   }
 
-  private async merged(): Promise<SavedArrangement[]> {
-    const newer = new Map(this.unwritten);
-    const stored = existsSync(this.path) ? (await readStored(this.path, FORMAT)).arrangements : [];
-    return [...stored.filter(({ name }) => !newer.has(name)), ...newer.values()];
-  }
-
-  private receive(message: unknown): void {
-    const { data } = arrangementSchema.safeParse(message);
+  save(arrangement: SavedArrangement): void {
+    const { data } = arrangementSchema.safeParse(arrangement);
     if (!data) return;
     this.unwritten.set(data.name, data);
     this.writing = this.writing.then(() => this.write());
+  }
+
+  private async merged(): Promise<SavedArrangement[]> {
+    const newer = new Map(this.unwritten);
+    const read = async (): Promise<SavedArrangement[]> =>
+      existsSync(this.path) ? (await readStored(this.path, FORMAT)).arrangements : [];
+    const stored = await (this.setAside?.unlessDamaged(this.path, 'What players had arranged is gone.', read) ??
+      read());
+    return [...(stored ?? []).filter(({ name }) => !newer.has(name)), ...newer.values()];
   }
 
   /** What cannot be written stays in memory, and is tried again with the next change. */

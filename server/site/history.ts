@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { commitFiles, finishCommit, removeFolder, scratchPathBeside } from './atomic.js';
 
 /** The files that belong to one calibration. */
-const CALIBRATION_FILES = ['room.json', 'report.json', 'report.html', 'rig.json'];
+const CALIBRATION_FILES = ['room.json', 'report.json', 'report.html', 'rig.json', 'spare.json'];
+/** Of real calibrations, and as many again of all else, so that imports cannot push out what was measured. */
 const KEPT = 10;
 
 /** A site's earlier calibrations, each in a numbered folder. */
@@ -21,9 +22,14 @@ export class History {
   }
 
   /** Replaces files of the present calibration, which is kept once they are safely written. */
-  async replace(files: Record<string, string | Uint8Array | null>): Promise<void> {
+  async replace(
+    files: Record<string, string | Uint8Array | null>,
+    isReal: (entry: string) => Promise<boolean>,
+  ): Promise<void> {
     await commitFiles(this.siteFolder, files, () => this.keepPresent());
-    for (const old of this.entries.slice(KEPT)) await removeFolder(old);
+    const counts = { real: 0, other: 0 };
+    for (const entry of this.entries)
+      if (++counts[(await isReal(entry)) ? 'real' : 'other'] > KEPT) await removeFolder(entry);
   }
 
   /** Brings an entry back, with any `changed` files. The calibration that it replaces is kept in its turn. */

@@ -6,6 +6,7 @@ import { parseLayout } from '../../shared/mapping/layout/items.js';
 import type { SavedLayout } from '../../shared/mapping/layout/layout.js';
 import { vec3Schema } from '../../shared/validation.js';
 import { writeFilesAtomically } from './atomic.js';
+import type { SetAside } from './set-aside.js';
 import type { Site } from './site.js';
 import { readStored, type StoredFormat, serialise } from './versioned-json.js';
 
@@ -21,8 +22,13 @@ const FORMAT: StoredFormat<Omit<SavedLayout, 'items'> & { items: unknown[] }> = 
   }),
 };
 
-export async function readConfirmedLayout(site: Site): Promise<SavedLayout | null> {
+/** Without `setAside`, a damaged file is an error. */
+export async function readConfirmedLayout(site: Site, setAside?: SetAside): Promise<SavedLayout | null> {
   const path = site.path(FILE);
+  if (setAside)
+    return setAside.unlessDamaged(path, 'Games have no layout until one is confirmed again.', () =>
+      readConfirmedLayout(site),
+    );
   if (!existsSync(path)) return null;
   const stored = await readStored(path, FORMAT);
   const items = parseLayout(stored, path);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
@@ -78,8 +78,8 @@ const holderIn = (text: string): Holder | undefined => holderSchema.safeParse(at
 const folderIdOf = (folder: string): string => String(statSync(folder).ino);
 const nameOf = (holder: Holder | undefined): string => (holder ? ` (process ${holder.pid} on ${holder.host})` : '');
 
-async function isAlive(holder: Holder | undefined, folder: string): Promise<boolean> {
-  return isHeld(holder, folderIdOf(folder)) ?? (await isBeating(join(folder, LOCK_FILE)));
+async function isAlive(holder: Holder | undefined, folder: string, file = LOCK_FILE): Promise<boolean> {
+  return isHeld(holder, folderIdOf(folder)) ?? (await isBeating(join(folder, file)));
 }
 
 /** A running master would not see a change to its rig or its room, and would write over it. */
@@ -91,9 +91,24 @@ export async function requireNoMaster(folder: string): Promise<void> {
   );
 }
 
-/** Keeps a second master off a site. A lock whose master was killed or lost its power is taken over. */
-export async function lockSite(folder: string, { onLost, onUnwritable }: LockOptions): Promise<SiteLock> {
-  const path = join(folder, LOCK_FILE);
+/** Keeps a second master off a site. */
+export function lockSite(folder: string, options: LockOptions): Promise<SiteLock> {
+  return takeLock(folder, LOCK_FILE, options, (holder) => Promise.reject(refusal(folder, holder)));
+}
+
+/** Waits until no other command is changing a site. */
+export function lockForEditing(folder: string): Promise<SiteLock> {
+  return takeLock(folder, 'edit.lock', { onLost() {}, onUnwritable() {} }, () => delay(BEAT_MS / LOOKS_PER_BEAT));
+}
+
+/** A lock whose holder was killed or lost its power is taken over. While it is held, `whileHeld` waits or refuses. */
+async function takeLock(
+  folder: string,
+  file: string,
+  { onLost, onUnwritable }: LockOptions,
+  whileHeld: (holder: Holder | undefined) => Promise<void>,
+): Promise<SiteLock> {
+  const path = join(folder, file);
   const read = (): string | null => attempt(() => readFileSync(path, 'utf8'));
   await mkdir(folder, { recursive: true }).catch((error: unknown) => Promise.reject(cannotWrite(folder, error)));
   const [{ pid }, folderId] = [process, folderIdOf(folder)];
@@ -103,7 +118,10 @@ export async function lockSite(folder: string, { onLost, onUnwritable }: LockOpt
     try {
       const found = read();
       if (found !== null) {
-        if (await isAlive(holderIn(found), folder)) throw refusal(folder, holderIn(found));
+        if (await isAlive(holderIn(found), folder, file)) {
+          await whileHeld(holderIn(found));
+          continue;
+        }
         if (read() !== found) continue;
         // Should two take over in the same instant, the first one's heartbeat tells it so.
         rmSync(path, { force: true });
@@ -112,7 +130,8 @@ export async function lockSite(folder: string, { onLost, onUnwritable }: LockOpt
       break;
     } catch (error) {
       if (error instanceof RefusedError) throw error;
-      if ((error as NodeJS.ErrnoException).code === 'EEXIST' && read() !== null) continue;
+      if ((error as NodeJS.ErrnoException).code === 'EEXIST' && (read() !== null || !attempt(() => lstatSync(path))))
+        continue;
       onUnwritable(cannotWrite(path, error));
       break;
     }

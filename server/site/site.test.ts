@@ -71,7 +71,7 @@ test('a room that was there before the first calibration can be had back', async
   const site = new Site(scratch());
   await site.save({ room: boxRoom([4, 2.5, 3]) });
   await site.saveCalibration({ rig: RIG, room: boxRoom([1, 1, 1]) });
-  await site.rollBack(1);
+  await site.rollBack(1, await site.readRoom());
   expect([await site.readRig(), (await site.readRoom()).surfaces[0].areaM2]).toEqual([null, 12]);
 });
 
@@ -112,6 +112,6 @@ test.each([
   await site.save({ rig: RIG, room: roomWith([4, 2.5, 3], 'old', 'furniture') });
   const knocked = moveRig(RIG, fromTwist([0, 0.1, 0, 0, 0, 0]));
   await site.saveCalibration({ rig: knocked, room: roomWith(size, 'fragile', 'other') });
-  await site.rollBack(1);
+  await site.rollBack(1, await site.readRoom());
   expect((await site.readRoom()).tags.map(({ name }) => name)).toEqual(names);
 });

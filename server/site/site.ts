@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isLensUncertain } from '../../calibration/quality/judge.js';
-import { InputError, RefusedError } from '../../shared/errors.js';
+import { InputError, messageOf, RefusedError } from '../../shared/errors.js';
 import type { Lens } from '../../shared/geometry/lens.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
@@ -13,21 +13,23 @@ import { shareAWorld } from '../reconstruction/carry-over.js';
 import { commitFiles, currentFolder, finishCommit, replaceFolder, scratchPathBeside, sweepScratch } from './atomic.js';
 import { CaptureWriter } from './capture-folder.js';
 import { History } from './history.js';
-import { requireNoMaster } from './lock.js';
 import { REPORT_FORMAT } from './report-format.js';
 import { ROOM_FORMAT } from './room-format.js';
-import { readStored, type StoredFormat, serialise } from './versioned-json.js';
+import { SPARE_FORMAT, type Spare } from './spare-format.js';
+import { NewerFormatError, readStored, type StoredFormat, serialise } from './versioned-json.js';
 
 const RIG_FORMAT: StoredFormat<Rig> = { name: 'roomlight-rig', version: 1, schema: rigSchema };
 
-interface SiteFiles {
+export interface SiteFiles {
   rig?: Rig;
   room?: Room;
   report?: CalibrationReport;
   reportPage?: string;
+  spare?: Spare;
 }
 
-const contentsOf = ({ rig, room, report, reportPage }: SiteFiles): Record<string, string> => ({
+const contentsOf = ({ rig, room, report, reportPage, spare }: SiteFiles): Record<string, string> => ({
+  ...(spare && { 'spare.json': serialise(SPARE_FORMAT, spare) }),
   ...(report && { 'report.json': serialise(REPORT_FORMAT, report) }),
   ...(reportPage && { 'report.html': reportPage }),
   ...(room && { 'room.json': serialise(ROOM_FORMAT, room) }),
@@ -40,13 +42,6 @@ export class Site {
 
   constructor(folder: string) {
     this.folder = resolve(folder);
-  }
-
-  /** For a command that changes the rig or the room. */
-  static async toEdit(folder: string): Promise<Site> {
-    const site = new Site(folder);
-    await requireNoMaster(site.folder);
-    return site;
   }
 
   /** The capture that was solved last. */
@@ -64,11 +59,16 @@ export class Site {
   }
 
   readRig(): Promise<Rig | null> {
-    return this.readIfPresent('rig.json', RIG_FORMAT);
+    return this.readIfPresent('rig.json', RIG_FORMAT).catch((error: unknown) => this.withRecovery(error));
   }
 
   readRoom(): Promise<Room | null> {
-    return this.readIfPresent('room.json', ROOM_FORMAT);
+    return this.readIfPresent('room.json', ROOM_FORMAT).catch((error: unknown) => this.withRecovery(error));
+  }
+
+  /** Null if there is none, or it is damaged too. */
+  readSpare(): Promise<Spare | null> {
+    return this.readIfPresent('spare.json', SPARE_FORMAT).catch(() => null);
   }
 
   /** The report of the present rig. An imported rig has none. */
@@ -89,9 +89,12 @@ export class Site {
     return commitFiles(this.folder, contentsOf(files));
   }
 
-  /** Saves a new rig, and keeps the one before it. */
+  /** Saves a new rig or a new room, and keeps what was there. A report goes with the rig that it was for. */
   saveCalibration(files: SiteFiles): Promise<void> {
-    return new History(this.folder).replace({ 'report.json': null, 'report.html': null, ...contentsOf(files) });
+    const isReal = async (entry: string): Promise<boolean> =>
+      existsSync(join(entry, 'report.json')) && !(await new Site(entry).readSpare())?.isUnscanned;
+    const stale = files.rig && { 'report.json': null, 'report.html': null };
+    return new History(this.folder).replace({ ...stale, ...contentsOf(files) }, isReal);
   }
 
   /** Clears away what killed processes left. For the master, once it holds the site. */
@@ -99,8 +102,8 @@ export class Site {
     for (const folder of ['', 'earlier', 'clips', 'secrets']) await sweepScratch(this.path(folder));
   }
 
-  /** Goes back to the calibration of `steps` ago. The present one is kept, so one step back undoes this. */
-  async rollBack(steps: number): Promise<void> {
+  /** Goes back to the calibration of `steps` ago. What is `present` is kept, so one step back undoes this. */
+  async rollBack(steps: number, present: Room | null): Promise<void> {
     const history = new History(this.folder);
     const entry = history.entries[steps - 1];
     if (!entry)
@@ -109,9 +112,8 @@ export class Site {
       );
     const earlier = new Site(entry);
     const [room] = await Promise.all([earlier.readRoom(), earlier.readRig()]);
-    const present = await this.readRoom().catch(() => null);
     // What was made safe since then stays safe, unless the tags' coordinates would mean another place.
-    const keepsTags = room && present && shareAWorld(room, present);
+    const keepsTags = room && present && (present.surfaces.length === 0 || shareAWorld(room, present));
     await history.restore(entry, keepsTags ? contentsOf({ room: keepingTags(room, present) }) : {});
   }
 
@@ -147,7 +149,20 @@ export class Site {
     return existsSync(this.path(name)) ? readStored(this.path(name), format) : null;
   }
 
-  private missing(what: string): never {
+  private withRecovery(error: unknown): never {
+    if (error instanceof NewerFormatError) throw error;
+    const site = `--site "${this.folder}"`;
+    const commands = [
+      ...(existsSync(this.captureFolder) ? [`roomlight solve "${this.captureFolder}" ${site}`] : []),
+      ...(new History(this.folder).entries.length > 0 ? [`roomlight rollback ${site}`] : []),
+    ];
+    const advice = commands.join(', or ') || `roomlight import FILE ${site}, or calibrate again`;
+    throw new InputError(
+      `${messageOf(error).replace(/\.?$/, '.')} To recover it with its tags, stop any master and run: ${advice}`,
+    );
+  }
+
+  missing(what: string): never {
     throw new InputError(
       `${this.folder} has no ${what}. Calibrate, or run "roomlight solve CAPTURE --site DIR", first.`,
     );

@@ -7,7 +7,12 @@ export interface StoredFormat<T> {
   name: string;
   version: number;
   schema: z.ZodType<T>;
+  /** By version: what turns a file of that version into one of the next. A version that only added fields needs none. */
+  migrations?: Record<number, (stored: Record<string, unknown>) => Record<string, unknown>>;
 }
+
+/** The file is sound, and a later release wrote it. */
+export class NewerFormatError extends InputError {}
 
 const MAX_FILE_BYTES = 256 * MEGABYTE;
 const ARRAY_TYPES = {
@@ -35,9 +40,9 @@ function unpackArrays(_key: string, value: unknown): unknown {
   return new ARRAY_TYPES[array as keyof typeof ARRAY_TYPES](new Uint8Array(Buffer.from(base64, 'base64')).buffer);
 }
 
-export async function readStored<T>(path: string, { name, version, schema }: StoredFormat<T>): Promise<T> {
+export async function readStored<T>(path: string, { name, version, schema, migrations }: StoredFormat<T>): Promise<T> {
   const text = await readText(path, MAX_FILE_BYTES);
-  let stored: { format?: unknown; version?: unknown } | null;
+  let stored: Record<string, unknown> | null;
   try {
     stored = JSON.parse(text, unpackArrays);
   } catch (error) {
@@ -46,10 +51,12 @@ export async function readStored<T>(path: string, { name, version, schema }: Sto
   if (stored?.format !== name || !Number.isInteger(stored.version))
     throw new InputError(`${path} is not a ${name} file.`);
   if (Number(stored.version) > version) {
-    throw new InputError(
+    throw new NewerFormatError(
       `${path} has format version ${stored.version}, and this Roomlight reads up to ${version}. Update Roomlight.`,
     );
   }
+  for (let from = Math.max(1, Number(stored.version)); from < version; from++)
+    stored = migrations?.[from]?.(stored) ?? stored;
   const parsed = schema.safeParse(stored);
   if (!parsed.success) throw new InputError(`${path} is damaged: ${describeIssue(parsed.error)}`);
   return parsed.data;

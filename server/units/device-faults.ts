@@ -1,6 +1,7 @@
 import { RefusedError } from '../../shared/errors.js';
 import { type DeviceFault, describeFault } from '../../shared/protocol/faults.js';
 import type { Problem } from '../../shared/rig/report.js';
+import type { Rig } from '../../shared/rig/rig.js';
 import type { UnitLink } from './unit-link.js';
 
 const REMEDIES: Record<DeviceFault['state'], (unit: string) => string> = {
@@ -20,6 +21,24 @@ export function faultAlerts(units: UnitLink[]): Problem[] {
       message: describeFault(fault),
       remedy: REMEDIES[fault.state](name),
     })),
+  );
+}
+
+/** Calibrated devices whose unit has joined without them, and gives no reason. */
+export function missingDevices(rig: Rig | null, units: UnitLink[]): Problem[] {
+  const kinds = [
+    ['projector', 'projectors', '--display'],
+    ['sensor', 'sensors', '--sensor'],
+  ] as const;
+  return kinds.flatMap(([kind, list, flag]) =>
+    (rig?.[list] ?? []).flatMap(({ name, unit }): Problem[] => {
+      const link = units.find((each) => each.name === unit);
+      if (!link || link.hello[list].some((each) => each.name === name)) return [];
+      if (downDevices(link).some((fault) => fault.kind === kind && fault.device === name)) return [];
+      const message = `The calibrated ${kind} ${name} is missing: unit ${unit} has joined without it.`;
+      const remedy = `Start ${unit} with the ${flag} that it was calibrated with, or calibrate again.`;
+      return [{ code: 'device-missing', severity: 'fail', devices: [...new Set([unit, name])], message, remedy }];
+    }),
   );
 }
 

@@ -5,8 +5,8 @@ import { MAX_DEVICES } from '../../shared/rig/schema.js';
 import { UnitLink } from './unit-link.js';
 import { unitStatus } from './unit-status.js';
 
-/** A unit pings ten times a second, but building its first frames can keep it busy for a while. */
-const SILENT_SECONDS = { replaceable: 2, gone: 30 };
+/** A unit pings ten times a second, but it may stall. Until it has been silent this long, its name is its own. */
+const SILENT_SECONDS = 30;
 
 /** Every unit that has joined or is expected to, in the order in which each became known. A dropped connection is not a departure. */
 export class Units {
@@ -31,7 +31,7 @@ export class Units {
   join(hello: UnitHello, wire: Wire): UnitLink {
     const earlier = this.byName.get(hello.name);
     const isSameProcess = hello.run !== undefined && hello.run === earlier?.hello.run;
-    if (earlier?.connected && !isSameProcess && this.clock.now() - earlier.lastHeard < SILENT_SECONDS.replaceable) {
+    if (earlier?.connected && !isSameProcess) {
       throw new Error(`A unit named ${hello.name} is already connected. Give each its own --name.`);
     }
     const others = this.joined.filter((unit) => unit !== earlier);
@@ -61,7 +61,7 @@ export class Units {
   }
 
   dropSilent(): void {
-    for (const unit of this.connected) if (this.clock.now() - unit.lastHeard > SILENT_SECONDS.gone) unit.disconnect();
+    for (const unit of this.connected) if (this.clock.now() - unit.lastHeard > SILENT_SECONDS) unit.disconnect();
   }
 
   get status(): Status['units'] {

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { UnitStatus } from '../../shared/protocol/health.js';
-import type { Master } from '../master.js';
+import type { Master } from './master-parts.js';
 
 type Sample = [labels: Record<string, string>, value: number | null];
 

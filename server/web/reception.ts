@@ -1,33 +1,28 @@
-import type { Logger } from 'pino';
-import type { Clock } from '../../shared/devices/clock.js';
+import { messageOf } from '../../shared/errors.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { Feed } from '../../shared/protocol/feed.js';
-import type { Hello, Status, Upstream } from '../../shared/protocol/messages.js';
+import type { Hello, UnitHello, Upstream } from '../../shared/protocol/messages.js';
 import type { Wire } from '../../shared/protocol/wire.js';
 import type { Problem } from '../../shared/rig/report.js';
-import type { RunningGame } from '../show/game/running-game.js';
-import type { Units } from '../units/units.js';
+import type { UnitLink } from '../units/unit-link.js';
 import { checkHello, checkMessage, type Peer, statusForPlayers } from './http/policy.js';
+import type { Master, MasterStatus } from './master-parts.js';
 
-export interface ReceptionOptions {
-  feed: Feed;
-  units: Units;
-  playing: RunningGame;
-  clock: Clock;
-  log: Logger;
-}
+const REFUSAL_LOG_SECONDS = 60;
 
 /** Takes the master's sockets, and gives each peer what its role may see and say. */
 export class Reception {
   private readonly playersFeed = new Feed();
+  /** When each was last logged. A refused unit tries again and again. */
+  private readonly refusals = new Map<string, number>();
   private faults = new Map<string, Problem>();
 
-  constructor(private readonly options: ReceptionOptions) {}
+  constructor(private readonly master: Master) {}
 
   accept(wire: Wire, peer: Peer): void {
     serveDownlink(wire, {
-      feed: peer.role === 'player' ? this.playersFeed : this.options.feed,
-      clock: this.options.clock,
+      feed: peer.role === 'player' ? this.playersFeed : this.master.feed,
+      clock: this.master.clock,
       admit: (hello) => {
         checkHello(peer, hello);
         const handle = this.admit(hello, wire);
@@ -39,35 +34,55 @@ export class Reception {
     });
   }
 
-  publish(status: Status): void {
-    this.options.feed.apply({ type: 'status', status });
+  publish(): void {
+    const { status } = this.master;
+    this.master.feed.apply({ type: 'status', status });
     this.playersFeed.apply({ type: 'status', status: statusForPlayers(status) });
     this.logFaults(status);
   }
 
   /** Each once when it appears, and once when it has gone. */
-  private logFaults({ units }: Status): void {
-    const { log } = this.options;
-    const present = units.flatMap(({ connected, faults }) => (connected ? faults : []));
-    const faults = new Map(present.map((fault) => [`${fault.code} of ${fault.devices.at(-1)}`, fault]));
+  private logFaults({ units, alerts }: MasterStatus): void {
+    const { log } = this.master;
+    const present = [
+      ...units.flatMap(({ connected, faults }) => (connected ? faults : [])),
+      ...alerts.filter(({ code }) => code === 'device-missing' || code === 'site-damaged'),
+    ];
+    const faults = new Map(present.map((fault) => [`${fault.code} of ${fault.devices.at(-1) ?? 'the site'}`, fault]));
     for (const [key, { code, message }] of faults) if (!this.faults.has(key)) log.warn({ code }, message);
     for (const [key, { code }] of this.faults) if (!faults.has(key)) log.info({ code }, `No longer reported: ${key}.`);
     this.faults = faults;
   }
 
   private admit(hello: Hello, wire: Wire): (message: Upstream) => void {
-    const { units, playing, log } = this.options;
-    if (hello.role !== 'unit') return playing.admit(hello, wire);
-    const unit = units.join(hello, wire);
+    const { show, tracking, log } = this.master;
+    const seated = show.game.seat(wire);
+    if (hello.role !== 'unit') return seated;
+    const unit = this.join(hello, wire);
     log.info(`Unit ${unit.name} joined.`);
     wire.addEventListener('close', () => {
       unit.disconnect();
       log.info(`Unit ${unit.name} left.`);
     });
-    const play = playing.admit(hello, wire);
     return (message) => {
       unit.receive(message);
-      play(message);
+      if (message.type === 'observation') tracking.observe(message);
+      else seated(message);
     };
+  }
+
+  private join(hello: UnitHello, wire: Wire): UnitLink {
+    const { units, clock, log } = this.master;
+    try {
+      return units.join(hello, wire);
+    } catch (error) {
+      for (const [name, time] of this.refusals)
+        if (clock.now() - time > REFUSAL_LOG_SECONDS) this.refusals.delete(name);
+      if (!this.refusals.has(hello.name)) {
+        this.refusals.set(hello.name, clock.now());
+        log.warn({ code: 'unit-refused' }, `Refused a unit named ${hello.name}. ${messageOf(error)}`);
+      }
+      throw error;
+    }
   }
 }

@@ -6,6 +6,7 @@ import { Bots, type Seen } from './bots.js';
 import type { GameDefinition } from './definition.js';
 import { firstDifference, unplainPart } from './plain-data.js';
 import { GameRuntime, TICKS_PER_SECOND } from './runtime.js';
+import { requireSendable } from './sendable.js';
 
 export interface CheckProblem {
   severity: 'fail' | 'warn';
@@ -68,6 +69,11 @@ export function checkInRoom(
   const placements = new Placements();
   const record: string[] = [];
   const first = play(definition, venue, settings, placements, (game) => {
+    try {
+      requireSendable(game);
+    } catch (error) {
+      return { code: 'not-plain-data', message: messageOf(error) };
+    }
     const unplain = unplainPartOf(game);
     if (unplain)
       return { code: 'not-plain-data', message: `${unplain}. Keep to numbers, text, booleans, arrays and objects.` };
@@ -100,7 +106,7 @@ function play(
   try {
     supervise(() => {
       const onPlacement = (outcome: PlacementOutcome): void => placements?.add(outcome, now());
-      game = new GameRuntime(definition, { ...venue, saveChannel: undefined, seed }, { onPlacement });
+      game = new GameRuntime(definition, { ...venue, seed }, { onPlacement });
     }, 0);
     const started = game as GameRuntime;
     const bots = new Bots(started.space, seededRandom(~seed));

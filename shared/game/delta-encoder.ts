@@ -1,16 +1,13 @@
 import type { EntityState } from './entity-state.js';
-import type { RecentEvents } from './events.js';
 import { MotionEncoder, Track } from './motion.js';
 import { copyOf, matchesCopy } from './plain-data.js';
 import { TICKS_PER_SECOND } from './runtime.js';
+import { requireSendable, type Sent } from './sendable.js';
 import type { Delta, EntityEdit } from './state.js';
 
 /** A running game, as the encoder reads it. */
-export interface Published {
+export interface Published extends Sent {
   ticks: number;
-  state: object;
-  entities: ReadonlyMap<number, EntityState>;
-  events: RecentEvents;
 }
 
 /** Leaves a fifth of 5 Mbit/s for players and status. A game that changes more than this is sent less often. */
@@ -26,7 +23,7 @@ class SentTrack extends Track {
 const editOf = ({ id, radius, data, lifetime, hittable }: EntityState): EntityEdit => ({
   id,
   radius,
-  data: copyOf(data ?? {}),
+  data: copyOf(data),
   lifetime,
   hittable,
 });
@@ -54,6 +51,7 @@ export class DeltaEncoder {
     );
     budget.ticks = game.ticks;
     if (budget.bytes < 0 && !isClockNew) return null;
+    requireSendable(game);
 
     const removed: number[] = [];
     const edits: EntityEdit[] = [];
@@ -101,7 +99,7 @@ function isEdited(entity: EntityState, { radius, lifetime, hittable, data }: Ent
     entity.radius !== radius ||
     entity.lifetime !== lifetime ||
     entity.hittable !== hittable ||
-    !matchesCopy(entity.data ?? {}, data)
+    !matchesCopy(entity.data, data)
   );
 }
 

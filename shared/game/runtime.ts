@@ -1,10 +1,12 @@
 import { FreeSpace } from '../mapping/free-space.js';
-import { type GameRoom, gameRoom, type PlacementOutcome, type Venue } from '../mapping/game-room.js';
+import { type GameRoom, gameRoom, type Occupants, renewRoom, type Venue } from '../mapping/game-room.js';
 import type { Target } from '../mapping/spot-query.js';
 import { DEFAULT_RADIUS_M, pointOf } from '../mapping/spots.js';
 import { type Random, seededRandom } from '../math/random.js';
 import { maxBy } from '../math/statistics.js';
 import { distance, type Vec2, type Vec3 } from '../math/vec3.js';
+import type { Rig } from '../rig/rig.js';
+import type { Room } from '../room/room.js';
 import { surfaceUnder } from '../room/surface-under.js';
 import { type ControllerReading, LiveController } from './controller.js';
 import type {
@@ -44,10 +46,6 @@ const BODY_PARTED_SECONDS = 0.2;
 /** Under physics a ball rebounds within the tick, so its meeting with a body is reported from this far. */
 const REBOUND_MARGIN_M = 0.05;
 
-export interface GameSetting extends Venue {
-  seed: number;
-}
-
 /** A game as it was left. */
 export interface SavedGame {
   time: number;
@@ -55,8 +53,7 @@ export interface SavedGame {
   entities: EntityState[];
 }
 
-export interface RuntimeOptions {
-  onPlacement?(outcome: PlacementOutcome): void;
+export interface RuntimeOptions extends Pick<Occupants, 'onPlacement' | 'onArranged'> {
   /** Carries on from here, instead of running `start`. */
   saved?: SavedGame;
 }
@@ -74,10 +71,12 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   readonly particles = new ParticleCloud();
   readonly events = new RecentEvents();
   private readonly sticking = new Sticking(this.particles);
-  readonly space: FreeSpace;
+  space: FreeSpace;
+  private readonly venue: Venue;
+  private readonly occupants: Occupants;
   readonly entities = new Map<number, LiveEntity>();
   private physics: Physics | null = null;
-  private readonly walking: Walking;
+  private walking: Walking;
   private readonly triggers: Triggers;
   private readonly history = new HitHistory();
   private readonly bodyMetAt = new WeakMap<Entity, number>();
@@ -85,19 +84,17 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
 
   constructor(
     private definition: GameDefinition<State, K>,
-    { seed, ...venue }: GameSetting,
-    { onPlacement, saved }: RuntimeOptions = {},
+    { seed, ...venue }: Venue & { seed: number },
+    { saved, ...listeners }: RuntimeOptions = {},
   ) {
     this.ticks = Math.round((saved?.time ?? 0) * TICKS_PER_SECOND);
     this.random = seededRandom(seed + this.ticks);
     this.state = copyOf(saved?.state ?? {}) as State;
     this.space = new FreeSpace(venue.room, venue.rig);
     const obstacles = (): Entity[] => [...this.entities.values()];
-    this.room = gameRoom(
-      venue,
-      { obstacles, players: () => this.players, random: this.random, onPlacement },
-      this.space,
-    );
+    this.venue = venue;
+    this.occupants = { obstacles, players: () => this.players, random: this.random, ...listeners };
+    this.room = gameRoom(venue, this.occupants, this.space);
     this.walking = new Walking(this.space, this);
     this.triggers = new Triggers(this.space.floorY);
     for (const entity of saved?.entities ?? []) {
@@ -123,6 +120,14 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     for (const [kind, data] of Object.entries(definition.kinds)) startingCopyOf(data, `kinds.${kind}`);
     this.dispose();
     if (definition.physics) this.physics = new Physics(this.space.terrain, this.dt);
+  }
+
+  /** Takes new tags, labels and poses without a break. The mesh stays, and entities stay where they are. */
+  follow(room: Omit<Room, 'mesh'>, rig: Rig | null): void {
+    const venue = { ...this.venue, room: { ...room, mesh: this.venue.room.mesh }, rig };
+    this.space = new FreeSpace(venue.room, rig);
+    renewRoom(this.room, gameRoom(venue, this.occupants, this.space));
+    this.walking = new Walking(this.space, this);
   }
 
   get time(): number {

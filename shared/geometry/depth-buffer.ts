@@ -28,9 +28,18 @@ export class DepthBuffer {
     this.deviceFromWorld = invert(worldFromDevice);
     this.inverseDepth = new Float32Array(this.pinhole.width * this.pinhole.height);
     const positions = transformPoints(this.deviceFromWorld, mesh.positions);
-    for (let i = 0; i < mesh.indices.length; i += 3) {
-      const corners = clipToNearPlane([0, 1, 2].map((corner) => pointAt(positions, mesh.indices[i + corner])));
-      for (let k = 2; k < corners.length; k++) this.rasterise([corners[0], corners[k - 1], corners[k]]);
+    const { indices } = mesh;
+    for (let i = 0; i < indices.length; i += 3) {
+      const a = 3 * indices[i];
+      const b = 3 * indices[i + 1];
+      const c = 3 * indices[i + 2];
+      const inFront =
+        Number(positions[a + 2] >= NEAR_M) + Number(positions[b + 2] >= NEAR_M) + Number(positions[c + 2] >= NEAR_M);
+      if (inFront === 3) this.rasterise(positions, a, b, c);
+      else if (inFront > 0) {
+        const corners = Float32Array.from(clipToNearPlane([a, b, c].map((at) => pointAt(positions, at / 3))).flat());
+        for (let at = 6; at < corners.length; at += 3) this.rasterise(corners, 0, at - 3, at);
+      }
     }
   }
 
@@ -73,13 +82,18 @@ export class DepthBuffer {
     return row * width + col;
   }
 
-  private rasterise(corners: Vec3[]): void {
+  /** The corners are given by where they begin in `points`. It allocates nothing, since a hall has many triangles. */
+  private rasterise(points: Float32Array, a: number, b: number, c: number): void {
     const { width, height, fx, fy, cx, cy } = this.pinhole;
-    const [[u0, v0, w0], [u1, v1, w1], [u2, v2, w2]] = corners.map(([x, y, z]) => [
-      (fx * x) / z + cx,
-      (fy * y) / z + cy,
-      1 / z,
-    ]);
+    const w0 = 1 / points[a + 2];
+    const w1 = 1 / points[b + 2];
+    const w2 = 1 / points[c + 2];
+    const u0 = fx * points[a] * w0 + cx;
+    const u1 = fx * points[b] * w1 + cx;
+    const u2 = fx * points[c] * w2 + cx;
+    const v0 = fy * points[a + 1] * w0 + cy;
+    const v1 = fy * points[b + 1] * w1 + cy;
+    const v2 = fy * points[c + 1] * w2 + cy;
     const area = (u1 - u0) * (v2 - v0) - (u2 - u0) * (v1 - v0);
     if (area === 0) return;
     const left = Math.max(0, Math.ceil(Math.min(u0, u1, u2)));

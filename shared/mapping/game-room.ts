@@ -86,14 +86,12 @@ export interface GameRoom {
   arrangement(name: string): Arrangement;
 }
 
-/** Where a game is played. It is plain data, so it can cross to the game's thread. */
+/** Where a game is played. It is plain data, so it can cross to the game's process. */
 export interface Venue {
   room: Room;
   rig: Rig | null;
   layout?: SavedLayout | null;
   arrangements?: SavedArrangement[];
-  /** The name of the BroadcastChannel that takes changed arrangements to the site. Without one, nothing is saved. */
-  saveChannel?: string;
 }
 
 /** The running game, as mapping needs to know it. */
@@ -102,25 +100,17 @@ export interface Occupants {
   players(): readonly { id: number; head: Vec3 }[];
   random: Random;
   onPlacement?(outcome: PlacementOutcome): void;
+  /** Takes a changed arrangement to the site. Without it, nothing is saved. */
+  onArranged?(arrangement: SavedArrangement): void;
 }
-
-// Node and browsers both have it, but the language's own types do not.
-declare const BroadcastChannel: new (name: string) => { postMessage(message: unknown): void; close(): void };
 
 const SIGN_RADIUS_M = 0.5;
 
 export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpace(venue.room, venue.rig)): GameRoom {
-  const { room, layout, arrangements = [], saveChannel } = venue;
+  const { room, layout, arrangements = [] } = venue;
   const spots = new SpotFinder(space);
   const opened = new Map<string, Arrangement>();
   let confirmed: PlacedItem[] | undefined;
-  const spotAt = (at: Target, radius = DEFAULT_RADIUS_M): Spot | null => spots.at(pointOf(at), radius);
-  const save = (arrangement: SavedArrangement): void => {
-    if (!saveChannel) return;
-    const channel = new BroadcastChannel(saveChannel);
-    channel.postMessage(arrangement);
-    channel.close();
-  };
   const reported = (items: PlacedItem[]): PlacedItem[] => {
     for (const item of items)
       occupants.onPlacement?.({ wanted: item.name, required: item.required, reason: item.valid ? null : item.reason });
@@ -134,7 +124,7 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
     occupants.onPlacement?.({ wanted, required: wanted.some(({ required }) => required), reason: found.reason });
     return found.spot;
   };
-  return {
+  const self: GameRoom = {
     floorY: space.floorY,
     get centre() {
       const { openCentre } = space.grid;
@@ -150,7 +140,7 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
     findSignSpot: (radius = SIGN_RADIUS_M) => findSpot(...signQueries(room.surfaces, space.floorY, radius)),
     // With chance of its own, so that asking does not change the game.
     whyNoSpot: (query = {}) => spots.search(query, occupants.obstacles(), seededRandom(0)).reason,
-    spotAt,
+    spotAt: (at, radius = DEFAULT_RADIUS_M) => spots.at(pointOf(at), radius),
     whatIsAt(at) {
       const point = pointOf(at);
       const surface = surfaceUnder(room.surfaces, point);
@@ -185,11 +175,22 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
     arrangement(name) {
       const arrangement =
         opened.get(name) ??
-        openArrangement(arrangements.find((each) => each.name === name) ?? { name, things: [] }, spotAt, save);
+        openArrangement(
+          arrangements.find((each) => each.name === name) ?? { name, things: [] },
+          (point, radius) => self.spotAt(point, radius),
+          (changed) => occupants.onArranged?.(changed),
+        );
       opened.set(name, arrangement);
       return arrangement;
     },
   };
+  return self;
+}
+
+/** Has a room that a game may hold on to answer as another does. What players have arranged in it stays open. */
+export function renewRoom(held: GameRoom, fresh: GameRoom): void {
+  const { arrangement, ...answers } = Object.getOwnPropertyDescriptors(fresh);
+  Object.defineProperties(held, answers);
 }
 
 const onSurface = (surface: Surface | null): OnSurface => ({

@@ -1,5 +1,6 @@
 import { Box3, DoubleSide, FrontSide, Matrix4, Ray, Sphere, Triangle, Vector3 } from 'three';
 import type { MeshBVH } from 'three-mesh-bvh';
+import { MeshCache } from '../geometry/mesh-cache.js';
 import { treeOf } from '../geometry/mesh-tree.js';
 import { heightAbove } from '../geometry/plane.js';
 import { clearance } from '../geometry/polygon.js';
@@ -13,6 +14,8 @@ export const MIN_TOP_COSINE = 0.7;
 /** A scan's roughness: what rests on a surface may dip this far into the mesh. */
 export const SKIN_M = 0.03;
 const SAME_FACE_M = 0.001;
+
+const trees = new MeshCache<MeshBVH>();
 
 interface MeshHit {
   position: Vec3;
@@ -56,7 +59,7 @@ export class Solids {
     private readonly room: Room,
     private readonly floorLevel: number,
   ) {
-    this.tree = treeOf(room.mesh);
+    this.tree = trees.get(room.mesh, null, () => treeOf(room.mesh));
   }
 
   /** `direction` is a unit vector. */

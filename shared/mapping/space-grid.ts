@@ -1,10 +1,11 @@
 import { cornersOf, triangleNormalInto } from '../geometry/mesh.js';
+import { MeshCache } from '../geometry/mesh-cache.js';
 import { boundsOf, type Outline } from '../geometry/polygon.js';
 import { Raster } from '../geometry/raster.js';
 import { clamp } from '../math/scalar.js';
 import { maxBy, sum } from '../math/statistics.js';
 import { length, type Vec2, type Vec3 } from '../math/vec3.js';
-import { floorYOf, tagsInTheWay } from '../room/floor-map.js';
+import { floorYOf, shellOf, tagsInTheWay } from '../room/floor-map.js';
 import { type Room, surfaceToWorld } from '../room/room.js';
 import { worldToBox } from '../room/tags.js';
 import { type Box, bottomOf, boxToWorld, reachAlong, topOf, yawOf } from './box.js';
@@ -17,6 +18,8 @@ const LAYER_M = 0.1;
 const LAYERS = 30;
 /** What lies between these heights is in a person's way. */
 export const BODY_M = { from: 0.1, to: 1.7 };
+
+const blockedLayers = new MeshCache<Int32Array>();
 
 /** The room as a 3D grid of free and blocked cells, turned to line up with its walls. */
 export class SpaceGrid {
@@ -40,8 +43,7 @@ export class SpaceGrid {
     const areaM2 = (bounds.max[0] - bounds.min[0]) * (bounds.max[1] - bounds.min[1]);
     this.floor = new Raster(bounds, Math.max(CELL_M, Math.sqrt(areaM2 / MAX_COLUMNS)), 1);
     for (const outline of outlines) this.floor.fill(outline);
-    this.blocked = new Int32Array(this.floor.cells.length);
-    this.blockMesh(room);
+    this.blocked = blockedLayers.get(room.mesh, shellOf(room), () => this.blockedBy(room));
 
     const body = layersBetween(BODY_M.from + 1e-6, BODY_M.to);
     for (let i = 0; i < this.blocked.length; i++) if (this.blocked[i] & body) this.floor.cells[i] = 0;
@@ -113,7 +115,8 @@ export class SpaceGrid {
     return [cell(x - across, 0), cell(x + across, 0), cell(z - along, 1), cell(z + along, 1)];
   }
 
-  private blockMesh({ mesh, surfaces }: Room): void {
+  private blockedBy({ mesh, surfaces }: Room): Int32Array {
+    const blocked = new Int32Array(this.floor.cells.length);
     const { origin, cellM, width, height } = this.floor;
     const normal: Vec3 = [0, 0, 0];
     mesh.surfaceOfTriangle.forEach((surface, triangle) => {
@@ -128,10 +131,11 @@ export class SpaceGrid {
       slices(corners, 2, height, (row, strip) =>
         slices(strip, 0, width, (column, piece) => {
           const [low, high] = extentOf(piece, 1);
-          this.blocked[row * width + column] |= layersBetween(isTop && low < TALLEST_FURNITURE_M ? 0 : low, high);
+          blocked[row * width + column] |= layersBetween(isTop && low < TALLEST_FURNITURE_M ? 0 : low, high);
         }),
       );
     });
+    return blocked;
   }
 
   /** In an oblong room many columns are equally far from the walls, so the one nearest their middle is taken. */

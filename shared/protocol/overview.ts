@@ -19,6 +19,9 @@ export type PreviewStream = (typeof PREVIEW_STREAMS)[number];
 export type Card = (typeof CARDS)[number];
 export type JudgedStep = (typeof JUDGED_STEPS)[number];
 
+/** The codes of the alerts that mean that the room is dark. They fail `/healthz` and `roomlight status`. */
+export const OUTAGES = ['game-failed', 'site-damaged'];
+
 export interface Progress {
   message: string;
   fraction: number;
@@ -42,7 +45,7 @@ export interface Overview extends Pick<Status, 'mode' | 'error'> {
   modelRevision: string | null;
   hasRig: boolean;
   hasRoom: boolean;
-  job: (Progress & { kind: 'aim' | 'calibrate' | 'scan' }) | null;
+  job: (Progress & { kind: 'aim' | 'calibrate' | 'scan' | 'import' | 'level' | 'rollback' }) | null;
   alerts: Problem[];
   units: UnitOverview[];
   game: { experience: string; state: 'playing' | 'paused' | 'stopped'; tool: string | null };
@@ -69,6 +72,7 @@ export interface EarlierRig {
   medianMm: number | null;
 }
 
+/** Either is null until the site has one. */
 export interface SiteContents {
   room: Room | null;
   rig: Rig | null;

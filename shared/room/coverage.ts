@@ -1,4 +1,7 @@
 import { DepthBuffer } from '../geometry/depth-buffer.js';
+import type { Lens } from '../geometry/lens.js';
+import { MeshCache } from '../geometry/mesh-cache.js';
+import type { Rigid } from '../math/rigid.js';
 import { column } from '../math/rotation.js';
 import { dot, length, subtract, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
@@ -23,6 +26,10 @@ interface Device {
   masks: Tag[];
 }
 
+const views = new MeshCache<DepthBuffer>();
+const viewOf = (lens: Lens, worldFromDevice: Rigid, { mesh }: Room): DepthBuffer =>
+  views.get(mesh, [lens, worldFromDevice], () => new DepthBuffer(lens, worldFromDevice, mesh));
+
 /** Which points of a room the rig lights and senses. A room without a rig counts as covered wherever it has no mask. */
 export class Coverage {
   private readonly projectors: Device[] | undefined;
@@ -37,12 +44,12 @@ export class Coverage {
     this.masks = room.tags.filter(({ name }) => name === NO_LIGHT);
     this.projectors = rig?.projectors.map(({ name, lens, worldFromProjector }) => ({
       name,
-      view: new DepthBuffer(lens, worldFromProjector, room.mesh),
+      view: viewOf(lens, worldFromProjector, room),
       masks: this.masks,
     }));
     this.sensors = rig?.sensors.map(({ name, model, worldFromSensor }) => ({
       name,
-      view: new DepthBuffer(model.depthLens, worldFromSensor, room.mesh),
+      view: viewOf(model.depthLens, worldFromSensor, room),
       masks: [],
     }));
   }

@@ -1,4 +1,5 @@
 import { boxAround, cornersOf } from '../geometry/mesh.js';
+import { MeshCache } from '../geometry/mesh-cache.js';
 import { boundsOf, clearance } from '../geometry/polygon.js';
 import { Raster } from '../geometry/raster.js';
 import { lerp, type Vec2, type Vec3 } from '../math/vec3.js';
@@ -18,6 +19,15 @@ const MAX_CELLS = 4e6;
 const STEP_HEIGHT_M = 0.12;
 const HEADROOM_M = 1.6;
 const DEPTH_OF_OPENING_M = { door: 0.6, window: 0.3 };
+
+const SHELL_LABELS = ['wall', 'floor', 'ceiling'];
+const scannedObstacles = new MeshCache<Raster>();
+
+/** The plan, and which surfaces are its floor, walls and ceiling. Few tags change that. */
+export const shellOf = ({ plan, surfaces }: Room): unknown => [
+  plan.rooms,
+  surfaces.map(({ label }) => SHELL_LABELS.indexOf(label)),
+];
 
 /** The floor seen from above, in world (x, z). */
 export class FloorMap {
@@ -74,11 +84,22 @@ export class FloorMap {
   }
 
   private markObstacles(): void {
+    const { room } = this;
+    this.overwrite(
+      scannedObstacles.get(room.mesh, shellOf(room), () => this.findObstacles()),
+      BLOCKED,
+    );
+    const tagged = this.raster.blank();
+    for (const tag of tagsInTheWay(room)) tagged.fill([footprintOf(tag)]);
+    this.overwrite(tagged, BLOCKED);
+  }
+
+  private findObstacles(): Raster {
     const { mesh, surfaces } = this.room;
     const floorY = floorYOf(this.room);
     const obstacles = this.raster.blank();
     mesh.surfaceOfTriangle.forEach((surface, triangle) => {
-      if (['wall', 'floor', 'ceiling'].includes(surfaces[surface]?.label)) return;
+      if (SHELL_LABELS.includes(surfaces[surface]?.label)) return;
       const corners = cornersOf(mesh, triangle);
       const heights = corners.map(([, y]) => y - floorY);
       if (Math.max(...heights) < STEP_HEIGHT_M || Math.min(...heights) > HEADROOM_M) return;
@@ -88,8 +109,7 @@ export class FloorMap {
       obstacles.fill([ring]);
       for (const [i, from] of ring.entries()) obstacles.line(from, ring[(i + 1) % 3]);
     });
-    for (const tag of tagsInTheWay(this.room)) obstacles.fill([footprintOf(tag)]);
-    this.overwrite(obstacles, BLOCKED);
+    return obstacles;
   }
 
   private isAtWall(x: number, z: number): boolean {

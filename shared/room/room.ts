@@ -81,6 +81,8 @@ export interface Room {
   guessed?: RoomMesh;
   plan: FloorPlan;
   tags: Tag[];
+  /** It or the rig came from a file or a sample, and no scan has shown since that the two belong together. */
+  isUnscanned?: true;
 }
 
 export const NO_MESH: RoomMesh = {

@@ -66,6 +66,7 @@ export const roomSchema: z.ZodType<Room> = z
     guessed: meshSchema.optional(),
     plan: planSchema,
     tags: z.array(tagSchema).max(MAX_TAGS),
+    isUnscanned: z.literal(true).optional(),
   })
   .refine(
     ({ surfaces, mesh, guessed = mesh }) =>

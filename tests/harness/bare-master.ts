@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createLog } from '../../scripts/service.js';
-import type { ServedMaster } from '../../server/serve-master.js';
+import type { ServedMaster } from '../../server/master.js';
 import { Site } from '../../server/site/site.js';
 import { sampleRoom } from '../../shared/room/samples.js';
 import { startMaster } from './live-room.js';

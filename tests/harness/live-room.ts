@@ -1,6 +1,6 @@
 import { pino } from 'pino';
 import { startUnit, type Unit } from '../../client/node/unit.js';
-import { type ServedMaster, type ServeOptions, serveMaster } from '../../server/serve-master.js';
+import { type ServedMaster, type ServeOptions, serveMaster } from '../../server/master.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import type { Sensor } from '../../shared/devices/sensor.js';
@@ -30,7 +30,7 @@ export async function startUnits(
   wrap = (sensor: Sensor): Sensor => sensor,
 ): Promise<SimulatedUnits> {
   const simulation = new Simulation(installation, clock);
-  served.master.expect(installation.units.map(({ name }) => name));
+  served.master.units.expect(installation.units.map(({ name }) => name));
   const units = await Promise.all(
     installation.units.map(({ name }, i) =>
       startUnit({

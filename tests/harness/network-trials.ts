@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { ObservationSender } from '../../client/node/observation-sender.js';
-import type { ServedMaster } from '../../server/serve-master.js';
+import type { ServedMaster } from '../../server/master.js';
 import { Site } from '../../server/site/site.js';
 import { type Clock, systemClock as clock } from '../../shared/devices/clock.js';
 import { FLOATS_PER_PARTICLE } from '../../shared/game/particles.js';
@@ -199,7 +199,7 @@ async function play(
       master.units.connected.filter(({ lastHeard }) => lastHeard > ended + 1).length === units.length &&
       units.every(({ uplink }) => !uplink.isBehind),
   );
-  master.playing.pause();
+  master.show.setPaused(true);
   const { game } = master.feed;
   const stateOf = ({ revision, state, entities }: typeof game): unknown => [revision, state, entities];
   await until(

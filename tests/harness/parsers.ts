@@ -110,7 +110,7 @@ export async function parsers(): Promise<Parser[]> {
     { file: 'site/rig.json', read: layOut },
     { file: 'site/room.json', read: layOut },
     { file: 'site/confirmed-layout.json', read: (path) => readConfirmedLayout(siteOf(path)) },
-    { file: 'site/arrangements.json', read: (path) => ArrangementStore.of(siteOf(path)).read() },
+    { file: 'site/arrangements.json', read: (path) => new ArrangementStore(siteOf(path)).read() },
     { file: 'site/report.json', read: (path) => siteOf(path).readReport() },
     { file: 'site/settings.json', read: (path) => SettingsStore.open(siteOf(path)) },
     { file: 'site/playing.json', read: (path) => readChosenExperience(siteOf(path)) },

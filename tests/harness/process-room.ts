@@ -1,10 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { MasterClient } from '../../client/node/master/master-client.js';
-import type { MasterStatus } from '../../server/master.js';
 import { builtPath } from '../../server/package-paths.js';
 import { buildRoom } from '../../server/reconstruction/build-room.js';
 import type { Site } from '../../server/site/site.js';
+import type { MasterStatus } from '../../server/web/master-parts.js';
 import { install } from '../../simulator/installation.js';
 import { trueRig } from './against-truth.js';
 import { scanAll } from './true-surfaces.js';

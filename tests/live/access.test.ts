@@ -84,7 +84,7 @@ describe('a master that asks everyone for a token', () => {
   });
 
   test('a unit gets the experience’s files, and a player does not', async () => {
-    const view = `GET ${served.master.experience.path}view.js`;
+    const view = `GET ${served.master.show.experience.path}view.js`;
     expect(await statusOf(served.url, view, bearer(tokens.unit))).toBe(200);
     expect(await statusOf(served.url, view, bearer(tokens.player))).toBe(403);
     expect(await statusOf(served.url, 'GET /app/../report', bearer(tokens.unit))).toBe(404);

@@ -64,7 +64,7 @@ test('a card stays on the wall until it is taken down, or a job needs the projec
   await post('units/show', { card: null });
   expect(onWall()).toBeNull();
   await post('units/show', { card: 'focus' });
-  await post('room/tag', { name: 'rug', surface: served.master.room.surfaces[0].id });
+  await post('room/tag', { name: 'rug', surface: served.master.model.room.surfaces[0].id });
   expect([onWall(), (await overview()).units[0].projectors[0].card]).toEqual([null, null]);
 });
 
@@ -87,7 +87,7 @@ test('a scan with the sensor covered is refused, and the room stays', async () =
   units.simulation.rearrange({ ...installation, room: { ...installation.room, solids: [] } });
   expect(await refusal(await post('scan'))).toEqual([409, expect.stringMatching(/no usable depth/)]);
   units.simulation.rearrange(installation);
-  expect([master.room === room, (await site.readRoom()).surfaces.length]).toEqual([true, 6]);
+  expect([master.model.room === room, (await site.readRoom()).surfaces.length]).toEqual([true, 6]);
 });
 
 test('a stopped game stays stopped through the test grid and an edit', async () => {
@@ -104,11 +104,11 @@ test('a stopped game stays stopped through the test grid and an edit', async () 
 test('edits and an import are undone in turn, and an edit of a tag that has gone is refused', async () => {
   const { master } = served;
   const box = { centre: [0, 0.5, 0], size: [1, 1, 1] };
-  const start = master.room;
+  const start = master.model.room;
   await post('room/tag', { name: 'fragile', ...box });
   await post('room/tag', { name: 'fragile', ...box, yaw: 1 });
   await post('room/untag', { name: 'fragile', index: 0 });
-  expect(master.room.tags).toMatchObject([{ yaw: 1 }]);
+  expect(master.model.room.tags).toMatchObject([{ yaw: 1 }]);
   expect((await post('room/tag', { name: 'fragile', ...box, replace: { name: 'fragile', index: 1 } })).status).toBe(
     400,
   );
@@ -117,14 +117,18 @@ test('edits and an import are undone in turn, and an edit of a tag that has gone
 
   const exported = new Uint8Array(await (await get('export', { format: 'ply' })).arrayBuffer());
   expect(await (await post('import?name=my+room.PLY', exported)).json()).toEqual({ imported: 'room' });
-  expect([master.room.surfaces.length, master.room.tags.length, (await overview()).undo]).toEqual([6, 1, 'the import']);
+  expect([master.model.room.surfaces.length, master.model.room.tags.length, (await overview()).undo]).toEqual([
+    6,
+    1,
+    'the import',
+  ]);
   expect(await refusal(await post(`import?name=${encodeURIComponent('../$&.obj')}`, new Uint8Array()))).toEqual([
     400,
     '../$&.obj is empty.',
   ]);
 
   for (const tags of [1, 2, 1, 0]) expect((await (await post('room/undo')).json()).tags).toHaveLength(tags);
-  expect(master.room).toBe(start);
+  expect(master.model.room).toBe(start);
 });
 
 test('a support bundle has no token, no user’s name as a path, and images only if asked', async () => {

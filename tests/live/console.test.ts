@@ -98,16 +98,16 @@ test('names a badly aimed unit and says what to do, and then calibrates, checks,
 
 test('blames a one-degree bump on its unit, and mends it with one button that leaves the other unit alone', async () => {
   const { master } = served;
-  const [before, report] = [master.rig, await master.site.readReport()];
+  const [before, report] = [master.model.rig, await master.site.readReport()];
   await until(() => master.status.units.every(({ tracking }) => tracking));
   const knocked = bumped(installation, 1, radians(1));
   units.simulation.rearrange(knocked);
   await see(/Unit unit-2 has moved by about (0\.9|1\.[01])°/);
-  await expect(master.scan()).rejects.toThrow(/unit-2 has moved/);
+  await expect(master.jobs.scan()).rejects.toThrow(/unit-2 has moved/);
 
   await button(`Recalibrate ${LABEL}`).click();
   await see('is calibrated again');
-  const after = master.rig;
+  const after = master.model.rig;
   expect([after.sensors[0], after.projectors[0]]).toEqual([before.sensors[0], before.projectors[0]]);
   expect((await master.site.readReport()).projectors[0]).toEqual(report.projectors[0]);
   expect(Math.max(...lightErrors(knocked, after).asSensed.map(median))).toBeLessThan(1);
@@ -118,7 +118,7 @@ test('blames a one-degree bump on its unit, and mends it with one button that le
   await see('The earlier calibration is in use');
   expect(await master.site.readRig()).toEqual(before);
   expect((await roomlight('rollback', '--master', served.url.href)).status).toBe(0);
-  expect(master.rig).toEqual(after);
+  expect(master.model.rig).toEqual(after);
 });
 
 /** How many of 500 moles come up within their own radius of the box. */
@@ -137,7 +137,7 @@ function molesIn(box, room, rig) {
 }
 
 test('keeps moles out of the fragile region, also after a restart and the rescan that moved furniture asks for', async () => {
-  const { room, rig } = served.master;
+  const { room, rig } = served.master.model;
   const [box] = room.tags;
   expect(molesIn(box, { ...room, tags: [] }, rig)).toBeGreaterThan(25);
   expect(molesIn(box, room, rig)).toBe(0);
@@ -147,12 +147,12 @@ test('keeps moles out of the fragile region, also after a restart and the rescan
   units.simulation.rearrange(withTableMoved(units.simulation.world.installation, [0.7, -0.9]));
   served = await startMaster(folder, { port: Number(served.url.port) });
   const { master } = served;
-  expect(molesIn(box, master.room, master.rig)).toBe(0);
+  expect(molesIn(box, master.model.room, master.model.rig)).toBe(0);
 
   await button('Rescan the room').click();
   await see('The room was scanned again.');
-  expect(master.room.mesh.positions).not.toEqual(room.mesh.positions);
-  expect(molesIn(box, master.room, master.rig)).toBe(0);
+  expect(master.model.room.mesh.positions).not.toEqual(room.mesh.positions);
+  expect(molesIn(box, master.model.room, master.model.rig)).toBe(0);
   await link('Support').click();
   await see('Support bundle');
   await isAccessible();

@@ -65,13 +65,13 @@ test('a game outlives a build error, an exception and an endless loop, each show
 test('a pause stops game time and ignores touches, and the game goes on from there', async () => {
   const { studio, game } = await open({ 'game.ts': gameWith('') });
   const stomp = { do: 'touch', phase: 'down', position: [0, 0, 0], normal: [0, 1, 0] };
-  studio.playing.pause();
+  studio.game.setPaused(true);
   const pausedAt = await until(() => game.pausedAt);
   const { epoch } = game;
   studio.obey(stomp);
   await studio.rebuild();
   expect([game.timeAt(1e12), game.state.ticks]).toEqual([pausedAt, Math.round(60 * pausedAt)]);
-  studio.playing.resume();
+  studio.game.setPaused(false);
   await until(() => game.state.ticks > 60 * pausedAt + 5);
   expect(game.epoch).toBeGreaterThan(epoch);
   expect(game.state.by).toBe('');

@@ -64,7 +64,7 @@ test('a unit starts without a sensor, names it, plays on with the other, and tak
     message: 'Sensor hall.2 is not working. The wall sensor is not plugged in.',
   });
   await untilWatching('hall.1');
-  await expect(served.master.calibrate()).rejects.toThrow(/hall\.2 is not working.*--without sensor:hall\.2/);
+  await expect(served.master.jobs.calibrate()).rejects.toThrow(/hall\.2 is not working.*--without sensor:hall\.2/);
   rmSync(join(shaky, 'unplugged'));
   await untilWatching('hall.2');
   await until(() => !alert('sensor-down'));

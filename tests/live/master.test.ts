@@ -45,7 +45,7 @@ test('nothing outside the pages and the assets is served', async () => {
   for (const path of [
     '/app/../../package.json',
     '/app/..%2f..%2fpackage.json',
-    `${served.master.experience.path}assets/../game.ts`,
+    `${served.master.show.experience.path}assets/../game.ts`,
     '/app/%',
   ]) {
     expect(await statusOf(path)).toBe(404);
@@ -125,8 +125,8 @@ test.each([
 
 test('a calibration or a scan that cannot begin leaves the game alone', async () => {
   const { master } = served;
-  const before = master.jobsStarted;
-  await expect(master.calibrate()).rejects.toThrow(/No connected unit/);
-  await expect(master.scan()).rejects.toThrow(/not been calibrated/);
-  expect([master.jobsStarted, master.status.mode]).toEqual([before, 'playing']);
+  const before = master.runner.interruptions;
+  await expect(master.jobs.calibrate()).rejects.toThrow(/No connected unit/);
+  await expect(master.jobs.scan()).rejects.toThrow(/not been calibrated/);
+  expect([master.runner.interruptions, master.status.mode]).toEqual([before, 'playing']);
 });

@@ -61,7 +61,7 @@ test('a body bumps an entity, and a touch reaches the game with its surface', as
   await until(() => room.master.feed.sensing?.particles);
   room.simulation.act({ do: 'touch', point: [0.1, 1.1, -1.8], normal: [0, 0, 1], hold: 3 });
   await expect.poll(() => [state().touched, state().bumps > 0]).toEqual([expect.stringMatching(/./), true]);
-  expect(room.master.room.surfaces.find(({ id }) => id === state().touched).label).toBe('wall');
+  expect(room.master.model.room.surfaces.find(({ id }) => id === state().touched).label).toBe('wall');
 });
 
 test('the keyboard and a gamepad steer, and leave when unplugged', async () => {

@@ -64,7 +64,7 @@ describe('a capture', () => {
     Object.assign(installation.units[0].sensor, { repeats: 3 });
     const room = await startLiveRoom(installation, scratch());
     running.push(room);
-    const calibration = room.master.calibrate();
+    const calibration = room.master.jobs.calibrate();
     await until(() => room.master.status.progress?.fraction > 0.2);
     room.simulation.enter({ strolls: false });
     await clock.sleep(room.simulation.act({ do: 'walk', point: [-0.5, 0, -0.9] }) - clock.now());
@@ -72,7 +72,7 @@ describe('a capture', () => {
     const report = await calibration;
     expect(report).toMatchObject({ verdict: 'pass', projectors: [{ outlierShare: 0 }] });
     expect(report.projectors[0].points).toBeGreaterThan(55_000);
-    expect(trueMedianMm(installation, room.master.rig)).toBeLessThan(3);
+    expect(trueMedianMm(installation, room.master.model.rig)).toBeLessThan(3);
   });
 
   test('follows the physical projectors when two outputs swap, and notices a display that changes size', async () => {
@@ -97,15 +97,15 @@ describe('a capture', () => {
     };
     running.push(served);
     const { unit } = await start([0, 1]);
-    await master.calibrate();
-    const lenses = master.rig.projectors.map(({ lens }) => lens);
+    await master.jobs.calibrate();
+    const lenses = master.model.rig.projectors.map(({ lens }) => lens);
     await unit.close();
     await until(() => !master.status.units[0].connected);
 
     const { displays } = await start([1, 0]);
     await until(() => master.status.alerts.length > 0 && master.status.mode === 'playing');
     expect(master.status.alerts).toMatchObject([{ code: 'displays-swapped', devices: ['pc.1', 'pc.2'] }]);
-    expect(master.rig.projectors.map(({ name, lens }) => [name, lens])).toEqual([
+    expect(master.model.rig.projectors.map(({ name, lens }) => [name, lens])).toEqual([
       ['pc.1', lenses[1]],
       ['pc.2', lenses[0]],
     ]);

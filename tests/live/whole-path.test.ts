@@ -45,8 +45,8 @@ function patientWhackAMole() {
 
 beforeAll(async () => {
   room = await startLiveRoom(installation, folder, { experience: patientWhackAMole() });
-  report = await room.master.calibrate();
-  scene = { installation, rig: room.master.rig, room: room.master.room };
+  report = await room.master.jobs.calibrate();
+  scene = { installation, rig: room.master.model.rig, room: room.master.model.room };
 });
 
 /** Runs in the page. Drawing on in software would starve the sensors. */
@@ -76,9 +76,9 @@ test('a mole is drawn by the page, lands on its spot, is touched, and scores on 
   expect(report).toMatchObject({ verdict: 'pass', problems: [] });
   const { master, units, simulation } = room;
   const [mole] = master.feed.game.entities.values();
-  const toReal = realFromWorld(installation, master.rig);
+  const toReal = realFromWorld(installation, master.model.rig);
   const spot = transform(toReal, mole.position);
-  const pixels = master.rig.projectors.map(
+  const pixels = master.model.rig.projectors.map(
     ({ lens, worldFromProjector }) => project(lens, transform(invert(worldFromProjector), mole.position)) ?? [-1, -1],
   );
   const [unit] = [0, 1].sort((a, b) => Math.abs(pixels[a][0] - 640) - Math.abs(pixels[b][0] - 640));

@@ -72,9 +72,13 @@ export function refresh(): Promise<void> {
 }
 
 /** Settles once the console shows the result. */
-export async function post<T>(path: string, body: object = {}): Promise<T> {
+export async function post<T>(path: string, body: object = {}, stop?: AbortSignal): Promise<T> {
   try {
-    return await get<T>(path, { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body) });
+    return await get<T>(path, {
+      method: 'POST',
+      signal: stop,
+      body: body instanceof Blob ? body : JSON.stringify(body),
+    });
   } finally {
     await refresh();
   }

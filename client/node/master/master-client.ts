@@ -114,10 +114,12 @@ export class MasterClient {
   }
 
   private async read<T>(response: IncomingMessage): Promise<T> {
-    const answer = await readJson<T & { error?: string }>(response).catch((error: unknown) =>
+    const answer = await readJson<T & { error?: string; outages?: string[] }>(response).catch((error: unknown) =>
       Promise.reject(this.unreachable(error)),
     );
     const { statusCode = 0 } = response;
+    // A master whose room is dark says so at /healthz, and has answered all the same.
+    if (answer?.outages) return answer;
     if (statusCode > 500 || statusCode === 429) throw this.unreachable(answer?.error ?? `HTTP ${statusCode}`);
     if (!answer || statusCode === 404)
       throw new InputError(`${this.url.origin} is not a Roomlight master, or is one of another version.`);

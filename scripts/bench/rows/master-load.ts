@@ -5,6 +5,7 @@ import { builtPath } from '../../../server/package-paths.js';
 import { TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
 import { median } from '../../../shared/math/statistics.js';
 import { withBareMaster } from '../../../tests/harness/bare-master.js';
+import { cpuMsOf } from '../../../tests/harness/cpu-time.js';
 import { type Figure, timingOf } from '../../../tests/harness/measure.js';
 import type { UnitTraffic } from '../../../tests/harness/talking-units.js';
 
@@ -71,7 +72,8 @@ function measure(game: string, units: number): Promise<Record<'tickMs' | 'megabi
       child.send('count');
       const [traffic] = await once(child, 'message');
       const { user, system } = process.cpuUsage();
-      return { ...traffic, cpuMs: (user + system) / 1000, tick: master.status.tick, seconds: performance.now() / 1000 };
+      const cpuMs = (user + system) / 1000 + cpuMsOf(master.show.game.pid as number);
+      return { ...traffic, cpuMs, tick: master.status.tick, seconds: performance.now() / 1000 };
     };
     try {
       while (master.feed.players.length < 2 || master.units.connected.length < units) {

@@ -43,8 +43,8 @@ async function calibrateAndTrack(
 ): Promise<{ scene: Scene; heads: Sighted[] }> {
   const { master, simulation, close } = await startLiveRoom(installation, folder);
   try {
-    await master.calibrate();
-    const { rig, room } = master;
+    await master.jobs.calibrate();
+    const { rig, room } = master.model;
     if (!rig || !room) throw new Error('The calibration failed.');
     await until(() => master.status.units.every(({ tracking }) => tracking));
     simulation.enter({ strolls: false });

@@ -22,7 +22,7 @@ function playRepeatedly(): Promise<Memory[]> {
   return withBareMaster(weighingGame(0, true), async ({ master }, game) => {
     const memory: Memory[] = [];
     for (let play = 1; play <= WARM_UP + RELOADS; play++) {
-      await master.play(game);
+      await master.show.play(game);
       if (play === WARM_UP || play === WARM_UP + RELOADS) memory.push(weigh(master.feed.game.state));
     }
     return memory;

@@ -1,17 +1,21 @@
-import type { Site } from '../../site/site.js';
-import { exportRig } from '../toolkit/exchange.js';
+import { withoutDepthBias } from '../../../calibration/without-depth-bias.js';
+import { InputError } from '../../../shared/errors.js';
+import type { SiteContents } from '../../../shared/protocol/overview.js';
+import { writeEnsemble } from '../toolkit/write-ensemble.js';
 import { writeGltf } from './gltf.js';
 import { writeObj } from './obj.js';
 import { writePly } from './ply.js';
 
-const gltf = (isBinary: boolean) => async (site: Site) =>
-  writeGltf(await site.requireRoom(), await site.readRig(), isBinary);
+export type ExportFormat = 'toolkit' | 'gltf' | 'glb' | 'obj' | 'ply';
 
-/** A site's rig or room as another tool's file, by format. */
-export const EXPORTERS = {
-  toolkit: exportRig,
-  gltf: gltf(false),
-  glb: gltf(true),
-  obj: async (site: Site) => writeObj(await site.requireRoom()),
-  ply: async (site: Site) => writePly(await site.requireRoom()),
-};
+function missing(what: string): never {
+  throw new InputError(`The site has no ${what}. Calibrate, or run "roomlight solve CAPTURE --site DIR", first.`);
+}
+
+/** A site's rig or room as another tool's file. */
+export async function exportAs(format: ExportFormat, { rig, room }: SiteContents): Promise<string | Uint8Array> {
+  if (format === 'toolkit') return rig ? writeEnsemble(room ? withoutDepthBias(rig, room.mesh) : rig) : missing('rig');
+  if (!room) return missing('room');
+  if (format === 'obj') return writeObj(room);
+  return format === 'ply' ? writePly(room) : writeGltf(room, rig, format === 'glb');
+}

@@ -16,11 +16,17 @@ import { facingInwards, welded } from './tidy-mesh.js';
 const MAX_FILE_BYTES = 128 * MEGABYTE;
 const KINDS = 'a Quest scene (.json), a mesh (.obj, .ply, .gltf, .glb), a GeoJSON floor plan, or a Toolkit rig (.xml)';
 
+type OnProgress = (message: string, fraction: number) => void;
+
 /** A room from another tool's file, which is known by its contents where its name does not say. */
-export async function readRoomFile(path: string, options: ImportOptions = {}): Promise<Room> {
+export async function readRoomFile(
+  path: string,
+  options: ImportOptions = {},
+  onProgress: OnProgress = () => {},
+): Promise<Room> {
   const bytes = await readLimited(path, MAX_FILE_BYTES);
   const extension = extname(path).toLowerCase();
-  const fromMesh = (mesh: ColoredMesh): Promise<Room> => roomFromFileMesh(mesh, path, options);
+  const fromMesh = (mesh: ColoredMesh): Promise<Room> => roomFromFileMesh(mesh, path, options, onProgress);
   if (bytes.length === 0) throw new InputError(`${path} is empty.`);
   if (isGlb(bytes)) return fromMesh(await readGlb(bytes, path, MAX_FILE_BYTES));
   if (/^(\xef\xbb\xbf)?ply\s/.test(bytes.toString('latin1', 0, 8))) return fromMesh(parsePly(bytes, path));
@@ -50,7 +56,13 @@ function parseJson(text: string, path: string): object {
   }
 }
 
-async function roomFromFileMesh(given: ColoredMesh, path: string, options: ImportOptions): Promise<Room> {
+async function roomFromFileMesh(
+  given: ColoredMesh,
+  path: string,
+  options: ImportOptions,
+  onProgress: OnProgress,
+): Promise<Room> {
+  onProgress('Tidying the mesh', 0.3);
   const positions = inMetresYUp(given.positions, options);
   checkSize(positions, path, options);
   const noSurface = new InputError(`${path} has no flat surface, so it cannot be a room.`);
@@ -58,6 +70,7 @@ async function roomFromFileMesh(given: ColoredMesh, path: string, options: Impor
   if (whole.indices.length === 0) throw noSurface;
   const mesh = facingInwards(whole);
   checkUpright(mesh, path, options);
+  onProgress('Finding the surfaces', 0.5);
   const room = await roomFromMesh(mesh);
   if (room.surfaces.length === 0) throw noSurface;
   return room;

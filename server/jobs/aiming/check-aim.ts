@@ -2,10 +2,11 @@ import { type Glimpse, judgeAim } from '../../../calibration/aiming/judge-aim.js
 import { bitsFor, grayCodePattern, PROBE_PAIR } from '../../../calibration/graycode/patterns.js';
 import type { AimReport } from '../../../shared/rig/aim.js';
 import { downDevices, requireWorkingDevices } from '../../units/device-faults.js';
+import { requireBothKinds } from '../../units/needed-units.js';
 import { type LiveProjector, scanWithAll } from '../capture/live-devices.js';
 import { probe, type Witness } from '../capture/probe.js';
 import { darken, showAndGrab } from '../capture/stripes.js';
-import { type JobContext, requireBothKinds } from '../calibrate.js';
+import type { JobContext } from '../job.js';
 import { aimPicture } from './aim-picture.js';
 
 export interface Aim {
@@ -19,7 +20,7 @@ const SCAN_SHARE = 0.15;
 const PATIENCE = 1.6;
 
 /** Flashes each projector in turn, and judges how the units point. It changes nothing in the site. */
-export async function checkAim({ site, units, clock, onProgress }: JobContext): Promise<Aim> {
+export async function checkAim({ model: { site }, units, clock, onProgress }: JobContext): Promise<Aim> {
   // What is down is on its unit's card already, and the rest can be aimed meanwhile.
   const down = units.flatMap(downDevices).map(({ kind, device }) => `${kind}:${device}`);
   const without = requireWorkingDevices(units, down);

@@ -14,6 +14,7 @@ import { findEnsembleFile, readToolkitCapture } from '../../formats/toolkit/read
 import { loadOpenCv } from '../../reconstruction/planes/opencv.js';
 import { CAPTURE_MANIFEST, readCaptureFolder } from '../../site/capture-folder.js';
 import { Site } from '../../site/site.js';
+import type { SiteModel } from '../../site/site-model.js';
 import { type SolvedSite, solveSite } from './solve-site.js';
 
 /** Opens our capture folder, a site folder's newest capture, or a Toolkit folder or its XML. */
@@ -63,10 +64,11 @@ export interface SavedCaptureOptions {
 /** Calibrates from a saved capture. The site changes only if the verdict is not `fail`. */
 export async function solveSavedCapture(
   path: string,
-  site: Site,
+  model: SiteModel,
   { without = [], onProgress = () => {} }: SavedCaptureOptions = {},
 ): Promise<{ report: CalibrationReport; page: string }> {
-  const memory = { rig: await site.readRig(), room: await site.readRoom(), lenses: await site.knownLenses() };
+  const { site } = model;
+  const memory = { ...model.remembered, lenses: await site.knownLenses() };
   const capture = await openCapture(path);
   const devices = leaveOut(capture, without);
   const views = await decodeCapture({ ...capture, ...devices }, onProgress);
@@ -90,7 +92,7 @@ export async function solveSavedCapture(
       for (const sighting of capture.sightings.filter(isUsed)) await writer.addCopies(sighting);
       await writer.finish(devices, capture.problems);
     });
-  await site.saveCalibration({ ...result, report, reportPage: page });
+  await model.commit(() => ({ ...result, report, reportPage: page, isReplacement: true }));
   if (!isCurrent) await site.acceptCapture();
   return { report, page };
 }

@@ -1,12 +1,19 @@
 // Solving takes seconds, and the master must keep answering meanwhile.
+
 import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
 import { type ThreadPort, threadEndpoint } from '../../../shared/protocol/thread-endpoint.js';
+import type { Rig } from '../../../shared/rig/rig.js';
+import { exportAs } from '../../formats/export/export-site.js';
 import { readRoomFile } from '../../formats/import/read-room.js';
+import { Ensemble } from '../../formats/toolkit/read-ensemble.js';
+import { relevel } from '../../reconstruction/corrections.js';
 import { rebuildRoom } from './rebuild-room.js';
 import { solveSite } from './solve-site.js';
 
-const solver = { solveSite, rebuildRoom, readRoomFile };
+const readRigFile = async (path: string): Promise<Rig> => (await Ensemble.read(path)).rig();
+
+const solver = { solveSite, rebuildRoom, readRigFile, readRoomFile, relevel, exportAs };
 
 export type Solver = typeof solver;
 

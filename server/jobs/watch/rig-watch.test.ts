@@ -18,7 +18,7 @@ const { mesh } = await buildRoom(rig, new Map([[name, (await scanOffline(install
 /** The alerts after a glance at each of these rooms, two seconds apart. */
 async function alertsAfter(rooms, heads = []) {
   let now = 0;
-  const watch = new RigWatch(rig, mesh, { now: () => now }, () => heads);
+  const watch = new RigWatch(rig, { mesh }, { now: () => now }, () => heads);
   const sensors = new Map([...new Set(rooms)].map((room) => [room, new SensorHead(room, 0)]));
   for (const room of rooms) {
     const { depthMm } = sensors.get(room).frame(new World(room), now, ['depth']);

@@ -8,7 +8,7 @@ import { degrees } from '../../../shared/math/scalar.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import type { Problem } from '../../../shared/rig/report.js';
 import { correctDepth, type Rig, type RigSensor } from '../../../shared/rig/rig.js';
-import type { RoomMesh } from '../../../shared/room/room.js';
+import type { Room } from '../../../shared/room/room.js';
 import type { UnitLink } from '../../units/unit-link.js';
 import { FurnitureWatch } from './furniture-watch.js';
 
@@ -29,17 +29,25 @@ export class RigWatch {
   private readonly expected = new Map<string, { target: IcpTarget; furniture: FurnitureWatch }>();
   /** Sensors that see furniture out of place. */
   private readonly witnesses = new Set<string>();
+  /** Sensors that have seen the room where the model has it. */
+  private readonly matched = new Set<string>();
   private readonly suspicions = new Map<string, number>();
 
   constructor(
     readonly rig: Rig,
-    readonly mesh: RoomMesh,
+    readonly room: Pick<Room, 'mesh' | 'isUnscanned'>,
     private readonly clock: Pick<Clock, 'now'>,
     private readonly heads: () => Vec3[],
   ) {}
 
   get alerts(): Problem[] {
     const found = [...this.found.values()];
+    const strangers = found.filter(({ code }) => code === 'room-mismatch');
+    if (strangers.length > 0)
+      return [
+        ...found.filter((alert) => !strangers.includes(alert)),
+        { ...strangers[0], devices: strangers.flatMap(({ devices }) => devices) },
+      ];
     // To a sensor that has moved, everything has. Calibrating it also scans.
     if (this.witnesses.size === 0 || found.some(({ code }) => code === 'unit-bumped')) return found;
     const sensors = [...this.witnesses];
@@ -70,7 +78,7 @@ export class RigWatch {
     const known = this.expected.get(name);
     if (known) return known;
     const lens = glanceLens(model.depthLens);
-    const target = expectedDepth(lens, new DepthBuffer(model.depthLens, worldFromSensor, this.mesh));
+    const target = expectedDepth(lens, new DepthBuffer(model.depthLens, worldFromSensor, this.room.mesh));
     const depth = Float32Array.from(target.indexOfPixel, (point) => (point < 0 ? 0 : target.points[3 * point + 2]));
     const expected = { target, furniture: new FurnitureWatch(lens, worldFromSensor, depth) };
     this.expected.set(name, expected);
@@ -95,12 +103,17 @@ export class RigWatch {
       bump && Number.isFinite(bump.angle)
         ? `by about ${degrees(bump.angle).toFixed(1)}° (${Math.round(1000 * bump.shift)} mm at the room’s surfaces)`
         : 'a long way';
-    this.note(
-      `sensor ${name}`,
-      suspicion >= GLANCES_TO_CONFIRM
-        ? problem('unit-bumped', 'warn', [unit], `Unit ${unit} has moved ${size} since it was calibrated.`)
-        : null,
-    );
+    if (!bump && !this.witnesses.has(name)) this.matched.add(name);
+    const alert =
+      this.room.isUnscanned && !this.matched.has(name)
+        ? problem(
+            'room-mismatch',
+            'warn',
+            [name],
+            'The imported file does not match what the sensors see, so games will not fit the room.',
+          )
+        : problem('unit-bumped', 'warn', [unit], `Unit ${unit} has moved ${size} since it was calibrated.`);
+    this.note(`sensor ${name}`, suspicion >= GLANCES_TO_CONFIRM ? alert : null);
   }
 
   private note(key: string, alert: Problem | null): void {

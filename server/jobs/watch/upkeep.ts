@@ -1,11 +1,15 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../../../shared/devices/clock.js';
+import { messageOf } from '../../../shared/errors.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import type { Problem } from '../../../shared/rig/report.js';
 import type { Rig } from '../../../shared/rig/rig.js';
-import type { Room } from '../../../shared/room/room.js';
+import type { SiteModel } from '../../site/site-model.js';
 import { downDevices } from '../../units/device-faults.js';
 import type { UnitLink } from '../../units/unit-link.js';
+import type { Units } from '../../units/units.js';
+import { identifyDisplays } from '../capture/identify.js';
+import type { JobRunner } from '../job-runner.js';
 import { RigWatch } from './rig-watch.js';
 
 /** Units take turns, so the cost to the master does not grow with their number. */
@@ -23,24 +27,54 @@ export class Upkeep {
   private turn = 0;
 
   constructor(
+    private readonly model: SiteModel,
+    private readonly units: Units,
+    private readonly runner: JobRunner,
     private readonly clock: Clock,
     private readonly log: Logger,
     private readonly heads: () => Vec3[],
-  ) {}
+  ) {
+    model.subscribe(() => this.follow());
+    this.follow();
+  }
 
   get alerts(): Problem[] {
     const recent = this.announced.filter(({ time }) => this.clock.now() - time < ANNOUNCEMENT_SECONDS);
     return [...(this.rigWatch?.alerts ?? []), ...recent.map(({ alert }) => alert)];
   }
 
-  /** For something that was put right, but that the installer should know of. */
-  announce(alert: Problem): void {
-    this.announced = [...this.announced.slice(-10), { alert, time: this.clock.now() }];
-    this.log.warn(alert.message);
+  /** Call this often. It checks the next unit when its turn has come. */
+  review(): void {
+    if (this.runner.current) return;
+    const { rig } = this.model;
+    const units = this.units.connected;
+    const unit = this.nextToIdentify(rig, units);
+    if (!rig || !unit) this.checkNext(units);
+    else
+      this.identify(unit, rig).catch((error: unknown) =>
+        this.log.warn(`The displays of ${unit.name} could not be checked: ${messageOf(error)}`),
+      );
+  }
+
+  private follow(): void {
+    const { rig, room } = this.model;
+    const { rigWatch } = this;
+    if (rigWatch?.rig !== rig || rigWatch?.room.mesh !== room?.mesh)
+      this.rigWatch = rig && room && new RigWatch(rig, room, this.clock, this.heads);
+  }
+
+  private identify(unit: UnitLink, rig: Rig): Promise<void> {
+    return this.runner.run('identify', async ({ model, units, clock }) => {
+      const swap = await identifyDisplays(unit, units, rig, clock);
+      if (!swap) return;
+      await model.commit(() => ({ rig: swap.rig }));
+      this.announced = [...this.announced.slice(-10), { alert: swap.alert, time: clock.now() }];
+      this.log.warn(swap.alert.message);
+    });
   }
 
   /** A unit with several calibrated projectors that has just started, and so may have swapped them. Each is given once. */
-  nextToIdentify(rig: Rig | null, units: UnitLink[]): UnitLink | undefined {
+  private nextToIdentify(rig: Rig | null, units: UnitLink[]): UnitLink | undefined {
     if (rig?.sensors.some(({ unit }) => !units.some(({ name }) => name === unit))) return undefined;
     if (units.some((link) => downDevices(link).length > 0)) return undefined;
     return units.find((link) => {
@@ -51,10 +85,7 @@ export class Upkeep {
     });
   }
 
-  /** Call this often. It checks the next unit when its turn has come. */
-  watch(rig: Rig | null, room: Room | null, units: UnitLink[]): void {
-    if (this.rigWatch?.rig !== rig || this.rigWatch?.mesh !== room?.mesh)
-      this.rigWatch = rig && room && new RigWatch(rig, room.mesh, this.clock, this.heads);
+  private checkNext(units: UnitLink[]): void {
     const { rigWatch } = this;
     if (!rigWatch || units.length === 0 || this.clock.now() < this.nextCheck) return;
     this.nextCheck = this.clock.now() + SECONDS_BETWEEN_CHECKS;

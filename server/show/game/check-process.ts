@@ -1,29 +1,23 @@
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { checkInRoom } from '../../../shared/game/check.js';
-import type { CheckJob, CheckMessage } from './check-experience.js';
+import type { CheckJob } from './check-experience.js';
 import { loadGame } from './load-game.js';
 import { faultOf } from './source-places.js';
-import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervision } from './supervised-process.js';
+import { LONGEST_START_SECONDS, LONGEST_TICK_SECONDS } from './supervision.js';
+import { allowSeconds, startSupervised } from './under-supervision.js';
 
-const { start, pulse } = workerData as Supervision<CheckJob>;
-const { code, venues, seconds, seed, clock } = start;
-// Deep calls into the room must not crowd the designer's line out of a trace.
-Error.stackTraceLimit = 50;
+const { code, venues, seconds, seed }: CheckJob = await startSupervised<CheckJob>((): string => code.gameMap);
 
-allowSeconds(pulse, LONGEST_START_SECONDS);
+allowSeconds(LONGEST_START_SECONDS);
 const definition = await loadGame(code);
 for (const { name, venue } of venues) {
   const result = checkInRoom(definition, name, venue, {
     seconds,
     seed,
     supervise(stretch, time) {
-      clock[0] = time;
-      allowSeconds(pulse, time === 0 ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS);
+      allowSeconds(time === 0 ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS, time);
       stretch();
     },
     explain: (error) => ({ ...faultOf(error, code.gameMap), code: 'exception' }),
   });
-  (parentPort as MessagePort).postMessage(result satisfies CheckMessage);
+  await new Promise((resolve) => process.send?.(result, resolve));
 }
-// The supervisor ends the thread.
-parentPort?.on('message', () => {});

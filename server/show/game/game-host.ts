@@ -1,16 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { systemClock as clock } from '../../../shared/devices/clock.js';
 import type { GameInput } from '../../../shared/game/input.js';
-import { type GameSetting, type SavedGame, TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
+import { type SavedGame, TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
 import type { Delta } from '../../../shared/game/state.js';
+import type { SavedArrangement } from '../../../shared/mapping/arrangement.js';
+import type { Venue } from '../../../shared/mapping/game-room.js';
 import type { Feed } from '../../../shared/protocol/feed.js';
+import type { Rig } from '../../../shared/rig/rig.js';
+import type { Room } from '../../../shared/room/room.js';
 import { type GameCode, gameCodeOf } from './load-game.js';
 import type { Fault } from './source-places.js';
-import { SupervisedWorker } from './supervised-process.js';
+import { SupervisedProcess } from './supervised-process.js';
 
 export interface GameStart {
   code: GameCode;
-  setting: GameSetting;
+  venue: Venue;
+  seed: number;
   saved?: SavedGame;
 }
 
@@ -18,19 +23,28 @@ export type GameCommand =
   /** `time` is when the sensor saw it. */
   | { type: 'input'; input: GameInput; time: number }
   | { type: 'pause'; isPaused: boolean }
+  | { type: 'follow'; room: Omit<Room, 'mesh'>; rig: Rig | null }
   | { type: 'reload'; code: GameCode };
 
 export type GameReport =
   | { type: 'update'; ticks: number; wantsParticles: boolean; delta: Delta | null }
   /** The game threw, and waits for a reload. */
   | { type: 'fault'; fault: Fault }
+  | { type: 'arranged'; arrangement: SavedArrangement }
   | { type: 'reloaded' };
 
-/** One run of a game on its own thread, published to a feed. */
+export interface GameListener {
+  /** It is about to publish its first tick. */
+  onReady(): void;
+  onFault(fault: Fault): void;
+  onArranged?(arrangement: SavedArrangement): void;
+}
+
+/** One run of a game in its own process, published to a feed. */
 export class GameHost {
   ticks = 0;
   wantsParticles = false;
-  /** False once its thread has ended, after which it cannot be reloaded. */
+  /** False once its process has ended, after which it cannot be reloaded. */
   isAlive = true;
   /** Whether the feed holds this game. */
   hasPublished = false;
@@ -38,7 +52,7 @@ export class GameHost {
   readonly started: Promise<void>;
   /** What it carried on from, if anything. */
   readonly saved: SavedGame | undefined;
-  private readonly worker: SupervisedWorker<GameStart, GameReport, GameCommand>;
+  private readonly child: SupervisedProcess<GameStart, GameReport, GameCommand>;
   private gameMap: string;
   /** The start and the reloads that are under way, oldest first. */
   private readonly waiting: (() => void)[] = [];
@@ -46,13 +60,13 @@ export class GameHost {
   constructor(
     start: GameStart,
     private readonly feed: Feed,
-    private readonly onFault: (fault: Fault) => void,
+    private readonly listener: GameListener,
   ) {
     this.saved = start.saved;
     this.gameMap = start.code.gameMap;
     this.started = new Promise((resolve) => this.waiting.push(resolve));
-    this.worker = new SupervisedWorker(
-      'server/show/game/game-worker.js',
+    this.child = new SupervisedProcess(
+      'server/show/game/game-process.js',
       { ...start, code: gameCodeOf(start.code) },
       {
         gameMap: () => this.gameMap,
@@ -61,7 +75,7 @@ export class GameHost {
           this.isAlive = false;
           if (this.hasPublished)
             feed.apply({ type: 'snapshot', ...feed.game.snapshot(), pausedAt: this.ticks / TICKS_PER_SECOND });
-          onFault(fault);
+          listener.onFault(fault);
           void this.stop();
         },
       },
@@ -69,28 +83,37 @@ export class GameHost {
   }
 
   input(input: GameInput, time = clock.now()): void {
-    this.worker.post({ type: 'input', input, time });
+    this.child.post({ type: 'input', input, time });
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
+  follow({ surfaces, plan, tags }: Room, rig: Rig | null): void {
+    this.child.post({ type: 'follow', room: { surfaces, plan, tags }, rig });
   }
 
   setPaused(isPaused: boolean): void {
-    this.worker.post({ type: 'pause', isPaused });
+    this.child.post({ type: 'pause', isPaused });
   }
 
   /** Swaps the game's rules and keeps its state. */
   reload(code: GameCode): Promise<void> {
     this.gameMap = code.gameMap;
-    this.worker.post({ type: 'reload', code: gameCodeOf(code) });
+    this.child.post({ type: 'reload', code: gameCodeOf(code) });
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
   async stop(): Promise<void> {
     this.isAlive = false;
     for (const resolve of this.waiting.splice(0)) resolve();
-    await this.worker.stop();
+    await this.child.stop();
   }
 
   private receive(report: GameReport): void {
-    if (report.type === 'fault') this.onFault(report.fault);
+    if (report.type === 'fault') this.listener.onFault(report.fault);
+    else if (report.type === 'arranged') this.listener.onArranged?.(report.arrangement);
     else if (report.type === 'reloaded') this.waiting.shift()?.();
     else {
       const { ticks, wantsParticles, delta } = report;
@@ -102,6 +125,7 @@ export class GameHost {
 
   private publish(delta: Delta): void {
     if (this.hasPublished) return void this.feed.apply({ type: 'delta', ...delta });
+    this.listener.onReady();
     const { revision, epoch, pausedAt, state, spawned = [] } = delta;
     this.feed.apply({
       type: 'snapshot',

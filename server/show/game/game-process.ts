@@ -1,5 +1,4 @@
-// A game's logic has a thread of its own, so that it ticks steadily and cannot take the master down.
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+// A game's logic has a process of its own, so that it ticks steadily and cannot take the master down.
 import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { DeltaEncoder } from '../../../shared/game/delta-encoder.js';
 import type { GameInput } from '../../../shared/game/input.js';
@@ -8,29 +7,38 @@ import { DISPLAY_DELAY_SECONDS } from '../../tracking/delays.js';
 import type { GameCommand, GameReport, GameStart } from './game-host.js';
 import { type GameCode, loadGame } from './load-game.js';
 import { faultOf } from './source-places.js';
-import { allowSeconds, LONGEST_START_SECONDS, LONGEST_TICK_SECONDS, type Supervision } from './supervised-process.js';
+import { LONGEST_START_SECONDS, LONGEST_TICK_SECONDS } from './supervision.js';
+import { allowSeconds, startSupervised } from './under-supervision.js';
 
 /** After a longer stall the game carries on from where it was, instead of racing to catch up. */
 const MAX_CATCH_UP_SECONDS = 1;
 const WARM_UP_TICKS = 5;
 
-const port = parentPort as MessagePort;
-const { start, pulse } = workerData as Supervision<GameStart>;
+/** What came while the game was loading. */
+const early: GameCommand[] = [];
+let onCommand = (command: GameCommand): unknown => early.push(command);
+let gameMap = '';
+const { code, venue, seed, saved } = await startSupervised<GameStart, GameCommand>(
+  () => gameMap,
+  (command) => onCommand(command),
+);
 const encoder = new DeltaEncoder();
-let { gameMap } = start.code;
 let epoch = 0;
 let isPaused = false;
 /** From an exception until the next reload. */
 let isBroken = false;
-// Deep calls into the room must not crowd the designer's line out of a trace.
-Error.stackTraceLimit = 50;
 
-allowSeconds(pulse, LONGEST_START_SECONDS);
-const game = new GameRuntime(await loadGame(start.code), start.setting, { saved: start.saved });
+const report = (message: GameReport): unknown => process.send?.(message, () => {});
+({ gameMap } = code);
+allowSeconds(LONGEST_START_SECONDS);
+const game = new GameRuntime(
+  await loadGame(code),
+  { ...venue, seed },
+  { saved, onArranged: (arrangement) => report({ type: 'arranged', arrangement }) },
+);
 epoch = clock.now() - game.time;
 
 const isFrozen = (): boolean => isPaused || isBroken;
-const report = (message: GameReport): void => port.postMessage(message);
 
 function publish(): void {
   const delta = encoder.next(game, epoch, isFrozen() ? game.time : null);
@@ -44,7 +52,7 @@ function breakWith(error: unknown): void {
 
 function guarded(work: () => void): void {
   // The first ticks build what the room's queries and the physics need.
-  allowSeconds(pulse, game.ticks < WARM_UP_TICKS ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS);
+  allowSeconds(game.ticks < WARM_UP_TICKS ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS);
   try {
     work();
   } catch (error) {
@@ -72,12 +80,12 @@ function take(input: GameInput, sensedAt: number): void {
   if (input.type === 'shot' || (input.type === 'touch' && input.touch.phase === 'down')) publish();
 }
 
-async function reload(code: GameCode): Promise<void> {
-  ({ gameMap } = code);
+async function reload(newCode: GameCode): Promise<void> {
+  ({ gameMap } = newCode);
   try {
-    const definition = await loadGame(code);
+    const definition = await loadGame(newCode);
     // Ticks went on meanwhile, with their shorter patience. Giving a room to the physics takes as long as a start.
-    allowSeconds(pulse, LONGEST_START_SECONDS);
+    allowSeconds(LONGEST_START_SECONDS);
     game.redefine(definition);
     const wasBroken = isBroken;
     isBroken = false;
@@ -89,16 +97,22 @@ async function reload(code: GameCode): Promise<void> {
   report({ type: 'reloaded' });
 }
 
-port.on('message', (command: GameCommand) => {
+onCommand = (command): void => {
   if (command.type === 'reload') void reload(command.code);
   else if (command.type === 'input') guarded(() => take(command.input, command.time));
+  else if (command.type === 'follow')
+    guarded(() => {
+      allowSeconds(LONGEST_START_SECONDS);
+      game.follow(command.room, command.rig);
+    });
   else if (command.isPaused !== isPaused)
     guarded(() => {
       isPaused = command.isPaused;
       thaw();
       publish();
     });
-});
+};
+for (const command of early.splice(0)) onCommand(command);
 
 function catchUp(): void {
   const now = clock.now();

@@ -10,7 +10,7 @@ import { builtPath } from '../../package-paths.js';
 import type { Experience } from './experience.js';
 import { GAME_SCRIPT } from './source-places.js';
 
-/** All that a thread needs to run an experience's logic. */
+/** All that a process needs to run an experience's logic. */
 export type GameCode = Pick<Experience, 'name' | 'gameCode' | 'gameMap'>;
 
 export const gameCodeOf = ({ name, gameCode, gameMap }: GameCode): GameCode => ({ name, gameCode, gameMap });

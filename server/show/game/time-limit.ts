@@ -1,5 +1,5 @@
 import { Script } from 'node:vm';
-import { LONGEST_START_SECONDS } from './supervised-process.js';
+import { LONGEST_START_SECONDS } from './supervision.js';
 
 const KEY = 'roomlight.stretch';
 const call = new Script(`globalThis[Symbol.for('${KEY}')]()`);

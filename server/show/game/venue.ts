@@ -1,21 +1,14 @@
 import type { Venue } from '../../../shared/mapping/game-room.js';
 import type { Rig } from '../../../shared/rig/rig.js';
-import type { Room } from '../../../shared/room/room.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
 import { ArrangementStore } from '../../site/arrangement-store.js';
 import { readConfirmedLayout } from '../../site/layout-store.js';
 import type { Site } from '../../site/site.js';
 
-/** All that a game may know of a site. */
-export async function venueOf(site: Site, room: Room, rig: Rig | null): Promise<Venue> {
-  const store = ArrangementStore.of(site);
-  const layout = await readConfirmedLayout(site);
-  return { room, rig, layout, arrangements: await store.read(), saveChannel: store.channelName };
-}
-
-/** A site for a run that must not change it. */
+/** All that a game may know of a site, for a run that does not change it. */
 export async function rehearsalVenue(site: Site): Promise<Venue> {
-  return { ...(await venueOf(site, await site.requireRoom(), await site.readRig())), saveChannel: undefined };
+  const [room, rig] = [await site.requireRoom(), await site.readRig()];
+  return { room, rig, layout: await readConfirmedLayout(site), arrangements: await new ArrangementStore(site).read() };
 }
 
 /** To be drawn, a room with no rig needs virtual units. */

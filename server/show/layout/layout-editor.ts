@@ -1,50 +1,55 @@
+import type { Remote } from 'comlink';
 import { RefusedError } from '../../../shared/errors.js';
-import { FreeSpace } from '../../../shared/mapping/free-space.js';
 import type { LayoutItem } from '../../../shared/mapping/layout/items.js';
-import { Layout } from '../../../shared/mapping/layout/layout.js';
 import type { PreviewState } from '../../../shared/mapping/layout/preview.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
-import type { Rig } from '../../../shared/rig/rig.js';
-import type { Room } from '../../../shared/room/room.js';
-import type { Master } from '../../master.js';
 import { confirmLayout, readConfirmedLayout } from '../../site/layout-store.js';
+import type { SetAside } from '../../site/set-aside.js';
+import type { SiteModel } from '../../site/site-model.js';
+import { Turns } from '../../turns.js';
+import { WorkThread } from '../../work-thread.js';
+import type { Show } from '../show.js';
+import type { Draft, LayoutWork } from './layout-worker.js';
 
 const PREVIEW_EXPERIENCE = 'layout-preview';
-
-const editors = new WeakMap<Master, LayoutEditor>();
+const IDLE_THREAD_MS = 120_000;
 
 /** The layout that an installer is mending, until they confirm it. */
 export class LayoutEditor {
-  private prepared: { rig: Rig | null; space: FreeSpace } | null = null;
-  private draft: Layout | null = null;
+  private draft: Draft | null = null;
   private isConfirmed = false;
-  private queue: Promise<unknown> = Promise.resolve();
+  /** It holds the draft, in the room of that revision. */
+  private worker: { thread: WorkThread<LayoutWork>; revision: number } | null = null;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private readonly turns = new Turns();
 
-  private constructor(private readonly master: Master) {}
+  constructor(
+    private readonly model: SiteModel,
+    private readonly show: Show,
+    private readonly setAside: SetAside,
+  ) {}
 
   /** Runs one edit at a time, on a draft that is up to date with the room, and returns the state afterwards. */
-  static edit(master: Master, change: (editor: LayoutEditor) => unknown = () => {}): Promise<PreviewState> {
-    const editor = editors.get(master) ?? new LayoutEditor(master);
-    editors.set(master, editor);
-    const done = editor.queue.then(async () => {
-      await editor.refresh();
-      await change(editor);
-      return editor.state;
+  edit(change: (editor: LayoutEditor) => unknown = () => {}): Promise<PreviewState> {
+    return this.turns.take(async () => {
+      await this.refresh();
+      await change(this);
+      const { draft, isConfirmed, isProjected } = this;
+      return { items: draft?.placed ?? [], seed: draft?.saved.seed ?? 0, isConfirmed, isProjected };
     });
-    editor.queue = done.catch(() => {});
-    return done;
   }
 
   /** Lays out new items, or the present ones again. */
-  async propose(items: LayoutItem[] | undefined, seed: number): Promise<void> {
-    this.draft = Layout.generate(this.space, items ?? this.requireDraft().items, seed);
+  async propose(items = this.requireDraft().saved.items as LayoutItem[], seed: number): Promise<void> {
+    await this.redraft((work) => work.generate(items, seed));
     this.isConfirmed = false;
     if (this.isProjected) await this.project(true);
   }
 
   /** The projection follows only the end of a drag. */
   async move(index: number, point: Vec3, yaw: number | undefined, isDragging: boolean): Promise<void> {
-    this.requireDraft().move(index, point, yaw);
+    this.requireDraft();
+    await this.redraft((work) => work.move(index, point, yaw));
     this.isConfirmed = false;
     if (this.isProjected && !isDragging) await this.project(true);
   }
@@ -57,52 +62,53 @@ export class LayoutEditor {
       throw new RefusedError(
         `${red} of the items ${red === 1 ? 'is' : 'are'} not valid. Move the red boxes, or confirm with "despiteRed".`,
       );
-    await confirmLayout(this.master.site, draft.saved);
+    await confirmLayout(this.model.site, draft.saved);
     this.isConfirmed = true;
     if (this.isProjected) await this.project(false);
-    else if (this.master.status.mode === 'playing') await this.master.play(this.master.chosen.folder);
+    else if (['playing', 'paused'].includes(this.show.state)) await this.show.play();
   }
 
   async project(isOn: boolean): Promise<void> {
-    if (isOn) await this.master.interrupt(PREVIEW_EXPERIENCE, this.requireDraft().saved);
-    else if (this.isProjected) await this.master.interrupt(null);
+    if (isOn) await this.show.showTool(PREVIEW_EXPERIENCE, this.requireDraft().saved);
+    else if (this.isProjected) await this.show.showTool(null);
+  }
+
+  async close(): Promise<void> {
+    const { worker } = this;
+    this.worker = null;
+    clearTimeout(this.idleTimer);
+    await worker?.thread.close();
   }
 
   private get isProjected(): boolean {
-    return this.master.experience.name === PREVIEW_EXPERIENCE;
-  }
-
-  private get state(): PreviewState {
-    const { draft, isConfirmed, isProjected } = this;
-    return { items: draft?.placed ?? [], seed: draft?.seed ?? 0, isConfirmed, isProjected };
-  }
-
-  private get space(): FreeSpace {
-    const room = requireRoom(this.master);
-    const { rig } = this.master;
-    if (this.prepared?.space.room !== room || this.prepared.rig !== rig) {
-      this.prepared = { rig, space: new FreeSpace(room, rig) };
-      if (this.draft) this.draft = Layout.restore(this.prepared.space, this.draft.saved);
-    }
-    return this.prepared.space;
+    return this.show.experience?.name === PREVIEW_EXPERIENCE;
   }
 
   private async refresh(): Promise<void> {
-    const { space } = this;
+    if (!this.model.room)
+      throw new RefusedError('There is no room to lay out yet. Calibrate, or import a room, first.');
     // "roomlight place --save" may have stored another since.
-    if (this.draft && !this.isConfirmed) return;
-    const saved = await readConfirmedLayout(this.master.site);
-    this.draft = saved && Layout.restore(space, saved);
-    this.isConfirmed = saved !== null;
+    const isEdited = this.draft && !this.isConfirmed;
+    const saved = isEdited ? this.draft?.saved : await readConfirmedLayout(this.model.site, this.setAside);
+    this.isConfirmed = !isEdited && Boolean(saved);
+    if (!saved) this.draft = null;
+    else if (!isEdited || this.worker?.revision !== this.model.revision)
+      await this.redraft((work) => work.restore(saved));
   }
 
-  private requireDraft(): Layout {
+  private async redraft(job: (work: Remote<LayoutWork>) => Promise<Draft>): Promise<void> {
+    const { rig, revision } = this.model;
+    this.worker ??= { thread: new WorkThread('server/show/layout/layout-worker.js'), revision: -1 };
+    const { worker } = this;
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => void this.turns.take(() => this.close()), IDLE_THREAD_MS).unref();
+    if (worker.revision !== revision) await worker.thread.run((work) => work.enter(this.model.requireRoom(), rig));
+    worker.revision = revision;
+    this.draft = await worker.thread.run(job);
+  }
+
+  private requireDraft(): Draft {
     if (!this.draft) throw new RefusedError('There is no layout yet. Open a layout file first.');
     return this.draft;
   }
-}
-
-function requireRoom({ room }: Master): Room {
-  if (!room) throw new RefusedError('There is no room to lay out yet. Calibrate, or import a room, first.');
-  return room;
 }

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import type { Clock } from '../../../shared/devices/clock.js';
 import { messageOf } from '../../../shared/errors.js';
 import { refuse, type Wire } from '../../../shared/protocol/wire.js';
+import type { SetAside } from '../../site/set-aside.js';
 import type { Site } from '../../site/site.js';
 import { isLocalRequest, LOCAL_PEER, type Peer, STRANGER } from '../http/policy.js';
 import { type Certificate, loadCertificate, type TlsChoice } from './certificate.js';
@@ -41,9 +42,9 @@ export class Access {
     });
   }
 
-  static async open(options: AccessOptions): Promise<Access> {
+  static async open(options: AccessOptions, setAside: SetAside): Promise<Access> {
     const { site, clock, log, tls, pairingFile } = options;
-    const keyring = await Keyring.open(site, (error) => log.warn(messageOf(error)));
+    const keyring = await Keyring.open(site, (error) => log.warn(messageOf(error)), setAside);
     const certificate = tls && (await loadCertificate(site, tls));
     const standingCode = pairingFile && (await standingCodeIn(pairingFile));
     const pairing = new Pairing({ keyring, clock, standingCode, fingerprint: certificate?.fingerprint });

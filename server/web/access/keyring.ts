@@ -6,8 +6,10 @@ import { InputError } from '../../../shared/errors.js';
 import { tokenSchema } from '../../../shared/protocol/pairing.js';
 import { nameSchema } from '../../../shared/validation.js';
 import { writeFilesAtomically } from '../../site/atomic.js';
+import type { SetAside } from '../../site/set-aside.js';
 import type { Site } from '../../site/site.js';
 import { readStored, type StoredFormat, serialise } from '../../site/versioned-json.js';
+import { Turns } from '../../turns.js';
 import type { Peer } from '../http/policy.js';
 
 const MAX_UNITS = 256;
@@ -20,6 +22,8 @@ const keysSchema = z.object({
   /** Where the master last listened, for `roomlight link`. */
   addresses: z.array(z.url()).max(64),
   fingerprint: z.string().nullable(),
+  /** Since the file was damaged, and until the installer asks for a pairing code. */
+  isClosedToNewUnits: z.boolean().optional(),
 });
 type Keys = z.infer<typeof keysSchema>;
 const KEYS_FORMAT: StoredFormat<Keys> = { name: 'roomlight-access', version: 1, schema: keysSchema };
@@ -27,6 +31,8 @@ const KEYS_FORMAT: StoredFormat<Keys> = { name: 'roomlight-access', version: 1, 
 /** The folder of a site that only its owner reads, and that is never to be shared. */
 export const SECRETS_FOLDER = 'secrets';
 const keysPath = (site: Site): string => site.path(`${SECRETS_FOLDER}/access.json`);
+/** A second copy, so that damage to the first locks nobody out and brings no revoked unit back. */
+const sparePath = (site: Site): string => site.path(`${SECRETS_FOLDER}/access-spare.json`);
 const newToken = (): string => randomBytes(24).toString('hex');
 const hashOf = (token: string): string => createHash('sha256').update(token).digest('hex');
 
@@ -36,7 +42,7 @@ export async function readKeys(site: Site): Promise<Keys | null> {
 
 /** A site's tokens. Emits `withdrawn` with the peer whose token has stopped working. */
 export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
-  private saving: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   private constructor(
     private readonly site: Site,
@@ -46,11 +52,16 @@ export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
   }
 
   /** Makes the console's and the players' tokens at the first start. If they cannot be saved, they last for this run. */
-  static async open(site: Site, onUnsaved: (error: unknown) => void): Promise<Keyring> {
-    const stored = await readKeys(site);
+  static async open(site: Site, onUnsaved: (error: unknown) => void, setAside?: SetAside): Promise<Keyring> {
+    const hadFile = existsSync(keysPath(site));
+    const loss =
+      'No new unit can pair until you run "roomlight pair". If a link or a unit is no longer let in, give it a new one.';
+    const stored = await (setAside?.unlessDamaged(keysPath(site), loss, () => readKeys(site)) ?? readKeys(site));
     const fresh = { console: newToken(), player: newToken(), units: [], addresses: [], fingerprint: null };
-    const keyring = new Keyring(site, stored ?? fresh);
-    if (!stored) await keyring.update(() => ({})).catch(onUnsaved);
+    const rescued = hadFile &&
+      !stored && { ...(await readStored(sparePath(site), KEYS_FORMAT).catch(() => fresh)), isClosedToNewUnits: true };
+    const keyring = new Keyring(site, stored ?? (rescued || fresh));
+    if (!stored || (setAside && !existsSync(sparePath(site)))) await keyring.update(() => ({})).catch(onUnsaved);
     return keyring;
   }
 
@@ -66,8 +77,14 @@ export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
     return this.keys.units.filter(({ sha256 }) => sha256).map(({ name }) => name);
   }
 
-  isRevoked(name: string): boolean {
-    return this.keys.units.some((unit) => unit.name === name && !unit.sha256);
+  /** Whether a unit may pair with nobody there, by the standing code. */
+  welcomes(name: string): boolean {
+    const known = this.keys.units.find((unit) => unit.name === name);
+    return known ? known.sha256 !== null : !this.keys.isClosedToNewUnits;
+  }
+
+  async openToNewUnits(): Promise<void> {
+    if (this.keys.isClosedToNewUnits) await this.update(() => ({ isClosedToNewUnits: undefined }));
   }
 
   async issue(name: string): Promise<string> {
@@ -105,12 +122,11 @@ export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
 
   /** One change at a time, and each counts only once it is on the disk. */
   private update(change: (keys: Keys) => Partial<Keys>): Promise<void> {
-    const saved = this.saving.then(async () => {
+    return this.turns.take(async () => {
       const keys = { ...this.keys, ...change(this.keys) };
-      await writeFilesAtomically({ [keysPath(this.site)]: serialise(KEYS_FORMAT, keys) }, { isSecret: true });
+      const text = serialise(KEYS_FORMAT, keys);
+      await writeFilesAtomically({ [sparePath(this.site)]: text, [keysPath(this.site)]: text }, { isSecret: true });
       this.keys = keys;
     });
-    this.saving = saved.catch(() => {});
-    return saved;
   }
 }

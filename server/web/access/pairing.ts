@@ -67,7 +67,7 @@ export class Pairing {
   async pair({ name, nonce, proof }: PairingRequest, isConnected: boolean): Promise<PairingAnswer> {
     const { keyring, clock, fingerprint = '', standingCode } = this.options;
     const codes = this.codes.filter(({ lapsesAt }) => clock.now() < lapsesAt).map(({ code }) => code);
-    if (standingCode && !keyring.isRevoked(name)) codes.push(standingCode);
+    if (standingCode && keyring.welcomes(name)) codes.push(standingCode);
     // A unit signs no fingerprint when it has no TLS, or when an authority vouches for the certificate.
     const match = codes
       .flatMap((code) => [fingerprint, ''].map((seen) => signerOf(code, name, nonce, seen)))

@@ -3,13 +3,22 @@ import type { Output } from '../../../shared/protocol/messages.js';
 import { JUDGED_STEPS, type JudgedStep, type Overview } from '../../../shared/protocol/overview.js';
 import type { AimReport } from '../../../shared/rig/aim.js';
 import { type Aim, checkAim } from '../../jobs/aiming/check-aim.js';
-import type { Job } from '../../jobs/job.js';
-import type { Master } from '../../master.js';
 import { packageVersion } from '../../package-paths.js';
+import type { ShowState } from '../../show/show.js';
 import type { SettingsStore } from '../../site/settings.js';
 import type { Access } from '../access/access.js';
+import type { Master } from '../master-parts.js';
 import { RoomEdits } from './room-edits.js';
 import { UnitTools } from './unit-tools.js';
+
+const GAME_STATES: Record<ShowState, Overview['game']['state']> = {
+  stopped: 'stopped',
+  failed: 'stopped',
+  paused: 'paused',
+  starting: 'playing',
+  playing: 'playing',
+  interrupted: 'playing',
+};
 
 /** A word that changes whenever one of the things it is shown does. */
 class Revision {
@@ -27,7 +36,6 @@ export class Desk {
   readonly units: UnitTools;
   readonly edits: RoomEdits;
   aim: Aim | null = null;
-  private aimJob: Job | null = null;
   private changes = 0;
   private readonly revision = new Revision();
   private readonly modelRevision = new Revision();
@@ -44,12 +52,13 @@ export class Desk {
 
   get overview(): Overview {
     const { master } = this;
-    const { room, rig, job, experience, chosen } = master;
+    const { show, runner } = master;
+    const { room, rig } = master.model;
     const { mode, error, alerts, progress } = master.status;
-    const kind = job === this.aimJob ? 'aim' : job?.mode === 'calibrating' ? 'calibrate' : 'scan';
+    const kind = !runner.current || runner.current.kind === 'identify' ? 'scan' : runner.current.kind;
     return {
       version: packageVersion(),
-      revision: this.revision.of(this.changes, room, rig, master.failure, this.aim),
+      revision: this.revision.of(this.changes, room, rig, master.jobs.failure, this.aim),
       modelRevision: room || rig ? this.modelRevision.of(room, rig) : null,
       hasRig: rig !== null && rig.projectors.length > 0,
       hasRoom: room !== null,
@@ -58,7 +67,11 @@ export class Desk {
       alerts,
       job: progress && { ...progress, kind },
       units: this.units.overview,
-      game: { experience: chosen.name, state: master.gameState, tool: experience === chosen ? null : experience.name },
+      game: {
+        experience: show.chosenName,
+        state: GAME_STATES[room ? show.state : 'stopped'],
+        tool: show.tool?.experience.name ?? null,
+      },
       output: master.feed.output,
       stepsDone: this.settings.now.stepsDone,
       undo: this.edits.last,
@@ -83,8 +96,7 @@ export class Desk {
   }
 
   checkAim(): Promise<AimReport> {
-    return this.master.runJob('scanning', async (context) => {
-      this.aimJob = this.master.job;
+    return this.master.runner.run('aim', async (context) => {
       this.aim = await checkAim(context);
       return this.aim.report;
     });

@@ -1,7 +1,8 @@
 import { RefusedError } from '../../../shared/errors.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import type { Room } from '../../../shared/room/room.js';
-import type { Master } from '../../master.js';
+import { Turns } from '../../turns.js';
+import type { Master } from '../master-parts.js';
 
 const KEPT = 50;
 
@@ -14,6 +15,7 @@ interface Edit {
 /** The installer's changes to the room, which can be taken back in turn until something else replaces it. */
 export class RoomEdits {
   private edits: Edit[] = [];
+  private readonly turns = new Turns();
 
   constructor(private readonly master: Master) {}
 
@@ -21,29 +23,38 @@ export class RoomEdits {
     return this.undoable?.description ?? null;
   }
 
-  /** Work the change out first, so that a wrong request interrupts no game. */
-  apply(description: string, change: { room: Room; rig?: Rig }): Promise<void> {
-    return this.record(description, () => this.master.change(() => change));
+  /** A quick change, which waits its turn behind others of its kind. */
+  apply(description: string, change: (room: Room | null) => Room): Promise<void> {
+    const { model, runner } = this.master;
+    return this.turns.take(() => {
+      runner.requireIdle();
+      return this.record(description, () => model.commit(() => ({ room: change(model.room) })));
+    });
   }
 
-  async record(description: string, change: () => Promise<void>): Promise<void> {
-    const { master } = this;
-    const { room, rig } = master;
+  async record<T>(description: string, change: () => Promise<T>): Promise<T> {
+    const { model } = this.master;
+    const { room, rig } = model;
     const earlier = this.undoable ? this.edits.slice(1 - KEPT) : [];
-    await change();
-    const after = { room: master.room, rig: master.rig };
+    const result = await change();
+    const after = { room: model.room, rig: model.rig };
     this.edits = room ? [...earlier, { description, before: { room, ...(rig && { rig }) }, after }] : [];
+    return result;
   }
 
-  async undo(): Promise<void> {
-    const edit = this.undoable;
-    if (!edit) throw new RefusedError('There is nothing to undo.');
-    await this.master.change(() => edit.before);
-    this.edits.pop();
+  undo(): Promise<void> {
+    return this.turns.take(async () => {
+      const edit = this.undoable;
+      if (!edit) throw new RefusedError('There is nothing to undo.');
+      this.master.runner.requireIdle();
+      await this.master.model.commit(() => edit.before);
+      this.edits.pop();
+    });
   }
 
   private get undoable(): Edit | undefined {
+    const { room, rig } = this.master.model;
     const edit = this.edits.at(-1);
-    return edit?.after.room === this.master.room && edit.after.rig === this.master.rig ? edit : undefined;
+    return edit?.after.room === room && edit.after.rig === rig ? edit : undefined;
   }
 }

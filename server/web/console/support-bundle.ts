@@ -35,9 +35,9 @@ export async function supportBundle(desk: Desk, withImages: boolean): Promise<Ui
     'overview.json': json({ ...desk.overview, sensing: master.feed.sensing }),
     'earlier-rigs.json': json(await earlierRigs(master.site)),
     'logs/master.jsonl': logTail.text(),
-    ...(master.room && { 'surfaces.json': json({ ...master.room, mesh: undefined, guessed: undefined }) }),
+    ...(master.model.room && { 'surfaces.json': json({ ...master.model.room, mesh: undefined, guessed: undefined }) }),
     ...(aim && { 'aim.json': json(aim.report) }),
-    ...(master.failure && { 'failed-report.json': json(master.failure.report) }),
+    ...(master.jobs.failure && { 'failed-report.json': json(master.jobs.failure.report) }),
     ...(withImages && (await images(desk))),
   };
   for (const name of withImages ? [...SITE_FILES, ROOM_FILE] : SITE_FILES) {

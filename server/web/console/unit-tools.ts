@@ -4,10 +4,11 @@ import { PREVIEW_STREAMS } from '../../../shared/protocol/calls.js';
 import type { Card, PreviewStream, UnitOverview } from '../../../shared/protocol/overview.js';
 import { devicesOf } from '../../../shared/rig/rig.js';
 import { projectorsOf, show } from '../../jobs/capture/live-devices.js';
-import type { Master } from '../../master.js';
 import type { SettingsStore } from '../../site/settings.js';
+import { reportFiles } from '../../site/site-model.js';
 import type { UnitLink } from '../../units/unit-link.js';
 import type { Access } from '../access/access.js';
+import type { Master } from '../master-parts.js';
 import { focusCard, nameCard } from './cards.js';
 import { canLetter } from './lettering.js';
 
@@ -16,7 +17,7 @@ const PREVIEW_SECONDS = 0.15;
 
 /** What an installer does to single units: look through them, show cards, rename and remove. */
 export class UnitTools {
-  /** A unit drops its cards with its connection, and at the end of every job. */
+  /** A unit drops its cards with its connection, and at the end of every job that needs the projectors. */
   private readonly cards = new WeakMap<UnitLink, Map<string, { card: Card; jobsBefore: number }>>();
   private readonly previews = new Map<string, Promise<Uint8Array>>();
 
@@ -27,8 +28,8 @@ export class UnitTools {
   ) {}
 
   get overview(): UnitOverview[] {
-    const { units, rig } = this.master;
-    const placed = devicesOf(rig);
+    const { units, model } = this.master;
+    const placed = devicesOf(model.rig);
     return units.status.map((status) => {
       const link = units.linkOf(status.name);
       return {
@@ -42,7 +43,7 @@ export class UnitTools {
         })),
         projectors: (link?.hello.projectors ?? []).map((projector) => {
           const shown = link?.connected ? this.cards.get(link)?.get(projector.name) : undefined;
-          return { ...projector, card: shown?.jobsBefore === this.master.jobsStarted ? shown.card : null };
+          return { ...projector, card: shown?.jobsBefore === this.master.runner.interruptions ? shown.card : null };
         }),
       };
     });
@@ -55,8 +56,9 @@ export class UnitTools {
     const info = link?.hello.sensors.find(({ name }) => name === sensor)?.info;
     if (!link || !info) throw new InputError(`No sensor named "${sensor}" is connected.`);
     if (!info.streams.includes(stream)) throw new InputError(`${info.product} has no ${stream} stream.`);
-    master.requireIdle();
-    const isInPlay = master.gameState === 'playing' && (master.rig?.sensors ?? []).some(({ name }) => name === sensor);
+    master.runner.requireProjectors();
+    const isInPlay =
+      master.show.state === 'playing' && (master.model.rig?.sensors ?? []).some(({ name }) => name === sensor);
     if (isInPlay && stream === 'color')
       throw new RefusedError('The colour camera would slow this sensor or blind it to the gun. Pause the game first.');
     const key = `${stream} ${sensor}`;
@@ -73,12 +75,12 @@ export class UnitTools {
   /** On one projector, or on all. Null returns to the game. */
   async showCard(card: Card | null, only?: string): Promise<void> {
     const { master } = this;
-    master.requireIdle();
+    master.runner.requireProjectors();
     const isMeant = ({ name }: { name: string }): boolean => only === undefined || name === only;
     const links = master.units.connected.filter(({ hello }) => hello.projectors.some(isMeant));
     if (only !== undefined && links.length === 0) throw new InputError(`No projector named "${only}" is connected.`);
     const projectors = (await projectorsOf(links)).filter(isMeant);
-    master.requireIdle();
+    master.runner.requireProjectors();
     const shown = projectors.map(async (projector) => {
       const { name, link } = projector;
       const label = this.labelOf(link.name);
@@ -86,7 +88,7 @@ export class UnitTools {
       await show(projector, card && (card === 'name' ? nameCard(projector, title) : focusCard(projector)));
       const cards = this.cards.get(link) ?? new Map();
       this.cards.set(link, cards);
-      if (card) cards.set(name, { card, jobsBefore: master.jobsStarted });
+      if (card) cards.set(name, { card, jobsBefore: master.runner.interruptions });
       else cards.delete(name);
     });
     await Promise.all(shown);
@@ -110,7 +112,7 @@ export class UnitTools {
     const isPaired = access.keyring.pairedUnits.includes(unit);
     if (master.units.linkOf(unit)?.connected && !isPaired)
       throw new RefusedError(`Unit ${unit} runs on the master’s computer, and would join again. Stop it first.`);
-    const { rig } = master;
+    const { rig } = master.model;
     const others = <T extends { unit: string }>(devices: T[]): T[] => devices.filter((each) => each.unit !== unit);
     if (rig && [...rig.sensors, ...rig.projectors].some((device) => device.unit === unit)) {
       const gone = [...rig.sensors, ...rig.projectors].flatMap((device) =>
@@ -118,7 +120,13 @@ export class UnitTools {
       );
       const report = await master.site.readReport().catch(() => null);
       const rest = { ...rig, sensors: others(rig.sensors), projectors: others(rig.projectors) };
-      await master.replaceRig(rest, report ? withoutDevices(report, gone) : undefined);
+      master.runner.requireIdle();
+      await master.model.commit(() => ({
+        rig: rest,
+        ...(report && reportFiles(withoutDevices(report, gone), rest)),
+        isReplacement: true,
+      }));
+      master.jobs.forgetCalibration();
     }
     if (isPaired) {
       await access.keyring.revoke(unit);

@@ -2,6 +2,7 @@ import { renderSVG } from 'uqr';
 import { z } from 'zod';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { isLoopback } from '../../../shared/protocol/origin.js';
+import { OUTAGES } from '../../../shared/protocol/overview.js';
 import { pairingRequestSchema } from '../../../shared/protocol/pairing.js';
 import type { Access } from '../access/access.js';
 import { signInLink } from '../access/addresses.js';
@@ -37,7 +38,12 @@ export function accessRoutes(access: Access): Routes {
   };
 
   return {
-    'GET /healthz': async () => jsonReply({ service: 'roomlight', protocol: PROTOCOL_VERSION }),
+    async 'GET /healthz'({ status }) {
+      // Anyone may ask, so it gives codes alone.
+      const outages = status.alerts.map(({ code }) => code).filter((code) => OUTAGES.includes(code));
+      const identity = { service: 'roomlight', protocol: PROTOCOL_VERSION };
+      return outages.length > 0 ? jsonReply({ ...identity, outages }, 503) : jsonReply(identity);
+    },
     'GET /sign-in': async () => (await staticFile('/app/sign-in.html', null)) as Reply,
     'GET /api/session': async (_master, _body, { peer: { role, name } }) => jsonReply({ role, name }),
     async 'POST /api/session'(_master, body, { origin }) {
@@ -56,8 +62,10 @@ export function accessRoutes(access: Access): Routes {
     },
 
     'GET /api/access': async (_master, _body, { origin }) => summary(origin),
-    'POST /api/access/code': async (_master, _body, { origin }) =>
-      secretReply({ code: pairing.openCode(), seconds: CODE_SECONDS, address: addressFor(origin) }),
+    async 'POST /api/access/code'(_master, _body, { origin }) {
+      await keyring.openToNewUnits();
+      return secretReply({ code: pairing.openCode(), seconds: CODE_SECONDS, address: addressFor(origin) });
+    },
     async 'POST /api/access/revoke'(_master, body, { origin }) {
       const { unit } = parseBody(z.object({ unit: z.string() }), body);
       await keyring.revoke(unit);

@@ -19,28 +19,29 @@ export function calibrationRoutes(desk: Desk): Routes {
     },
     async 'POST /api/calibrate'(master, body) {
       const choice = parseBody(choiceSchema, body);
-      const report = await master.calibrate(choice);
+      const report = await master.jobs.calibrate(choice);
       if (report.verdict !== 'fail') await desk.noteCalibration(choice.unit === undefined);
       return jsonReply(report);
     },
     async 'POST /api/cancel'(master) {
-      if (!master.job) throw new RefusedError('Nothing is running that could be cancelled.');
-      master.job.cancel();
+      if (!master.runner.current) throw new RefusedError('Nothing is running that could be cancelled.');
+      master.runner.current.cancel();
       return jsonReply(master.status);
     },
-    'GET /api/report': async ({ site, failure }) =>
+    'GET /api/report': async ({ site, jobs: { failure } }) =>
       jsonReply({ report: await site.readReport(), failed: failure?.report ?? null } satisfies Reports),
     async 'GET /report'(master) {
-      const page = await master.reportPage();
+      const page = await master.jobs.reportPage();
       return page ? htmlReply(page) : jsonReply({ error: 'The room has not been calibrated yet.' }, 404);
     },
     async 'POST /api/test-grid'(master, body) {
-      await master.interrupt(parseBody(z.object({ on: z.boolean() }), body).on ? TEST_GRID : null);
+      master.runner.requireProjectors();
+      await master.show.showTool(parseBody(z.object({ on: z.boolean() }), body).on ? TEST_GRID : null);
       return jsonReply(master.status);
     },
     'GET /api/history': async ({ site }) => jsonReply({ earlier: await earlierRigs(site) }),
     async 'POST /api/rollback'(master, body) {
-      await master.rollBack(parseBody(z.object({ steps: z.int().min(1).default(1) }), body).steps);
+      await master.jobs.rollBack(parseBody(z.object({ steps: z.int().min(1).default(1) }), body).steps);
       return jsonReply(master.status);
     },
   };

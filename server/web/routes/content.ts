@@ -6,7 +6,6 @@ import { InputError } from '../../../shared/errors.js';
 import type { LayoutItem } from '../../../shared/mapping/layout/items.js';
 import { PACKAGE_ROOT } from '../../package-paths.js';
 import { picturePath, SUMMARIES } from '../../show/game/catalogue.js';
-import { LayoutEditor } from '../../show/layout/layout-editor.js';
 import { parseLayoutText, readLayoutFile } from '../../show/layout/layout-file.js';
 import { jsonReply } from '../http/static-files.js';
 import { parseBody, type Routes } from './routes.js';
@@ -47,23 +46,23 @@ export const CONTENT_ROUTES: Routes = {
     const body = Object.hasOwn(SUMMARIES, name) && (await readFile(picturePath(name)).catch(() => null));
     return body ? { status: 200, type: 'image/jpeg', body } : jsonReply({ error: 'It has no picture.' }, 404);
   },
-  'GET /api/layout': async (master) => jsonReply(await LayoutEditor.edit(master)),
+  'GET /api/layout': async (master) => jsonReply(await master.layouts.edit()),
   'GET /api/layout/examples': async () => jsonReply({ examples: exampleNames() }),
   async 'POST /api/layout/propose'(master, body) {
     const request = parseBody(proposal, body);
     const items = await itemsOf(request);
-    return jsonReply(await LayoutEditor.edit(master, (editor) => editor.propose(items, request.seed)));
+    return jsonReply(await master.layouts.edit((editor) => editor.propose(items, request.seed)));
   },
   async 'POST /api/layout/move'(master, body) {
     const { index, point, yaw, isDragging } = parseBody(move, body);
-    return jsonReply(await LayoutEditor.edit(master, (editor) => editor.move(index, point, yaw, isDragging)));
+    return jsonReply(await master.layouts.edit((editor) => editor.move(index, point, yaw, isDragging)));
   },
   async 'POST /api/layout/project'(master, body) {
     const { on } = parseBody(z.object({ on: z.boolean() }), body);
-    return jsonReply(await LayoutEditor.edit(master, (editor) => editor.project(on)));
+    return jsonReply(await master.layouts.edit((editor) => editor.project(on)));
   },
   async 'POST /api/layout/confirm'(master, body) {
     const { despiteRed } = parseBody(z.object({ despiteRed: z.boolean().default(false) }), body);
-    return jsonReply(await LayoutEditor.edit(master, (editor) => editor.confirm(despiteRed)));
+    return jsonReply(await master.layouts.edit((editor) => editor.confirm(despiteRed)));
   },
 };

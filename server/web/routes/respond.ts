@@ -7,25 +7,25 @@ import type { WebServerOptions } from '../http/web-server.js';
 import { calibrationRoutes } from './calibration.js';
 import { consoleRoutes } from './console.js';
 import { CONTENT_ROUTES } from './content.js';
-import { PLAYER_ROUTES } from './players.js';
+import { playerRoutes } from './players.js';
 import { roomRoutes } from './room.js';
 import type { Routes } from './routes.js';
 import { RUNNING_ROUTES } from './running.js';
 import { unitRoutes } from './units.js';
 
-export const ROUTES: Routes = { ...RUNNING_ROUTES, ...CONTENT_ROUTES, ...PLAYER_ROUTES };
+export const ROUTES: Routes = { ...RUNNING_ROUTES, ...CONTENT_ROUTES };
 
 /** The master's HTTP API and pages. `homePage` is the built page at `/`. */
 export function responder(desk: Desk, homePage: string, moreRoutes: Routes): WebServerOptions['respond'] {
   const { master } = desk;
   const forDesk = { ...consoleRoutes(desk), ...unitRoutes(desk), ...calibrationRoutes(desk), ...roomRoutes(desk) };
-  const routes = new Map(Object.entries({ ...ROUTES, ...forDesk, ...moreRoutes }));
+  const routes = new Map(Object.entries({ ...ROUTES, ...playerRoutes(master), ...forDesk, ...moreRoutes }));
   return async (request) => {
     const { method, path, body } = request;
     const route = routes.get(`${method} ${path}`);
     if (route) return route(master, body, request).finally(() => method === 'POST' && desk.noteChange());
     if (method !== 'GET') return null;
-    if (path !== '/' && path !== '/console') return staticFile(path, master.experience);
+    if (path !== '/' && path !== '/console') return staticFile(path, master.show.experience);
     const units = master.status.units.map(({ name }) => `<li>${escapeHtml(name)}</li>`).join('');
     const page = path === '/' ? homePage : 'console.html';
     return htmlReply((await readFile(builtPath(`app/${page}`), 'utf8')).replace('<!-- units -->', () => units));

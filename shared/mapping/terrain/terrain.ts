@@ -1,9 +1,11 @@
 import { Box3, DoubleSide, Ray, Triangle, Vector3 } from 'three';
 import type { MeshBVH } from 'three-mesh-bvh';
 import { boxAround, type TriangleMesh } from '../../geometry/mesh.js';
+import { MeshCache } from '../../geometry/mesh-cache.js';
 import { treeOf } from '../../geometry/mesh-tree.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Coverage } from '../../room/coverage.js';
+import { shellOf } from '../../room/floor-map.js';
 import { levelOf, meshOfFaces } from '../../room/generate.js';
 import { piecesOf } from '../../room/outlines.js';
 import type { Room, RoomMesh, Surface, SurfaceLabel, Tag } from '../../room/room.js';
@@ -79,6 +81,8 @@ function patchedMesh({ mesh, surfaces, plan }: Room): Omit<RoomMesh, 'colors'> {
   };
 }
 
+const grounds = new MeshCache<{ mesh: Omit<RoomMesh, 'colors'>; tree: MeshBVH }>();
+
 /** The room as ground to walk on. It needs no connected or closed mesh, only the nearest point of a soup of triangles. */
 export class Terrain {
   readonly mesh: TriangleMesh;
@@ -95,13 +99,16 @@ export class Terrain {
     private readonly room: Room,
     private readonly coverage: Coverage,
   ) {
-    const mesh = patchedMesh(room);
+    const { mesh, tree } = grounds.get(room.mesh, shellOf(room), () => {
+      const patched = patchedMesh(room);
+      return { mesh: patched, tree: treeOf(patched) };
+    });
     this.mesh = mesh;
     this.surfaceOfTriangle = mesh.surfaceOfTriangle;
     const { min, max } = boxAround(mesh.positions);
     const first = min.map((metres) => cellOf(metres - CELL_REACH_M)) as Vec3;
     this.grid = { first, size: max.map((metres, axis) => cellOf(metres + CELL_REACH_M) - first[axis] + 1) as Vec3 };
-    this.tree = treeOf(mesh);
+    this.tree = tree;
     this.barred = room.tags.filter(({ name }) => name === FRAGILE || name === KEEP_OUT);
   }
 

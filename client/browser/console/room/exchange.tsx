@@ -31,6 +31,17 @@ function Choice({ label, name, options }: { label: string; name: string; options
 const filledIn = (fields: FormData): Record<string, string> =>
   Object.fromEntries([...fields].filter(([, value]) => value).map(([name, value]) => [name, String(value)]));
 
+function ImportProgress(): VNode | null {
+  const { job } = overview();
+  if (job?.kind !== 'import') return null;
+  return (
+    <label class="stack">
+      {job.message}
+      <progress max={1} value={job.fraction} />
+    </label>
+  );
+}
+
 function importFile(file: File): void {
   if (file.size > MAX_UPLOAD_BYTES)
     throw new Error(`${file.name} is over ${MAX_UPLOAD_BYTES / 2 ** 20} MB. Use "roomlight import" for it.`);
@@ -49,11 +60,12 @@ function importFile(file: File): void {
           <Choice label="Its lengths are in" name="units" options={UNITS} />
           <Choice label="Its up is" name="up" options={UPS} />
         </div>
+        <ImportProgress />
       </>
     ),
     action: 'Import',
-    async onConfirm(fields) {
-      await post(withQuery('import', { name: file.name, ...filledIn(fields) }), file);
+    async onConfirm(fields, closed) {
+      await post(withQuery('import', { name: file.name, ...filledIn(fields) }), file, closed);
       announce(isRig ? 'The rig is imported. Rescan to build its room.' : 'The room is imported.');
     },
   });

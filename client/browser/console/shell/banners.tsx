@@ -12,6 +12,8 @@ import type { ScreenId } from './navigation.js';
 import { JOB_WORDS } from './top-bar.js';
 
 const ALERTS_SHOWN = 2;
+/** Alerts that no one button mends. */
+const TOLD = ['displays-swapped', 'device-missing', 'file-damaged', 'game-restarted', 'site-damaged'];
 
 /** What matters on every screen: a lost master, a job under way, and whatever needs mending. */
 export function Banners({ screen }: { screen: ScreenId }): VNode {
@@ -23,13 +25,14 @@ export function Banners({ screen }: { screen: ScreenId }): VNode {
   const isInReport = reports.value.failed?.problems.some(({ message }) => message === error);
   const idle = screen === 'connect' ? [] : [...new Set(outOfAction().map(({ name }) => titleOf(name)))];
   // Faults of devices are on their units' cards.
-  const shown = job ? [] : alerts.filter(({ code }) => code in MENDS || code === 'displays-swapped');
+  const shown = job ? [] : alerts.filter(({ code }) => code in MENDS || TOLD.includes(code));
+  const isAlert = shown.some(({ message }) => message === error);
   return (
     <section class="banners" aria-label="Alerts">
       {isOnline && job && <JobBar {...job} />}
       <div class="stack" role="alert">
         {!isOnline && <ConnectionBanner />}
-        {isOnline && error && error !== dismissed && !isInReport && (
+        {isOnline && error && error !== dismissed && !isInReport && !isAlert && (
           <Callout
             tone="fail"
             title={error}
@@ -40,13 +43,21 @@ export function Banners({ screen }: { screen: ScreenId }): VNode {
           shown
             .slice(0, ALERTS_SHOWN)
             .map((alert) => (
-              <ProblemCallout key={alert.code + alert.devices} problem={alert} action={MENDS[alert.code]?.(alert)} />
+              <ProblemCallout
+                key={alert.code + alert.devices + alert.message}
+                problem={alert}
+                action={MENDS[alert.code]?.(alert)}
+              />
             ))}
         {isOnline && shown.length > ALERTS_SHOWN && (
           <Callout
             tone="warn"
-            title={`${counted(shown.length - ALERTS_SHOWN, 'more alert')} of this kind`}
-            action={<Button onPress={() => calibrate()}>Calibrate all units</Button>}
+            title={`${counted(shown.length - ALERTS_SHOWN, 'more alert')}. “roomlight status” lists them all.`}
+            action={
+              shown.slice(ALERTS_SHOWN).some(({ code }) => MENDS[code] === recalibrate) ? (
+                <Button onPress={() => calibrate()}>Calibrate all units</Button>
+              ) : undefined
+            }
           />
         )}
         {isOnline && idle.length > 0 && (
@@ -82,13 +93,26 @@ function recalibrate({ devices: [device] }: Problem): VNode {
   );
 }
 
+const rescanButton = (): VNode => (
+  <Button look="primary" icon="again" onPress={rescan}>
+    Rescan the room
+  </Button>
+);
+
 const MENDS: Record<string, (alert: Problem) => VNode> = {
   'unit-bumped': recalibrate,
   'display-changed': recalibrate,
-  'furniture-moved': () => (
-    <Button look="primary" icon="again" onPress={rescan}>
-      Rescan the room
-    </Button>
+  'furniture-moved': rescanButton,
+  'room-mismatch': () => (
+    <div class="row">
+      <Button onPress={() => post(overview().undo === 'the import' ? 'room/undo' : 'rollback')}>Undo the import</Button>
+      {rescanButton()}
+    </div>
+  ),
+  'game-failed': () => (
+    <a class="button" href="#play">
+      Choose a game
+    </a>
   ),
 };
 

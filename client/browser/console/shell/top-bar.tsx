@@ -4,7 +4,14 @@ import { Button } from '../ui/button.js';
 import { Icon, type IconName } from '../ui/icon.js';
 import { sentenceCase } from '../words.js';
 
-export const JOB_WORDS = { aim: 'Checking the aim', calibrate: 'Calibrating', scan: 'Scanning the room' };
+export const JOB_WORDS = {
+  aim: 'Checking the aim',
+  calibrate: 'Calibrating',
+  scan: 'Scanning the room',
+  import: 'Importing',
+  level: 'Levelling the room',
+  rollback: 'Rolling back',
+};
 
 function activity(): [IconName, string] {
   const { job, game, hasRoom } = overview();

@@ -9,8 +9,8 @@ export interface Question {
   /** The word on the button that goes ahead. */
   action: string;
   isDangerous?: boolean;
-  /** Gets the fields in `body`. If it fails, the dialog stays open and says why. */
-  onConfirm(fields: FormData): unknown;
+  /** Gets the fields in `body`. If it fails, the dialog stays open and says why. `closed` fires when it is left. */
+  onConfirm(fields: FormData, closed: AbortSignal): unknown;
 }
 
 const question = signal<Question | null>(null);
@@ -24,12 +24,13 @@ export const Dialog = (): VNode | null => question.value && <OpenDialog {...ques
 function OpenDialog({ title, body, action, isDangerous, onConfirm }: Question): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [state, setState] = useState({ isBusy: false, error: '' });
+  const [closing] = useState(() => new AbortController());
   const id = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const confirm = async (form: HTMLFormElement): Promise<void> => {
     setState({ isBusy: true, error: '' });
     try {
-      await onConfirm(new FormData(form));
+      await onConfirm(new FormData(form), closing.signal);
       dialog.current?.close();
     } catch (error) {
       setState({ isBusy: false, error: messageOf(error) });
@@ -40,6 +41,7 @@ function OpenDialog({ title, body, action, isDangerous, onConfirm }: Question): 
       ref={dialog}
       aria-labelledby={id}
       onClose={() => {
+        closing.abort();
         question.value = null;
       }}
     >

@@ -1,0 +1,67 @@
+import type { Clock } from '../../shared/devices/clock.js';
+import { messageOf, RefusedError } from '../../shared/errors.js';
+import type { Show } from '../show/show.js';
+import type { SiteModel } from '../site/site-model.js';
+import type { Units } from '../units/units.js';
+import { resume } from './capture/live-devices.js';
+import { Job, type JobContext, type JobKind } from './job.js';
+
+export interface RunnerOptions {
+  model: SiteModel;
+  units: Units;
+  show: Show;
+  clock: Clock;
+  /** A job has made progress, or has ended. */
+  onChange(): void;
+}
+
+const DOINGS = { import: 'importing a file', level: 'levelling the room', rollback: 'rolling back' };
+
+/** Runs one job at a time. Only one that needs the projectors interrupts the show. */
+export class JobRunner {
+  current: Job | null = null;
+  /** How many jobs have taken the projectors. */
+  interruptions = 0;
+  /** Why the last of those failed, if it did. */
+  error: string | null = null;
+
+  constructor(private readonly options: RunnerOptions) {}
+
+  requireIdle(): void {
+    const job = this.current;
+    if (!job) return;
+    throw new RefusedError(
+      `The master is ${job.mode ?? DOINGS[job.kind as keyof typeof DOINGS]}. Try again when it has finished.`,
+    );
+  }
+
+  requireProjectors(): void {
+    if (this.current?.mode) this.requireIdle();
+  }
+
+  async run<T>(kind: JobKind, work: (context: JobContext) => Promise<T>): Promise<T> {
+    this.requireIdle();
+    const { model, show, clock, onChange } = this.options;
+    const job = new Job(kind, clock);
+    const units = this.options.units.connected;
+    const onProgress = (message: string, fraction: number): void => {
+      job.report(message, fraction);
+      onChange();
+    };
+    const run = (): Promise<T> => work({ model, units, clock, onProgress, signal: job.signal });
+    this.current = job;
+    try {
+      if (!job.mode) return await run();
+      this.interruptions++;
+      this.error = null;
+      return await show.interruptedBy(run);
+    } catch (error) {
+      if (job.mode && error !== job.signal.reason) this.error = messageOf(error);
+      throw error;
+    } finally {
+      if (job.mode) await resume(units);
+      this.current = null;
+      onChange();
+    }
+  }
+}

@@ -1,0 +1,208 @@
+import { basename } from 'node:path';
+import type { Logger } from 'pino';
+import type { Clock } from '../../shared/devices/clock.js';
+import { InputError, messageOf, RefusedError } from '../../shared/errors.js';
+import type { SavedLayout } from '../../shared/mapping/layout/layout.js';
+import type { Feed } from '../../shared/protocol/feed.js';
+import { ArrangementStore } from '../site/arrangement-store.js';
+import { readChosenExperience, saveChosenExperience } from '../site/chosen-experience.js';
+import { readConfirmedLayout } from '../site/layout-store.js';
+import type { SetAside } from '../site/set-aside.js';
+import type { SiteModel } from '../site/site-model.js';
+import type { Tracking } from '../tracking/tracking.js';
+import { Failures } from './failures.js';
+import { DEFAULT_EXPERIENCE } from './game/catalogue.js';
+import { buildExperience, builtInExperiences, type Experience } from './game/experience.js';
+import { RunningGame } from './game/running-game.js';
+import { describeGameFault } from './game/source-places.js';
+
+export type ShowState = 'stopped' | 'starting' | 'playing' | 'paused' | 'interrupted' | 'failed';
+
+export interface ShowOptions {
+  feed: Feed;
+  model: SiteModel;
+  tracking: Tracking;
+  setAside: SetAside;
+  seed: number;
+  clock: Pick<Clock, 'now'>;
+  log: Logger;
+}
+
+/** What plays in the room. It keeps the chosen game running, and follows the site's changes. */
+export class Show {
+  readonly game: RunningGame;
+  readonly failures: Failures;
+  /** One of the installer's tools, in place of the game. No game sees its unconfirmed layout. */
+  tool: { experience: Experience; layout?: SavedLayout } | null = null;
+  /** Null until the site's choice has been read. It has no build while that fails. */
+  private chosen: { nameOrPath: string; build: Experience | null } | null = null;
+  private phase: Exclude<ShowState, 'paused'> = 'stopped';
+  private isWanted = true;
+  /** Counts all that stops or starts a game. The newest has the last word. */
+  private turn = 0;
+  private starts = 0;
+  private readonly arrangements: ArrangementStore;
+
+  constructor(private readonly options: ShowOptions) {
+    const { feed, model, tracking, setAside, clock } = options;
+    this.failures = new Failures(clock);
+    this.arrangements = new ArrangementStore(model.site, setAside);
+    this.game = new RunningGame(feed, {
+      onFault: (fault) => this.fail(`${this.experience?.name} stopped: ${describeGameFault(fault)}`),
+      onArranged: (arrangement) => this.arrangements.save(arrangement),
+    });
+    tracking.subscribe((input, time) => this.game.input(input, time));
+    model.subscribe(() => {
+      if (this.phase === 'interrupted' || (model.room && this.game.follow(model.room, model.rig))) return;
+      void this.restart(this.game.isPaused);
+    });
+  }
+
+  get state(): ShowState {
+    return this.phase === 'playing' && this.game.isPaused ? 'paused' : this.phase;
+  }
+
+  /** The tool on show, or else the chosen game. */
+  get experience(): Experience | null {
+    return this.tool?.experience ?? this.chosen?.build ?? null;
+  }
+
+  /** Of the game to play, even while it is stopped, broken or gives way to a tool. */
+  get chosenName(): string {
+    return this.chosen?.build?.name ?? basename(this.chosen?.nameOrPath ?? '');
+  }
+
+  /** Starts what is named, which must build. Without a name it resumes the site's choice, and stays dark if it cannot. */
+  async open(nameOrPath?: string): Promise<void> {
+    if (nameOrPath !== undefined) await this.choose(nameOrPath);
+    await this.restart();
+  }
+
+  /** Plays a game, or the chosen one afresh. A game that is named is kept with the site. */
+  async play(nameOrPath?: string): Promise<void> {
+    const given = nameOrPath ?? this.chosen?.nameOrPath ?? DEFAULT_EXPERIENCE;
+    await this.choose(given, () => this.requireStage());
+    [this.tool, this.isWanted] = [null, true];
+    await this.switchOver();
+    if (nameOrPath === undefined || !this.chosen) return;
+    await saveChosenExperience(this.options.model.site, this.chosen.nameOrPath).catch((error: unknown) =>
+      this.options.log.warn(`A restart will not resume this experience. ${messageOf(error)}`),
+    );
+  }
+
+  /** Null brings back what was there. */
+  async showTool(name: string | null, layout?: SavedLayout): Promise<void> {
+    if (name === null && !this.tool) return;
+    const tool = name === null ? null : { experience: await buildExperience(name), layout };
+    this.requireStage();
+    this.tool = tool;
+    await this.switchOver();
+  }
+
+  /** Leaves the projectors dark until the next `play`. */
+  async stop(): Promise<void> {
+    this.requireStage();
+    [this.tool, this.isWanted] = [null, false];
+    await this.switchOver();
+  }
+
+  setPaused(isPaused: boolean): void {
+    if (this.phase !== 'playing' && this.phase !== 'starting') throw new RefusedError('No game is running.');
+    this.game.setPaused(isPaused);
+  }
+
+  /** Stops the game while other work has the projectors, and brings back whatever there is to play afterwards. */
+  async interruptedBy<T>(work: () => Promise<T>): Promise<T> {
+    const { isPaused } = this.game;
+    try {
+      await this.halt('interrupted');
+      return await work();
+    } finally {
+      await this.restart(isPaused);
+    }
+  }
+
+  /** Call this often. It starts a failed game again once its pause is over. */
+  review(): void {
+    this.options.tracking.askForParticles(this.game.wantsParticles);
+    if (this.phase !== 'failed' || !this.failures.isRetryDue) return;
+    // Its files may have been mended.
+    if (this.chosen) this.chosen.build = null;
+    void this.restart();
+  }
+
+  async close(): Promise<void> {
+    [this.tool, this.isWanted] = [null, false];
+    await this.halt('stopped');
+    await this.arrangements.read().catch(() => {});
+  }
+
+  private requireStage(): void {
+    if (this.phase === 'interrupted')
+      throw new RefusedError('The projectors are in use. Try again when that has finished.');
+    if (!this.options.model.room) throw new RefusedError('There is no room to play in yet. Calibrate first.');
+  }
+
+  private async choose(nameOrPath: string, check = (): void => {}): Promise<void> {
+    const build = await buildExperience(nameOrPath);
+    check();
+    this.chosen = { nameOrPath: builtInExperiences().includes(nameOrPath) ? nameOrPath : build.folder, build };
+  }
+
+  private async switchOver(): Promise<void> {
+    this.failures.clear();
+    await this.restart();
+    if (this.failures.reason) throw new InputError(this.failures.reason);
+  }
+
+  private async restart(isPaused = false): Promise<void> {
+    const { model, setAside, seed, tracking } = this.options;
+    if (!this.isWanted && !this.tool) return this.halt('stopped');
+    const turn = ++this.turn;
+    this.phase = 'starting';
+    try {
+      const experience = this.tool?.experience ?? (await this.chosenBuild());
+      const layout = this.tool?.layout ?? (await readConfirmedLayout(model.site, setAside));
+      const arrangements = await this.arrangements.read();
+      if (turn !== this.turn) return;
+      const { room, rig } = model;
+      if (!room) return await this.halt('stopped');
+      // Each start has its own seed, so that no group of players gets the game of the one before.
+      const started = this.game.start(experience, { room, rig, layout, arrangements }, seed + this.starts++);
+      if (isPaused) this.game.setPaused(true);
+      await started;
+      if (turn !== this.turn) return;
+      this.phase = 'playing';
+      this.failures.notePlaying();
+      tracking.askForParticles(this.game.wantsParticles);
+    } catch (error) {
+      if (turn === this.turn)
+        this.fail(`${this.chosenName || 'The chosen experience'} cannot be started: ${messageOf(error)}`);
+    }
+  }
+
+  private async chosenBuild(): Promise<Experience> {
+    const stored = this.chosen ? null : await readChosenExperience(this.options.model.site);
+    this.chosen ??= { nameOrPath: stored ?? DEFAULT_EXPERIENCE, build: null };
+    const { chosen } = this;
+    chosen.build ??= await buildExperience(chosen.nameOrPath);
+    return chosen.build;
+  }
+
+  private fail(reason: string): void {
+    this.options.log.error({ code: 'game-failed' }, reason);
+    this.failures.add(reason);
+    void this.halt('failed');
+  }
+
+  private halt(phase: 'stopped' | 'interrupted' | 'failed'): Promise<void> {
+    const { room, rig } = this.options.model;
+    this.turn++;
+    this.phase = phase;
+    const stopped = this.game.stop();
+    // Units place their sensors by the stage, so it stays, and players are still tracked.
+    if (room && phase !== 'interrupted')
+      this.options.feed.apply({ type: 'stage', stage: { rig, room, experience: null } });
+    return stopped;
+  }
+}

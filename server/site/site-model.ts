@@ -1,0 +1,188 @@
+import { existsSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
+import { reportPage } from '../../calibration/quality/report-page.js';
+import { messageOf } from '../../shared/errors.js';
+import type { SiteContents } from '../../shared/protocol/overview.js';
+import { type CalibrationReport, type Problem, verdictOf } from '../../shared/rig/report.js';
+import type { Rig } from '../../shared/rig/rig.js';
+import { NO_MESH, type Room } from '../../shared/room/room.js';
+import { installersTags, keepingTags } from '../../shared/room/tags.js';
+import { Turns } from '../turns.js';
+import { lockForEditing, requireNoMaster } from './lock.js';
+import { Site, type SiteFiles } from './site.js';
+import type { Spare } from './spare-format.js';
+import { NewerFormatError } from './versioned-json.js';
+
+export interface SiteChange extends Omit<SiteFiles, 'spare'> {
+  /** It replaces the rig or the room as a whole, so what was there goes into the history. */
+  isReplacement?: boolean;
+}
+
+/** A site's rig and room. The command line and the master change them only through this. */
+export class SiteModel implements SiteContents {
+  rig: Rig | null = null;
+  room: Room | null = null;
+  revision = 0;
+  /** Why the rig or the room could not be read. */
+  private damage: Partial<Record<keyof SiteContents, unknown>> = {};
+  private spare: Spare | null = null;
+  private readonly turns = new Turns();
+  private readonly listeners = new Set<() => void>();
+
+  private constructor(readonly site: Site) {}
+
+  /** For the master, once it holds the site. */
+  static async open(site: Site): Promise<SiteModel> {
+    const lock = await lockForEditing(site.folder);
+    try {
+      const model = await new SiteModel(site).load();
+      await model.renewSpare();
+      return model;
+    } finally {
+      lock.release();
+    }
+  }
+
+  /** For a command. It waits for other commands, and is refused while a master runs. */
+  static async edit<T>(folder: string, work: (model: SiteModel) => Promise<T>): Promise<T> {
+    const site = new Site(folder);
+    const isNew = !existsSync(site.folder);
+    const lock = await lockForEditing(site.folder);
+    try {
+      await requireNoMaster(site.folder);
+      return await work(await new SiteModel(site).load());
+    } finally {
+      lock.release();
+      // Only an empty folder goes.
+      if (isNew) await rmdir(site.folder).catch(() => {});
+    }
+  }
+
+  get alerts(): Problem[] {
+    const remedy = 'The console can also calibrate again, or go back to an earlier calibration.';
+    return Object.values(this.damage).map((error) => ({
+      code: 'site-damaged',
+      severity: 'fail',
+      devices: [],
+      message: messageOf(error),
+      remedy,
+    }));
+  }
+
+  /** What a new rig or room carries over. Of a damaged room, only the tags are left. */
+  get remembered(): SiteContents {
+    const { rig, room, damage, spare } = this;
+    const bare = spare && { surfaces: [], mesh: NO_MESH, plan: { rooms: [], openings: [] }, tags: spare.tags };
+    return { rig: damage.rig ? (spare?.rig ?? null) : rig, room: damage.room ? bare : room };
+  }
+
+  requireRoom(): Room {
+    if (this.damage.room) throw this.damage.room;
+    return this.room ?? this.site.missing('room');
+  }
+
+  /** Null if the site has none. */
+  soundRig(): Rig | null {
+    if (this.damage.rig) throw this.damage.rig;
+    return this.rig;
+  }
+
+  subscribe(listener: () => void): void {
+    this.listeners.add(listener);
+  }
+
+  /** One change at a time, each worked out from the result of the last, and in force only once it is saved. */
+  commit(change: () => SiteChange): Promise<void> {
+    return this.turns.take(async () => {
+      const { isReplacement, ...files } = change();
+      const { rig = this.rig, room = this.room } = files;
+      const spare = spareOf({ ...this.remembered, ...files });
+      const replacesDamage = (files.rig && this.damage.rig) || (files.room && this.damage.room);
+      if (isReplacement || replacesDamage) await this.site.saveCalibration({ ...files, spare });
+      else await this.site.save({ ...(await this.withoutDoubtOfUp(rig)), ...files, spare });
+      if (files.rig) delete this.damage.rig;
+      if (files.room) delete this.damage.room;
+      Object.assign(this, { rig, room, spare });
+      this.announce();
+    });
+  }
+
+  /** A room from a file or a sample. The rig and the tags stay. */
+  importRoom(room: Room): Promise<void> {
+    return this.commit(() => ({
+      room: { ...keepingTags(room, this.remembered.room), isUnscanned: true },
+      isReplacement: true,
+    }));
+  }
+
+  /** A rig from a file, in that file's own world. The room stays. */
+  importRig(rig: Rig): Promise<void> {
+    return this.commit(() => ({
+      rig,
+      ...(this.room && { room: { ...this.room, isUnscanned: true } }),
+      isReplacement: true,
+    }));
+  }
+
+  rollBack(steps: number): Promise<void> {
+    return this.turns.take(async () => {
+      await this.site.rollBack(steps, this.remembered.room);
+      await this.load();
+      await this.renewSpare();
+      this.announce();
+    });
+  }
+
+  private async load(): Promise<this> {
+    const damage: SiteModel['damage'] = {};
+    const noting =
+      (part: keyof SiteContents) =>
+      (error: unknown): null => {
+        if (error instanceof NewerFormatError) throw error;
+        damage[part] = error;
+        return null;
+      };
+    const rig = await this.site.readRig().catch(noting('rig'));
+    const room = await this.site.readRoom().catch(noting('room'));
+    return Object.assign(this, { rig, room, damage, spare: await this.site.readSpare() });
+  }
+
+  /** An earlier release left none, and a full disk must not keep a room from playing. */
+  private async renewSpare(): Promise<void> {
+    const spare = spareOf(this.remembered);
+    if (!(this.rig || this.room) || JSON.stringify(spare) === JSON.stringify(this.spare)) return;
+    this.spare = spare;
+    await this.site.save({ spare }).catch(() => {});
+  }
+
+  /** The report, once the installer has settled which way is up. */
+  private async withoutDoubtOfUp(rig: Rig | null): Promise<SiteFiles> {
+    const doubtful =
+      this.rig?.up === 'doubtful' && rig?.up === 'given' && (await this.site.readReport().catch(() => null));
+    if (!doubtful) return {};
+    const problems = doubtful.problems.filter(({ code }) => code !== 'up-uncertain');
+    return reportFiles({ ...doubtful, problems, verdict: verdictOf(problems) }, rig);
+  }
+
+  private announce(): void {
+    this.revision++;
+    for (const listener of this.listeners) listener();
+  }
+}
+
+export function reportFiles(
+  report: CalibrationReport,
+  { sensors }: { sensors: { name: string }[] },
+): { report: CalibrationReport; reportPage: string } {
+  return {
+    report,
+    reportPage: reportPage(
+      report,
+      sensors.map(({ name }) => name),
+    ),
+  };
+}
+
+function spareOf({ rig = null, room = null }: Partial<SiteContents>): Spare {
+  return { rig, tags: installersTags(room), isUnscanned: room?.isUnscanned };
+}

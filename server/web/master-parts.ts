@@ -1,0 +1,62 @@
+import type { Logger } from 'pino';
+import type { Clock } from '../../shared/devices/clock.js';
+import type { Feed } from '../../shared/protocol/feed.js';
+import type { Status } from '../../shared/protocol/messages.js';
+import type { Progress } from '../../shared/protocol/overview.js';
+import type { Problem } from '../../shared/rig/report.js';
+import type { JobRunner } from '../jobs/job-runner.js';
+import type { RoomJobs } from '../jobs/room-jobs.js';
+import type { Upkeep } from '../jobs/watch/upkeep.js';
+import type { LayoutEditor } from '../show/layout/layout-editor.js';
+import type { Show } from '../show/show.js';
+import type { SetAside } from '../site/set-aside.js';
+import type { Site } from '../site/site.js';
+import type { SiteModel } from '../site/site-model.js';
+import type { Tracking } from '../tracking/tracking.js';
+import { faultAlerts, missingDevices } from '../units/device-faults.js';
+import type { Units } from '../units/units.js';
+
+/** The parts that run one room. */
+export interface Master {
+  site: Site;
+  model: SiteModel;
+  setAside: SetAside;
+  feed: Feed;
+  units: Units;
+  tracking: Tracking;
+  show: Show;
+  layouts: LayoutEditor;
+  runner: JobRunner;
+  jobs: RoomJobs;
+  upkeep: Upkeep;
+  clock: Clock;
+  log: Logger;
+  readonly status: MasterStatus;
+}
+
+export interface MasterStatus extends Status {
+  progress: Progress | null;
+  /** A game or a file that has failed, devices that have, and signs that the rig no longer fits the room. */
+  alerts: Problem[];
+}
+
+export function statusOf({ model, setAside, units, show, runner, jobs, upkeep }: Master): MasterStatus {
+  const { connected } = units;
+  return {
+    mode: runner.current?.mode ?? (show.game.ticks > 0 ? 'playing' : 'idle'),
+    tick: show.game.ticks,
+    units: units.status,
+    experience: show.tool?.experience.name ?? (show.chosenName || null),
+    progress: runner.current?.progress ?? null,
+    calibration: jobs.calibration,
+    error: show.failures.reason ?? runner.error,
+    alerts: [
+      ...show.failures.alerts,
+      ...model.alerts,
+      ...faultAlerts(connected),
+      ...missingDevices(model.rig, connected),
+      ...upkeep.alerts,
+      ...setAside.alerts,
+    ],
+  };
+}
