@@ -1,6 +1,7 @@
 // The fixtures are files as this release wrote them. They are never rewritten: a new version gets a new folder.
+
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readLenses } from '../client/node/drivers/kinect-v2/lens-file.js';
@@ -124,6 +125,11 @@ test('a sensor’s measured lenses of version 1 open', async () => {
   expect((await readLenses(join(FIXTURES, 'sensor-lenses.json'))).depthLens.width).toBe(512);
 });
 
+test('a site’s spare of version 1 opens', async () => {
+  const spare = await new Site(join(dirname(FIXTURES), 'spare-version-1')).readSpare();
+  expect(spare).toMatchObject({ rig: null, tags: [{ name: 'fragile', size: [1, 1, 1] }], isUnscanned: true });
+});
+
 test('every format that the product names has a fixture', () => {
   const namesIn = (folders, files) =>
     folders
@@ -132,7 +138,7 @@ test('every format that the product names has a fixture', () => {
       .flatMap((path) => [...readFileSync(path, 'utf8').matchAll(/(roomlight-[\w-]+)['"],\s*"?version/g)])
       .map(([, name]) => name);
   const sources = ['client', 'server', 'shared'].map((folder) => join(PACKAGE_ROOT, folder));
-  expect(new Set(namesIn(sources, /(?<!\.test)\.ts$/))).toEqual(new Set(namesIn([FIXTURES], /\.json$/)));
+  expect(new Set(namesIn(sources, /(?<!\.test)\.ts$/))).toEqual(new Set(namesIn([dirname(FIXTURES)], /\.json$/)));
 });
 
 test('damaged input to every parser gives a clear error, and no crash, hang or large allocation', async () => {

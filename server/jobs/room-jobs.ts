@@ -77,7 +77,9 @@ export class RoomJobs {
   }
 
   async rollBack(steps: number): Promise<void> {
-    await this.runner.run('rollback', ({ model }) => model.rollBack(steps));
+    await this.runner.run('rollback', ({ model }) =>
+      model.rollBack(steps, (...given) => withSolver((solver) => solver.rollBackSite(...given))),
+    );
     this.forgetCalibration();
   }
 

@@ -34,10 +34,11 @@ export class Show {
   readonly failures: Failures;
   /** One of the installer's tools, in place of the game. No game sees its unconfirmed layout. */
   tool: { experience: Experience; layout?: SavedLayout } | null = null;
+  /** False from a `stop` until the next `play`, even while a tool is on show. */
+  isWanted = true;
   /** Null until the site's choice has been read. It has no build while that fails. */
   private chosen: { nameOrPath: string; build: Experience | null } | null = null;
   private phase: Exclude<ShowState, 'paused'> = 'stopped';
-  private isWanted = true;
   /** Counts all that stops or starts a game. The newest has the last word. */
   private turn = 0;
   private starts = 0;

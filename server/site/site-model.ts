@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { reportPage } from '../../calibration/quality/report-page.js';
-import { messageOf } from '../../shared/errors.js';
+import { InputError } from '../../shared/errors.js';
 import type { SiteContents } from '../../shared/protocol/overview.js';
 import { type CalibrationReport, type Problem, verdictOf } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
@@ -11,7 +11,7 @@ import { Turns } from '../turns.js';
 import { lockForEditing, requireNoMaster } from './lock.js';
 import { Site, type SiteFiles } from './site.js';
 import type { Spare } from './spare-format.js';
-import { NewerFormatError } from './versioned-json.js';
+import { readSite, rollBackSite, type StoredSite } from './stored-site.js';
 
 export interface SiteChange extends Omit<SiteFiles, 'spare'> {
   /** It replaces the rig or the room as a whole, so what was there goes into the history. */
@@ -23,19 +23,23 @@ export class SiteModel implements SiteContents {
   rig: Rig | null = null;
   room: Room | null = null;
   revision = 0;
-  /** Why the rig or the room could not be read. */
-  private damage: Partial<Record<keyof SiteContents, unknown>> = {};
+  private damage: StoredSite['damage'] = {};
   private spare: Spare | null = null;
   private readonly turns = new Turns();
   private readonly listeners = new Set<() => void>();
 
-  private constructor(readonly site: Site) {}
+  private constructor(
+    readonly site: Site,
+    stored: StoredSite,
+  ) {
+    Object.assign(this, stored);
+  }
 
   /** For the master, once it holds the site. */
   static async open(site: Site): Promise<SiteModel> {
     const lock = await lockForEditing(site.folder);
     try {
-      const model = await new SiteModel(site).load();
+      const model = new SiteModel(site, await readSite(site));
       await model.renewSpare();
       return model;
     } finally {
@@ -50,7 +54,7 @@ export class SiteModel implements SiteContents {
     const lock = await lockForEditing(site.folder);
     try {
       await requireNoMaster(site.folder);
-      return await work(await new SiteModel(site).load());
+      return await work(new SiteModel(site, await readSite(site)));
     } finally {
       lock.release();
       // Only an empty folder goes.
@@ -60,11 +64,11 @@ export class SiteModel implements SiteContents {
 
   get alerts(): Problem[] {
     const remedy = 'The console can also calibrate again, or go back to an earlier calibration.';
-    return Object.values(this.damage).map((error) => ({
+    return Object.values(this.damage).map((message) => ({
       code: 'site-damaged',
       severity: 'fail',
       devices: [],
-      message: messageOf(error),
+      message,
       remedy,
     }));
   }
@@ -77,13 +81,13 @@ export class SiteModel implements SiteContents {
   }
 
   requireRoom(): Room {
-    if (this.damage.room) throw this.damage.room;
+    if (this.damage.room) throw new InputError(this.damage.room);
     return this.room ?? this.site.missing('room');
   }
 
   /** Null if the site has none. */
   soundRig(): Rig | null {
-    if (this.damage.rig) throw this.damage.rig;
+    if (this.damage.rig) throw new InputError(this.damage.rig);
     return this.rig;
   }
 
@@ -124,27 +128,13 @@ export class SiteModel implements SiteContents {
     }));
   }
 
-  rollBack(steps: number): Promise<void> {
+  /** `run` lets the master have the files read on another thread. */
+  rollBack(steps: number, run = rollBackSite): Promise<void> {
     return this.turns.take(async () => {
-      await this.site.rollBack(steps, this.remembered.room);
-      await this.load();
+      Object.assign(this, await run(this.site.folder, steps, this.remembered.room));
       await this.renewSpare();
       this.announce();
     });
-  }
-
-  private async load(): Promise<this> {
-    const damage: SiteModel['damage'] = {};
-    const noting =
-      (part: keyof SiteContents) =>
-      (error: unknown): null => {
-        if (error instanceof NewerFormatError) throw error;
-        damage[part] = error;
-        return null;
-      };
-    const rig = await this.site.readRig().catch(noting('rig'));
-    const room = await this.site.readRoom().catch(noting('room'));
-    return Object.assign(this, { rig, room, damage, spare: await this.site.readSpare() });
   }
 
   /** An earlier release left none, and a full disk must not keep a room from playing. */

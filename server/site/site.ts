@@ -28,7 +28,7 @@ export interface SiteFiles {
   spare?: Spare;
 }
 
-const contentsOf = ({ rig, room, report, reportPage, spare }: SiteFiles): Record<string, string> => ({
+const contentsOf = ({ rig, room, report, reportPage, spare }: SiteFiles): Record<string, string | Uint8Array> => ({
   ...(spare && { 'spare.json': serialise(SPARE_FORMAT, spare) }),
   ...(report && { 'report.json': serialise(REPORT_FORMAT, report) }),
   ...(reportPage && { 'report.html': reportPage }),

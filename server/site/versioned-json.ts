@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../shared/errors.js';
 import { describeIssue } from '../../shared/validation.js';
@@ -23,15 +24,30 @@ const ARRAY_TYPES = {
   float32: Float32Array,
 };
 
+/** A mesh is saved again with every tag, and never changes. */
+const encoded = new WeakMap<ArrayBufferView, Buffer>();
+
+function base64Of(array: ArrayBufferView): Buffer {
+  const known =
+    encoded.get(array) ??
+    Buffer.from(Buffer.from(array.buffer, array.byteOffset, array.byteLength).toString('base64'), 'latin1');
+  encoded.set(array, known);
+  return known;
+}
+
 /** JSON that starts with its format and version. Typed arrays become `{ array, base64 }`, little-endian. */
-export function serialise<T extends object>({ name, version }: StoredFormat<T>, value: T): string {
+export function serialise<T extends object>({ name, version }: StoredFormat<T>, value: T): Buffer {
+  // Megabytes of base64 need no escaping, so they go in afterwards, where this mark stands.
+  const mark = randomUUID();
+  const arrays: Buffer[] = [];
   function packArrays(this: Record<string, unknown>, key: string, converted: unknown): unknown {
     const original = this[key];
     if (!ArrayBuffer.isView(original)) return converted;
-    const array = Object.entries(ARRAY_TYPES).find(([, type]) => original instanceof type)?.[0];
-    return { array, base64: Buffer.from(original.buffer, original.byteOffset, original.byteLength).toString('base64') };
+    arrays.push(base64Of(original));
+    return { array: Object.entries(ARRAY_TYPES).find(([, type]) => original instanceof type)?.[0], base64: mark };
   }
-  return `${JSON.stringify({ format: name, version, ...value }, packArrays, 1)}\n`;
+  const pieces = `${JSON.stringify({ format: name, version, ...value }, packArrays, 1)}\n`.split(mark);
+  return Buffer.concat(pieces.flatMap((piece, i) => [Buffer.from(piece), ...arrays.slice(i, i + 1)]));
 }
 
 function unpackArrays(_key: string, value: unknown): unknown {

@@ -6,6 +6,7 @@ import { type Random, seededRandom } from '../math/random.js';
 import { maxBy } from '../math/statistics.js';
 import { distance, type Vec2, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
+import { Coverage } from '../room/coverage.js';
 import type { Room } from '../room/room.js';
 import { surfaceUnder } from '../room/surface-under.js';
 import { type ControllerReading, LiveController } from './controller.js';
@@ -122,10 +123,21 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     if (definition.physics) this.physics = new Physics(this.space.terrain, this.dt);
   }
 
-  /** Takes new tags, labels and poses without a break. The mesh stays, and entities stay where they are. */
-  follow(room: Omit<Room, 'mesh'>, rig: Rig | null): void {
-    const venue = { ...this.venue, room: { ...room, mesh: this.venue.room.mesh }, rig };
-    this.space = new FreeSpace(venue.room, rig);
+  /**
+   * Takes new tags, labels and poses. The mesh stays, and entities stay where they are. Each step prepares a little, so
+   * that ticks can go on in between, and the last puts it all in force.
+   */
+  *follow(changed: Omit<Room, 'mesh'>, rig: Rig | null): Generator<void> {
+    const { mesh, surfaces: known } = this.venue.room;
+    // What has been worked out about an outline is kept by its identity.
+    const surfaces = changed.surfaces.map((surface, i) => ({ ...surface, outline: known[i].outline }));
+    const venue = { ...this.venue, room: { ...changed, mesh, surfaces }, rig };
+    for (const sensor of rig?.sensors ?? []) yield void new Coverage(venue.room, { sensors: [sensor], projectors: [] });
+    for (const projector of rig?.projectors ?? [])
+      yield void new Coverage(venue.room, { sensors: [], projectors: [projector] });
+    const space = new FreeSpace(venue.room, rig);
+    yield void space.coverage.isReachable([0, 0, 0]);
+    this.space = space;
     renewRoom(this.room, gameRoom(venue, this.occupants, this.space));
     this.walking = new Walking(this.space, this);
   }

@@ -13,19 +13,24 @@ const MIN_STANDING_AREA_M2 = 0.3;
 
 /** What a player can touch without climbing on anything. */
 export class Reach {
-  private readonly map: FloorMap;
   private readonly standing: Raster;
   private readonly floorY: number;
 
   constructor(private readonly room: Room) {
-    this.map = new FloorMap(room);
+    const map = new FloorMap(room);
     this.floorY = floorYOf(room);
-    this.standing = this.map.raster.blank();
+    this.standing = map.raster.blank();
     const { cells, cellM } = this.standing;
     const step = Math.max(cellM, STANDING_CLEARANCE_M);
     for (let i = 0; i < cells.length; i++) {
-      const [x, z] = this.standing.centreOf(i);
-      cells[i] = Number([0, -step, step].every((by) => this.map.isFree(x + by, z) && this.map.isFree(x, z + by)));
+      const { 0: x, 1: z } = this.standing.centreOf(i);
+      cells[i] = Number(
+        map.isFree(x, z) &&
+          map.isFree(x - step, z) &&
+          map.isFree(x + step, z) &&
+          map.isFree(x, z - step) &&
+          map.isFree(x, z + step),
+      );
     }
     for (const island of this.standing.islands())
       if (island.length * cellM ** 2 < MIN_STANDING_AREA_M2) for (const i of island) cells[i] = 0;

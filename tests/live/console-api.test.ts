@@ -65,6 +65,8 @@ test('a card stays on the wall until it is taken down, or a job needs the projec
   expect(onWall()).toBeNull();
   await post('units/show', { card: 'focus' });
   await post('room/tag', { name: 'rug', surface: served.master.model.room.surfaces[0].id });
+  expect((await overview()).units[0].projectors[0].card).toBe('focus');
+  await served.master.runner.run('aim', async () => {});
   expect([onWall(), (await overview()).units[0].projectors[0].card]).toEqual([null, null]);
 });
 
@@ -83,7 +85,7 @@ test('a cancelled calibration changes nothing, is no error, and the game comes b
 
 test('a scan with the sensor covered is refused, and the room stays', async () => {
   const { master } = served;
-  const [{ room }, { installation }] = [master, units.simulation.world];
+  const [{ room }, { installation }] = [master.model, units.simulation.world];
   units.simulation.rearrange({ ...installation, room: { ...installation.room, solids: [] } });
   expect(await refusal(await post('scan'))).toEqual([409, expect.stringMatching(/no usable depth/)]);
   units.simulation.rearrange(installation);

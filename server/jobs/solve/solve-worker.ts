@@ -8,12 +8,13 @@ import { exportAs } from '../../formats/export/export-site.js';
 import { readRoomFile } from '../../formats/import/read-room.js';
 import { Ensemble } from '../../formats/toolkit/read-ensemble.js';
 import { relevel } from '../../reconstruction/corrections.js';
+import { rollBackSite } from '../../site/stored-site.js';
 import { rebuildRoom } from './rebuild-room.js';
 import { solveSite } from './solve-site.js';
 
 const readRigFile = async (path: string): Promise<Rig> => (await Ensemble.read(path)).rig();
 
-const solver = { solveSite, rebuildRoom, readRigFile, readRoomFile, relevel, exportAs };
+const solver = { solveSite, rebuildRoom, readRigFile, readRoomFile, relevel, exportAs, rollBackSite };
 
 export type Solver = typeof solver;
 

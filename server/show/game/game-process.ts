@@ -25,6 +25,8 @@ const { code, venue, seed, saved } = await startSupervised<GameStart, GameComman
 const encoder = new DeltaEncoder();
 let epoch = 0;
 let isPaused = false;
+/** A change to the room that is being prepared. */
+let following: Generator<void> | null = null;
 /** From an exception until the next reload. */
 let isBroken = false;
 
@@ -100,11 +102,7 @@ async function reload(newCode: GameCode): Promise<void> {
 onCommand = (command): void => {
   if (command.type === 'reload') void reload(command.code);
   else if (command.type === 'input') guarded(() => take(command.input, command.time));
-  else if (command.type === 'follow')
-    guarded(() => {
-      allowSeconds(LONGEST_START_SECONDS);
-      game.follow(command.room, command.rig);
-    });
+  else if (command.type === 'follow') following = game.follow(command.room, command.rig);
   else if (command.isPaused !== isPaused)
     guarded(() => {
       isPaused = command.isPaused;
@@ -128,5 +126,9 @@ for (;;) {
   } catch (error) {
     if (!isBroken) breakWith(error);
   }
+  if (following)
+    guarded(() => {
+      if (following?.next().done) following = null;
+    });
   await clock.sleep(isFrozen() ? game.dt : epoch + game.time - clock.now());
 }

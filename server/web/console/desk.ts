@@ -69,7 +69,7 @@ export class Desk {
       units: this.units.overview,
       game: {
         experience: show.chosenName,
-        state: GAME_STATES[room ? show.state : 'stopped'],
+        state: GAME_STATES[room && show.isWanted ? show.state : 'stopped'],
         tool: show.tool?.experience.name ?? null,
       },
       output: master.feed.output,

@@ -22,6 +22,9 @@ const fileName = (index: number, name: string): string => `${index + 1}-${name.r
 /** A zip of what someone needs to help from afar. */
 export async function supportBundle(desk: Desk, withImages: boolean): Promise<Uint8Array> {
   const { master, access, aim } = desk;
+  // Nothing logs a token, but a game or a user may have written one somewhere.
+  const withoutTokens = (text: string): string =>
+    text.replace(/[0-9a-f]{48}/g, (word) => (access.keyring.ownerOf(word) ? '[token]' : word));
   const files: Files = {
     'versions.json': json({
       roomlight: packageVersion(),
@@ -40,7 +43,10 @@ export async function supportBundle(desk: Desk, withImages: boolean): Promise<Ui
     ...(master.jobs.failure && { 'failed-report.json': json(master.jobs.failure.report) }),
     ...(withImages && (await images(desk))),
   };
-  for (const name of withImages ? [...SITE_FILES, ROOM_FILE] : SITE_FILES) {
+  // As bytes, since a search of it for tokens would hold up the game. Its only text is the tags' names.
+  const room = withImages && (await readFile(master.site.path(ROOM_FILE)).catch(() => null));
+  if (room && !master.model.room?.tags.some(({ name }) => withoutTokens(name) !== name)) files[ROOM_FILE] = room;
+  for (const name of SITE_FILES) {
     const text = await readFile(master.site.path(name), 'utf8').catch(() => null);
     if (text !== null) files[name] = text;
   }
@@ -48,9 +54,6 @@ export async function supportBundle(desk: Desk, withImages: boolean): Promise<Ui
     files[`logs/${fileName(i, link.name)}.jsonl`] = await link.call('log', null);
   });
   await Promise.allSettled(logs);
-  // Nothing logs a token, but a game or a user may have written one somewhere.
-  const withoutTokens = (text: string): string =>
-    text.replace(/[0-9a-f]{48}/g, (word) => (access.keyring.ownerOf(word) ? '[token]' : word));
   const entries = Object.entries(files).map(([name, contents]) => [
     name,
     typeof contents === 'string' ? Buffer.from(withoutTokens(contents)) : contents,
