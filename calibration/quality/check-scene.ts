@@ -19,6 +19,7 @@ import { problem } from './problems.js';
 const MIN_GHOST_OUTLINE = { length: 60, share: 0.13 };
 /** In inverse metres. It breaks stripes even when the projector is only a hand's width from the camera. */
 const SURELY_DEEP_STEP = 0.07;
+const MAX_CROSSED_SHARE = 0.3;
 /** An image edge confirms a depth edge when it is this near, in depth pixels, and has this weight. */
 const CONFIRMING = { pixels: 1.5, weight: 0.15 };
 /** In depth pixels. */
@@ -28,7 +29,7 @@ const MIN_POINTS_IN_CELL = 3;
 const APART = { metres: 0.07, pixels: 1.5, timesUsual: 6 };
 /** A code of some other surface misses only along the line of parallax. One that has bounced misses any way. */
 const MAX_MISS_ACROSS = { pixels: 1, share: 0.12 };
-const MIN_CHANGE = { areaM2: 0.12, share: 0.035, cells: 40 };
+const MIN_CHANGE = { areaM2: 0.12, share: 0.06, cells: 40 };
 const MIN_PATCH_CELLS = 10;
 const MIN_OUTLINE_CELLS = 3;
 
@@ -53,7 +54,11 @@ export function checkOutlines(sensors: CapturedSensor[], beliefs: ColorBelief[],
       const lit = view.edges.filter(({ stripes, gap }) => stripes !== 'none' && gap < WIDE_GAP);
       // Stripes run across a shallow step too. The edges at which they do break show how deep is deep enough.
       const breaks = lit.filter(({ stripes }) => stripes === 'broken').map(({ step }) => step);
-      const deepEnough = Math.min(SURELY_DEEP_STEP, quantile(breaks, 0.25) || SURELY_DEEP_STEP);
+      const usual = Math.min(SURELY_DEEP_STEP, quantile(breaks, 0.25) || SURELY_DEEP_STEP);
+      // If they also run across outlines that the pictures do show, the projector is too near the camera to tell.
+      const real = lit.filter((edge) => edge.step >= usual && isConfirmed(edge));
+      const crossed = real.filter(({ stripes }) => stripes === 'unbroken').length;
+      const deepEnough = crossed > MAX_CROSSED_SHARE * real.length ? SURELY_DEEP_STEP : usual;
       const ghosts = lit.filter(
         (edge) => edge.stripes === 'unbroken' && edge.step >= deepEnough && !isConfirmed(edge),
       ).length;
@@ -115,7 +120,8 @@ export function checkSurfaces(
       const { depth, behind, missPx } = cells.get(cell) as Cell;
       return around(cell).some((next) => {
         const beside = [cells.get(next), cells.get(2 * next - cell)].find((each) => each?.behind === 0);
-        if (!beside || Math.abs(behind) < 2 * APART.metres || beside.missPx > missPx / 3) return false;
+        if (!beside || Math.abs(behind) < 2 * APART.metres || missPx < 2 * APART.pixels || beside.missPx > missPx / 3)
+          return false;
         // The scan steps at a thing that has gone, and runs on behind one that has come. Gloss does neither.
         return behind > 0 ? beside.depth - depth > behind / 3 : Math.abs(beside.depth - depth) < -behind / 3;
       });

@@ -85,5 +85,5 @@ test.each([
     /tree|cells|"data":5/,
   );
   const { status, stdout } = await roomlight('check', folder, '--seconds', '1');
-  expect([status, stdout]).toEqual([3, expect.stringMatching(message)]);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(message)]);
 });

@@ -1,7 +1,8 @@
-// Solving takes seconds, and the master must keep answering meanwhile.
+// Solving, importing and exporting take seconds, and the master must keep answering meanwhile.
 
 import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
+import { zipSync } from 'fflate';
 import { type ThreadPort, threadEndpoint } from '../../../shared/protocol/thread-endpoint.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import { exportAs } from '../../formats/export/export-site.js';
@@ -14,7 +15,7 @@ import { solveSite } from './solve-site.js';
 
 const readRigFile = async (path: string): Promise<Rig> => (await Ensemble.read(path)).rig();
 
-const solver = { solveSite, rebuildRoom, readRigFile, readRoomFile, relevel, exportAs, rollBackSite };
+const solver = { solveSite, rebuildRoom, readRigFile, readRoomFile, relevel, exportAs, rollBackSite, zip: zipSync };
 
 export type Solver = typeof solver;
 

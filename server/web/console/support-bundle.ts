@@ -1,9 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { arch, cpus, platform, release, totalmem } from 'node:os';
-import { promisify } from 'node:util';
-import { zip } from 'fflate';
 import { logTail } from '../../../shared/log-tail.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
+import { withSolver } from '../../jobs/solve/off-thread.js';
 import { packageVersion } from '../../package-paths.js';
 import { earlierRigs } from '../../site/rig-history.js';
 import type { Desk } from './desk.js';
@@ -58,7 +57,7 @@ export async function supportBundle(desk: Desk, withImages: boolean): Promise<Ui
     name,
     typeof contents === 'string' ? Buffer.from(withoutTokens(contents)) : contents,
   ]);
-  return promisify(zip)(Object.fromEntries(entries)) as Promise<Uint8Array>;
+  return withSolver((solver) => solver.zip(Object.fromEntries(entries)));
 }
 
 /** Whatever can be had without disturbing the game. */
