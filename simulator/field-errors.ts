@@ -5,25 +5,22 @@ import { DEGREE } from './vectors.js';
 
 /** The unit with the flaws of real devices, each drawn on its own. None of them is told to the product. */
 export function withFieldErrors({ name, sensor, projector }: TrueUnit, dice: Dice): TrueUnit {
-  const decentred = (optics: Optics, shift: () => number): Optics => ({
+  const decentred = (optics: Optics, reach: number): Optics => ({
     ...optics,
-    tangential: [shift(), shift()],
+    tangential: [dice.within(reach), dice.within(reach)],
   });
   const { focalX } = sensor.color;
   return {
     name,
     projector: {
       ...projector,
-      optics: decentred(projector.optics, () => {
-        const shift = dice.within(0.002);
-        return shift + 0.0025 * Math.sign(shift);
-      }),
+      optics: decentred(projector.optics, 0.002),
       blur: projector.blur + dice.between(0.2, 0.8),
     },
     sensor: {
       ...sensor,
-      depth: decentred(sensor.depth, () => dice.within(0.0003)),
-      color: decentred(sensor.color, () => dice.within(0.0003)),
+      depth: decentred(sensor.depth, 0.0003),
+      color: decentred(sensor.color, 0.0003),
       statedFocal: { depth: 1 + dice.within(0.004), color: 1 + dice.within(0.003) },
       statedColor: {
         turn: [dice.within(0.12 * DEGREE), dice.sign() * dice.between(0.04, 0.15) * DEGREE, dice.within(0.12 * DEGREE)],

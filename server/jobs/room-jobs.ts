@@ -64,14 +64,8 @@ export class RoomJobs {
     });
   }
 
-  /** It is cancelled when whoever sent the file stops waiting. */
-  async import(upload: Upload, abandoned: AbortSignal): Promise<'rig' | 'room'> {
-    abandoned.throwIfAborted();
-    const imported = await this.runner.run('import', (context) => {
-      const job = this.runner.current;
-      abandoned.addEventListener('abort', () => job?.cancel());
-      return importUpload(context, upload);
-    });
+  async import(upload: Upload): Promise<'rig' | 'room'> {
+    const imported = await this.runner.run('import', (context) => importUpload(context, upload));
     if (imported === 'rig') this.forgetCalibration();
     return imported;
   }

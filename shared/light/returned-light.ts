@@ -11,6 +11,8 @@ const MOVED_M = 0.08;
 const OTHER_SURFACE = 0.06;
 /** In cells: how far a measured colour is carried into what no camera saw. */
 const SPREAD = 6;
+/** Readings that differ by less than this share are taken for one colour and the camera's noise. */
+const SAME_LIGHT = 0.08;
 const SLOPE_STEP = 0.003;
 
 /** How much of one projector's white comes back from each part of its picture, in the room as it is now. */
@@ -35,7 +37,7 @@ export class ReturnedLight {
       this.strengths[cell] = strengthAlong(reach, ray, this.nearness[cell]);
       if (!measured || Math.abs(measured.depthMm[cell] / 1000 - 1 / this.nearness[cell]) > MOVED_M) continue;
       for (let i = 3 * cell; i < 3 * cell + 3; i++) {
-        this.light[i] = measured.light[i] / REFLECTION_UNIT;
+        this.light[i] = denoised(measured.light, i) / REFLECTION_UNIT;
         this.colors[i] = this.light[i] / this.strengths[cell];
       }
     }
@@ -86,6 +88,17 @@ export class ReturnedLight {
     }
     for (let channel = 0; channel < 3; channel++) result[channel] /= total;
   }
+}
+
+/** One channel of a cell, averaged with the pairs of opposite neighbours that are like it. Slopes and edges both stay. */
+function denoised(light: ProjectorReflection['light'], i: number): number {
+  const column = Math.floor(i / 3) % COLUMNS;
+  const steps = column > 0 && column < COLUMNS - 1 ? [1, COLUMNS - 1, COLUMNS, COLUMNS + 1] : [COLUMNS];
+  const isAlike = (other: number): boolean => Math.abs(light[other] - light[i]) < SAME_LIGHT * light[i];
+  const pairs = steps.filter((step) => isAlike(i - 3 * step) && isAlike(i + 3 * step));
+  return (
+    pairs.reduce((total, step) => total + light[i - 3 * step] + light[i + 3 * step], light[i]) / (1 + 2 * pairs.length)
+  );
 }
 
 /**

@@ -16,8 +16,9 @@ export interface Memory {
   residentMb: number;
 }
 
-/** Each build holds 1 MB, so that keeping one shows. The game weighs its own thread when its build asks for that. */
+/** Each build holds 1 MB, so that keeping one shows. The game weighs its own process when its build asks for that. */
 export const weighingGame = (build: number, weighs: boolean): string => `
+  import { setFlagsFromString } from 'node:v8';
   import { runInNewContext } from 'node:vm';
   import { defineGame } from 'roomlight/game';
   const ballast = Array.from({ length: 2 ** 17 }, (_, i) => i + 0.5);
@@ -28,6 +29,7 @@ export const weighingGame = (build: number, weighs: boolean): string => `
     tick(game) {
       if (game.every(0.5)) game.spawn('ball', { position: [0, ballast[1], 0] }, { lifetime: 2 });
       if (game.state.build === ${build}) return;
+      setFlagsFromString('--expose-gc');
       if (${weighs}) runInNewContext('gc(); gc();');
       const { heapUsed, external } = process.memoryUsage();
       game.state = { build: ${build}, bytes: heapUsed + external };

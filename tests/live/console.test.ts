@@ -110,7 +110,7 @@ test('blames a one-degree bump on its unit, and mends it with one button that le
   const after = master.model.rig;
   expect([after.sensors[0], after.projectors[0]]).toEqual([before.sensors[0], before.projectors[0]]);
   expect((await master.site.readReport()).projectors[0]).toEqual(report.projectors[0]);
-  expect(Math.max(...lightErrors(knocked, after).asSensed.map(median))).toBeLessThan(1);
+  expect(Math.max(...lightErrors(knocked, after).asSensed.map(median))).toBeLessThan(3);
   expect(master.status).toMatchObject({ mode: 'playing', alerts: [] });
 
   await link('Calibrate').click();

@@ -23,10 +23,9 @@ const LEFT_BY_A_KILL = `.upload.${process.pid}-0123abcd.partial`;
 const logged = [];
 let [served, master, units, stalledFor] = [null, null, null, 0];
 
-const post = (path, body = {}, signal = null) =>
+const post = (path, body = {}) =>
   fetch(new URL(`/api/${path}`, served.url), {
     method: 'POST',
-    signal,
     body: typeof body === 'string' ? body : JSON.stringify(body),
   });
 const run = () => master.feed.game.snapshot().run;
@@ -75,14 +74,13 @@ test('a running game takes tags, even several at once, and a corrected pose in i
   expect([run(), master.runner.interruptions, master.feed.stage.room.tags.length]).toEqual([before, 0, 2]);
 });
 
-test('an import shows its progress while the game plays, stops when it is abandoned, and leaves no folder', async () => {
-  const [before, leaving] = [master.model.room, new AbortController()];
-  const importing = post('import?name=room.obj', await objOf(room), leaving.signal).catch(() => {});
+test('an import shows its progress while the game plays, stops when it is cancelled, and leaves no folder', async () => {
+  const before = master.model.room;
+  const importing = post('import?name=room.obj', await objOf(room));
   const status = await until(() => master.status.progress && master.status);
   expect(status).toMatchObject({ mode: 'playing', progress: { message: expect.any(String) } });
-  leaving.abort();
-  await importing;
-  await until(() => !master.runner.current);
+  await post('cancel');
+  expect((await importing).status).toBe(409);
   expect(master.model.room).toBe(before);
   expect(readdirSync(site.folder).filter((name) => name.includes('upload'))).toEqual([]);
 });

@@ -29,8 +29,6 @@ export interface WebRequest {
   peer: Peer;
   /** The address at which the peer reached this server. */
   origin: URL;
-  /** Fires when the peer stops waiting for the answer. */
-  abandoned: AbortSignal;
 }
 
 export interface WebServerOptions extends ListenOptions {
@@ -84,7 +82,7 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
     return peer;
   };
 
-  const reply = async (request: IncomingMessage, abandoned: AbortSignal): Promise<Reply> => {
+  const reply = async (request: IncomingMessage): Promise<Reply> => {
     try {
       const peer = admit(request);
       const asked = `${request.socket instanceof TLSSocket ? 'https' : 'http'}://${request.headers.host}`;
@@ -93,7 +91,7 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
       const path = pathOf(request);
       const body = await (UPLOADS.paths.includes(path) ? readBytes(request, UPLOADS.bytes) : readJson(request));
       const query = new URLSearchParams(request.url?.slice(path.length));
-      const answer = await respond({ method: methodOf(request), path, query, body, peer, origin, abandoned });
+      const answer = await respond({ method: methodOf(request), path, query, body, peer, origin });
       return answer ?? jsonReply({ error: 'Not found.' }, 404);
     } catch (error) {
       const refusal = errorReply(error);
@@ -105,9 +103,7 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
   const http = createServer(
     { requestTimeout: UPLOADS.timeoutMs, headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 5000 },
     async (request, response) => {
-      const waiting = new AbortController();
-      response.on('close', () => response.writableEnded || waiting.abort());
-      const { status, type, body, headers } = await reply(request, waiting.signal);
+      const { status, type, body, headers } = await reply(request);
       // The rest of a refused body is not worth reading.
       const closing = status >= 400 && !request.complete && { connection: 'close' };
       response.writeHead(status, { ...HEADERS, 'content-type': type, ...closing, ...headers }).end(body);

@@ -72,10 +72,10 @@ export function roomRoutes({ edits }: Desk): Routes {
       return summaryOf(model.room);
     },
 
-    async 'POST /api/import'({ jobs }, bytes, { query, abandoned }) {
+    async 'POST /api/import'({ jobs }, bytes, { query }) {
       const { name, ...options } = parseBody(importing, Object.fromEntries(query));
       if (!(bytes instanceof Uint8Array)) throw new InputError('Send the file itself as the body.');
-      const run = (): Promise<string> => jobs.import({ name, bytes, options }, abandoned);
+      const run = (): Promise<string> => jobs.import({ name, bytes, options });
       // A rig takes the report with it, so a rollback undoes that.
       return jsonReply({ imported: await (/\.xml$/i.test(name) ? run() : edits.record('the import', run)) });
     },

@@ -65,7 +65,13 @@ function importFile(file: File): void {
     ),
     action: 'Import',
     async onConfirm(fields, closed) {
-      await post(withQuery('import', { name: file.name, ...filledIn(fields) }), file, closed);
+      await post(withQuery('import', { name: file.name, ...filledIn(fields) }), file, closed).catch(
+        async (error: unknown) => {
+          // Leaving stops an upload. A file that has arrived is a job, which goes on until it is cancelled.
+          if (closed.aborted && overview().job?.kind === 'import') await post('cancel');
+          throw error;
+        },
+      );
       announce(isRig ? 'The rig is imported. Rescan to build its room.' : 'The room is imported.');
     },
   });
