@@ -142,7 +142,7 @@ describe('several units', () => {
   });
 });
 
-test.each([15, 29])('random installation %i gets an honest verdict', async (seed) => {
+test.each([14, 15])('random installation %i gets an honest verdict', async (seed) => {
   const outcome = await runTrial(seed);
   expect([isFalsePass(outcome), outcome.isSound && outcome.verdict === 'fail', isReportedTruly(outcome)]).toEqual([
     false,

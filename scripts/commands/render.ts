@@ -13,6 +13,7 @@ import { startWebServer } from '../../server/web/http/web-server.js';
 import { InputError, messageOf } from '../../shared/errors.js';
 import { copyOf } from '../../shared/game/plain-data.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
+import { requireSendable } from '../../shared/game/sendable.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { Feed } from '../../shared/protocol/feed.js';
@@ -46,6 +47,7 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
       while (game.time <= time) game.step();
     };
     while (game.time <= options.at) withTimeLimit(() => playUntil(Math.min(options.at, game.time + 1)));
+    requireSendable(game);
     feed.apply({
       type: 'snapshot',
       revision: 1,

@@ -51,7 +51,12 @@ export class DeltaEncoder {
     );
     budget.ticks = game.ticks;
     if (budget.bytes < 0 && !isClockNew) return null;
-    requireSendable(game);
+    // Motion alone cannot make a game too large, so most ticks need no weighing.
+    let isWeighed = false;
+    const weigh = (): void => {
+      if (!isWeighed) requireSendable(game);
+      isWeighed = true;
+    };
 
     const removed: number[] = [];
     const edits: EntityEdit[] = [];
@@ -61,14 +66,18 @@ export class DeltaEncoder {
         removed.push(entity.id);
         tracks.delete(entity.id);
       } else if (isEdited(entity, sent)) {
+        weigh();
         track.sent = editOf(entity);
         edits.push(track.sent);
       }
     }
     const motion = game.ticks > this.movedAt ? this.motion.encode(tracks.values(), game.ticks - this.movedAt) : null;
     this.movedAt = game.ticks;
-    const spawned = game.entities.size > tracks.size ? this.takeSpawned(game) : [];
-    const state = matchesCopy(game.state, this.state) ? null : copyOf(game.state);
+    const hasSpawned = game.entities.size > tracks.size;
+    const isStateNew = this.state === null || !matchesCopy(game.state, this.state);
+    if (hasSpawned || isStateNew || game.events.lastNumber > this.lastEvent) weigh();
+    const spawned = hasSpawned ? this.takeSpawned(game) : [];
+    const state = isStateNew ? copyOf(game.state) : null;
     // The first revision is a snapshot, whose events a follower would take for history.
     const events = this.revision > 0 ? game.events.after(this.lastEvent) : [];
     if (!(isClockNew || state || motion || spawned.length + edits.length + removed.length + events.length > 0))
