@@ -9,7 +9,7 @@ import { decode } from '../../shared/protocol/wire.js';
 export const STAGES = [
   'perception, in the unit’s worker',
   'socket to the master, and tracking',
-  'game, in its worker',
+  'game, in its process',
   'socket to the unit',
   'socket to the page, and applying it',
 ] as const;
