@@ -58,7 +58,8 @@ export class UnitTools {
     if (!info.streams.includes(stream)) throw new InputError(`${info.product} has no ${stream} stream.`);
     master.runner.requireProjectors();
     const isInPlay =
-      master.show.state === 'playing' && (master.model.rig?.sensors ?? []).some(({ name }) => name === sensor);
+      ['starting', 'playing'].includes(master.show.state) &&
+      (master.model.rig?.sensors ?? []).some(({ name }) => name === sensor);
     if (isInPlay && stream === 'color')
       throw new RefusedError('The colour camera would slow this sensor or blind it to the gun. Pause the game first.');
     const key = `${stream} ${sensor}`;
