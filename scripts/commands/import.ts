@@ -1,6 +1,6 @@
-import { extname } from 'node:path';
 import type { ImportOptions } from '../../server/formats/import/conventions.js';
 import { readRoomFile } from '../../server/formats/import/read-room.js';
+import { isToolkitFile } from '../../server/formats/toolkit/conventions.js';
 import { Ensemble } from '../../server/formats/toolkit/read-ensemble.js';
 import { SiteModel } from '../../server/site/site-model.js';
 import { type Room, SURFACE_LABELS } from '../../shared/room/room.js';
@@ -9,7 +9,7 @@ import { printResult, say } from '../terminal.js';
 import type { RoomOptions } from './room.js';
 
 export async function importFile(file: string, options: RoomOptions & ImportOptions): Promise<void> {
-  if (extname(file).toLowerCase() !== '.xml') return saveRoom(await readRoomFile(file, options), options);
+  if (!isToolkitFile(file)) return saveRoom(await readRoomFile(file, options), options);
   const rig = (await Ensemble.read(file)).rig();
   const { room } = await SiteModel.edit(options.site, (model) => model.importRig(rig).then(() => model));
   if (room)

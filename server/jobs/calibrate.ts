@@ -1,10 +1,10 @@
 import { proxy } from 'comlink';
 import { withKeptDevices } from '../../calibration/quality/carry-over.js';
-import { reportPage } from '../../calibration/quality/report-page.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import { devicesOf, type Rig } from '../../shared/rig/rig.js';
 import { writeFilesAtomically } from '../site/atomic.js';
 import { readCaptureFolder } from '../site/capture-folder.js';
+import { reportFiles } from '../site/site-model.js';
 import { requireWorkingDevices } from '../units/device-faults.js';
 import { requireBothKinds, requireUnitsOf } from '../units/needed-units.js';
 import type { UnitLink } from '../units/unit-link.js';
@@ -75,10 +75,7 @@ export async function calibrateSite(
       kept.flatMap((device) => [device.name, device.unit]),
     );
   }
-  const page = reportPage(
-    solved.report,
-    capture.devices.sensors.map(({ name }) => name),
-  );
+  const page = reportFiles(solved.report, capture.devices).reportPage;
   if (solved.result) {
     await model.commit(() => ({ ...solved.result, report: solved.report, reportPage: page, isReplacement: true }));
     await site.acceptCapture();

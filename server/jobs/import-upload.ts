@@ -2,6 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { proxy } from 'comlink';
 import type { ImportOptions } from '../formats/import/conventions.js';
+import { isToolkitFile } from '../formats/toolkit/conventions.js';
 import { cannotWrite, scratchPathBeside } from '../site/atomic.js';
 import type { JobContext } from './job.js';
 import { withSolver } from './solve/off-thread.js';
@@ -21,19 +22,22 @@ export async function importUpload(
   // In the site, where the next master sweeps up after one that was killed.
   const folder = scratchPathBeside(model.site.path('upload'));
   const path = join(folder, `upload${extname(name).match(/^\.\w{1,10}$/)?.[0] ?? ''}`);
-  const isRig = /\.xml$/i.test(name);
   // A cancelled job's thread is ended, and needs no telling.
   const report = proxy((message: string, fraction: number) => signal.aborted || onProgress(message, fraction));
   try {
     await mkdir(folder)
       .then(() => writeFile(path, bytes))
       .catch((error: unknown) => Promise.reject(cannotWrite(folder, error)));
-    const rig = isRig && (await withSolver((solver) => solver.readRigFile(path), signal));
-    const room = !isRig && (await withSolver((solver) => solver.readRoomFile(path, options, report), signal));
+    if (isToolkitFile(name)) {
+      const rig = await withSolver((solver) => solver.readRigFile(path), signal);
+      onProgress('Saving', 0.95);
+      await model.importRig(rig);
+      return 'rig';
+    }
+    const room = await withSolver((solver) => solver.readRoomFile(path, options, report), signal);
     onProgress('Saving', 0.95);
-    if (rig) await model.importRig(rig);
-    if (room) await model.importRoom(room);
-    return isRig ? 'rig' : 'room';
+    await model.importRoom(room);
+    return 'room';
   } catch (error) {
     if (error instanceof Error) error.message = error.message.replaceAll(path, () => name);
     throw error;

@@ -17,3 +17,6 @@ export function flipCameraLens(lens: Lens): Lens {
 export function flipProjectorLens(lens: Lens): Lens {
   return { ...lens, cx: lens.width - lens.cx, cy: lens.height - lens.cy };
 }
+
+/** An import of one of these is a rig, and any other a room. */
+export const isToolkitFile = (name: string): boolean => /\.xml$/i.test(name);

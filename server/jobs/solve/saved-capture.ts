@@ -2,7 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { buildView, steadyPoints } from '../../../calibration/graycode/build-view.js';
 import { leaveOut } from '../../../calibration/leave-out.js';
-import { reportPage } from '../../../calibration/quality/report-page.js';
 import type { Image } from '../../../shared/devices/image.js';
 import { InputError } from '../../../shared/errors.js';
 import type { View } from '../../../shared/rig/observations.js';
@@ -15,6 +14,7 @@ import { loadOpenCv } from '../../reconstruction/planes/opencv.js';
 import { CAPTURE_MANIFEST, readCaptureFolder } from '../../site/capture-folder.js';
 import { Site } from '../../site/site.js';
 import type { SiteModel } from '../../site/site-model.js';
+import { reportFiles } from '../../site/site-model.js';
 import { type SolvedSite, solveSite } from './solve-site.js';
 
 /** Opens our capture folder, a site folder's newest capture, or a Toolkit folder or its XML. */
@@ -77,10 +77,7 @@ export async function solveSavedCapture(
   const misread = wrongSizes(capture.withLeftovers ?? [], solved.report, solved.result?.rig);
   const { report, result }: SolvedSite =
     misread.length > 0 ? { report: { ...solved.report, verdict: 'fail', problems: misread }, result: null } : solved;
-  const page = reportPage(
-    report,
-    devices.sensors.map(({ name }) => name),
-  );
+  const page = reportFiles(report, devices).reportPage;
   if (!result) return { report, page };
   const isIn = (folder: string): boolean => resolve(capture.sightings[0].paths[0]).startsWith(folder + sep);
   // The site's own captures stay whole, even when a device is left out.

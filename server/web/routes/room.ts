@@ -6,6 +6,7 @@ import type { Room } from '../../../shared/room/room.js';
 import { nameSchema, vec3Schema } from '../../../shared/validation.js';
 import type { ExportFormat } from '../../formats/export/export-site.js';
 import { METRES_PER_UNIT, type Unit } from '../../formats/import/conventions.js';
+import { isToolkitFile } from '../../formats/toolkit/conventions.js';
 import { withSolver } from '../../jobs/solve/off-thread.js';
 import { addTag, levelRequestSchema, removeTags, tagRequestSchema } from '../../reconstruction/corrections.js';
 import type { Desk } from '../console/desk.js';
@@ -77,7 +78,7 @@ export function roomRoutes({ edits }: Desk): Routes {
       if (!(bytes instanceof Uint8Array)) throw new InputError('Send the file itself as the body.');
       const run = (): Promise<string> => jobs.import({ name, bytes, options });
       // A rig takes the report with it, so a rollback undoes that.
-      return jsonReply({ imported: await (/\.xml$/i.test(name) ? run() : edits.record('the import', run)) });
+      return jsonReply({ imported: await (isToolkitFile(name) ? run() : edits.record('the import', run)) });
     },
 
     async 'GET /api/export'({ model: { rig, room } }, _body, { query }) {
