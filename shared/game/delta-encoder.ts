@@ -1,5 +1,5 @@
 import type { EntityState } from './entity-state.js';
-import { MotionEncoder, Track } from './motion.js';
+import { MotionEncoder } from './motion.js';
 import { copyOf, matchesCopy } from './plain-data.js';
 import { TICKS_PER_SECOND } from './runtime.js';
 import { requireSendable, type Sent } from './sendable.js';
@@ -16,10 +16,6 @@ const BURST_BYTES = BYTES_PER_SECOND / 2;
 /** Field names and framing. */
 const OVERHEAD_BYTES = { delta: 120, entity: 190, edit: 55, event: 85, removal: 3 };
 
-class SentTrack extends Track {
-  sent = editOf(this.entity);
-}
-
 const editOf = ({ id, radius, data, lifetime, hittable }: EntityState): EntityEdit => ({
   id,
   radius,
@@ -32,7 +28,7 @@ const sizeOf = (plainData: unknown): number => JSON.stringify(plainData).length;
 /** Finds what changed in a game since it last looked. Revision 0 is the empty game. */
 export class DeltaEncoder {
   private readonly motion = new MotionEncoder();
-  private readonly tracks = new Map<number, SentTrack>();
+  private readonly tracks = new Map<number, { entity: EntityState; sent: EntityEdit }>();
   private revision = 0;
   private epoch = Number.NaN;
   private pausedAt: number | null = null;
@@ -71,7 +67,8 @@ export class DeltaEncoder {
         edits.push(track.sent);
       }
     }
-    const motion = game.ticks > this.movedAt ? this.motion.encode(tracks.values(), game.ticks - this.movedAt) : null;
+    this.motion.remove(removed);
+    const motion = game.ticks > this.movedAt ? this.motion.encode(game.ticks - this.movedAt) : null;
     this.movedAt = game.ticks;
     const hasSpawned = game.entities.size > tracks.size;
     const isStateNew = this.state === null || !matchesCopy(game.state, this.state);
@@ -96,7 +93,8 @@ export class DeltaEncoder {
     const spawned: EntityState[] = [];
     for (const entity of entities.values()) {
       if (this.tracks.has(entity.id)) continue;
-      this.tracks.set(entity.id, new SentTrack(entity));
+      this.tracks.set(entity.id, { entity, sent: editOf(entity) });
+      this.motion.add(entity);
       spawned.push(copyOf(entity));
     }
     return spawned;

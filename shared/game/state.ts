@@ -1,6 +1,6 @@
 import type { EntityState } from './entity-state.js';
 import { EVENT_LIFE_SECONDS, type GameEvent, type NumberedEvent, RecentEvents } from './events.js';
-import { applyMotion, CHANNELS, Track } from './motion.js';
+import { CHANNELS, MotionDecoder } from './motion.js';
 
 /** All that can change about an entity, except for its motion. */
 export type EntityEdit = Pick<EntityState, 'id' | 'radius' | 'data' | 'lifetime' | 'hittable'>;
@@ -43,11 +43,16 @@ export class GameReplica {
   epoch = 0;
   pausedAt: number | null = null;
   state: object = {};
-  readonly entities = new Map<number, EntityState>();
-  private readonly tracks = new Map<number, Track>();
+  private readonly byId = new Map<number, EntityState>();
+  private motion = new MotionDecoder();
   private run = '';
   private readonly events = new RecentEvents();
   private lastTaken = 0;
+
+  get entities(): ReadonlyMap<number, EntityState> {
+    this.motion.moveEntities();
+    return this.byId;
+  }
 
   get hasSnapshot(): boolean {
     return this.revision >= 0;
@@ -74,10 +79,9 @@ export class GameReplica {
     if (!this.hasSnapshot) this.lastTaken = this.events.lastNumber;
     else if (run !== this.run) this.lastTaken = 0;
     Object.assign(this, { revision, epoch, pausedAt, run, state });
-    this.entities.clear();
-    this.tracks.clear();
-    for (const [i, entity] of entities.entries())
-      this.add(entity).trend.set(trends?.subarray(CHANNELS * i, CHANNELS * (i + 1)) ?? []);
+    this.byId.clear();
+    this.motion = new MotionDecoder();
+    for (const [i, entity] of entities.entries()) this.add(entity, trends?.subarray(CHANNELS * i, CHANNELS * (i + 1)));
   }
 
   /** False, and no change, when a delta before this one was missed. A new snapshot is then needed. */
@@ -95,12 +99,10 @@ export class GameReplica {
     if (!this.hasSnapshot || revision !== this.revision + 1) return false;
     Object.assign(this, { revision, epoch, pausedAt, state: state ?? this.state });
     for (const event of events) this.events.add(event);
-    for (const id of removed) {
-      this.entities.delete(id);
-      this.tracks.delete(id);
-    }
-    if (motion) applyMotion(this.tracks.values(), motion);
-    for (const edit of edits) Object.assign(this.entities.get(edit.id) ?? {}, edit);
+    for (const id of removed) this.byId.delete(id);
+    this.motion.remove(removed);
+    if (motion) this.motion.decode(motion);
+    for (const edit of edits) Object.assign(this.byId.get(edit.id) ?? {}, edit);
     for (const entity of spawned) this.add(entity);
     return true;
   }
@@ -116,15 +118,12 @@ export class GameReplica {
       entities: [...this.entities.values()],
       events: this.events.list,
     };
-    const trends = new Float32Array(CHANNELS * this.tracks.size);
-    for (const [i, { trend }] of [...this.tracks.values()].entries()) trends.set(trend, CHANNELS * i);
-    return trends.some((value) => value !== 0) ? { ...snapshot, trends } : snapshot;
+    const { trends } = this.motion;
+    return trends ? { ...snapshot, trends } : snapshot;
   }
 
-  private add(entity: EntityState): Track {
-    const track = new Track(entity);
-    this.entities.set(entity.id, entity);
-    this.tracks.set(entity.id, track);
-    return track;
+  private add(entity: EntityState, trend?: Float32Array): void {
+    this.byId.set(entity.id, entity);
+    this.motion.add(entity, trend);
   }
 }
