@@ -7,7 +7,10 @@ import { CheckScreen } from '../screens/check.js';
 import { ClipsScreen } from '../screens/clips.js';
 import { ConnectScreen } from '../screens/connect.js';
 import { LayoutScreen } from '../screens/layout.js';
+import { LibraryScreen } from '../screens/library.js';
+import { PlanScreen } from '../screens/plan.js';
 import { PlayScreen } from '../screens/play.js';
+import { ScheduleScreen } from '../screens/schedule.js';
 import { SupportScreen } from '../screens/support.js';
 import { TagScreen } from '../screens/tag.js';
 import { connection, latest } from '../state.js';
@@ -28,6 +31,9 @@ const SCREENS: Record<ScreenId, FunctionComponent> = {
   play: PlayScreen,
   layout: LayoutScreen,
   clips: ClipsScreen,
+  plan: PlanScreen,
+  schedule: ScheduleScreen,
+  library: LibraryScreen,
   support: SupportScreen,
 };
 

@@ -3,7 +3,14 @@ import { STEP_IDS, STEPS, type StepId, type StepState } from '../steps.js';
 import { Icon, type IconName } from '../ui/icon.js';
 import { sentenceCase } from '../words.js';
 
-const TOOLS = { layout: 'layout', clips: 'figure', support: 'help' } satisfies Record<string, IconName>;
+const TOOLS = {
+  plan: 'ruler',
+  library: 'shelf',
+  schedule: 'clock',
+  layout: 'layout',
+  clips: 'figure',
+  support: 'help',
+} satisfies Record<string, IconName>;
 const STATE_WORDS: Record<StepState['state'], string> = {
   todo: 'to do',
   pass: 'done',

@@ -38,6 +38,9 @@ const PATHS = {
   record: `${RING}M12 9.5a2.5 2.5 0 1 0 0 5a2.5 2.5 0 0 0 0-5z`,
   glass: 'M7 3h10v5a5 5 0 0 1-10 0zM12 13v7M8.5 20.5h7M13 3l-1.5 3l2 1.5',
   barred: `${RING}M5.7 5.7l12.6 12.6`,
+  ruler: 'M3 16L16 3l5 5L8 21zM7 12l2 2M10 9l2 2M13 6l2 2',
+  shelf: 'M4 4h4v16H4zM8 7h4v13H8zM13.5 7l3.5-1l3.5 13l-3.5 1z',
+  clock: `${RING}M12 7v5l3.5 2`,
   door: 'M6 21V3h12v18M3 21h18M14.5 12v1',
   window: 'M4 4h16v16H4zM12 4v16M4 12h16',
 };
