@@ -3,6 +3,7 @@ export { defineGame } from '../shared/game/define-game.js';
 export type {
   BodyContact,
   Entity,
+  Foot,
   Game,
   GameDefinition,
   Hit,
@@ -10,6 +11,7 @@ export type {
   PhysicalBody,
   Placement,
   Player,
+  PlayerBody,
   Progress,
   SpawnOptions,
   Touch,

@@ -1,12 +1,15 @@
 import { type Command, Option } from 'commander';
-import { seconds, triple } from './arguments.js';
+import { integer, seconds, triple } from './arguments.js';
 import { json, port, seed, site } from './options.js';
 
 /** Beside a master's, so that both can run. */
 const DEV_PORT = 7430;
+const MOST_PLAYERS = 16;
 
 export function addContentCommands(program: Command): void {
   const room = (summary: string): Option => new Option('--room <name>', summary).conflicts('site');
+  const players = (): Option =>
+    new Option('--players <n>', 'this many simulated players, adults and children').argParser(integer(1, MOST_PLAYERS));
 
   program
     .command('new <dir>')
@@ -19,6 +22,7 @@ export function addContentCommands(program: Command): void {
     .description('play an experience in a page with simulated players, and reload it whenever you save')
     .addOption(site().makeOptionMandatory(false))
     .addOption(room('a sample room, or a file that import reads as a room'))
+    .addOption(players())
     .addOption(seed())
     .addOption(port().default(DEV_PORT))
     .option('--no-open', 'do not open a browser')
@@ -35,6 +39,7 @@ export function addContentCommands(program: Command): void {
     .addOption(site().makeOptionMandatory(false))
     .addOption(room('only this sample room'))
     .option('--seconds <seconds>', 'how long they play in each room (default: 90)', seconds(3600))
+    .addOption(players())
     .addOption(seed())
     .addOption(json())
     .action(async (name, options) => (await import('../commands/check.js')).check(name, options));
@@ -55,6 +60,7 @@ export function addContentCommands(program: Command): void {
     .option('--at <seconds>', 'the moment to draw, up to an hour in', seconds(3600), 5)
     .option('--eye <x,y,z>', 'where the player’s head is', triple)
     .option('--look-at <x,y,z>', 'what viewer.png looks at', triple)
+    .addOption(players())
     .requiredOption('--out <dir>', 'the folder to write to')
     .addOption(seed())
     .addOption(json())

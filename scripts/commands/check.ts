@@ -14,15 +14,16 @@ export interface CheckOptions extends OutputOptions {
   room?: string;
   seconds?: number;
   seed: number;
+  players?: number;
 }
 
 export async function check(nameOrPath: string, options: CheckOptions): Promise<void> {
-  const { site, room, seconds = CHECK_SECONDS, seed } = options;
+  const { site, room, seconds = CHECK_SECONDS, seed, players } = options;
   const experience = await buildExperience(nameOrPath);
   const venues: NamedVenue[] = site
     ? [{ name: basename(resolve(site)), venue: await rehearsalVenue(new Site(site)) }]
     : (room ? [room] : SAMPLE_ROOM_NAMES).map((name) => ({ name, venue: sampleVenue(name) }));
-  const report = await checkExperience(experience, { venues, seconds, seed }, ({ room: name }) => {
+  const report = await checkExperience(experience, { venues, seconds, seed, players }, ({ room: name }) => {
     if (process.stderr.isTTY) say(`Played in ${name}.`);
   });
   const text = [...report.rooms.flatMap(describeRoom), `Verdict: ${report.verdict}`].join('\n');

@@ -19,6 +19,7 @@ import { say } from '../terminal.js';
 export interface DevOptions {
   site?: string;
   room?: string;
+  players?: number;
   seed: number;
   port: number;
   open: boolean;
@@ -44,6 +45,7 @@ export async function dev(nameOrPath: string, options: DevOptions): Promise<void
     nameOrPath,
     rooms,
     seed: options.seed,
+    players: options.players,
     port: options.port,
     onStatus,
   });

@@ -11,9 +11,12 @@ import { Site } from '../../server/site/site.js';
 import { staticFile } from '../../server/web/http/static-files.js';
 import { startWebServer } from '../../server/web/http/web-server.js';
 import { InputError, messageOf } from '../../shared/errors.js';
+import { Bots } from '../../shared/game/bots.js';
+import { playTick } from '../../shared/game/check.js';
 import { copyOf } from '../../shared/game/plain-data.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
 import { requireSendable } from '../../shared/game/sendable.js';
+import { seededRandom } from '../../shared/math/random.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { Feed } from '../../shared/protocol/feed.js';
@@ -24,6 +27,7 @@ export interface RenderOptions extends OutputOptions {
   at: number;
   out: string;
   seed: number;
+  players?: number;
   eye?: Vec3;
   lookAt?: Vec3;
 }
@@ -43,11 +47,15 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   try {
     const definition = await loadGame(experience);
     const game = withTimeLimit(() => new GameRuntime(definition, { ...venue, seed: options.seed }));
+    const bots = new Bots(game.space, seededRandom(~options.seed), options.players);
     const playUntil = (time: number): void => {
-      while (game.time <= time) game.step();
+      while (game.time <= time) options.players ? playTick(game, bots) : game.step();
     };
     while (game.time <= options.at) withTimeLimit(() => playUntil(Math.min(options.at, game.time + 1)));
     requireSendable(game);
+    // The first player's eye is the one that is drawn for.
+    const eye = options.eye ? [{ id: 1, head: options.eye }] : [];
+    feed.apply({ type: 'players', players: [...eye, ...game.players] });
     feed.apply({
       type: 'snapshot',
       revision: 1,
@@ -58,7 +66,6 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
     throw new InputError(`${experience.name} stopped: ${describeGameFault(faultOf(error, experience.gameMap))}`);
   }
 
-  if (options.eye) feed.apply({ type: 'players', players: [{ id: 1, head: options.eye }] });
   const { projectors, viewer, errors } = await drawStills(feed, experience, options);
   const warnings = errors.map(({ where, message, stack }) => {
     const fault = describeGameFault({ message, ...placeInStack(stack, 'view.js', experience.viewMap) });

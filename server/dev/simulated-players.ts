@@ -10,6 +10,7 @@ import type { DevCommand } from '../../shared/protocol/dev.js';
 
 const HEAD_HEIGHT_M = 1.62;
 const LANDING_SPEED = 1.5;
+const THROW_SPEED = 10;
 const STOMP_BELOW_M = 0.1;
 /** Bots enter an empty room a moment after their time begins. */
 const BOTS_BEGIN_SECONDS = 0.5;
@@ -24,7 +25,10 @@ export class SimulatedPlayers {
   private botTime = 0;
   private touches = 0;
 
-  constructor({ room, rig }: Venue) {
+  constructor(
+    { room, rig }: Venue,
+    private readonly botCount?: number,
+  ) {
     this.space = new FreeSpace(room, rig);
     const [x, , z] = this.space.grid.openCentre ?? [0, 0, 0];
     this.own = new StandIn(1, [x, this.space.floorY + HEAD_HEIGHT_M, z], this.space);
@@ -36,14 +40,15 @@ export class SimulatedPlayers {
 
   setBots(isOn: boolean): GameInput[] {
     const leaving = this.bots?.leave() ?? [];
-    this.bots = isOn ? new Bots(this.space, seededRandom(++this.touches)) : null;
+    this.bots = isOn ? new Bots(this.space, seededRandom(++this.touches), this.botCount) : null;
     this.botTime = BOTS_BEGIN_SECONDS;
     return leaving;
   }
 
   step(entities: ReadonlyMap<number, EntityState>, wantsParticles: boolean, dt: number): GameInput[] {
     this.botTime += dt;
-    if (this.bots) return this.bots.step({ time: this.botTime, entities, wantsParticles }, dt);
+    // As in a real room, balls fly whether or not the game takes them.
+    if (this.bots) return this.bots.step({ time: this.botTime, entities, wantsParticles, wantsBalls: true }, dt);
     this.own.step(dt);
     const players: GameInput = { type: 'players', players: [this.own.player] };
     return wantsParticles
@@ -55,6 +60,8 @@ export class SimulatedPlayers {
     const { own } = this;
     const { position } = command;
     if (command.do === 'shoot') return [{ type: 'shot', shot: { by: 'shot', position, player: own.id } }];
+    if (command.do === 'throw')
+      return [{ type: 'ball', ball: { by: 'ball', position, player: own.id, speed: THROW_SPEED } }];
     if (command.do === 'walk') {
       own.goTo(position);
       return [];

@@ -19,6 +19,8 @@ export interface StudioOptions {
   /** By name. It starts in the first. */
   rooms: Map<string, () => Venue>;
   seed: number;
+  /** With a number, that many bots play from the start. */
+  players?: number;
   onStatus(status: DevStatus): void;
 }
 
@@ -46,6 +48,7 @@ export class Studio {
   constructor(private readonly options: StudioOptions) {
     this.folder = folderOf(options.nameOrPath);
     this.room = this.enter([...options.rooms.keys()][0]);
+    this.room.players.setBots(options.players !== undefined);
     this.stopWatching = watchFiles(
       this.folder,
       () => this.sources,
@@ -149,7 +152,7 @@ export class Studio {
 
   private enter(name: string): Studio['room'] {
     const venue = (this.options.rooms.get(name) as () => Venue)();
-    return { name, venue, players: new SimulatedPlayers(venue) };
+    return { name, venue, players: new SimulatedPlayers(venue, this.options.players) };
   }
 
   private send(inputs: GameInput[]): void {

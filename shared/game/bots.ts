@@ -16,17 +16,20 @@ export interface Seen {
   time: number;
   entities: ReadonlyMap<number, EntityState>;
   wantsParticles: boolean;
+  wantsBalls: boolean;
 }
 
 /** Bots are numbered from here, clear of the players and touches that a tracker numbers. */
 const FIRST_ID = 1001;
-const HEAD_HEIGHTS_M = [1.65, 1.3];
-/** In each round of this length, the room is first empty, then has one player, then two, and then one again. */
+/** Adults and children take turns. */
+const HEAD_HEIGHTS_M = [1.65, 1.3, 1.75, 1.05, 1.55, 1.2, 1.7, 1.4];
+/** Unless a number of players is asked for, each round of this length has nobody, then one, then two, and then one again. */
 const ROUND_SECONDS = 40;
 const PRESENT: [from: number, to: number][] = [
   [0.5, 39.5],
   [12, 28],
 ];
+const BALL_SPEEDS = [5, 15] as const;
 const HIGHEST_TOUCH_M = 2;
 const RESTING_M = 0.02;
 const FIRE: Button[] = ['a', 'rightTrigger'];
@@ -45,19 +48,22 @@ interface Aim {
   isAfloat?: true;
 }
 
-/** Players who walk about, touch, stomp, shoot and steer, mostly at whatever the game shows. The same seed plays the same. */
+/** Players who walk about, touch, stomp, shoot, throw and steer, mostly at whatever the game shows. The same seed plays the same. */
 export class Bots {
   private readonly bots = new Map<number, Bot>();
   private readonly spots: SpotFinder;
   /** Their own, since what a game's finder has already learnt sets how soon its walkers set out. */
   private readonly paths: PathFinder;
+  private readonly present: [from: number, to: number][];
   private touches = 0;
   private ticks = 0;
 
   constructor(
     private readonly space: FreeSpace,
     private readonly random: Random,
+    count?: number,
   ) {
+    this.present = count === undefined ? PRESENT : Array.from({ length: count }, () => [0, ROUND_SECONDS]);
     this.spots = new SpotFinder(space);
     this.paths = new PathFinder(space.terrain);
   }
@@ -65,7 +71,7 @@ export class Bots {
   /** What they do in one tick. */
   step(seen: Seen, dt: number): GameInput[] {
     const inputs: GameInput[] = [];
-    for (const [index, [from, to]] of PRESENT.entries()) {
+    for (const [index, [from, to]] of this.present.entries()) {
       const moment = seen.time % ROUND_SECONDS;
       if (moment < from || moment >= to) {
         inputs.push(...this.dismiss(index));
@@ -84,12 +90,12 @@ export class Bots {
 
   /** Lifts every hand, and unplugs every controller. */
   leave(): GameInput[] {
-    return [...PRESENT.flatMap((_, index) => this.dismiss(index)), { type: 'players', players: [] }];
+    return [...this.present.flatMap((_, index) => this.dismiss(index)), { type: 'players', players: [] }];
   }
 
   private admit(index: number): Bot {
     const [x, , z] = this.freeFloor();
-    const head: Vec3 = [x, this.space.floorY + HEAD_HEIGHTS_M[index], z];
+    const head: Vec3 = [x, this.space.floorY + HEAD_HEIGHTS_M[index % HEAD_HEIGHTS_M.length], z];
     const bot = {
       body: new StandIn(FIRST_ID + index, head, this.space, this.paths),
       touch: null,
@@ -119,7 +125,7 @@ export class Bots {
     }
   }
 
-  private act(bot: Bot, { time, entities }: Seen, dt: number): GameInput[] {
+  private act(bot: Bot, { time, entities, wantsBalls }: Seen, dt: number): GameInput[] {
     if (bot.touch) {
       const { now, slide, liftAt } = bot.touch;
       const phase = time >= liftAt ? 'up' : 'move';
@@ -136,6 +142,8 @@ export class Bots {
     const { position, normal, isAfloat } = target;
     const player = this.random() < 0.9 ? bot.body.id : null;
     const height = position[1] - this.space.floorY;
+    if (wantsBalls && !isAfloat && this.random() < 0.3)
+      return [{ type: 'ball', ball: { by: 'ball', position, player, speed: this.between(...BALL_SPEEDS) } }];
     if (isAfloat || height > HIGHEST_TOUCH_M || this.random() < 0.35)
       return [{ type: 'shot', shot: { by: 'shot', position, player } }];
     const by = height < 0.1 ? 'stomp' : 'touch';
@@ -190,7 +198,8 @@ export class Bots {
   }
 
   private freeFloor(): Vec3 {
-    const { spot } = this.spots.search({ on: 'floor', radius: 0.2, lit: false }, [], this.random);
+    const others = [...this.bots.values()].map(({ body }) => ({ position: body.player.position, radius: 0.2 }));
+    const { spot } = this.spots.search({ on: 'floor', radius: 0.2, lit: false }, others, this.random);
     return spot?.position ?? this.space.grid.openCentre ?? [0, this.space.floorY, 0];
   }
 

@@ -23,7 +23,7 @@ export interface RoomCheck {
   room: string;
   verdict: 'pass' | 'warn' | 'fail';
   problems: CheckProblem[];
-  /** How many of the bots' touches, stomps and shots hit an entity. */
+  /** How many of the bots' touches, stomps, shots and balls hit an entity. */
   hits: number;
   /** The game's state at the end, or null if it did not get there. */
   state: object | null;
@@ -38,6 +38,8 @@ export interface CheckReport {
 export interface CheckSettings {
   seconds: number;
   seed: number;
+  /** How many bots play. By default one or two come and go. */
+  players?: number;
   /** Runs a short stretch of the game's code, for a caller that watches for endless loops. */
   supervise(stretch: () => void, time: number): void;
   /** What is known of an error, beyond its message. */
@@ -96,7 +98,7 @@ export function checkInRoom(
 function play(
   definition: GameDefinition,
   venue: Venue,
-  { seconds, seed, supervise, explain }: CheckSettings,
+  { seconds, seed, players, supervise, explain }: CheckSettings,
   placements: Placements | null,
   inspect: (game: GameRuntime, stretch: number) => Pick<CheckProblem, 'code' | 'message'> | null,
 ): { problem: CheckProblem | null; hits: number; state: object | null } {
@@ -109,7 +111,7 @@ function play(
       game = new GameRuntime(definition, { ...venue, seed }, { onPlacement });
     }, 0);
     const started = game as GameRuntime;
-    const bots = new Bots(started.space, seededRandom(~seed));
+    const bots = new Bots(started.space, seededRandom(~seed), players);
     for (let stretch = 0; stretch === 0 || started.time < seconds; stretch++) {
       supervise(() => {
         for (let tick = 0; tick < TICKS_PER_STRETCH; tick++) hits += playTick(started, bots);

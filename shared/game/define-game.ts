@@ -4,11 +4,13 @@ import type { GameDefinition, Kinds } from './definition.js';
 const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
   state: false,
   kinds: false,
+  inputs: false,
   start: false,
   tick: false,
   onHit: true,
   onTouch: false,
   onShot: false,
+  onBall: false,
   onBody: true,
   physics: true,
   onImpact: true,
@@ -16,8 +18,8 @@ const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
 };
 
 /** Declares a game's logic, which runs once, on the master. */
-export function defineGame<State extends object, K extends Kinds>(
-  definition: GameDefinition<State, K>,
+export function defineGame<State extends object, K extends Kinds, Asked extends 'ball' = never>(
+  definition: GameDefinition<State, K, Asked> & { inputs?: Asked[] },
 ): GameDefinition<State, K> {
   const mistake = mistakeIn(definition);
   if (mistake) throw new Error(mistake);
@@ -25,7 +27,11 @@ export function defineGame<State extends object, K extends Kinds>(
 }
 
 /** The first thing in a definition that would silently do nothing, or null. A game is compiled without checking its types. */
-function mistakeIn(definition: object & { kinds?: object }): string | null {
+function mistakeIn(definition: { kinds?: object; inputs?: unknown; onBall?: unknown }): string | null {
+  const { inputs = [], onBall } = definition;
+  if (!Array.isArray(inputs) || inputs.some((input) => input !== 'ball'))
+    return `inputs is ${JSON.stringify(inputs)}, but can only be ['ball']. Every game gets touches, stomps and shots.`;
+  if (onBall && inputs.length === 0) return "onBall never runs unless the game has inputs: ['ball'].";
   const kinds = Object.keys(definition.kinds ?? {});
   for (const [field, value] of Object.entries(definition)) {
     if (!Object.hasOwn(IS_BY_KIND, field))

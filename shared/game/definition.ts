@@ -28,15 +28,16 @@ export interface Entity<Kind extends string = string, Data = object> {
 
 export type EntityOf<K extends Kinds, Kind extends keyof K> = Entity<Kind & string, K[Kind]>;
 
-export interface Hit {
+/** A game that asks for balls gets `Hit<'ball'>`. */
+export interface Hit<Asked extends 'ball' = never> {
   /** Any foot that lands on the floor is a stomp; `speed` tells a stamp from a step. */
-  by: 'touch' | 'stomp' | 'shot';
+  by: 'touch' | 'stomp' | 'shot' | Asked;
   position: Vec3;
   /** The id of the player who most likely did it, or null when none is tracked there. */
   player?: number | null;
   /** The id of the room's surface under it, or null off the flat ones. */
   surface?: string | null;
-  /** In m/s, at which a hand or a foot landed. */
+  /** In m/s, at which a hand, a foot or a ball landed. */
   speed?: number;
 }
 
@@ -57,6 +58,22 @@ export interface Player {
   head: Vec3;
   /** Of the head, in m/s. */
   velocity?: Vec3;
+  /** On the floor, under the body. */
+  position?: Vec3;
+  /** At most two. A foot that no sensor sees is left out. */
+  feet?: Foot[];
+}
+
+export interface Foot {
+  /** The middle of its sole. */
+  position: Vec3;
+  isDown: boolean;
+}
+
+/** A player as games and views are given one. */
+export interface PlayerBody extends Player {
+  position: Vec3;
+  feet: Foot[];
 }
 
 /** Where a player's body meets an entity. */
@@ -103,9 +120,9 @@ export interface Impact {
 export interface Trigger<G, E> {
   /** A box's width, height and depth, centred on the entity and turned with it. Without one, it is the entity's ball. */
   size?: Vec3 | ((entity: E) => Vec3);
-  onEnter?(game: G, entity: E, player: Player): void;
+  onEnter?(game: G, entity: E, player: PlayerBody): void;
   /** Also runs when the player is no longer tracked. */
-  onLeave?(game: G, entity: E, player: Player): void;
+  onLeave?(game: G, entity: E, player: PlayerBody): void;
 }
 
 export interface WalkOptions extends WalkLimits {
@@ -136,7 +153,7 @@ export interface Game<State, K extends Kinds> {
   /** Seconds per tick. */
   readonly dt: number;
   readonly room: GameRoom;
-  readonly players: readonly Player[];
+  readonly players: readonly PlayerBody[];
   /** The hands and feet that are down now. */
   readonly touches: readonly Touch[];
   readonly controllers: readonly Controller[];
@@ -157,7 +174,7 @@ export interface Game<State, K extends Kinds> {
   /** The entities of a kind whose balls overlap this one's. */
   touching<Kind extends keyof K>(kind: Kind, entity: Entity): EntityOf<K, Kind>[];
   /** Who is in an entity's trigger volume. */
-  playersIn(entity: Entity): readonly Player[];
+  playersIn(entity: Entity): readonly PlayerBody[];
   /**
    * Takes one tick's step straight ahead over floor, walls and furniture, upright to the surface. A negative speed backs
    * up. False if its limits or the rim of the scan stopped it.
@@ -175,20 +192,24 @@ export interface Game<State, K extends Kinds> {
   emit(name: string, position?: Vec3 | null, data?: unknown): void;
 }
 
-export interface GameDefinition<State = object, K extends Kinds = Kinds> {
+export interface GameDefinition<State = object, K extends Kinds = Kinds, Asked extends 'ball' = never> {
   /** Plain data that the game starts with, and that the view sees. */
   state: State;
   kinds: K;
+  /** What it takes besides touches, stomps and shots. With `ball`, thrown balls reach `onHit` and `onBall`. */
+  inputs?: 'ball'[];
   /** Runs once, before the first tick. */
   start?(game: Game<State, K>): void;
   /** Runs 60 times a second. */
   tick?(game: Game<State, K>): void;
-  /** A touch, stomp or shot goes to the nearest entity under it whose kind has a handler. */
-  onHit?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, hit: Hit) => void };
+  /** A touch, stomp, shot or ball goes to the nearest entity under it whose kind has a handler. */
+  onHit?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, hit: Hit<Asked>) => void };
   /** Every landing, slide and lifting of a hand or foot, on an entity or not. */
   onTouch?(game: Game<State, K>, touch: Touch): void;
   /** Every shot, on an entity or not. */
   onShot?(game: Game<State, K>, shot: Hit): void;
+  /** Every thrown ball that meets the room, on an entity or not. */
+  onBall?(game: Game<State, K>, ball: Hit<'ball'>): void;
   /** Runs when any part of a player's body comes within an entity's radius. */
   onBody?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, contact: BodyContact) => void };
   /** The kinds that fall, roll and bounce in the room, and that players push and drag. */

@@ -5,6 +5,7 @@ import type { Hit, Player, Touch } from './definition.js';
 export type GameInput =
   | { type: 'players'; players: Player[] }
   | { type: 'shot'; shot: Hit }
+  | { type: 'ball'; ball: Hit<'ball'> }
   | { type: 'touch'; touch: Touch }
   | { type: 'particles'; sensor: string; particles: Float32Array }
   /** A null reading unplugs it. */

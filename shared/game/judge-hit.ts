@@ -9,15 +9,15 @@ export interface Ball {
   radius: number;
 }
 
-/** A palm or a foot is wide, so its centre may land beside what it covers. */
-const MARGIN_M: Record<Hit['by'], number> = { touch: 0.05, stomp: 0.1, shot: 0.02 };
+/** A palm, a foot or a ball is wide, so its centre may land beside what it covers. */
+const MARGIN_M: Record<Hit<'ball'>['by'], number> = { touch: 0.05, stomp: 0.1, shot: 0.02, ball: 0.1 };
 
 /**
  * The ball that a hit is on. A shot lands on the real room, where the picture of a floating thing is, so it takes the
  * first such thing on its way from the eye. Otherwise the nearest ball wins.
  */
 export function judgeHit<B extends Ball>(
-  { by, position }: Hit,
+  { by, position }: Hit<'ball'>,
   balls: B[],
   eye: Vec3,
   space: FreeSpace,

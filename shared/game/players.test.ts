@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { defineGame } from '../../api/game.js';
 import { testGame } from '../../api/testing.js';
+import { distance } from '../math/vec3.js';
 
 test('a shot at what was displayed 150 ms ago hits a target that moves at 1 m/s', () => {
   const { game, advance } = testGame(
@@ -112,4 +113,55 @@ test('a game can start from Infinity', () => {
     [Number.POSITIVE_INFINITY],
     Number.NEGATIVE_INFINITY,
   ]);
+});
+
+test('only a game that asks for balls is hit by them', () => {
+  const struck = (inputs) => {
+    const hits = [];
+    const onHit = { target: (_game, _target, { by, speed }) => hits.push([by, speed]) };
+    const { game, advance, throwBall } = testGame(defineGame({ state: {}, kinds: { target: {} }, inputs, onHit }));
+    game.spawn('target', { position: [0, 1, -2], radius: 0.1 });
+    advance(0.1);
+    throwBall([0.15, 1, -2], { speed: 7 });
+    return hits;
+  };
+  expect(struck(['ball'])).toEqual([['ball', 7]]);
+  expect(struck([])).toEqual([]);
+  expect(() => struck(['balls'])).toThrow("can only be ['ball']");
+});
+
+test('a foot that a test puts down stomps once, for its player', () => {
+  const stomps = [];
+  const onTouch = (_, { phase, player, position }) => phase === 'down' && stomps.push([player, position[0]]);
+  const { game, setFeet } = testGame(defineGame({ state: {}, kinds: {}, onTouch }));
+  setFeet(3, [[0, 0, 0], { position: [0.2, 0.1, 0], isDown: false }]);
+  setFeet(3, [
+    [0, 0, 0],
+    [0.4, 0, 0],
+  ]);
+  expect(stomps).toEqual([
+    [3, 0],
+    [3, 0.4],
+  ]);
+  expect(game.players).toMatchObject([{ id: 3, position: [0.2, 0, 0], feet: [{ isDown: true }, { isDown: true }] }]);
+});
+
+test('eight bots, adults and children, walk on two feet each and throw', () => {
+  const definition = defineGame({
+    state: { balls: 0, furthestFoot: 0 },
+    kinds: {},
+    inputs: ['ball'],
+    onBall: (game) => void game.state.balls++,
+    tick({ state, players }) {
+      for (const { position, feet } of players)
+        for (const foot of feet) state.furthestFoot = Math.max(state.furthestFoot, distance(foot.position, position));
+    },
+  });
+  const { game, letBotsPlay } = testGame(definition, { players: 8 });
+  letBotsPlay(5);
+  expect(game.players.map(({ feet }) => feet.length)).toEqual(Array(8).fill(2));
+  expect(game.players.filter(({ head }) => head[1] < 1.45)).toHaveLength(4);
+  expect(game.state.balls).toBeGreaterThan(5);
+  expect(game.state.furthestFoot).toBeGreaterThan(0.2);
+  expect(game.state.furthestFoot).toBeLessThan(1);
 });

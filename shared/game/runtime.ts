@@ -19,7 +19,7 @@ import type {
   Kinds,
   PhysicalBody,
   Placement,
-  Player,
+  PlayerBody,
   Progress,
   SpawnOptions,
   Touch,
@@ -34,6 +34,7 @@ import { LiveEntity, requireFinite } from './live-entity.js';
 import { ParticleCloud } from './particles.js';
 import { Physics } from './physics.js';
 import { copyOf, ownCopyOf, unplainPart } from './plain-data.js';
+import { withBody } from './player-body.js';
 import { Sticking } from './sticking.js';
 import { Triggers } from './triggers.js';
 import { Walking } from './walking.js';
@@ -65,7 +66,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   readonly room: GameRoom;
   readonly random: Random;
   state: State;
-  players: readonly Player[] = [];
+  players: readonly PlayerBody[] = [];
   touches: readonly Touch[] = [];
   controllers: readonly LiveController[] = [];
   ticks = 0;
@@ -148,6 +149,10 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
 
   get wantsParticles(): boolean {
     return Boolean(this.definition.physics ?? this.definition.onBody);
+  }
+
+  get wantsBalls(): boolean {
+    return this.definition.inputs?.includes('ball') ?? false;
   }
 
   every(seconds: number): boolean {
@@ -234,7 +239,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     );
   }
 
-  playersIn(entity: Entity): readonly Player[] {
+  playersIn(entity: Entity): readonly PlayerBody[] {
     return this.triggers.playersIn(entity);
   }
 
@@ -291,16 +296,19 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   /** Returns whether it hit an entity. */
   input(input: GameInput, secondsAgo = 0): boolean {
     if (input.type === 'shot') return this.hit(input.shot, secondsAgo);
+    if (input.type === 'ball') return this.hit(input.ball, secondsAgo);
     if (input.type === 'touch') return this.touch(input.touch, secondsAgo);
-    if (input.type === 'players') this.players = input.players;
+    if (input.type === 'players') this.players = input.players.map((player) => withBody(player, this.space.floorY));
     else if (input.type === 'particles') this.particles.set(input.sensor, input.particles, this.time);
     else this.control(input.id, input.reading);
     return false;
   }
 
   /** Judges a hit against what was displayed `secondsAgo`, when the sensor saw it. Returns whether it hit anything. */
-  hit(sensed: Hit, secondsAgo = 0): boolean {
-    const hit = this.onSurface(sensed);
+  hit(sensed: Hit<'ball'>, secondsAgo = 0): boolean {
+    if (sensed.by === 'ball' && !this.wantsBalls) return false;
+    const hit = this.onSurface(sensed) as Hit;
+    if (sensed.by === 'ball') this.definition.onBall?.(this, hit);
     if (hit.by === 'shot') this.definition.onShot?.(this, hit);
     const shown = [...this.history.targets(this.entities, Math.round(secondsAgo * TICKS_PER_SECOND))];
     const entity = judgeHit(hit, shown, this.space.eyeOf(this.players), this.space)?.entity;
@@ -345,7 +353,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     }
   }
 
-  private onSurface<T extends Hit>(hit: T): T {
+  private onSurface<T extends Hit<'ball'>>(hit: T): T {
     return { ...hit, surface: hit.surface ?? surfaceUnder(this.room.surfaces, hit.position)?.id ?? null };
   }
 

@@ -1,33 +1,42 @@
 import type { FreeSpace } from '../mapping/free-space.js';
 import type { PathFinder } from '../mapping/terrain/paths.js';
 import { addScaled, distance, lerp, scale, subtract, type Vec3 } from '../math/vec3.js';
-import type { Player } from './definition.js';
+import type { PlayerBody } from './definition.js';
+import { Gait } from './gait.js';
 
 const SPEED = 1.1;
 const SHOULDER_DROP_M = 0.28;
 const ARM_M = 0.75;
 const SPHERE_SPACING_M = 0.07;
 
-/** A simulated player: a head that walks over the free floor, and a body of proxy particles with one arm. */
+/** A simulated player: a head and feet that walk over the free floor, and a body of proxy particles with one arm. */
 export class StandIn {
   velocity: Vec3 = [0, 0, 0];
   /** Where its arm points, if it is out. */
   reaching: Vec3 | null = null;
   private way: Vec3[] = [];
+  private readonly gait: Gait;
 
   constructor(
     readonly id: number,
     public head: Vec3,
     private readonly space: FreeSpace,
     private readonly paths: PathFinder = space.paths,
-  ) {}
+  ) {
+    this.gait = new Gait(this.position, head[1] - space.floorY);
+  }
+
+  private get position(): Vec3 {
+    return [this.head[0], this.space.floorY, this.head[2]];
+  }
 
   get isWalking(): boolean {
     return this.way.length > 0;
   }
 
-  get player(): Player {
-    return { id: this.id, head: [...this.head], velocity: [...this.velocity] };
+  get player(): PlayerBody {
+    const { id, head, velocity, position, gait } = this;
+    return { id, head: [...head], velocity: [...velocity], position, feet: gait.feet };
   }
 
   /** Sets out for the floor under a point, around the furniture, as far as it can get. */
@@ -48,6 +57,7 @@ export class StandIn {
       if (this.head === goal) this.way.shift();
     }
     this.velocity = scale(subtract(this.head, before), 1 / dt);
+    this.gait.follow(this.position);
   }
 
   /** Packed as a sensor sends them. */

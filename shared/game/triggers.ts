@@ -1,7 +1,7 @@
 import { fromQuaternion, rotate, transpose } from '../math/rotation.js';
 import { clamp } from '../math/scalar.js';
 import { distance, subtract, type Vec3 } from '../math/vec3.js';
-import type { Entity, Player } from './definition.js';
+import type { Entity, PlayerBody } from './definition.js';
 
 /** A player is a capsule of this radius, from the floor up to the middle of the head. */
 const BODY_RADIUS_M = 0.15;
@@ -11,18 +11,22 @@ const SAMPLE_M = 0.05;
 
 /** Which players are in each trigger volume. */
 export class Triggers {
-  private readonly visitors = new WeakMap<Entity, Player[]>();
+  private readonly visitors = new WeakMap<Entity, PlayerBody[]>();
 
   constructor(private readonly floorY: number) {}
 
-  playersIn(entity: Entity): Player[] {
+  playersIn(entity: Entity): PlayerBody[] {
     return this.visitors.get(entity) ?? [];
   }
 
   /** Without a size, the volume is the entity's ball. */
-  update(entity: Entity, size: Vec3 | undefined, players: readonly Player[]): { entered: Player[]; left: Player[] } {
+  update(
+    entity: Entity,
+    size: Vec3 | undefined,
+    players: readonly PlayerBody[],
+  ): { entered: PlayerBody[]; left: PlayerBody[] } {
     const before = this.playersIn(entity);
-    const isAmong = (list: Player[], { id }: Player): boolean => list.some((each) => each.id === id);
+    const isAmong = (list: PlayerBody[], { id }: PlayerBody): boolean => list.some((each) => each.id === id);
     const now = players.filter(
       (player) =>
         this.gap(entity, size, player.head) <= BODY_RADIUS_M + (isAmong(before, player) ? LEAVING_MARGIN_M : 0),

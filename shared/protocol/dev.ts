@@ -9,6 +9,7 @@ export const devCommandSchema = z.discriminatedUnion('do', [
   z.object({ do: z.literal('room'), name: z.string() }),
   z.object({ do: z.literal('walk'), position: vec3Schema }),
   z.object({ do: z.literal('shoot'), position: vec3Schema }),
+  z.object({ do: z.literal('throw'), position: vec3Schema }),
   z.object({ do: z.literal('touch'), phase: z.enum(['down', 'move', 'up']), position: vec3Schema, normal: vec3Schema }),
   /** `path` is that of the build that the page ran. */
   z.object({ do: z.literal('report'), path: z.string(), where: z.string(), message: z.string(), stack: z.string() }),

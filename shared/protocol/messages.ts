@@ -5,7 +5,7 @@ import { arraySchema, nameSchema, vec3Schema } from '../validation.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
 import { deviceFaultSchema } from './faults.js';
 import { selfReportSchema, unitStatusSchema } from './health.js';
-import { deadAreaSchema, jointsSchema, perceptsSchema } from './observation.js';
+import { deadAreaSchema, perceptsSchema, playerSchema } from './observation.js';
 
 export const PROTOCOL_VERSION = 1;
 export const MAX_DEVICES_PER_UNIT = 8;
@@ -61,13 +61,6 @@ const stage = z.object({
   experience: z.object({ name: z.string(), path: z.string().regex(/^\/experience\/[\w-]+\/$/) }).nullable(),
 });
 
-const player = z.object({
-  id: z.int(),
-  head: vec3Schema,
-  velocity: vec3Schema.optional(),
-  joints: jointsSchema.optional(),
-});
-
 const sensing = z.object({
   /** Whether the game wants proxy particles, which cost the units most of their work. */
   particles: z.boolean(),
@@ -117,7 +110,7 @@ const feed = [
     spawned: z.array(entity).optional(),
     events,
   }),
-  message('players', { players: z.array(player) }),
+  message('players', { players: z.array(playerSchema) }),
   message('sensing', { sensing }),
   message('status', { status }),
   message('output', { output: outputSchema }),
@@ -195,6 +188,6 @@ export type FeedMessage = z.infer<(typeof feed)[number]>;
 export type Observation = Extract<Upstream, { type: 'observation' }>;
 export type Output = z.infer<typeof outputSchema>;
 export type Sensing = z.infer<typeof sensing>;
-export type TrackedPlayer = z.infer<typeof player>;
+export type TrackedPlayer = z.infer<typeof playerSchema>;
 export type Status = z.infer<typeof status>;
 export type Stage = z.infer<typeof stage>;

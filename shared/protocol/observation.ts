@@ -18,6 +18,18 @@ export const jointsSchema = z.object({
   confidences: floats((length) => length === JOINT_COUNT),
 });
 
+const foot = z.object({ position: vec3Schema, isDown: z.boolean() });
+
+/** A player, as the master tells the pages. */
+export const playerSchema = z.object({
+  id: z.int(),
+  head: vec3Schema,
+  velocity: vec3Schema.optional(),
+  position: vec3Schema.optional(),
+  feet: z.array(foot).max(2).optional(),
+  joints: jointsSchema.optional(),
+});
+
 const sighting = z.object({
   head: vec3Schema,
   /** False when the image cuts the head off. `head` is then the top of what is seen. */

@@ -13,12 +13,13 @@ export interface CheckJob {
   venues: NamedVenue[];
   seconds: number;
   seed: number;
+  players?: number;
 }
 
 /** Checks a compiled game in each room, in a process of its own. A fault that ends the process leaves the later rooms out. */
 export function checkExperience(
   code: GameCode,
-  { venues, seconds, seed }: Omit<CheckJob, 'code'>,
+  { venues, ...settings }: Omit<CheckJob, 'code'>,
   onRoom: (result: RoomCheck) => void = () => {},
 ): Promise<CheckReport> {
   const rooms: RoomCheck[] = [];
@@ -28,7 +29,7 @@ export function checkExperience(
       onRoom(result);
       if (isLast) void child.stop().then(() => resolve(reportOf(rooms)));
     };
-    const job = { code: gameCodeOf(code), venues, seconds, seed };
+    const job = { code: gameCodeOf(code), venues, ...settings };
     const child = new SupervisedProcess<CheckJob, RoomCheck>('server/show/game/check-process.js', job, {
       gameMap: () => code.gameMap,
       onMessage: (result) => add(result, rooms.length === venues.length - 1),

@@ -10,18 +10,21 @@ export interface CheckOptions {
   /** How long the bots play in each. 90 by default. */
   seconds?: number;
   seed?: number;
+  /** How many bots play, adults and children. By default one or two come and go. */
+  players?: number;
 }
 
 /** What `roomlight check` does, for a designer's own tests. */
 export function checkGame<State extends object, K extends Kinds>(
   definition: GameDefinition<State, K>,
-  { rooms = SAMPLE_ROOM_NAMES, seconds = CHECK_SECONDS, seed = 1 }: CheckOptions = {},
+  { rooms = SAMPLE_ROOM_NAMES, seconds = CHECK_SECONDS, seed = 1, players }: CheckOptions = {},
 ): CheckReport {
   const checked: RoomCheck[] = [];
   for (const name of rooms) {
     const result = checkInRoom(definition as unknown as GameDefinition, name, sampleVenue(name), {
       seconds,
       seed,
+      players,
       supervise: withTimeLimit,
       explain: (error) => (error instanceof EndlessLoopError ? { code: 'endless-loop' } : {}),
     });

@@ -5,14 +5,13 @@ import { faultOf } from './source-places.js';
 import { LONGEST_START_SECONDS, LONGEST_TICK_SECONDS } from './supervision.js';
 import { allowSeconds, startSupervised } from './under-supervision.js';
 
-const { code, venues, seconds, seed }: CheckJob = await startSupervised<CheckJob>((): string => code.gameMap);
+const { code, venues, ...settings }: CheckJob = await startSupervised<CheckJob>((): string => code.gameMap);
 
 allowSeconds(LONGEST_START_SECONDS);
 const definition = await loadGame(code);
 for (const { name, venue } of venues) {
   const result = checkInRoom(definition, name, venue, {
-    seconds,
-    seed,
+    ...settings,
     supervise(stretch, time) {
       allowSeconds(time === 0 ? LONGEST_START_SECONDS : LONGEST_TICK_SECONDS, time);
       stretch();
