@@ -1,5 +1,5 @@
 import { inverse } from 'ml-matrix';
-import type { Lens } from '../shared/geometry/lens.js';
+import { type Lens, widenLens } from '../shared/geometry/lens.js';
 import { IDENTITY, invert } from '../shared/math/rigid.js';
 import { median } from '../shared/math/statistics.js';
 import type { View } from '../shared/rig/observations.js';
@@ -247,16 +247,7 @@ function toRigSensor(
 ): RigSensor {
   const model = correctedModel(factory, correction);
   // Both lenses widen alike, which keeps colour registered to depth. An unchanged one keeps its cached rays.
-  const widen = (lens: Lens): Lens =>
-    spread === 1
-      ? lens
-      : {
-          ...lens,
-          fx: lens.fx / spread,
-          fy: lens.fy / spread,
-          k1: lens.k1 / spread ** 2,
-          k2: lens.k2 / spread ** 4,
-        };
+  const widen = (lens: Lens): Lens => (spread === 1 ? lens : widenLens(lens, spread));
   const color = model.color && { ...model.color, lens: widen(model.color.lens) };
   return {
     name,

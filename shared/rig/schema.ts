@@ -30,6 +30,12 @@ export const lensSchema: z.ZodType<Lens> = z.object({
   cy: real,
   k1: real,
   k2: real,
+  k3: real.optional(),
+  k4: real.optional(),
+  k5: real.optional(),
+  k6: real.optional(),
+  p1: real.optional(),
+  p2: real.optional(),
 });
 
 export const sensorModelSchema: z.ZodType<SensorModel> = z.object({

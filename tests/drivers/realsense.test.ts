@@ -56,7 +56,7 @@ describe.skipIf(!canCompile('librealsense2/rs.h', ...headers))(
           }),
         ),
       );
-      expect(Math.max(...misses)).toBeLessThan(0.35);
+      expect(Math.max(...misses)).toBeLessThan(0.02);
 
       const frame = await readOne(sensor, ['depth', 'color', 'infrared']);
       expect(isSame(frame.depthMm, depthMm)).toBe(true);

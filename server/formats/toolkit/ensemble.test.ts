@@ -34,6 +34,25 @@ test('a rig survives export and import', () => {
   expectNear(projections(read(XML)), projections(RIG), 1e-6);
 });
 
+test('a rational lens is exported as the nearest one of two terms', () => {
+  const [sensor] = RIG.sensors;
+  const depthLens = {
+    ...sensor.model.depthLens,
+    fx: 400,
+    fy: 400,
+    k1: 3,
+    k2: 2.3,
+    k3: 0.13,
+    k4: 3.3,
+    k5: 3.3,
+    k6: 0.66,
+  };
+  const [{ model }] = read(
+    writeEnsemble({ ...RIG, sensors: [{ ...sensor, model: { ...sensor.model, depthLens } }] }),
+  ).sensors;
+  for (const u of [20, 150, 300, 490]) expectNear(project(model.depthLens, unproject(depthLens, u, 100)), [u, 100], 1);
+});
+
 test.each(['007', 'Küche & <Flur>', '投影 🎯'])('the name %s stays text, in an ASCII file', (name) => {
   const xml = writeEnsemble({ ...RIG, projectors: [{ ...RIG.projectors[0], name }] });
   expect(xml.slice(1)).toMatch(/^[ -~\r\n]*$/);

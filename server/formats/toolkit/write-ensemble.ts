@@ -1,3 +1,4 @@
+import { withTwoTerms } from '../../../calibration/fit-camera.js';
 import { type Lens, resizeLens } from '../../../shared/geometry/lens.js';
 import { compose, IDENTITY, type Rigid } from '../../../shared/math/rigid.js';
 import { column } from '../../../shared/math/rotation.js';
@@ -47,8 +48,10 @@ const distortion = (name: string, { k1, k2 }: Lens): Lines => matrix(name, [[k1,
 // Children are in alphabetical order, because the Toolkit's reader silently skips any that are not.
 
 function camera({ name, unit, model, worldFromSensor }: RigSensor): Lines {
-  const depth = flipCameraLens(resizeLens(model.depthLens, DEPTH_SIZE.width, DEPTH_SIZE.height));
-  const color = flipCameraLens(resizeLens(model.color?.lens ?? model.depthLens, COLOR_SIZE.width, COLOR_SIZE.height));
+  const depth = flipCameraLens(resizeLens(withTwoTerms(model.depthLens), DEPTH_SIZE.width, DEPTH_SIZE.height));
+  const color = flipCameraLens(
+    resizeLens(withTwoTerms(model.color?.lens ?? model.depthLens), COLOR_SIZE.width, COLOR_SIZE.height),
+  );
   return element('ProjectorCameraEnsemble.Camera', [
     element('calibration', [
       intrinsics('colorCameraMatrix', color),

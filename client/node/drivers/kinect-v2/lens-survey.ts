@@ -1,26 +1,20 @@
+import { type Camera, type Imaged, missesOf } from '../../../../calibration/fit-camera.js';
 import { registeredToDepth } from '../../../../shared/devices/color-mapping.js';
 import type { SensorModel } from '../../../../shared/devices/sensor.js';
 import { isInImage } from '../../../../shared/geometry/lens.js';
 import { IDENTITY } from '../../../../shared/math/rigid.js';
 import { median } from '../../../../shared/math/statistics.js';
 import type { Vec2, Vec3 } from '../../../../shared/math/vec3.js';
-import { type Camera, fitCamera, type Imaged, missesOf } from '../fit-camera.js';
+import { fitColorCamera, TYPICAL_COLOR_CAMERA } from './color-camera.js';
 import { fitDepthLens, TYPICAL_DEPTH_LENS } from './depth-lens.js';
 import { fromSdkAxes } from './frames.js';
 import { COLOR_SIZE, DEPTH_SIZE, type Joint } from './package.js';
-
-/** Where the fit starts. */
-const TYPICAL_COLOR_CAMERA: Camera = {
-  lens: { ...COLOR_SIZE, fx: 1068, fy: 1068, cx: 967, cy: 550, k1: 0.013, k2: -0.0035 },
-  cameraFromPoints: { ...IDENTITY, translation: [-0.052, 0, 0] },
-};
 
 /** One joint is kept for each cell of the view, so that standing still adds nothing. */
 const CELL = { pixels: 32, metres: 0.5 };
 /** Distortion shows only away from the centre, and the colour camera's offset only across distances. */
 const ENOUGH = { cells: 120, columns: 11, rows: 6, metres: 1, outerCells: 10, outerPx: 240 };
 const CELLS_BETWEEN_FITS = 20;
-const MAX_COLOR_RMS_PX = 1;
 /** Lenses that miss this many joints by this much are another sensor's. */
 const MISMATCH = { cells: 25, depthPx: 1, colorPx: 3 };
 
@@ -50,7 +44,8 @@ export class LensSurvey {
     this.judgedAt = this.cells.size;
     const samples = [...this.cells.values()];
     if (this.model && !agrees(this.model, samples)) this.model = null;
-    if (!this.model && isEnough(samples)) this.model = fitModel(samples);
+    // A lens that was kept without the third radial term is off in the corners, and serves only until it is measured again.
+    if (!this.model?.depthLens.k3 && isEnough(samples)) this.model = fitModel(samples) ?? this.model;
   }
 }
 
@@ -110,8 +105,8 @@ function agrees({ depthLens, color }: SensorModel, samples: Sample[]): boolean {
 function fitModel(samples: Sample[]): SensorModel | null {
   const depthLens = fitDepthLens(inDepth(samples));
   if (!depthLens) return null;
-  const color = fitCamera(inColor(samples), TYPICAL_COLOR_CAMERA, 'lens and pose');
-  return color.rmsPx < MAX_COLOR_RMS_PX
+  const color = fitColorCamera(inColor(samples), depthLens);
+  return color
     ? { depthLens, color: { lens: color.lens, colorFromDepth: color.cameraFromPoints } }
     : registeredToDepth(depthLens);
 }

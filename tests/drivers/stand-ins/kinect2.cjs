@@ -1,13 +1,20 @@
 // Stands in for the kinect2 package 0.3.0, with the habits of its addon. It plays the files in KINECT2_SCENE.
+// It is loaded ahead of the driver, and takes the package's place whether that is installed or not.
 const { EventEmitter } = require('node:events');
 const { existsSync, readFileSync } = require('node:fs');
+const Module = require('node:module');
 const { join } = require('node:path');
 
 const IMAGES = { color: 0x1, infrared: 0x2, rawDepth: 0x400, depthColor: 0x800 };
 const BODY = 0x20;
 const inScene = (file) => join(process.env.KINECT2_SCENE, file);
 
-module.exports = class Kinect2 extends EventEmitter {
+const { require: load } = Module.prototype;
+Module.prototype.require = function (name) {
+  return name === 'kinect2' ? Kinect2 : load.call(this, name);
+};
+
+class Kinect2 extends EventEmitter {
   isReading = false;
 
   /** Succeeds with no sensor too. */
