@@ -1,5 +1,6 @@
 import type { SensorInfo, SensorModel } from '../../shared/devices/sensor.js';
 import type { Optics } from '../optics/optics.js';
+import { SENSOR_PROFILES } from '../optics/sensor-profiles.js';
 import type { TrueSensor } from '../optics/true-devices.js';
 import { intoDevice, minus, turned } from '../vectors.js';
 
@@ -10,9 +11,9 @@ export function factoryData(sensor: TrueSensor): SensorInfo {
   const [x, y, z] = [stated.right, stated.down, stated.forward].map((axis) => intoDevice(depth.stance, axis));
   const translation = intoDevice(stated, minus(depth.stance.origin, stated.origin));
   const centre = { centreX: color.centreX + statedColor.centre[0], centreY: color.centreY + statedColor.centre[1] };
-  const isV1 = kind === 'kinect-v1';
+  const { product, sharesVideo } = SENSOR_PROFILES[kind];
   return {
-    product: isV1 ? 'Simulated Kinect v1' : 'Simulated Kinect v2',
+    product: `Simulated ${product}`,
     model: {
       depthLens: statedLens(depth, statedFocal.depth),
       color: {
@@ -21,7 +22,7 @@ export function factoryData(sensor: TrueSensor): SensorInfo {
       },
     },
     streams: ['depth', 'color', 'luma', 'infrared'],
-    exclusive: isV1
+    exclusive: sharesVideo
       ? [
           ['color', 'infrared'],
           ['luma', 'infrared'],
@@ -32,7 +33,7 @@ export function factoryData(sensor: TrueSensor): SensorInfo {
 }
 
 function statedLens(
-  { width, height, focalX, focalY, centreX, centreY, radial }: Optics,
+  { width, height, focalX, focalY, centreX, centreY, radial, radialBelow }: Optics,
   error: number,
 ): SensorModel['depthLens'] {
   return {
@@ -44,5 +45,7 @@ function statedLens(
     cy: centreY,
     k1: radial[0],
     k2: radial[1],
+    ...(radial[2] !== 0 && { k3: radial[2] }),
+    ...(radialBelow && { k4: radialBelow[0], k5: radialBelow[1], k6: radialBelow[2] }),
   };
 }

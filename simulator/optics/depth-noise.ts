@@ -1,4 +1,6 @@
-import type { Dice } from '../dice.js';
+import { Dice } from '../dice.js';
+import { SENSOR_PROFILES } from './sensor-profiles.js';
+import type { TrueSensor } from './true-devices.js';
 
 const INFRARED_NOISE = 60;
 
@@ -55,17 +57,31 @@ export function makeRipple(width: number, height: number, amplitude: number, dic
   return ripple;
 }
 
-/** Noise of unit variance that each pixel partly shares with a square of nine. */
-export function correlate(white: Float32Array, width: number): Float32Array {
+/** Noise of unit variance that each pixel shares with a square of `side` pixels. A small square leaves it a part of its own. */
+export function correlate(white: Float32Array, width: number, side = 3): Float32Array {
   const OWN_OFFSET = 7919;
-  const wrapped = new Float32Array(white.length + Math.max(OWN_OFFSET, 2 * width + 2));
+  const own = side > 3 ? 0.3 : 0.8;
+  const wrapped = new Float32Array(white.length + Math.max(OWN_OFFSET, side * (width + 1)));
   wrapped.set(white);
   wrapped.set(white.subarray(0, wrapped.length - white.length), white.length);
+  const across = new Float64Array(wrapped.length - side);
+  for (let i = 0; i < across.length; i++) for (let k = 0; k < side; k++) across[i] += wrapped[i + k];
+  const perShared = Math.sqrt(1 - own * own) / side;
   const patchy = new Float32Array(white.length);
   for (let i = 0; i < patchy.length; i++) {
     let shared = 0;
-    for (let at = i; at <= i + 2 * width; at += width) shared += wrapped[at] + wrapped[at + 1] + wrapped[at + 2];
-    patchy[i] = 0.8 * wrapped[i + OWN_OFFSET] + (0.6 * shared) / 3;
+    for (let k = 0; k < side; k++) shared += across[i + k * width];
+    patchy[i] = own * wrapped[i + OWN_OFFSET] + perShared * shared;
   }
   return patchy;
+}
+
+/** For each pixel, the error of its reading that never changes, in metres at a depth of one metre. It grows as the square. */
+export function makeMatchingErrors({ depth, kind, seed }: TrueSensor): Float32Array {
+  const { triangulation, patchPixels } = SENSOR_PROFILES[kind];
+  const count = depth.width * depth.height;
+  if (!triangulation?.steadyErrorPx) return new Float32Array(count);
+  const { steadyErrorPx, pixelMetres } = triangulation;
+  const errors = correlate(new Dice(seed + 2).normals(count), depth.width, patchPixels);
+  return errors.map((error) => (steadyErrorPx * error) / pixelMetres);
 }

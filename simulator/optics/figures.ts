@@ -2,6 +2,9 @@ import type { Body, Capsule } from '../scene/body.js';
 import { inner, intoDevice, minus, outer, unit } from '../vectors.js';
 import { Imager, type Optics } from './optics.js';
 
+/** No simulated camera has a pixel that looks further from its axis. */
+const WIDEST_RADIUS_2 = 2.5;
+
 /** People as one camera sees them: for each pixel that they cover, how far and how squarely. */
 export class Figures {
   /** The covered pixels of the last drawing. */
@@ -38,14 +41,17 @@ export class Figures {
     const nearest = Math.min(a[2], b[2]) - radius;
     if (nearest < 0.1) return;
     const isPinhole = this.optics.radial.every((term) => term === 0);
+    const widest =
+      Math.max(...[a, b].map(([x, y, z]) => Math.hypot(x, y) / z)) * (1 + radius / nearest) + radius / nearest;
+    const squeeze = this.optics.radialBelow ? this.imager.bulgeAt(Math.min(widest * widest, WIDEST_RADIUS_2)) : 1;
     // A pinhole's bounds, widened for distortion and for the stretching of spheres off the axis.
     const span = (axis: 0 | 1, focal: number, centre: number, size: number): number[] => {
       const slopes = [a, b].map((end) => end[axis] / end[2]);
       const reach = (slope: number): number =>
         (radius / nearest) * Math.hypot(1, slope) +
         (isPinhole ? 0 : 0.05 * Math.abs(slope) ** 3 + 0.03 * Math.abs(slope));
-      const low = Math.min(...slopes.map((slope) => slope - reach(slope)));
-      const high = Math.max(...slopes.map((slope) => slope + reach(slope)));
+      const low = Math.min(...slopes.map((slope) => Math.min(slope, squeeze * slope) - reach(slope)));
+      const high = Math.max(...slopes.map((slope) => Math.max(slope, squeeze * slope) + reach(slope)));
       return [Math.max(0, Math.floor(centre + focal * low)), Math.min(size - 1, Math.ceil(centre + focal * high))];
     };
     const [left, right] = span(0, focalX, centreX, width);

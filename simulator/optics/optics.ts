@@ -8,16 +8,22 @@ export interface Optics {
   focalY: number;
   centreX: number;
   centreY: number;
-  /** Of r², r⁴ and r⁶. The product's model stops at r⁴. */
+  /** Of r², r⁴ and r⁶. The product's model of a projector stops at r⁴. */
   radial: Vector;
-  /** The two terms of a lens whose elements are not quite centred. The product's model has none. */
+  /** The same powers in a polynomial that divides the first, for the strong barrel of a wide lens. */
+  radialBelow?: Vector;
+  /** The two terms of a lens whose elements are not quite centred. No simulated device tells the product of them. */
   tangential?: [number, number];
   stance: Stance;
 }
 
 /** Where the polynomial is no longer trusted: a little beyond the corner of any simulated image. */
-const maxRadius2 = ({ width, height, focalX, focalY, centreX, centreY }: Optics): number =>
-  1.25 * ((Math.max(centreX, width - centreX) / focalX) ** 2 + (Math.max(centreY, height - centreY) / focalY) ** 2);
+const maxRadius2 = ({ width, height, focalX, focalY, centreX, centreY, radialBelow }: Optics): number =>
+  (radialBelow ? 2.5 : 1.25) *
+  ((Math.max(centreX, width - centreX) / focalX) ** 2 + (Math.max(centreY, height - centreY) / focalY) ** 2);
+
+const polynomial = (terms: Vector, radius2: number): number =>
+  1 + radius2 * (terms[0] + radius2 * (terms[1] + radius2 * terms[2]));
 
 /** Maps between pixels and directions in the device's own axes, without allocating. */
 export class Imager {
@@ -80,6 +86,12 @@ export class Imager {
     return this.toPixel(...intoDevice(stance, minus(point, stance.origin))) && this.isInImage ? [this.x, this.y] : null;
   }
 
+  /** By how much the lens stretches a direction at this squared distance from its axis. */
+  bulgeAt(radius2: number): number {
+    const { radial, radialBelow } = this.optics;
+    return polynomial(radial, radius2) / (radialBelow ? polynomial(radialBelow, radius2) : 1);
+  }
+
   /** The terms are so small that applying them with the opposite sign undoes them. */
   private decentre(sign: number): void {
     const { tangential } = this.optics;
@@ -88,10 +100,5 @@ export class Imager {
     const radius2 = x * x + y * y;
     this.x += sign * (2 * tangential[0] * x * y + tangential[1] * (radius2 + 2 * x * x));
     this.y += sign * (2 * tangential[1] * x * y + tangential[0] * (radius2 + 2 * y * y));
-  }
-
-  private bulgeAt(radius2: number): number {
-    const { radial } = this.optics;
-    return 1 + radius2 * (radial[0] + radius2 * (radial[1] + radius2 * radial[2]));
   }
 }
