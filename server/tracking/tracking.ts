@@ -1,4 +1,5 @@
 import type { Clock } from '../../shared/devices/clock.js';
+import type { Touch } from '../../shared/game/definition.js';
 import type { GameInput } from '../../shared/game/input.js';
 import type { Feed } from '../../shared/protocol/feed.js';
 import type { Observation } from '../../shared/protocol/messages.js';
@@ -51,6 +52,13 @@ export class Tracking {
     for (const touch of touches) this.tell({ type: 'touch', touch }, time);
     for (const shot of shots) this.tell({ type: 'shot', shot }, time);
     if (particles) this.tell({ type: 'particles', sensor, particles });
+  }
+
+  /** A touch that another system has sensed, such as a lidar wall. Its id must not be one of the tracker's. */
+  addTouch(sensed: Touch): void {
+    const touch = { ...sensed, player: this.tracker.players.owner(sensed.position) };
+    this.recentTouches.add([touch], [], this.clock.now());
+    this.tell({ type: 'touch', touch });
   }
 
   close(): void {
