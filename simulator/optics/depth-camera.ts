@@ -3,6 +3,7 @@ import type { Body } from '../scene/body.js';
 import { castRay, type Material, type Solid } from '../scene/solids.js';
 import { between, inner, minus, type Vector } from '../vectors.js';
 import { correlate, exposed, makeRipple, paintDepths, paintInfrared, quantised } from './depth-noise.js';
+import { emitterShadow } from './emitter-shadow.js';
 import { Figures } from './figures.js';
 import { NOISE_SIZE, NoisyStill } from './noisy-still.js';
 import { Imager } from './optics.js';
@@ -38,6 +39,9 @@ export interface Clash {
 export class DepthCamera {
   readonly sight: Sight;
   private readonly figures: Figures;
+  private readonly hair: Figures;
+  /** The pixels that return no light while people are there: dark hair, and their shadows from the emitter. */
+  private unlit: number[] = [];
   private readonly dice: Dice;
   /** Times millimetres. 0 for a sensor that measures depth itself. */
   private readonly disparitySteps: number;
@@ -65,6 +69,7 @@ export class DepthCamera {
     this.disparitySteps = sensor.kind === 'kinect-v1' ? 1000 * DISPARITY_STEPS_TIMES_METRES : 0;
     this.sight = new Sight(sensor.depth, solids);
     this.figures = new Figures(sensor.depth);
+    this.hair = new Figures(sensor.depth);
     this.ripple = makeRipple(width, height, sensor.bias.ripple, dice);
     this.speckle = new Float32Array(count).fill(1);
     if (sensor.kind === 'kinect-v1') for (let i = 0; i < count; i++) this.speckle[i] = dice.next() < 0.11 ? 4 : 0.6;
@@ -106,7 +111,14 @@ export class DepthCamera {
 
   /** Puts people in front of the camera, for the images that follow. */
   see(bodies: Body[]): void {
-    this.figures.draw(bodies, this.sight.depths);
+    const { figures, hair, sight } = this;
+    figures.draw(bodies, sight.depths);
+    hair.draw(bodies.map((body) => ({ ...body, capsules: body.capsules.filter(({ part }) => part === 'hair') })));
+    const pixelMetres = this.disparitySteps / 8000;
+    this.unlit = [
+      ...hair.pixels.filter((pixel) => hair.depths[pixel] === figures.depths[pixel]),
+      ...(pixelMetres > 0 ? emitterShadow(figures, sight.depths, this.sensor.depth.width, pixelMetres) : []),
+    ];
   }
 
   /** `shiftMm` is a drift of every reading. `clash` is another sensor's light in the pixels that both look at. */
@@ -133,6 +145,7 @@ export class DepthCamera {
               : -1;
       if (outside >= 0) this.disturbEdge(image, outside, pixel, outside);
     }
+    for (const pixel of this.unlit) image[pixel] = 0;
     if (clash) this.interfere(image, clash);
     return image;
   }
@@ -144,6 +157,7 @@ export class DepthCamera {
     const expose = (level: number, pixel: number): number => exposed(level, this.whiteNoise[first + pixel]);
     for (const pixel of figures.pixels)
       image[pixel] = expose(this.brightnessOf(pixel, figures.depths[pixel], figures.facings[pixel], CLOTHES), pixel);
+    for (const pixel of this.unlit) image[pixel] = expose(0, pixel);
     for (const spot of spots) this.drawSpot(image, spot);
     return image;
   }

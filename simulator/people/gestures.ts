@@ -1,5 +1,14 @@
-import { type Body, HIP_HEIGHT, PALM_RADIUS, type Posture, SHOULDER_HALF_WIDTH, TORSO_LENGTH } from '../scene/body.js';
-import { between, limit, minus, norm, plus, unit, type Vector } from '../vectors.js';
+import {
+  type Body,
+  FIST_RADIUS,
+  HIP_HEIGHT,
+  PALM_RADIUS,
+  type Posture,
+  SHOULDER_HALF_WIDTH,
+  TORSO_LENGTH,
+} from '../scene/body.js';
+import { between, heading, inner, limit, minus, norm, plus, unit, type Vector } from '../vectors.js';
+import { BALL_RADIUS, type Flight } from './flight.js';
 
 /** A stretch of movement. `at` takes the seconds since it began. */
 export interface Motion {
@@ -11,6 +20,8 @@ export interface Motion {
   contactAt?: number;
   /** Where the gun's infrared spot is, while it shines. */
   spotAt?(time: number): Vector | null;
+  /** Where a thrown ball is, while it flies. */
+  ballAt?(time: number): Vector | null;
 }
 
 const WALKING_SPEED = 1.4;
@@ -78,20 +89,36 @@ export function touchingDistance(height: number): number {
   return Math.hypot(ARM_REACH_M + TORSO_LENGTH * Math.sin(stoopFor(height).lean), SHOULDER_HALF_WIDTH);
 }
 
-/** Presses a palm on a surface, or holds it `gap` metres off, for `hold` seconds. The last stretch comes in along the normal. */
-export function touch(stance: Posture, point: Vector, normal: Vector, gap = 0, hold = 0.4): Motion {
+/** `both` puts two palms side by side, either side of the point. */
+export type Hands = 'palm' | 'fist' | 'both';
+export const BOTH_HANDS_APART_M = 0.13;
+
+/** Presses a hand on a surface, or holds it `gap` metres off, for `hold` seconds. The last stretch comes in along the normal. */
+export function touch(
+  stance: Posture,
+  point: Vector,
+  normal: Vector,
+  gap = 0,
+  hold = 0.4,
+  hands: Hands = 'palm',
+): Motion {
   const { lean, crouch } = stoopFor(point[1]);
+  const right = heading(stance.yaw - Math.PI / 2);
+  const along = unit(plus(right, normal, -inner(right, normal)));
+  const [aside, isFist] = [hands === 'both' ? BOTH_HANDS_APART_M / 2 : 0, hands === 'fist'];
   return {
     duration: 1.1 + hold,
     contactAt: 0.55,
     at(time) {
       const share = pulse(time, 0, 0.4, 0.3 + hold);
-      const height = PALM_RADIUS + gap + 0.15 * (1 - pulse(time, 0.35, 0.2, hold));
+      const height = (isFist ? FIST_RADIUS : PALM_RADIUS) + gap + 0.15 * (1 - pulse(time, 0.35, 0.2, hold));
+      const middle = plus(point, normal, height);
       return {
         ...stance,
         lean: lean * share,
         crouch: crouch * share,
-        hand: { point: plus(point, normal, height), normal, share },
+        hand: { point: plus(middle, along, aside), normal, share, isFist },
+        leftHand: aside > 0 ? { point: plus(middle, along, -aside), normal, share } : undefined,
         gaze: point,
       };
     },
@@ -122,5 +149,26 @@ export function shoot(stance: Posture, point: Vector): Motion {
     contactAt: FLASH.start,
     at: (time) => ({ ...stance, hand: { point: muzzle, normal: UP, share: pulse(time, 0, 0.3, 0.3) }, gaze: point }),
     spotAt: (time) => (time >= FLASH.start && time < FLASH.start + FLASH.duration ? point : null),
+  };
+}
+
+const RELEASE_SECONDS = 0.3;
+
+/** Where the ball leaves the hand of someone who throws at a point. */
+export function releasePoint({ position, yaw }: Posture): Vector {
+  return plus(plus(plus(position, UP, 1.55), heading(yaw), 0.5), heading(yaw - Math.PI / 2), SHOULDER_HALF_WIDTH);
+}
+
+export function throwBall(stance: Posture, flight: Flight): Motion {
+  const point = plus(releasePoint(stance), heading(stance.yaw), -BALL_RADIUS);
+  return {
+    duration: RELEASE_SECONDS + flight.duration,
+    contactAt: RELEASE_SECONDS + flight.impact.time,
+    at: (time) => ({
+      ...stance,
+      hand: { point, normal: heading(stance.yaw + Math.PI), share: pulse(time, 0, RELEASE_SECONDS, 0.1) },
+      gaze: flight.impact.point,
+    }),
+    ballAt: (time) => flight.at(time - RELEASE_SECONDS),
   };
 }

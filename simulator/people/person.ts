@@ -1,17 +1,21 @@
 import type { BodyClip } from '../../shared/motion/pose.js';
 import { Imager } from '../optics/optics.js';
 import type { Installation } from '../optics/true-devices.js';
-import { type Body, gapToCapsule, type Posture, poseBody } from '../scene/body.js';
+import { ADULT, type Body, type Build, gapToCapsule, type Posture, poseBody } from '../scene/body.js';
 import { castRay } from '../scene/solids.js';
 import { between, inner, minus, norm, plus, unit, type Vector } from '../vectors.js';
 import { perform } from './clip-motion.js';
+import { fly } from './flight.js';
 import { FloorPlan } from './floor-plan.js';
 import {
+  type Hands,
   type Motion,
+  releasePoint,
   STOMPING_DISTANCE_M,
   shoot,
   standing,
   stomp,
+  throwBall,
   touch,
   touchingDistance,
   walk,
@@ -20,15 +24,19 @@ import {
 
 /** `touch` becomes a stomp on the floor. `gap` holds the palm off the surface. */
 export type Gesture =
-  { do: 'walk' | 'shoot'; point: Vector } | { do: 'touch'; point: Vector; normal: Vector; gap?: number; hold?: number };
+  | { do: 'walk' | 'shoot'; point: Vector }
+  | { do: 'touch'; point: Vector; normal: Vector; gap?: number; hold?: number; hands?: Hands };
 
 /** `perform` walks to the point and plays a clip there. */
-export type Action = Gesture | { do: 'perform'; point: Vector; clip: BodyClip };
+export type Action =
+  Gesture | { do: 'perform'; point: Vector; clip: BodyClip } | { do: 'throw'; point: Vector; speed: number };
 
 export interface PersonState {
   body: Body;
   /** The gun's infrared spot. */
   spot: Vector | null;
+  /** The centre of a ball that they have thrown. */
+  ball?: Vector | null;
 }
 
 const FLOOR_LEVEL_M = 0.05;
@@ -38,7 +46,7 @@ const EYE_HEIGHT_M = 1.55;
 /** How far out of their way a person goes so that a sensor can see what they do. */
 const DETOUR_FOR_SENSOR_M = 10;
 
-/** Someone who walks, touches, stomps and shoots. Their movement is a pure function of time, once planned. */
+/** Someone who walks, touches, stomps, shoots and throws. Their movement is a pure function of time, once planned. */
 export class Person {
   private readonly plan: FloorPlan;
   private timeline: { start: number; motion: Motion }[] = [];
@@ -47,6 +55,7 @@ export class Person {
   constructor(
     private readonly installation: Installation,
     position: Vector,
+    private readonly build: Build = ADULT,
   ) {
     this.plan = new FloorPlan(installation.room);
     this.resting = standing(this.plan.nearest(position), 0);
@@ -64,11 +73,12 @@ export class Person {
 
   stateAt(time: number): PersonState {
     const entry = this.timeline.findLast(({ start }) => start <= time) ?? this.timeline[0];
-    if (!entry) return { body: poseBody(this.resting), spot: null };
+    if (!entry) return { body: poseBody(this.resting, this.build), spot: null };
     const elapsed = Math.max(0, Math.min(time - entry.start, entry.motion.duration));
     return {
-      body: entry.motion.bodyAt?.(elapsed) ?? poseBody(entry.motion.at(elapsed)),
+      body: entry.motion.bodyAt?.(elapsed) ?? poseBody(entry.motion.at(elapsed), this.build),
       spot: entry.motion.spotAt?.(elapsed) ?? null,
+      ball: entry.motion.ballAt?.(elapsed),
     };
   }
 
@@ -109,6 +119,11 @@ export class Person {
       const route = this.plan.route(position, place);
       return route && [walk(route, yaw, yaw), perform(standing(place, yaw), action.clip)];
     }
+    if (action.do === 'throw') {
+      const stance = standing(position, yawTowards(position, point));
+      const flight = fly(this.installation.room.solids, releasePoint(stance), point, action.speed);
+      return flight && [walk([position, position], yaw, stance.yaw), throwBall(stance, flight)];
+    }
     if (action.do !== 'touch')
       return this.approach(
         point,
@@ -127,7 +142,7 @@ export class Person {
       );
     };
     return this.approach(point, suits, (stance) =>
-      isStomp ? stomp(stance, point) : touch(stance, point, action.normal, action.gap, action.hold),
+      isStomp ? stomp(stance, point) : touch(stance, point, action.normal, action.gap, action.hold, action.hands),
     );
   }
 

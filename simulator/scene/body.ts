@@ -1,6 +1,6 @@
 import { between, heading, inner, limit, minus, norm, outer, plus, times, unit, type Vector } from '../vectors.js';
 
-export type BodyPart = 'skin' | 'shirt' | 'trousers' | 'shoe';
+export type BodyPart = 'skin' | 'hair' | 'shirt' | 'trousers' | 'shoe' | 'ball';
 
 export interface Capsule {
   from: Vector;
@@ -20,18 +20,39 @@ export interface Body {
   joints: Vector[];
 }
 
+/** What sets one person apart from another. */
+export interface Build {
+  /** 1 is an adult of 1.74 m. */
+  size: number;
+  /** Such hair returns no infrared, and so gives no depth. */
+  hasDarkHair: boolean;
+  /** How far loose clothes stand off the trunk and the arms. */
+  looseness: number;
+}
+
+export const ADULT: Build = { size: 1, hasDarkHair: false, looseness: 0 };
+
+/** Moves a hand's centre towards `point` by `share`, against a surface with that normal. */
+export interface Reach {
+  point: Vector;
+  normal: Vector;
+  share: number;
+  isFist?: boolean;
+}
+
 export interface Posture {
   /** On the floor, between the feet. */
   position: Vector;
   yaw: number;
-  /** Radians through the walking cycle, and how fully they stride (0 to 1). */
+  /** Radians through the walking cycle, and how fully they stride: 1 is a walk, and 1.5 a run. */
   gait: number;
   stride: number;
   lean: number;
   /** How far the hips have sunk. */
   crouch: number;
-  /** Moves the right palm's centre towards `point` by `share`, flat against a surface with that normal. */
-  hand?: { point: Vector; normal: Vector; share: number };
+  /** The right one. */
+  hand?: Reach;
+  leftHand?: Reach;
   /** Moves the right sole towards `point` by `share`. */
   foot?: { point: Vector; share: number };
   gaze?: Vector;
@@ -40,11 +61,33 @@ export interface Posture {
 export const HIP_HEIGHT = 0.92;
 export const TORSO_LENGTH = 0.5;
 export const PALM_RADIUS = 0.014;
+export const FIST_RADIUS = 0.042;
 export const SHOULDER_HALF_WIDTH = 0.19;
 const SHOE_RADIUS = 0.042;
 const UP: Vector = [0, 1, 0];
 
-export function poseBody(posture: Posture): Body {
+export function poseBody(posture: Posture, { size, hasDarkHair, looseness }: Build = ADULT): Body {
+  const sized = (point: Vector, factor = size): Vector => between(posture.position, point, factor);
+  const asAdult = <T extends { point: Vector }>(goal?: T): T | undefined =>
+    goal && { ...goal, point: sized(goal.point, 1 / size) };
+  const { hand, leftHand, foot } = posture;
+  const adult = poseAdult({ ...posture, hand: asAdult(hand), leftHand: asAdult(leftHand), foot: asAdult(foot) });
+  const capsules = adult.capsules.map(({ from, to, radius, part }, i) => ({
+    from: sized(from),
+    to: sized(to),
+    // A child's head is large for its body.
+    radius: i === 0 ? radius * size ** 0.4 : radius * size + (part === 'shirt' ? looseness : 0),
+    part,
+  }));
+  const head = sized(adult.head);
+  if (hasDarkHair) {
+    const crown = plus(plus(head, UP, 0.02), heading(posture.yaw), -0.015);
+    capsules.push({ from: crown, to: plus(crown, UP, 0.005), radius: capsules[0].radius, part: 'hair' });
+  }
+  return { head, gaze: adult.gaze, capsules, joints: adult.joints.map((joint) => sized(joint)) };
+}
+
+function poseAdult(posture: Posture): Body {
   const { position, yaw, gait, stride, lean, crouch } = posture;
   const ahead = heading(yaw);
   const right = heading(yaw - Math.PI / 2);
@@ -66,11 +109,11 @@ export function poseBody(posture: Posture): Body {
       ahead,
       0.06 - 0.2 * swing,
     );
-    const lift = 0.07 * stride * Math.max(0, side * Math.cos(gait));
+    const lift = 0.07 * stride ** 2 * Math.max(0, side * Math.cos(gait));
     const restingSole = plus(plus(plus(position, right, side * 0.1), ahead, 0.3 * swing), UP, lift);
     const sole = side > 0 && posture.foot ? between(restingSole, posture.foot.point, posture.foot.share) : restingSole;
     const limbs = {
-      arm: arm(shoulder, restingPalm, times(right, -side), side > 0 ? posture.hand : undefined),
+      arm: arm(shoulder, restingPalm, times(right, -side), side > 0 ? posture.hand : posture.leftHand),
       leg: leg(plus(hips, right, side * 0.09), sole, ahead),
     };
     sides.push(limbs);
@@ -103,7 +146,7 @@ export function poseBody(posture: Posture): Body {
   return { head, gaze: posture.gaze ?? plus(head, plus(ahead, UP, -0.35), 3), capsules, joints };
 }
 
-function arm(shoulder: Vector, restingPalm: Vector, inwards: Vector, reach: Posture['hand']): Capsule[] {
+function arm(shoulder: Vector, restingPalm: Vector, inwards: Vector, reach?: Reach): Capsule[] {
   const palm = reach ? between(restingPalm, reach.point, reach.share) : restingPalm;
   const back = unit(reach ? between(times(inwards, -1), reach.normal, reach.share) : times(inwards, -1));
   const outwards = plus(minus(palm, shoulder), UP, 0.3 * (reach?.share ?? 0) * (1 - Math.abs(back[1])));
@@ -112,7 +155,8 @@ function arm(shoulder: Vector, restingPalm: Vector, inwards: Vector, reach: Post
   const elbow = bend(shoulder, wrist, 0.29, plus(plus(back, inwards, -0.7), UP, -0.5));
   const across = outer(fingers, back);
   const hand = [-0.028, 0, 0.028].map((offset): Capsule => {
-    const middle = plus(palm, across, offset);
+    const middle = plus(palm, across, reach?.isFist ? offset / 4 : offset);
+    if (reach?.isFist) return { from: plus(middle, fingers, -0.01), to: middle, radius: FIST_RADIUS, part: 'skin' };
     return { from: plus(middle, fingers, -0.06), to: plus(middle, fingers, 0.07), radius: PALM_RADIUS, part: 'skin' };
   });
   return [
