@@ -16,13 +16,23 @@ export function addRoomCommands(program: Command): void {
 
   command(
     'import <file>',
-    'take a room from a Quest scene, OBJ, PLY, glTF or GeoJSON plan, or a rig from a Toolkit XML file',
+    'take a room from a RoomPlan or Quest scan, a mesh, a point cloud or a GeoJSON plan, or a rig from a Toolkit XML file',
   )
     .addOption(
-      new Option('--units <unit>', 'the unit of a mesh or a plan (default: m)').choices(['m', 'cm', 'mm', 'in', 'ft']),
+      new Option('--units <unit>', 'the unit of a mesh, a cloud or a plan (default: m)').choices([
+        'm',
+        'cm',
+        'mm',
+        'in',
+        'ft',
+      ]),
     )
-    .addOption(new Option('--up <axis>', 'the axis of a mesh that points up (default: y)').choices(['y', 'z']))
+    .addOption(
+      new Option('--up <axis>', 'the axis of a mesh or a cloud that points up (default: y)').choices(['y', 'z']),
+    )
     .option('--height <metres>', 'the height of a plan’s walls (default: 2.5)', between(1, 30))
+    .option('--room <name-or-number>', 'take one room of a file that has several')
+    .option('--level <name>', 'take this storey of a file that has several')
     .action(async (file, options) => (await import('../commands/import.js')).importFile(file, options));
 
   command(

@@ -9,7 +9,10 @@ import { printResult, say } from '../terminal.js';
 import type { RoomOptions } from './room.js';
 
 export async function importFile(file: string, options: RoomOptions & ImportOptions): Promise<void> {
-  if (!isToolkitFile(file)) return saveRoom(await readRoomFile(file, options), options);
+  if (!isToolkitFile(file)) {
+    const { notes, ...room } = await readRoomFile(file, options);
+    return saveRoom(room, options, notes);
+  }
   const rig = (await Ensemble.read(file)).rig();
   const { room } = await SiteModel.edit(options.site, (model) => model.importRig(rig).then(() => model));
   if (room)
@@ -26,9 +29,10 @@ export function importSample(name: string, options: RoomOptions): Promise<void> 
   return saveRoom(sampleRoom(name), options);
 }
 
-async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
+async function saveRoom(imported: Room, options: RoomOptions, notes: string[] = []): Promise<void> {
   const site = await SiteModel.edit(options.site, (model) => model.importRoom(imported).then(() => model));
   const { surfaces, plan, tags, mesh } = site.requireRoom();
+  for (const note of notes) say(note);
   if (site.rig)
     say(
       'The site keeps its rig, which is only right if the room is in the same coordinates. "roomlight rollback" undoes this.',
@@ -45,7 +49,7 @@ async function saveRoom(imported: Room, options: RoomOptions): Promise<void> {
   const triangles = mesh.surfaceOfTriangle.length;
   printResult(
     options,
-    { surfaces, plan, tags, triangles },
+    { surfaces, plan, tags, triangles, notes },
     `Imported a room of ${triangles} triangles. Found: ${counts.map((pair) => pair.join(' ')).join(', ')}.`,
   );
 }

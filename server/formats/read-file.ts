@@ -1,21 +1,36 @@
+import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { InputError, messageOf } from '../../shared/errors.js';
 
 export const MEGABYTE = 1024 * 1024;
 
-/** Reads a user's file, refusing one that is missing or too large with a message that names it. */
-export async function readLimited(path: string, maxBytes: number): Promise<Buffer> {
+async function sizeOf(path: string): Promise<number> {
   const info = await stat(path).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(error.code === 'ENOENT' ? `${path} is missing.` : `Cannot read ${path}: ${error.message}`);
   });
   if (!info.isFile()) throw new InputError(`${path} is not a file.`);
-  if (info.size > maxBytes)
+  return info.size;
+}
+
+const cannotRead = (path: string) => (error: unknown) => {
+  throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
+};
+
+/** Reads a user's file, refusing one that is missing or too large with a message that names it. */
+export async function readLimited(path: string, maxBytes: number): Promise<Buffer> {
+  const size = await sizeOf(path);
+  if (size > maxBytes)
     throw new InputError(
-      `${path} is ${Math.ceil(info.size / MEGABYTE)} MB; the limit is ${Math.round(maxBytes / MEGABYTE)} MB.`,
+      `${path} is ${Math.ceil(size / MEGABYTE)} MB; the limit is ${Math.round(maxBytes / MEGABYTE)} MB.`,
     );
-  return readFile(path).catch((error: unknown) => {
-    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
-  });
+  return readFile(path).catch(cannotRead(path));
+}
+
+/** The first bytes of a user's file, by which its kind and its header are judged before the rest is read. */
+export async function readStart(path: string, bytes: number): Promise<Buffer> {
+  await sizeOf(path);
+  return buffer(createReadStream(path, { end: bytes - 1 })).catch(cannotRead(path));
 }
 
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */

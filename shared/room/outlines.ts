@@ -38,13 +38,31 @@ const rounded = (ring: Ring): Ring =>
     Math.round(y * CLIP_STEPS_PER_M) / CLIP_STEPS_PER_M,
   ]);
 
+const opened = (pieces: Outline[]): Outline => pieces.flat().map((closed) => closed.slice(1));
+
 export function without(outline: Outline, cuts: Ring[]): Outline {
   if (cuts.length === 0) return outline;
-  const pieces = piecesOf(outline.map(rounded));
-  return clipping
-    .difference(pieces, ...cuts.map((cut) => [rounded(cut)]))
-    .flat()
-    .map((closed) => closed.slice(1));
+  return opened(clipping.difference(piecesOf(outline.map(rounded)), ...cuts.map((cut) => [rounded(cut)])));
+}
+
+/** Each piece is an outer ring, then its holes. */
+export const union = (pieces: Outline[]): Outline => opened(clipping.union(pieces.map((piece) => piece.map(rounded))));
+
+export const within = (outline: Outline, limit: Outline): Outline =>
+  opened(clipping.intersection(piecesOf(outline.map(rounded)), piecesOf(limit.map(rounded))));
+
+/** Without corners that lie within `toleranceM` of the last one, or of the line between their neighbours. */
+export function withoutIdleCorners(ring: Ring, toleranceM: number): Ring {
+  const kept = [...ring];
+  for (let i = 0; i < kept.length && kept.length >= 3; i++) {
+    const [before, after] = [kept.at(i - 1) as Vec2, kept[(i + 1) % kept.length]];
+    const base = Math.hypot(after[0] - before[0], after[1] - before[1]);
+    const bend = (kept[i][0] - before[0]) * (after[1] - before[1]) - (kept[i][1] - before[1]) * (after[0] - before[0]);
+    if (base > toleranceM && Math.abs(bend) > toleranceM * base) continue;
+    kept.splice(i, 1);
+    i = Math.max(-1, i - 2);
+  }
+  return kept;
 }
 
 /** Counter-clockwise triangles that cover an outline. */

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseQuestScene } from '../../server/formats/import/quest-entities.js';
+import { parseQuestScene } from '../../server/formats/import/quest.js';
 import type { ColoredMesh } from '../../server/reconstruction/fusion/surface-nets.js';
 import { roomFromMesh } from '../../server/reconstruction/room-from-mesh.js';
 import { heightAbove } from '../../shared/geometry/plane.js';
@@ -29,9 +29,9 @@ export interface Match {
 /** How near the plane finder comes to a Quest's own large planes when it is given only the mesh. */
 export async function matchLabelledPlanes(name: string): Promise<{ room: Room; matches: Match[] }> {
   const path = recorded(`room-scans/${name}.json`);
-  const { rectangles, mesh } = parseQuestScene(JSON.parse(readFileSync(path, 'utf8')), path);
+  const { flats, mesh } = parseQuestScene(JSON.parse(readFileSync(path, 'utf8')), path);
   const room = await roomFromMesh(mesh as ColoredMesh);
-  const matches = rectangles.flatMap(({ label: given, corners, normal }) => {
+  const matches = flats.flatMap(({ label: given, corners, normal }) => {
     const wanted = WANTED.get(given);
     const areaM2 = distance(corners[0], corners[1]) * distance(corners[1], corners[2]);
     if (!wanted || areaM2 <= wanted.minAreaM2) return [];

@@ -9,7 +9,8 @@ export function writeObj(room: Room): string {
   const lines = ['# A Roomlight room, in metres with +Y up'];
   let first = 1;
   for (const { name, surface, vertices, corners } of partsOf(room)) {
-    lines.push(`o ${asWord(name)}`, `g ${surface?.label ?? 'other'}`);
+    // three's loader names an object after whichever of the two comes last.
+    lines.push(`g ${surface?.label ?? 'other'}`, `o ${asWord(name)}`);
     for (const vertex of vertices) {
       const point = pointAt(room.mesh.positions, vertex);
       const color = pointAt(room.mesh.colors, vertex).map((value) => value / 255);

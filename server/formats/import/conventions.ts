@@ -1,8 +1,7 @@
 import { InputError } from '../../../shared/errors.js';
-import { boxAround, type TriangleMesh, triangleNormalInto } from '../../../shared/geometry/mesh.js';
+import { boxAround } from '../../../shared/geometry/mesh.js';
 import { clamp } from '../../../shared/math/scalar.js';
-import { sum } from '../../../shared/math/statistics.js';
-import { length, type Vec3 } from '../../../shared/math/vec3.js';
+import type { Vec3 } from '../../../shared/math/vec3.js';
 
 export const METRES_PER_UNIT = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };
 export type Unit = keyof typeof METRES_PER_UNIT;
@@ -13,97 +12,112 @@ export interface ImportOptions {
   up?: 'y' | 'z';
   /** Of a floor plan's walls, in metres. */
   height?: number;
+  /** The name or the number of one room, in a file of several. */
+  room?: string;
+  /** One storey, in a file of several. */
+  level?: string;
 }
 
-const MAX_SIDE_M = 100;
+/** One file on its way in. */
+export interface Reading {
+  path: string;
+  options: ImportOptions;
+  /** What the user should know about the result: what was moved, guessed or left out. */
+  notes: string[];
+}
+
+export const MAX_SIDE_M = 100;
 const MIN_SIDE_M = 0.8;
-const MAX_HEIGHT_M = 30;
+export const MAX_HEIGHT_M = 30;
 /** Beyond this, single precision no longer holds a millimetre. */
 const MAX_DISTANCE_M = 2000;
-const SCRAPS = { share: 0.01, stepM: 0.02 };
-const USUAL_HEIGHT_M = { min: 2.2, max: 2.8 };
+const UNIT_NAMES: Record<Unit, string> = {
+  m: 'metres',
+  cm: 'centimetres',
+  mm: 'millimetres',
+  in: 'inches',
+  ft: 'feet',
+};
+const USUAL = { heightM: [2.2, 3.6], lengthM: [3, 12] };
+/** A unit that makes a room this many times too high or too low is not worth suggesting. */
+const MAX_ODDNESS = Math.log(1.7);
+/** A room that is this high, and no more than `longest` times as long, is far more often a living room in feet. */
+const ROOM_IN_FEET = { minHeight: 6.9, longest: 3 };
 
-export function inMetresYUp(positions: Float32Array, { units = 'm', up = 'y' }: ImportOptions): Float32Array {
-  const factor = METRES_PER_UNIT[units];
-  if (up === 'y') return positions.map((value) => factor * value);
-  return positions.map(
-    (value, i) => factor * (i % 3 === 0 ? value : i % 3 === 1 ? positions[i + 1] : -positions[i - 1]),
-  );
+/** How far a room of these sides is from a usual one. A model is judged by its height, and a plan by its length. */
+function oddnessOf([x, y, z]: Vec3): number {
+  const [size, [low, high]] = y > 0 ? [Math.min(y, z), USUAL.heightM] : [Math.max(x, z), USUAL.lengthM];
+  return Math.abs(Math.log(size / clamp(size, low, high)));
 }
 
-/** Refuses what cannot be a room in metres, and names the unit in which it would be one. `points` are xyz. */
-export function checkSize(points: ArrayLike<number>, path: string, { units = 'm' }: ImportOptions): void {
-  const { min, max } = boxAround(points);
-  const sides = max.map((value, axis) => value - min[axis]);
-  const longest = Math.max(...sides);
-  const stated = `${path} measures ${sides
+const describeSides = (sides: number[]): string =>
+  `${sides
     .filter((side) => side > 0)
     .map((side) => Number(side.toPrecision(3)))
     .join(' by ')} m`;
-  if (longest > MAX_SIDE_M || Math.min(...sides) > MAX_HEIGHT_M) {
-    const likely = longest / METRES_PER_UNIT[units] > 2000 ? ['millimetres', 'mm'] : ['centimetres', 'cm'];
+
+/** Refuses what cannot be a room, and names the unit in which it would be one. `sides` are metres, and a plan's y is 0. */
+export function checkSize(sides: Vec3, { path, options: { units }, notes }: Reading): void {
+  const stated = `${path} measures ${describeSides(sides)}`;
+  const others = (Object.keys(METRES_PER_UNIT) as Unit[])
+    .filter((unit) => unit !== (units ?? 'm'))
+    .map((unit) => {
+      const resized = sides.map((side) => (side * METRES_PER_UNIT[unit]) / METRES_PER_UNIT[units ?? 'm']) as Vec3;
+      return { unit, resized, oddness: oddnessOf(resized) };
+    })
+    .filter(({ resized }) => Math.max(...resized) <= MAX_SIDE_M && Math.max(...resized) >= MIN_SIDE_M)
+    .sort((a, b) => a.oddness - b.oddness)
+    .filter(({ oddness }, i, all) => i === 0 || oddness < Math.min(MAX_ODDNESS, all[0].oddness + MAX_ODDNESS / 2));
+  const advice = others
+    .map(
+      ({ unit, resized }) =>
+        `If it is in ${UNIT_NAMES[unit]}, add --units ${unit}, which makes it ${describeSides(resized)}.`,
+    )
+    .join(' ');
+  const longest = Math.max(...sides);
+  const height = Math.min(sides[1], sides[2]);
+  if (!(longest <= MAX_SIDE_M) || height > MAX_HEIGHT_M)
     throw new InputError(
-      `${stated}, and the limit is ${MAX_SIDE_M} m across and ${MAX_HEIGHT_M} m high. If it is in ${likely[0]}, add --units ${likely[1]} (the choices are ${Object.keys(METRES_PER_UNIT).join(', ')}).`,
+      `${stated}, and the limit is ${MAX_SIDE_M} m across and ${MAX_HEIGHT_M} m high. ${advice || 'Cut it down to one room.'}`,
     );
-  }
-  if (!(longest >= MIN_SIDE_M))
-    throw new InputError(
-      `${stated}, which is too small for a room. Check --units. Degrees of longitude and latitude must be projected to metres first.`,
-    );
-  if (Math.max(...[...min, ...max].map(Math.abs)) > MAX_DISTANCE_M)
-    throw new InputError(`${path} lies more than ${MAX_DISTANCE_M} m from its origin. Move it nearer first.`);
+  if (longest < MIN_SIDE_M)
+    throw new InputError(`${stated}, which is too small for a room. ${advice || 'Check --units.'}`);
+  const isDoubtful = height > 0 && oddnessOf(sides) > MAX_ODDNESS && others[0]?.oddness < MAX_ODDNESS / 2;
+  if (!isDoubtful || units === 'm') return;
+  if (!units && height >= ROOM_IN_FEET.minHeight && longest <= ROOM_IN_FEET.longest * height)
+    throw new InputError(`${stated}, which is very high for a room. ${advice} If it is right as it is, add --units m.`);
+  notes.push(`${stated}, which is an unusual height for a room. ${advice}`);
 }
 
-/** Refuses a mesh that makes a much better room with +Z up, unless the user has said which way is up. */
-export function checkUpright(mesh: TriangleMesh, path: string, { up }: ImportOptions): void {
-  const DOUBT = 0.5;
-  if (!up && uprightness(mesh, 2) > uprightness(mesh, 1) + DOUBT)
-    throw new InputError(
-      `${path} seems to have Z up. Add --up z to turn it upright, or --up y if it is right as it is.`,
-    );
+export function sidesOf(points: ArrayLike<number>): Vec3 {
+  const { min, max } = boxAround(points);
+  return max.map((value, axis) => value - min[axis]) as Vec3;
 }
 
-/** Where the mesh begins and ends along an axis, without the scraps that a scan has beyond its room. */
-function extentAlong(mesh: TriangleMesh, axis: number): [low: number, high: number] {
-  const { min, max } = boxAround(mesh.positions);
-  const areas = new Float64Array(Math.floor((max[axis] - min[axis]) / SCRAPS.stepM) + 1);
-  const normal: Vec3 = [0, 0, 0];
-  for (let corner = 0; corner < mesh.indices.length; corner++) {
-    if (corner % 3 === 0) triangleNormalInto(mesh, corner / 3, normal);
-    areas[Math.floor((mesh.positions[3 * mesh.indices[corner] + axis] - min[axis]) / SCRAPS.stepM)] += length(normal);
+/** Changes the points themselves, since a cloud's are many. */
+export function toMetresYUp(points: Float32Array | Float64Array, { units = 'm', up = 'y' }: ImportOptions): void {
+  const factor = METRES_PER_UNIT[units];
+  for (let i = 0; i < points.length; i += 3) {
+    const y = points[i + 1];
+    const z = points[i + 2];
+    points[i] *= factor;
+    points[i + 1] = factor * (up === 'y' ? y : z);
+    points[i + 2] = factor * (up === 'y' ? z : -y);
   }
-  const trimmedM = (inwards: Float64Array): number => {
-    let left = SCRAPS.share * sum(areas);
-    let steps = 0;
-    while (inwards[steps] < left) left -= inwards[steps++];
-    return steps * SCRAPS.stepM;
-  };
-  return [min[axis] + trimmedM(areas), max[axis] - trimmedM(areas.toReversed())];
 }
 
-/** Log odds that an axis is up: a usual height, a floor at zero, faces that are level or plumb, and table tops. */
-function uprightness(mesh: TriangleMesh, axis: number): number {
-  const [low, high] = extentAlong(mesh, axis);
-  const normal: Vec3 = [0, 0, 0];
-  let total = 0;
-  let aligned = 0;
-  let tops = 0;
-  let base = 0;
-  for (let triangle = 0; 3 * triangle < mesh.indices.length; triangle++) {
-    triangleNormalInto(mesh, triangle, normal);
-    const area = length(normal);
-    const cosine = normal[axis] / area;
-    const level = mesh.positions[3 * mesh.indices[3 * triangle] + axis];
-    total += area;
-    if (Math.abs(cosine) < 0.1 || Math.abs(cosine) > 0.99) aligned += area;
-    if (!(Math.abs(cosine) > 0.99)) continue;
-    const fromEnd = cosine > 0 ? level - low : high - level;
-    if (fromEnd > 0.35 && fromEnd < 1.2) tops += Math.sign(cosine) * area;
-    if (cosine > 0 && fromEnd < 0.35 && Math.abs(level) < 0.15) base += area;
-  }
-  const height = Math.max(0.1, high - low);
-  // A scan of a floor with little above it is low, which is far less odd than a room as high as it is wide.
-  const oddHeight = Math.log(height / clamp(height, USUAL_HEIGHT_M.min, USUAL_HEIGHT_M.max));
-  const heightOdds = oddHeight > 0 ? -5 * oddHeight : Math.max(-1, oddHeight);
-  return heightOdds + Number(base > 0.03 * total) + (10 * aligned) / total + clamp((30 * tops) / total, -1, 1);
+/** What to subtract from a box of points in metres. It is zero unless they are far from the origin, as a surveyor's are. */
+export function shiftToOrigin({ min, max }: { min: Vec3; max: Vec3 }, { path, notes }: Reading): Vec3 {
+  if (Math.max(...[...min, ...max].map(Math.abs)) <= MAX_DISTANCE_M) return [0, 0, 0];
+  const shift: Vec3 = [(min[0] + max[0]) / 2, min[1], (min[2] + max[2]) / 2];
+  notes.push(
+    `${path} lies far from its origin, so the room was moved to the origin. Its middle was at x ${shift[0].toFixed(2)}, y ${shift[1].toFixed(2)}, z ${shift[2].toFixed(2)} m, with Y up.`,
+  );
+  return shift;
+}
+
+/** For formats that state their own units and axes. */
+export function requireOwnConventions(kind: string, { path, options }: Reading): void {
+  if ((options.units ?? 'm') !== 'm' || options.up === 'z')
+    throw new InputError(`${path} is ${kind}, which has units and axes of its own. Leave out --units and --up.`);
 }

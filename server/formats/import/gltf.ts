@@ -1,21 +1,33 @@
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
-import { type Document, GLB_BUFFER, type GLTF, Logger, type Node, NodeIO, Primitive } from '@gltf-transform/core';
+import { type Document, type GLTF, Logger, type Node, NodeIO, Primitive } from '@gltf-transform/core';
+import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import draco from 'draco3dgltf';
+import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { Color, Matrix4, Vector3 } from 'three';
-import { InputError, messageOf } from '../../../shared/errors.js';
-import type { ColoredMesh } from '../../reconstruction/fusion/surface-nets.js';
-import { readLimited } from '../read-file.js';
-import { MAX_VERTICES, MeshBuilder } from './mesh-builder.js';
+import { InputError } from '../../../shared/errors.js';
+import { sum } from '../../../shared/math/statistics.js';
+import { MEGABYTE, readLimited } from '../read-file.js';
+import { parseJson } from './refusals.js';
+import { type FileMesh, MAX_VERTICES, ShapeBuilder } from './shape-builder.js';
 
 const GLB_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
-const COMPRESSION = /draco|meshopt/i;
+const DRACO = KHRDracoMeshCompression.EXTENSION_NAME;
+const MESHOPT = EXTMeshoptCompression.EXTENSION_NAME;
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
+
+const MAX_UNPACKED_BYTES = 512 * MEGABYTE;
+
+interface PackedView {
+  count: number;
+  byteStride: number;
+}
 
 export const isGlb = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 4) === 'glTF';
 
 /** The triangles of a binary glTF file. */
-export function readGlb(bytes: Buffer, path: string, maxBytes: number): Promise<ColoredMesh> {
+export function readGlb(bytes: Buffer, path: string, maxBytes: number): Promise<FileMesh> {
   const chunkAt = (at: number): Buffer => {
     const end =
       at + CHUNK_HEADER_BYTES <= bytes.length
@@ -27,17 +39,21 @@ export function readGlb(bytes: Buffer, path: string, maxBytes: number): Promise<
   const text = chunkAt(GLB_HEADER_BYTES);
   const binaryAt = GLB_HEADER_BYTES + CHUNK_HEADER_BYTES + text.length;
   const binary = binaryAt < bytes.readUInt32LE(8) ? chunkAt(binaryAt) : undefined;
-  return explained(path, async () => readGltf(JSON.parse(text.toString()), path, maxBytes, binary));
+  return explained(path, async () => readGltf(parseJson(text.toString(), path) as GLTF.IGLTF, path, maxBytes, binary));
 }
 
 /** The triangles of a glTF file's scene, in its world, with vertex and base colours. Textures are not read. */
-export function readGltf(json: GLTF.IGLTF, path: string, maxBytes: number, binary?: Buffer): Promise<ColoredMesh> {
+export function readGltf(json: GLTF.IGLTF, path: string, maxBytes: number, binary?: Buffer): Promise<FileMesh> {
   return explained(path, async () => {
-    const mesh = new MeshBuilder(path);
-    const compression = json.extensionsRequired?.find((name) => COMPRESSION.test(name));
-    if (compression) mesh.refuse(`is compressed with ${compression}. Export it again without compression.`);
+    const mesh = new ShapeBuilder(path);
     const buffers: Buffer[] = [];
-    for (const { uri, byteLength } of json.buffers ?? []) {
+    renameMeshopt(json);
+    for (const { uri, byteLength, extensions } of json.buffers ?? []) {
+      // It stands for what compressed data unpacks to, and is in no file.
+      if (extensions?.[MESHOPT]) {
+        buffers.push(Buffer.alloc(0));
+        continue;
+      }
       const bytes =
         uri === undefined
           ? binary
@@ -47,25 +63,44 @@ export function readGltf(json: GLTF.IGLTF, path: string, maxBytes: number, binar
       buffers.push(bytes);
     }
     checkAccessors(json, buffers, mesh);
-    const nameOf = (i: number): string => (json.buffers?.[i].uri === undefined ? GLB_BUFFER : `buffer-${i}`);
+    const nameOf = (i: number): string => `buffer-${i}`;
     const geometryOnly: GLTF.IGLTF = {
       ...json,
-      buffers: json.buffers?.map((buffer, i) => (buffer.uri === undefined ? buffer : { ...buffer, uri: nameOf(i) })),
+      buffers: json.buffers?.map((buffer, i) => ({ ...buffer, uri: nameOf(i) })),
       materials: json.materials?.map(({ pbrMetallicRoughness: pbr }) => ({
         pbrMetallicRoughness: { baseColorFactor: pbr?.baseColorFactor },
       })),
       images: undefined,
       textures: undefined,
       animations: undefined,
-      extensionsUsed: undefined,
+      extensionsUsed: json.extensionsUsed?.filter((name) => name === DRACO || name === MESHOPT),
       extensionsRequired: undefined,
     };
     const resources = Object.fromEntries(buffers.map((bytes, i) => [nameOf(i), new Uint8Array(bytes)]));
-    const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT));
+    const io = await readerFor(geometryOnly);
     for (const node of nodesOf(await io.readJSON({ json: geometryOnly, resources })))
       for (const primitive of node.getMesh()?.listPrimitives() ?? []) addPrimitive(primitive, node, mesh);
     return mesh.finish();
   });
+}
+
+/** The extension that Khronos ratified has the layout of the earlier one, and the decoder reads the data of both. */
+function renameMeshopt(json: GLTF.IGLTF): void {
+  const RATIFIED = 'KHR_meshopt_compression';
+  json.extensionsUsed = json.extensionsUsed?.map((name) => (name === RATIFIED ? MESHOPT : name));
+  for (const { extensions } of [...(json.buffers ?? []), ...(json.bufferViews ?? [])])
+    if (extensions?.[RATIFIED]) extensions[MESHOPT] = extensions[RATIFIED];
+}
+
+async function readerFor({ extensionsUsed }: GLTF.IGLTF): Promise<NodeIO> {
+  await MeshoptDecoder.ready;
+  return new NodeIO()
+    .setLogger(new Logger(Logger.Verbosity.SILENT))
+    .registerExtensions([KHRDracoMeshCompression, EXTMeshoptCompression])
+    .registerDependencies({
+      'draco3d.decoder': extensionsUsed?.includes(DRACO) ? await draco.createDecoderModule() : null,
+      'meshopt.decoder': MeshoptDecoder,
+    });
 }
 
 async function explained<T>(path: string, read: () => Promise<T>): Promise<T> {
@@ -73,10 +108,10 @@ async function explained<T>(path: string, read: () => Promise<T>): Promise<T> {
     return await read();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    // The library follows the file's references unchecked.
-    const isUnchecked = error instanceof TypeError || error instanceof RangeError;
-    const cause = isUnchecked ? 'a part of it is missing, cut off or of the wrong kind.' : messageOf(error);
-    throw new InputError(`${path} is not valid glTF: ${cause}`);
+    // The library follows the file's references unchecked, and its own words would mean nothing here.
+    throw new InputError(
+      `${path} is not valid glTF 2.0: a part of it is missing, cut off or of the wrong kind. Export it again.`,
+    );
   }
 }
 
@@ -91,7 +126,10 @@ async function readBuffer(uri: string, path: string, maxBytes: number): Promise<
 }
 
 /** The library trusts these counts, and would allocate by them. */
-function checkAccessors({ accessors = [], bufferViews = [] }: GLTF.IGLTF, buffers: Buffer[], mesh: MeshBuilder): void {
+function checkAccessors({ accessors = [], bufferViews = [] }: GLTF.IGLTF, buffers: Buffer[], mesh: ShapeBuilder): void {
+  const packed = bufferViews.flatMap(({ extensions }) => (extensions?.[MESHOPT] as PackedView | undefined) ?? []);
+  if (!(sum(packed.map(({ count, byteStride }) => count * byteStride)) <= MAX_UNPACKED_BYTES))
+    mesh.refuse(`unpacks to more than the limit of ${MAX_UNPACKED_BYTES / MEGABYTE} MB. Decimate it first.`);
   let listed = 0;
   for (const { bufferView, count, byteOffset = 0, componentType, type } of accessors) {
     listed += count;
@@ -100,8 +138,9 @@ function checkAccessors({ accessors = [], bufferViews = [] }: GLTF.IGLTF, buffer
     if (bufferView === undefined) continue;
     const view = bufferViews[bufferView];
     const size = COMPONENT_BYTES[componentType] * COMPONENTS[type];
-    const end = (view.byteOffset ?? 0) + byteOffset + (count - 1) * (view.byteStride ?? size) + size;
-    if (!(end <= buffers[view.buffer].length)) mesh.refuse('is cut off: it lists more data than it holds.');
+    const end = byteOffset + (count - 1) * (view.byteStride ?? size) + size;
+    const held = view.extensions?.[MESHOPT] ? view.byteLength : buffers[view.buffer].length - (view.byteOffset ?? 0);
+    if (!(end <= held)) mesh.refuse('is cut off: it lists more data than it holds.');
   }
 }
 
@@ -113,7 +152,7 @@ function nodesOf(document: Document): Node[] {
   return [...nodes];
 }
 
-function addPrimitive(primitive: Primitive, node: Node, mesh: MeshBuilder): void {
+function addPrimitive(primitive: Primitive, node: Node, mesh: ShapeBuilder): void {
   const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
   const mode = primitive.getMode();
   const positions = primitive.getAttribute('POSITION');

@@ -1,9 +1,9 @@
-import type { ColoredMesh } from '../../reconstruction/fusion/surface-nets.js';
-import { MeshBuilder, parseDecimal } from './mesh-builder.js';
+import { type FileMesh, ShapeBuilder } from './shape-builder.js';
+import { parseDecimal } from './text-numbers.js';
 
 /** The faces of a Wavefront OBJ file, with vertex colours where it has them. Materials are not read. */
-export function parseObj(text: string, path: string): ColoredMesh {
-  const mesh = new MeshBuilder(path);
+export function parseObj(text: string, path: string): FileMesh {
+  const mesh = new ShapeBuilder(path);
   let lineNumber = 0;
   let carried = '';
   for (const [, raw] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {

@@ -1,137 +1,90 @@
-import { heightAbove } from '../../../shared/geometry/plane.js';
-import { boundsOf, clearance } from '../../../shared/geometry/polygon.js';
-import { centroid, dot, normalize, type Vec3 } from '../../../shared/math/vec3.js';
-import { facesOf, levelOf, meshOfFaces } from '../../../shared/room/generate.js';
-import {
-  type Opening,
-  type Room,
-  type Surface,
-  type SurfaceLabel,
-  type Tag,
-  worldToSurface,
-} from '../../../shared/room/room.js';
-import { MAX_TAGS } from '../../../shared/room/schema.js';
-import { middleOf, numbered, orientationOf, surfaceFrom } from '../../../shared/room/surface-frame.js';
-import { FURNITURE } from '../../../shared/room/tags.js';
-import { sampleMesh } from '../../reconstruction/fusion/sample-mesh.js';
-import { findRooms } from '../../reconstruction/plan/floor-plan.js';
-import { lightMesh } from '../../reconstruction/plan/light-mesh.js';
-import { wallsOf } from '../../reconstruction/plan/walls.js';
-import { findPlanes } from '../../reconstruction/planes/planes.js';
-import { findSurfaces, MIN_SURFACE_M2 } from '../../reconstruction/planes/surfaces.js';
-import { roomFromMesh } from '../../reconstruction/room-from-mesh.js';
-import { checkSize } from './conventions.js';
-import { parseQuestScene, type QuestRectangle, type QuestScene } from './quest-entities.js';
-import { welded } from './tidy-mesh.js';
+import { z } from 'zod';
+import { type Rigid, transform, transformPoints } from '../../../shared/math/rigid.js';
+import { column, fromQuaternion, type Quaternion } from '../../../shared/math/rotation.js';
+import { pointAt, scale } from '../../../shared/math/vec3.js';
+import { rectangle } from '../../../shared/room/outlines.js';
+import type { UprightBox } from '../../../shared/room/tags.js';
+import { type LabelledFlat, type LabelledScan, MAX_SHAPES, MIN_SIDE_M, uprightBox } from './labelled-shapes.js';
+import { parseAs } from './refusals.js';
+import { inSinglePrecision, ShapeBuilder } from './shape-builder.js';
 
-const LABELS = new Map<string, SurfaceLabel>([
-  ['FLOOR', 'floor'],
-  ['CEILING', 'ceiling'],
-  ['WALL_FACE', 'wall'],
-  ['INNER_WALL_FACE', 'wall'],
-  ['TABLE', 'table'],
-  ['DESK', 'table'],
-  ['COUCH', 'seat'],
-  ['BED', 'seat'],
-]);
-const OPENINGS = new Map<string, Opening['kind']>([
-  ['DOOR_FRAME', 'door'],
-  ['WINDOW_FRAME', 'window'],
-]);
-const PLAIN_COLOR: Vec3 = [200, 200, 200];
-const SAME_SURFACE_M = 0.12;
+const xy = z.object({ x: z.number(), y: z.number() });
+const xyz = xy.extend({ z: z.number() });
+const area = z.object({ width: z.number().nonnegative(), height: z.number().nonnegative() });
+const entitySchema = z.object({
+  semanticLabel_META: z.string().nullish(),
+  locatable_META: z.object({ position: xyz, orientation: xyz.extend({ w: z.number() }) }).nullish(),
+  bounded2D_META: z.object({ offset: xy, extent: area }).nullish(),
+  bounded3D_META: z.object({ offset: xyz, extent: area.extend({ depth: z.number().nonnegative() }) }).nullish(),
+  triangleMesh_META: z.object({ vertices: z.string(), indices: z.string() }).nullish(),
+});
+const sceneSchema = z.object({ spatialEntities: z.array(entitySchema).max(MAX_SHAPES) });
+type Entity = z.infer<typeof entitySchema>;
 
-/** A Quest's labels give the shell, doors, windows, tables and seats. Its mesh gives the shape, and whatever else is flat. */
-export async function roomFromQuest(json: unknown, path: string): Promise<Room> {
-  const scene = parseQuestScene(json, path);
-  const { rectangles, boxes } = scene;
-  const faces = boxes.map((box) => facesOf({ ...box, top: LABELS.get(box.label) ?? 'other', color: PLAIN_COLOR }));
-  const flats = rectangles.flatMap((flat) => {
-    const label = LABELS.get(flat.label);
-    return label ? [surfaceOf(flat, label)] : [];
-  });
-  const standIn = meshOfFaces([...flats, ...faces.flat()].map((face) => ({ face, color: PLAIN_COLOR, index: -1 })));
-  checkSize(Array.from(scene.mesh?.positions ?? []).concat(Array.from(standIn.positions)), path, {});
-  const openings = rectangles.flatMap(openingOf);
-  const floor = flats.find(({ label }) => label === 'floor');
-  const walls = flats.filter(({ label, orientation }) => label === 'wall' && orientation === 'vertical');
-  if (!floor || walls.length === 0) {
-    const room = await roomFromMesh(welded(scene.mesh ?? standIn));
-    return openings.length > 0 ? { ...room, plan: { ...room.plan, openings } } : room;
+/** A Meta Quest scene capture's shapes, in its world. */
+export function parseQuestScene(json: unknown, path: string): LabelledScan {
+  const { spatialEntities } = parseAs('a Quest scene', sceneSchema, json, path);
+  const scene: LabelledScan = { flats: [], boxes: [], mesh: null };
+  const mesh = new ShapeBuilder(path);
+  for (const entity of spatialEntities) {
+    const { bounded2D_META: flat, bounded3D_META: solid, triangleMesh_META: triangles } = entity;
+    if (!flat && !solid && !triangles) continue;
+    const label = entity.semanticLabel_META?.toUpperCase() ?? '';
+    const worldFromEntity = poseOf(entity) ?? mesh.refuse('has a shape without a valid position and orientation.');
+    if (flat && Math.min(flat.extent.width, flat.extent.height) >= MIN_SIDE_M)
+      scene.flats.push({ label, ...rectangleOf(flat, worldFromEntity) });
+    if (solid && Math.min(...Object.values(solid.extent)) > 0)
+      scene.boxes.push({ label, ...boxOf(solid, worldFromEntity) });
+    if (triangles) addTriangles(triangles, worldFromEntity, mesh);
   }
-
-  const ceiling = flats.find(({ label }) => label === 'ceiling');
-  const levels = { floorY: middleOf(floor)[1], ceilingY: ceiling ? middleOf(ceiling)[1] : null };
-  // The floor's own rectangle is only a bounding box, so the walls give the outline. Unseen ones bound open-plan rooms.
-  const bounds = rectangles
-    .filter(({ label }) => label === 'INVISIBLE_WALL_FACE')
-    .map((flat) => surfaceOf(flat, 'wall'));
-  const cloud = sampleMesh(scene.mesh ?? standIn);
-  const rooms = findRooms(cloud, wallsOf([...walls, ...bounds]), levels);
-  const furniture = flats.filter(({ label }) => label === 'table' || label === 'seat');
-  const labelled = [
-    ...(rooms.length > 0 ? rooms.map((room) => levelOf(room, 'floor')) : [floor]),
-    ...flats.filter(({ label }) => label === 'wall'),
-    ...(ceiling ? rooms.map((room) => levelOf(room, 'ceiling')) : []),
-    ...furniture,
-    ...faces.flatMap(([top], i) => (hasUsableTop(boxes[i], top, furniture) ? [top] : [])),
-  ];
-  const plan = { rooms, openings };
-  const tags = boxes
-    .slice(0, MAX_TAGS)
-    .map(({ centre, size, yaw }): Tag => ({ name: FURNITURE, centre, size, yaw, source: 'import' }));
-  if (!scene.mesh) {
-    const others = faces
-      .flat()
-      .filter((face) => !labelled.includes(face) && !furniture.some((flat) => isSame(flat, face)));
-    const all = [...labelled, ...others].map((face, i) => ({
-      face,
-      color: PLAIN_COLOR,
-      index: i < labelled.length ? i : -1,
-    }));
-    return { surfaces: numbered(labelled), mesh: meshOfFaces(all), plan, tags };
-  }
-
-  const found = findSurfaces(cloud, findPlanes(cloud, MIN_SURFACE_M2), levels.floorY).surfaces;
-  const unlabelled = found
-    .filter(
-      (surface) =>
-        surface.label !== 'floor' && surface.label !== 'ceiling' && !labelled.some((known) => isSame(known, surface)),
-    )
-    .map((surface): Surface => ({ ...surface, label: 'other' }));
-  const surfaces = [...labelled, ...unlabelled];
-  const mesh = await lightMesh(welded(scene.mesh), surfaces, wallsOf(surfaces), rooms, levels.floorY, labelled);
-  return { surfaces: numbered(surfaces), mesh, plan, tags };
+  if (mesh.vertexCount > 0) scene.mesh = inSinglePrecision(mesh.finish());
+  else if (scene.flats.length === 0) mesh.refuse('has no planes and no mesh.');
+  return scene;
 }
 
-function surfaceOf({ normal, corners, longAxis }: QuestRectangle, label: SurfaceLabel): Surface {
-  return surfaceFrom(label, normal, [corners], longAxis);
+function poseOf({ locatable_META: pose }: Entity): Rigid | null {
+  if (!pose) return null;
+  const { position: p, orientation: q } = pose;
+  const norm = Math.hypot(q.x, q.y, q.z, q.w);
+  const unit: Quaternion = [q.x / norm, q.y / norm, q.z / norm, q.w / norm];
+  return norm > 0 ? { rotation: fromQuaternion(unit), translation: [p.x, p.y, p.z] } : null;
 }
 
-function openingOf(flat: QuestRectangle): Opening[] {
-  const kind = OPENINGS.get(flat.label);
-  if (!kind || orientationOf(flat.normal) !== 'vertical') return [];
-  const { min, max } = boundsOf(surfaceOf(flat, 'other').outline);
-  const normal = normalize([flat.normal[0], 0, flat.normal[2]]);
-  return [
-    { kind, centre: centroid(flat.corners), normal, width: max[0] - min[0], height: max[1] - min[1], source: 'label' },
-  ];
+function rectangleOf(
+  { offset, extent }: NonNullable<Entity['bounded2D_META']>,
+  pose: Rigid,
+): Omit<LabelledFlat, 'label'> {
+  const ring = rectangle({ min: [offset.x, offset.y], max: [offset.x + extent.width, offset.y + extent.height] });
+  return {
+    corners: ring.map(([x, z]) => transform(pose, [x, 0, z])),
+    normal: scale(column(pose.rotation, 1), -1),
+    longAxis: column(pose.rotation, extent.width >= extent.height ? 0 : 2),
+  };
 }
 
-/** A table or a couch often comes as a box too, and then its rectangle is the better surface. */
-function hasUsableTop({ label, centre }: QuestScene['boxes'][number], top: Surface, furniture: Surface[]): boolean {
-  if (label === 'STORAGE') return true;
-  return (
-    top.label !== 'other' &&
-    !furniture.some((flat) => flat.label === top.label && clearance(flat.outline, worldToSurface(flat, centre)) > 0)
+function boxOf({ offset, extent }: NonNullable<Entity['bounded3D_META']>, pose: Rigid): UprightBox {
+  const sides = [extent.width, extent.height, extent.depth];
+  const axes = ([0, 1, 2] as const).map((axis) => column(pose.rotation, axis));
+  return uprightBox(
+    transform(pose, [offset.x + sides[0] / 2, offset.y + sides[1] / 2, offset.z + sides[2] / 2]),
+    axes,
+    sides,
   );
 }
 
-function isSame(known: Surface, other: Surface): boolean {
-  const middle = middleOf(other);
-  return (
-    dot(known.normal, other.normal) > 0.95 &&
-    Math.abs(heightAbove(known, middle)) < SAME_SURFACE_M &&
-    clearance(known.outline, worldToSurface(known, middle)) > -SAME_SURFACE_M
-  );
+function addTriangles(
+  { vertices, indices }: NonNullable<Entity['triangleMesh_META']>,
+  pose: Rigid,
+  mesh: ShapeBuilder,
+): void {
+  const TRIPLE_BYTES = 12;
+  const [vertexBytes, indexBytes] = [vertices, indices].map((text) => new Uint8Array(Buffer.from(text, 'base64')));
+  if (vertexBytes.length % TRIPLE_BYTES || indexBytes.length % TRIPLE_BYTES)
+    mesh.refuse('has a mesh whose data is cut off.');
+  mesh.expect(vertexBytes.length / TRIPLE_BYTES, indexBytes.length / TRIPLE_BYTES);
+  const points = transformPoints(pose, new Float32Array(vertexBytes.buffer));
+  const corners = new Uint32Array(indexBytes.buffer);
+  const first = mesh.vertexCount;
+  for (let i = 0; 3 * i < points.length; i++) mesh.addVertex(pointAt(points, i));
+  for (let i = 0; 3 * i < corners.length; i++) mesh.addFace(pointAt(corners, i).map((corner) => first + corner));
 }

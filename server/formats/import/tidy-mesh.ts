@@ -1,6 +1,7 @@
 import { DoubleSide, Ray, Vector3 } from 'three';
 import { boxAround, type TriangleMesh, triangleNormalInto } from '../../../shared/geometry/mesh.js';
 import { treeOf } from '../../../shared/geometry/mesh-tree.js';
+import { spreadDirections } from '../../../shared/math/directions.js';
 import { dot, type Vec3 } from '../../../shared/math/vec3.js';
 import { CellTable } from '../../reconstruction/fusion/cell-table.js';
 import type { ColoredMesh } from '../../reconstruction/fusion/surface-nets.js';
@@ -40,9 +41,7 @@ export function facingInwards(mesh: ColoredMesh): ColoredMesh {
   const tree = treeOf(mesh);
   const { min, max } = boxAround(mesh.positions);
   const normal: Vec3 = [0, 0, 0];
-  const directions = Array.from({ length: RAYS }, (_, i) =>
-    new Vector3().setFromSphericalCoords(1, Math.acos(1 - (2 * i + 1) / RAYS), i * Math.PI * (3 - Math.sqrt(5))),
-  );
+  const directions = spreadDirections(RAYS).map((direction) => new Vector3(...direction));
   for (let i = 0; i < VIEWPOINTS_PER_SIDE ** 2; i++) {
     const shares = [
       ((i % VIEWPOINTS_PER_SIDE) + 0.53) / VIEWPOINTS_PER_SIDE,

@@ -9,8 +9,18 @@ export const MAX_VERTICES = 3 * MAX_TRIANGLES;
 const MAX_FACE_CORNERS = 10_000;
 const PLAIN_COLOR: Vec3 = [200, 200, 200];
 
+/** A mesh in its file's own units and coordinates, which may be a surveyor's. */
+export interface FileMesh extends Omit<ColoredMesh, 'positions'> {
+  positions: Float64Array;
+}
+
+export const inSinglePrecision = (mesh: FileMesh): ColoredMesh => ({
+  ...mesh,
+  positions: new Float32Array(mesh.positions),
+});
+
 /** Collects a file's vertices and polygons, and checks them. */
-export class MeshBuilder {
+export class ShapeBuilder {
   private readonly positions: number[] = [];
   private readonly colors: number[] = [];
   /** Each face's count of corners, then its corners. A face may come before its vertices. */
@@ -48,10 +58,10 @@ export class MeshBuilder {
     this.faces.push(corners.length, ...corners);
   }
 
-  finish(): ColoredMesh {
+  finish(): FileMesh {
     const { faces, positions } = this;
     if (faces.length === 0)
-      this.refuse('has no faces. It may be cut off, or be a point cloud, which must be meshed first.');
+      this.refuse('has no faces. It may be cut off, or be a point cloud, which is read from PLY or PCD.');
     const indices: number[] = [];
     for (let at = 0; at < faces.length; at += faces[at] + 1) {
       const corners = faces.slice(at + 1, at + 1 + faces[at]);
@@ -60,7 +70,7 @@ export class MeshBuilder {
       for (const corner of corners.length === 3 ? corners : cutUp(corners, positions)) indices.push(corner);
     }
     return {
-      positions: new Float32Array(positions),
+      positions: new Float64Array(positions),
       indices: new Uint32Array(indices),
       colors: new Uint8Array(new Uint8ClampedArray(this.colors)),
     };
@@ -85,9 +95,4 @@ function cutUp(corners: number[], positions: number[]): number[] {
   return Array.from({ length: cut.length / 3 }, (_, i) => pointAt(cut, i)).flatMap((triangle) =>
     (signedArea(triangle.map((k) => ring[k])) * winding < 0 ? triangle.reverse() : triangle).map((k) => corners[k]),
   );
-}
-
-/** A number with a decimal point or a decimal comma; NaN for anything else. */
-export function parseDecimal(word: string): number {
-  return /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(word) ? Number(word.replace(',', '.')) : Number.NaN;
 }
