@@ -1,7 +1,7 @@
 import { InputError } from '../shared/errors.js';
 import { Dice } from './dice.js';
 import { withFieldErrors } from './field-errors.js';
-import type { Optics } from './optics/optics.js';
+import { camerasOf, SENSOR_PROFILES } from './optics/sensor-profiles.js';
 import {
   type Installation,
   type SensorKind,
@@ -11,7 +11,7 @@ import {
 } from './optics/true-devices.js';
 import { roomNamed } from './scene/rooms.js';
 import type { Mount, RoomLayout } from './scene/solids.js';
-import { aim, DEGREE, intoRoom, plus, type Stance, type Vector } from './vectors.js';
+import { aim, DEGREE, intoRoom, plus } from './vectors.js';
 
 /** `field` devices are as far from their factory data as real ones. `nominal` ones are nearly perfect. */
 export type ErrorGrade = 'nominal' | 'field';
@@ -87,32 +87,9 @@ function hangSensor({ position, yaw, pitch }: Mount, kind: SensorKind, dice: Dic
     pitch + 26 * DEGREE,
     dice.within(DEGREE),
   );
-  const lens = (width: number, height: number, focal: number, radial: Vector, at: Stance): Optics => {
-    return {
-      width,
-      height,
-      focalX: focal,
-      focalY: focal,
-      centreX: width / 2 + dice.within(width / 100),
-      centreY: height / 2 + dice.within(height / 100),
-      radial,
-      stance: at,
-    };
-  };
-  const beside = (metres: number): Stance => ({ ...stance, origin: plus(stance.origin, stance.right, metres) });
-  const lenses =
-    kind === 'kinect-v2'
-      ? {
-          depth: lens(512, 424, 366 + dice.within(2), [0.055, -0.16, 0], stance),
-          color: lens(1920, 1080, 1062 + dice.within(3), [0.015, -0.003, 0], beside(0.052)),
-        }
-      : {
-          depth: lens(640, 480, 578 + dice.within(6), [0, 0, 0], stance),
-          color: lens(640, 480, 525 + dice.within(4), [0, 0, 0], beside(0.025)),
-        };
   return {
     kind,
-    ...lenses,
+    ...camerasOf(SENSOR_PROFILES[kind], stance, dice),
     ...TRULY_STATED,
     bias: { offset: 0.002 * dice.sign(), scale: 1, ripple: 0.0015, wiggle: 0 },
     grain: 1.5,

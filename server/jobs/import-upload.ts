@@ -13,17 +13,11 @@ export interface Upload {
   options: ImportOptions;
 }
 
-export interface Imported {
-  imported: 'rig' | 'room';
-  /** What was moved, guessed or left out. */
-  notes: string[];
-}
-
 /** Makes an uploaded file the site's rig or room. Only its extension reaches the disk, and errors name it as the user does. */
 export async function importUpload(
   { model, onProgress, signal }: JobContext,
   { name, bytes, options }: Upload,
-): Promise<Imported> {
+): Promise<'rig' | 'room'> {
   onProgress('Reading the file', 0);
   // In the site, where the next master sweeps up after one that was killed.
   const folder = scratchPathBeside(model.site.path('upload'));
@@ -38,12 +32,12 @@ export async function importUpload(
       const rig = await withSolver((solver) => solver.readRigFile(path), signal);
       onProgress('Saving', 0.95);
       await model.importRig(rig);
-      return { imported: 'rig', notes: [] };
+      return 'rig';
     }
-    const { notes, ...room } = await withSolver((solver) => solver.readRoomFile(path, options, report), signal);
+    const room = await withSolver((solver) => solver.readRoomFile(path, options, report), signal);
     onProgress('Saving', 0.95);
     await model.importRoom(room);
-    return { imported: 'room', notes: notes.map((note) => note.replaceAll(path, () => name)) };
+    return 'room';
   } catch (error) {
     if (error instanceof Error) error.message = error.message.replaceAll(path, () => name);
     throw error;

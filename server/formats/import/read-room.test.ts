@@ -1,22 +1,27 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import fc from 'fast-check';
 import { validateBytes } from 'gltf-validator';
-import { Matrix4, PerspectiveCamera, Quaternion, Vector3 } from 'three';
+import { FrontSide, Matrix4, PerspectiveCamera, Quaternion, Ray, Vector3 } from 'three';
+import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../../shared/errors.js';
 import { unproject } from '../../../shared/geometry/lens.js';
+import { treeOf } from '../../../shared/geometry/mesh-tree.js';
 import { FreeSpace } from '../../../shared/mapping/free-space.js';
 import { Layout } from '../../../shared/mapping/layout/layout.js';
 import { transform } from '../../../shared/math/rigid.js';
 import { scale } from '../../../shared/math/vec3.js';
-import { generateRoom } from '../../../shared/room/generate.js';
-import { areaOf } from '../../../shared/room/outlines.js';
+import { boxRoom } from '../../../shared/room/box-room.js';
+import { generateRoom, meshOfFaces } from '../../../shared/room/generate.js';
+import { areaOf, rectangle } from '../../../shared/room/outlines.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
 import { roomSchema } from '../../../shared/room/schema.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
 import { hasRecordedData, recorded } from '../../../tests/harness/recorded-data.js';
 import { scratchFolders } from '../../../tests/support/cli.js';
+import { writeCompressed } from '../../../tests/support/compressed-gltf.js';
 import { roomFromMesh } from '../../reconstruction/room-from-mesh.js';
 import { writeGltf } from '../export/gltf.js';
 import { writeObj } from '../export/obj.js';
@@ -115,6 +120,35 @@ it.each([
   },
 );
 
+it('solid walls with no floor get one at their feet, and lose their outer faces', async () => {
+  const lines = slabs(0.16, false).split('\n');
+  const floor = lines.findIndex((line) => line.startsWith('f')) + 12;
+  const raised = lines
+    .toSpliced(floor, 6)
+    .join('\n')
+    .replace(/^(v \S+) -0.16/gm, '$1 0');
+  const room = await read('a.obj', raised);
+  expect([planesOf(room), room.surfaces.length]).toEqual([BOX.slice(1), 5]);
+  expect(room.notes).toEqual([expect.stringMatching(/no floor/)]);
+});
+
+it('a hole in a floor is filled, in the surface and in the mesh', async () => {
+  const { surfaces } = boxRoom([4, 2.5, 3]);
+  const holed = { ...surfaces[0], outline: [...surfaces[0].outline, rectangle({ min: [-1, -1], max: [1, 0.5] })] };
+  const faces = surfaces.with(0, holed).map((face, index) => ({ face, index, color: [99, 99, 99] }));
+  const room = await read('a.obj', writeObj({ surfaces, mesh: meshOfFaces(faces) }));
+  expect(room.surfaces.find(({ label }) => label === 'floor').areaM2).toBeCloseTo(12, 0);
+  expect(room.notes).toEqual([expect.stringMatching(/(2.9|3.0|3.1) m² of it was filled/)]);
+  const hit = treeOf(room.mesh).raycastFirst(new Ray(new Vector3(0, 1, 0.1), new Vector3(0, -1, 0)), FrontSide);
+  expect(hit.distance).toBeCloseTo(1);
+});
+
+it('a surveyor’s mesh is moved to the origin, to the millimetre', async () => {
+  const room = await read('a.obj', obj(CORNERS.map(([x, y, z]) => [x + 500100.001, y + 312, z - 5400200.123])));
+  expect(planesOf(room)).toEqual(expect.arrayContaining(['floor 0,100,0,0', 'wall 100,0,0,-175', 'wall 0,0,100,-200']));
+  expect(room.notes[0]).toMatch(/moved to the origin/);
+});
+
 describe('one box, however it is saved', () => {
   it.each([
     ['with a BOM, CRLF and capitals', 'My Room.OBJ', `\ufeff${obj().replaceAll('\n', '\r\n')}`],
@@ -141,6 +175,7 @@ describe('one box, however it is saved', () => {
     ['with Z up', 'a.obj', zUp, { up: 'z' }],
     ['as PLY text', 'a.PLY', `\ufeff${ply.replaceAll('\n', '\r\n')}`],
     ['as big-endian PLY', 'a.ply', bigEndian],
+    ['in feet', 'a.obj', obj(CORNERS.map((corner) => scale(corner, 1 / 0.3048))), { units: 'ft' }],
     ['as a plan', 'a.geojson', polygon(PLAN)],
     [
       'as a feature wound the other way',
@@ -160,6 +195,18 @@ describe('one box, however it is saved', () => {
 describe('a bad file is refused with its cause', () => {
   it.each([
     ['a.obj', centimetres, /--units cm/],
+    ['a.obj', obj(CORNERS.map((corner) => scale(corner, 1000))), /^(?!.*--units (cm|in)).*--units mm/],
+    [
+      'a.obj',
+      obj(CORNERS.map((corner) => scale(corner, 1 / 0.0254))),
+      /^(?!.*--units cm).*--units in, which makes it 3.5 by 2.5 by 4 m/,
+    ],
+    ['a.obj', obj(CORNERS.map((corner) => scale(corner, 1 / 0.3048))), /--units ft.*--units m\./],
+    ['a.json', polygon(PLAN.map(([x, y]) => [x / 0.0254, y / 0.0254])), /^[^,]*,[^,]*, add --units in/],
+    ['a.usdz', 'PK', /Export the scan again as JSON.*RoomPlan.*Quest.*PCD/s],
+    ['a.json', { type: 'Polygon', coordinates: [[['a', 1]]] }, /GeoJSON, but coordinates\[0\]\[0\]\[0\] cannot be "a"/],
+    ['a.json', { walls: [{ dimensions: [1, 1, 0] }] }, /RoomPlan scan, but walls\[0\].transform is missing/],
+    ['a.json', '{\n"a": 1,\n}x', /JSON breaks at line 3/],
     ['a.obj', zUp, /--up z/],
     ['a.obj', obj().slice(0, -5), /cut off at line 14/],
     ['a.obj', obj().replace('3.5', 'NaN'), /line 2/],
@@ -189,7 +236,6 @@ describe('a bad file is refused with its cause', () => {
       /hole that is not inside/,
     ],
     ['a.json', polygon(PLAN.map(([x, y]) => [100 * x, 100 * y])), /--units cm/],
-    ['a.json', polygon(PLAN.map(([x, y]) => [13 + x / 1e5, 52 + y / 1e5])), /longitude/],
     ['a.gltf', { asset: { version: '2.0' }, buffers: [{ uri: '../b.bin', byteLength: 4 }] }, /outside its own folder/],
     ['a.txt', 'hello', /none of the kinds/],
   ])('%# %s', async (name, contents, cause) => {
@@ -219,6 +265,7 @@ describe('a bad file is refused with its cause', () => {
         } catch (error) {
           return error instanceof InputError;
         }
+        if (mesh.points) return mesh.points.every(Number.isFinite);
         return (
           mesh.positions.every(Number.isFinite) && mesh.indices.every((vertex) => 3 * vertex < mesh.positions.length)
         );
@@ -334,6 +381,22 @@ describe('an exported room', () => {
     const bytes = Buffer.from(await write());
     expect(planesOf(await read(name, bytes))).toEqual(planesOf(room));
     await expect(read(name, bytes.subarray(0, -7))).rejects.toThrow(/cut off/);
+  });
+
+  it('keeps the name of each surface in three’s OBJ loader', () => {
+    const { children } = new OBJLoader().parse(writeObj(room));
+    expect(children.map(({ name }) => name)).toEqual([...room.surfaces.map(({ id }) => id), 'clutter']);
+  });
+
+  it.each([
+    ['Draco', KHRDracoMeshCompression, 'a.glb'],
+    ['meshopt', EXTMeshoptCompression, 'a.glb'],
+    ['meshopt', EXTMeshoptCompression, 'a.gltf'],
+  ])('comes back after compression with %s (%#)', async (_, extension, name) => {
+    const path = join(folder(), name);
+    await writeCompressed(path, await writeGltf(room, null, true), extension);
+    expect(readFileSync(path, 'latin1')).toContain(extension.EXTENSION_NAME);
+    expect(planesOf(await readRoomFile(path))).toEqual(planesOf(room));
   });
 
   it.each([true, false])('passes the Khronos validator (binary: %s)', async (isBinary) => {

@@ -11,6 +11,8 @@ type Segment = [Vec2, Vec2];
 
 const SHEET_M = 0.0002;
 const PARTITION_M = 0.1;
+/** A shorter wall that juts into a room is the side of a niche, and only its front was seen. */
+const MIN_PARTITION_M = 0.8;
 const PROBE_M = 0.2;
 const MIN_ROOM_M2 = 0.8;
 
@@ -62,10 +64,11 @@ export function roomsBetweenWalls(
   const sidesOf = ({ corners, normal }: LabelledFlat): number[] => {
     const { min, max } = boundsOf([corners.map(([x, , z]) => [x, z])]);
     const middle: Vec3 = [(min[0] + max[0]) / 2, 0, (min[1] + max[1]) / 2];
-    return [1, -1].filter((side) => {
+    const sides = [1, -1].filter((side) => {
       const [x, , z] = addScaled(middle, normal, side * PROBE_M);
       return clearance(floor, [x, z]) > 0;
     });
+    return apart(min, max) < MIN_PARTITION_M ? sides.slice(0, 1) : sides;
   };
   const upright = walls.filter(isUpright);
   const cuts = segmentsOf(upright).flatMap((segment, i) =>

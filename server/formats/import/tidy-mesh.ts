@@ -2,6 +2,7 @@ import { DoubleSide, Ray, Vector3 } from 'three';
 import { boxAround, type TriangleMesh, triangleNormalInto } from '../../../shared/geometry/mesh.js';
 import { treeOf } from '../../../shared/geometry/mesh-tree.js';
 import { spreadDirections } from '../../../shared/math/directions.js';
+import { DisjointSets } from '../../../shared/math/disjoint-sets.js';
 import { dot, type Vec3 } from '../../../shared/math/vec3.js';
 import { CellTable } from '../../reconstruction/fusion/cell-table.js';
 import type { ColoredMesh } from '../../reconstruction/fusion/surface-nets.js';
@@ -69,12 +70,7 @@ export function facingInwards(mesh: ColoredMesh): ColoredMesh {
 
 /** For each triangle, one that stands for all that it is joined to by edges along which the winding agrees. */
 function partsOf({ indices }: TriangleMesh): Int32Array {
-  const parents = Int32Array.from({ length: indices.length / 3 }, (_, triangle) => triangle);
-  const rootOf = (start: number): number => {
-    let at = start;
-    while (parents[at] !== at) at = parents[at] = parents[parents[at]];
-    return at;
-  };
+  const parts = new DisjointSets(indices.length / 3);
   const edges = new CellTable();
   const triangleOfEdge = new Int32Array(indices.length);
   for (let corner = 0; corner < indices.length; corner++) {
@@ -82,8 +78,8 @@ function partsOf({ indices }: TriangleMesh): Int32Array {
     const from = indices[corner];
     const to = indices[3 * triangle + ((corner + 1) % 3)];
     const opposite = edges.find(to, from, 0);
-    if (opposite >= 0) parents[rootOf(triangle)] = rootOf(triangleOfEdge[opposite]);
+    if (opposite >= 0) parts.join(triangle, triangleOfEdge[opposite]);
     else triangleOfEdge[edges.add(from, to, 0)] = triangle;
   }
-  return parents.map((_, triangle) => rootOf(triangle));
+  return new Int32Array(indices.length / 3).map((_, triangle) => parts.rootOf(triangle));
 }

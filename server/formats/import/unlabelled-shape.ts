@@ -13,6 +13,8 @@ import type { FileMesh } from './shape-builder.js';
 import { facingInwards, welded } from './tidy-mesh.js';
 import { seemsZUp } from './upright.js';
 
+const NOTED_HOLES_M2 = 0.5;
+
 export type OnProgress = (message: string, fraction: number) => void;
 
 /** A room from a mesh or a point cloud, which says nothing of its units, its way up or what its parts are. */
@@ -29,10 +31,11 @@ export async function roomFromShape(
   const floored = withFloorLaid(mesh, found);
   if (floored) {
     reading.notes.push(`${reading.path} has no floor, so one was laid at the feet of its walls.`);
-    return roomFromMesh(floored);
+    return withFloorMended(await roomFromMesh(floored)).room;
   }
   const { room, mendedM2 } = withFloorMended(found);
-  if (mendedM2 > 0) reading.notes.push(`The floor had holes, and ${mendedM2.toFixed(1)} m² of it was filled in.`);
+  if (mendedM2 >= NOTED_HOLES_M2)
+    reading.notes.push(`The floor had holes, and ${mendedM2.toFixed(1)} m² of it was filled in.`);
   return room;
 }
 

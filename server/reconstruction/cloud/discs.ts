@@ -1,6 +1,7 @@
-import { type FittedPlane, PlaneFitter } from '../../../shared/geometry/plane.js';
-import { cross, perpendicular } from '../../../shared/math/vec3.js';
+import { type FittedPlane, type Plane, PlaneFitter } from '../../../shared/geometry/plane.js';
+import { cross, perpendicular, pointAt } from '../../../shared/math/vec3.js';
 import { CellTable } from '../fusion/cell-table.js';
+import { along } from '../fusion/flat-view.js';
 import type { ColoredPoints } from './thin.js';
 
 /** Each point as a piece of its surface. A stray point has a radius of 0. */
@@ -13,14 +14,21 @@ export interface Discs extends ColoredPoints {
 
 /** Neighbourhoods as wide as this many of the cloud's cells are tried in turn. */
 const REACHES = [2.2, 4.4, 8.8, 17.6];
-const MIN_NEIGHBOURS = 9;
+const MIN_NEIGHBOURS = 10;
+const MIN_FLAT_NEIGHBOURS = 2;
+const SAME_PLANE_COSINE = 0.95;
 const MOST_NEIGHBOURS = 120;
 /** The rings of a laser scan are lines, which fix no plane. A half disc at an edge has 0.53. */
 const MIN_BREADTH = 0.35;
-/** A neighbourhood that is thicker than this share of its reach is noise at that scale, or an edge. */
-const MAX_THICKNESS = 0.16;
+/** A neighbourhood that is thicker than this share of its reach is noise at that scale, or an edge, or clutter. */
+const MAX_THICKNESS = 0.11;
+/** Clutter is kept where it is dense enough to have a shape, which is at the first so many reaches. */
+const CLUTTER_LEVELS = 2;
 
-/** Fits a plane around each point, in the smallest neighbourhood that shows one, and lays the point into it. */
+/**
+ * Lays each point into the plane of the smallest neighbourhood around it that is flat. A point at an edge has none, and
+ * joins the flat neighbour whose plane passes nearest, which keeps corners sharp.
+ */
 export function discsOf({ points, colors }: ColoredPoints, cellM: number): Discs {
   const count = points.length / 3;
   const discs = {
@@ -29,33 +37,50 @@ export function discsOf({ points, colors }: ColoredPoints, cellM: number): Discs
     normals: new Float32Array(3 * count),
     radii: new Float32Array(count),
   };
+  const isFlat = new Uint8Array(count);
+  const settle = (point: number, { normal, offset }: Plane, radius: number): void => {
+    const height = along(normal, points, point) - offset;
+    for (let axis = 0; axis < 3; axis++) {
+      discs.normals[3 * point + axis] = normal[axis];
+      discs.points[3 * point + axis] = points[3 * point + axis] - height * normal[axis];
+    }
+    discs.radii[point] = radius;
+  };
   let open = Array.from({ length: count }, (_, point) => point);
-  const thinnest = new Float32Array(count).fill(Number.POSITIVE_INFINITY);
   for (const [level, reachM] of REACHES.map((cells) => cells * cellM).entries()) {
     if (open.length === 0) break;
-    const around = new Neighbourhood(points, reachM, (reachM / REACHES[0]) * (level > 0 ? 0.7 : 0));
+    const around = new Neighbourhood(points, reachM, level > 0 ? 0.3 * reachM : 0);
+    const tried = open;
     open = open.filter((point) => {
       const plane = around.fit(point);
       if (!plane) return true;
-      const wasFitted = Number.isFinite(thinnest[point]);
-      const thickness = plane.thickness / reachM;
-      // Noise looks thinner from further off, and an edge does not.
-      if (thickness < 0.75 * thinnest[point]) {
-        const { normal, offset } = plane;
-        const height =
-          normal[0] * points[3 * point] +
-          normal[1] * points[3 * point + 1] +
-          normal[2] * points[3 * point + 2] -
-          offset;
-        for (let axis = 0; axis < 3; axis++) {
-          discs.normals[3 * point + axis] = normal[axis];
-          discs.points[3 * point + axis] =
-            points[3 * point + axis] - (thickness < MAX_THICKNESS ? height * normal[axis] : 0);
-        }
-        if (!wasFitted) discs.radii[point] = Math.max(around.gapM, level > 0 ? 0.3 * reachM : 0);
-        thinnest[point] = thickness;
-      }
-      return !wasFitted && thickness > MAX_THICKNESS;
+      const isNew = discs.radii[point] === 0;
+      const height = Math.abs(along(plane.normal, points, point) - plane.offset);
+      isFlat[point] = Number(plane.thickness <= MAX_THICKNESS * reachM && height <= 2.5 * plane.thickness + cellM / 4);
+      if (isFlat[point]) settle(point, plane, isNew ? around.gapM : discs.radii[point]);
+      else if (isNew && level < CLUTTER_LEVELS && plane.thickness > MAX_THICKNESS * reachM)
+        settle(point, { ...plane, offset: along(plane.normal, points, point) }, Math.min(around.gapM, 1.5 * cellM));
+      return !isFlat[point];
+    });
+    // Among strays, a few lie in a plane by chance, and then their neighbours have none.
+    const agrees = (point: number) => (other: number) =>
+      isFlat[other] && Math.abs(along(pointAt(discs.normals, point), discs.normals, other)) > SAME_PLANE_COSINE;
+    const isAlone = (point: number): boolean =>
+      around.neighboursOf(point).filter(agrees(point)).length < MIN_NEIGHBOURS / 2;
+    if (level >= CLUTTER_LEVELS)
+      for (const point of tried.filter((each) => isFlat[each] && isAlone(each))) isFlat[point] = discs.radii[point] = 0;
+    open = open.filter((point) => {
+      const flats = around.neighboursOf(point).filter((other) => isFlat[other]);
+      const planeOf = (other: number): Plane => {
+        const normal = pointAt(discs.normals, other);
+        return { normal, offset: along(normal, discs.points, other) };
+      };
+      const planes = Array.from(flats, planeOf);
+      const gaps = planes.map(({ normal, offset }) => Math.abs(along(normal, points, point) - offset));
+      const best = gaps.indexOf(Math.min(...gaps));
+      if (flats.length < MIN_FLAT_NEIGHBOURS || gaps[best] > Math.min(MAX_THICKNESS * reachM, cellM)) return true;
+      settle(point, planes[best], discs.radii[point] || 0.7 * discs.radii[flats[best]]);
+      return false;
     });
   }
   return discs;
@@ -97,18 +122,22 @@ class Neighbourhood {
   /** Null where the neighbours are too few, or lie along a line. */
   fit(point: number): FittedPlane | null {
     const { points, found, fitter } = this;
-    const count = this.gather(points[3 * point], points[3 * point + 1], points[3 * point + 2]);
+    const count = this.neighboursOf(point).length;
     if (count < MIN_NEIGHBOURS) return null;
     fitter.reset();
     for (let k = 0; k < count; k++)
       fitter.add(points[3 * found[k]], points[3 * found[k] + 1], points[3 * found[k] + 2]);
     const plane = fitter.fit();
-    this.gapM = 0.75 * this.reachM * Math.sqrt(Math.PI / count);
+    this.gapM = 1.05 * this.reachM * Math.sqrt(Math.PI / count);
     return plane && this.breadthOf(plane, count) >= MIN_BREADTH ? plane : null;
   }
 
-  private gather(x: number, y: number, z: number): number {
+  /** Valid until the next call. */
+  neighboursOf(point: number): Int32Array {
     const { points, reachM, found, firstInCell, nextInCell } = this;
+    const x = points[3 * point];
+    const y = points[3 * point + 1];
+    const z = points[3 * point + 2];
     const [left, low, back] = [
       Math.floor(x / reachM / 2 - 0.5),
       Math.floor(y / reachM / 2 - 0.5),
@@ -122,21 +151,21 @@ class Neighbourhood {
         if (gap2 <= reachM * reachM && count < found.length) found[count++] = other;
       }
     }
-    return count;
+    return found.subarray(0, count);
   }
 
   /** The neighbours' spread across their plane's narrower way, as a share of that along its wider. */
   private breadthOf({ normal, centre }: FittedPlane, count: number): number {
     const { points, found } = this;
     const across = perpendicular(normal);
-    const along = cross(normal, across);
+    const lengthways = cross(normal, across);
     let [uu, uv, vv] = [0, 0, 0];
     for (let k = 0; k < count; k++) {
       const x = points[3 * found[k]] - centre[0];
       const y = points[3 * found[k] + 1] - centre[1];
       const z = points[3 * found[k] + 2] - centre[2];
       const u = x * across[0] + y * across[1] + z * across[2];
-      const v = x * along[0] + y * along[1] + z * along[2];
+      const v = x * lengthways[0] + y * lengthways[1] + z * lengthways[2];
       uu += u * u;
       uv += u * v;
       vv += v * v;

@@ -1,6 +1,7 @@
 import type { Scan } from '../../../shared/devices/scan.js';
-import { type Lens, turningRadiusSquared } from '../../../shared/geometry/lens.js';
+import { type Lens, projectInto } from '../../../shared/geometry/lens.js';
 import type { Rigid } from '../../../shared/math/rigid.js';
+import type { Vec2 } from '../../../shared/math/vec3.js';
 import { correctDepth, type Rig } from '../../../shared/rig/rig.js';
 
 export type ScansBySensor = ReadonlyMap<string, Scan>;
@@ -13,15 +14,13 @@ const MARGIN_PER_M = 0.015;
 
 /** One sensor's scan in the world, with the sensor's bias taken out. */
 export class DepthView {
-  private readonly maxRadius2: number;
+  private readonly pixel: Vec2 = [0, 0];
 
   constructor(
     readonly lens: Lens,
     readonly worldFromSensor: Rigid,
     readonly scan: Scan,
-  ) {
-    this.maxRadius2 = turningRadiusSquared(lens);
-  }
+  ) {}
 
   /** At one point of a flat xyz array. */
   look(points: ArrayLike<number>, index = 0): Visibility {
@@ -33,14 +32,11 @@ export class DepthView {
     const dy = points[3 * index + 1] - t[1];
     const dz = points[3 * index + 2] - t[2];
     const z = r[2] * dx + r[5] * dy + r[8] * dz;
-    const x = (r[0] * dx + r[3] * dy + r[6] * dz) / z;
-    const y = (r[1] * dx + r[4] * dy + r[7] * dz) / z;
-    const r2 = x * x + y * y;
-    const gain = 1 + r2 * (lens.k1 + r2 * lens.k2);
-    const u = lens.fx * x * gain + lens.cx;
-    const v = lens.fy * y * gain + lens.cy;
-    if (!(z > 0 && r2 < this.maxRadius2 && u >= 2 && v >= 2 && u < lens.width - 3 && v < lens.height - 3))
+    if (!projectInto(lens, r[0] * dx + r[3] * dy + r[6] * dz, r[1] * dx + r[4] * dy + r[7] * dz, z, this.pixel))
       return 'unseen';
+    const u = this.pixel[0];
+    const v = this.pixel[1];
+    if (!(u >= 2 && v >= 2 && u < lens.width - 3 && v < lens.height - 3)) return 'unseen';
     const at = ((v + 0.5) | 0) * lens.width + ((u + 0.5) | 0);
     const margin = MARGIN_M + MARGIN_PER_M * z;
     if (!(depth[at] > 0)) return 'blank';

@@ -1,5 +1,7 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { triangleNormalInto } from '../../../shared/geometry/mesh.js';
 import { boundsOf, type Outline } from '../../../shared/geometry/polygon.js';
+import { dot, length, type Vec3 } from '../../../shared/math/vec3.js';
 import { rectangle } from '../../../shared/room/outlines.js';
 import { type PlanRoom, type RoomMesh, type Surface, worldToSurface } from '../../../shared/room/room.js';
 import type { ColoredMesh } from '../fusion/surface-nets.js';
@@ -43,7 +45,21 @@ export async function lightMesh(
   if (light.indices.length > 3 * MAX_TRIANGLES) light = simplified(light, MAX_TRIANGLES, 100 * MAX_ERROR_M);
   const finished = { ...light, surfaceOfTriangle: flattener.flatten(light) };
   claimRelief(finished, zones);
-  return finished;
+  return withoutFolds(finished, surfaces);
+}
+
+/** Simplifying a rough scan can turn a triangle over. Its neighbours cover the same place, the right way round. */
+function withoutFolds(mesh: RoomMesh, surfaces: Surface[]): RoomMesh {
+  const normal: Vec3 = [0, 0, 0];
+  const isKept = mesh.surfaceOfTriangle.map((surface, triangle) => {
+    triangleNormalInto(mesh, triangle, normal);
+    return Number(surface < 0 || dot(normal, surfaces[surface].normal) >= -0.99 * length(normal));
+  });
+  return {
+    ...mesh,
+    indices: mesh.indices.filter((_, corner) => isKept[Math.floor(corner / 3)]),
+    surfaceOfTriangle: mesh.surfaceOfTriangle.filter((_, triangle) => isKept[triangle]),
+  };
 }
 
 function claimOf(surface: Surface, walls: Wall[], rooms: PlanRoom[], floorY: number): Outline {

@@ -1,7 +1,7 @@
 import { cornersOf } from '../../../shared/geometry/mesh.js';
 import { boundsOf, type Outline } from '../../../shared/geometry/polygon.js';
 import { Raster } from '../../../shared/geometry/raster.js';
-import { median } from '../../../shared/math/statistics.js';
+import { median, sum } from '../../../shared/math/statistics.js';
 import type { Vec2, Vec3 } from '../../../shared/math/vec3.js';
 import { levelOf, meshOfFaces } from '../../../shared/room/generate.js';
 import { areaOf, areaOfPiece, piecesOf, union, within } from '../../../shared/room/outlines.js';
@@ -67,37 +67,37 @@ export function withFloorMended(room: Room): { room: Room; mendedM2: number } {
   // A scan of furniture has holes too.
   closeGaps(furniture, 9);
 
-  const inside = seen.blank();
-  inside.fill(whole);
-  const regionsWhere = (test: (cell: number) => boolean): Outline[] => {
+  const [inside, outlined] = [whole, floor.outline].map((outline) => {
     const mask = seen.blank();
-    for (let cell = 0; cell < mask.cells.length; cell++) mask.cells[cell] = Number(test(cell));
-    return traceRegions(mask, 1, 0.8);
-  };
-  const isMissing = (cell: number): boolean => inside.cells[cell] > 0 && !seen.cells[cell];
+    mask.fill(outline);
+    return mask.cells;
+  });
+  const isMissing = (cell: number): boolean => inside[cell] > 0 && !seen.cells[cell];
   const isHole = (cell: number): boolean => isMissing(cell) && !furniture.cells[cell];
-  if (!regionsWhere(isHole).some((piece) => areaOfPiece(piece) >= MIN_HOLE_M2)) return { room, mendedM2: 0 };
+  const isAdded = (cell: number): boolean =>
+    isHole(cell) || (inside[cell] > 0 && seen.cells[cell] > 0 && !outlined[cell]);
+  const areaWhere = (test: typeof isHole): number =>
+    sum(seen.cells.map((_, cell) => Number(test(cell)))) * seen.cellM ** 2;
+  if (areaWhere(isAdded) < MIN_HOLE_M2) return { room, mendedM2: 0 };
 
   // A traced outline runs through its outermost cells, so each region is grown to overlap what is there.
   const steps = [-2, -1, 0, 1, 2].flatMap((row) => [-2, -1, 0, 1, 2].map((column) => row * seen.width + column));
-  const grown = (test: typeof isHole, minM2: number): Outline =>
-    within(
-      union(
-        regionsWhere((cell) => steps.some((step) => test(cell + step))).filter((piece) => areaOfPiece(piece) >= minM2),
-      ),
-      whole,
-    );
-  const outline = union([...piecesOf(floor.outline), ...piecesOf(grown(isHole, 2 * MIN_HOLE_M2))]);
-  const mended = { ...floor, outline, areaM2: areaOf(outline) };
-  const patch = meshOfFaces([
-    {
-      face: { ...floor, outline: grown(isMissing, 0) },
-      color: shades.map((list) => median(list) || 200) as Vec3,
-      index,
-    },
-  ]);
+  const grown = (test: typeof isHole): Outline => {
+    const mask = seen.blank();
+    for (let cell = 0; cell < mask.cells.length; cell++)
+      if (test(cell)) for (const step of steps) mask.cells[cell + step] = 1;
+    return within(union(traceRegions(mask, 1, 0.8)), whole);
+  };
+  const pieces = piecesOf(union([...piecesOf(floor.outline), ...piecesOf(grown(isAdded))]));
+  const outline = pieces.filter((piece) => areaOfPiece(piece) >= MIN_HOLE_M2).flat();
+  const color = shades.map((list, channel) => (list.length > 0 ? median(list) : FLOOR_COLOR[channel])) as Vec3;
+  const patch = meshOfFaces([{ face: { ...floor, outline: grown(isMissing) }, color, index }]);
   return {
-    room: { ...room, surfaces: surfaces.with(index, mended), mesh: joinMeshes(mesh, patch) },
-    mendedM2: mended.areaM2 - floor.areaM2,
+    room: {
+      ...room,
+      surfaces: surfaces.with(index, { ...floor, outline, areaM2: areaOf(outline) }),
+      mesh: joinMeshes(mesh, patch),
+    },
+    mendedM2: areaWhere(isHole),
   };
 }

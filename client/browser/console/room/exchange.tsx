@@ -89,7 +89,7 @@ function exportFile(): void {
 export function ImportButton(): VNode {
   return (
     <>
-      <FileButton accept=".json,.geojson,.obj,.ply,.gltf,.glb,.xml" onFile={importFile}>
+      <FileButton accept=".json,.geojson,.obj,.ply,.pcd,.gltf,.glb,.xml" onFile={importFile}>
         Import
       </FileButton>
       {overview().hasRig && (

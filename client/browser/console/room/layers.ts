@@ -11,7 +11,7 @@ import {
   RingGeometry,
   SphereGeometry,
 } from 'three';
-import { type Lens, unproject } from '../../../../shared/geometry/lens.js';
+import { type Lens, unproject, withoutDistortion } from '../../../../shared/geometry/lens.js';
 import { cornersOf } from '../../../../shared/geometry/mesh.js';
 import { type Rigid, transform } from '../../../../shared/math/rigid.js';
 import { addScaled, scale, UP, type Vec3 } from '../../../../shared/math/vec3.js';
@@ -41,7 +41,7 @@ const glass = (color: string, opacity: number): MeshBasicMaterial =>
   new MeshBasicMaterial({ color, opacity, transparent: true, depthWrite: false });
 
 function frustum(lens: Lens, worldFromDevice: Rigid, depth: number, color: string): LineSegments {
-  const pinhole = { ...lens, k1: 0, k2: 0 };
+  const pinhole = withoutDistortion(lens);
   const corners = [
     [0, 0],
     [lens.width, 0],
