@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import type { Logger } from 'pino';
 import type { SensorOpener } from '../client/node/devices/kept-sensor.js';
 import { kioskProjector } from '../client/node/drivers/kiosk/kiosk.js';
-import { environmentFor, REALSENSE } from '../client/node/drivers/native-library.js';
+import { environmentFor, FREENECT, K4A, type NativeLibrary, REALSENSE } from '../client/node/drivers/native-library.js';
 import type { ProjectorOpener } from '../client/node/drivers/projector-opener.js';
 import { openReplay } from '../client/node/drivers/replay.js';
 import { openSensorProcess } from '../client/node/drivers/sensor-process.js';
@@ -25,7 +25,21 @@ export interface DeviceContext {
   log?: Logger;
 }
 
-export const HARDWARE_DRIVERS = ['kinect-v2', 'kinect-v1', 'realsense'];
+interface BuiltInDriver {
+  library?: NativeLibrary;
+  /** A file in the unit's state folder. It is the driver's argument, so the user can give none. */
+  stateFile?: string;
+}
+
+/** Each is the module `driver.js` in the folder of its name. */
+const BUILT_IN = new Map<string, BuiltInDriver>([
+  ['k4a', { library: K4A }],
+  ['realsense', { library: REALSENSE }],
+  ['kinect-v2', { stateFile: 'kinect-v2-lenses.json' }],
+  ['kinect-v1', { library: FREENECT }],
+]);
+
+export const HARDWARE_DRIVERS = [...BUILT_IN.keys()];
 const OWN_DRIVER = /^(.+?\.[cm]?js)(?::(.*))?$/s;
 const SIMULATED = /^sim:([1-9]\d*)$/;
 
@@ -66,10 +80,12 @@ export function sensorOpener(
         onOutput: (text) => log?.debug(text),
       });
   const [, name, argument = ''] = driver.match(/^([^:]*)(?::(.*))?$/s) as string[];
-  const builtIn = builtPath(`client/node/drivers/${name}/driver.js`);
-  if (driver === 'kinect-v2') return isolated(builtIn, join(stateFolder, 'kinect-v2-lenses.json'));
-  if (name === 'kinect-v1') return isolated(builtIn, argument);
-  if (name === 'realsense') return isolated(builtIn, argument, environmentFor(REALSENSE));
+  const builtIn = BUILT_IN.get(name);
+  if (builtIn && !(builtIn.stateFile && argument)) {
+    const { library, stateFile } = builtIn;
+    const path = builtPath(`client/node/drivers/${name}/driver.js`);
+    return isolated(path, stateFile ? join(stateFolder, stateFile) : argument, library && environmentFor(library));
+  }
   if (name === 'replay' && argument) return () => openReplay(argument, clock);
   if (SIMULATED.test(driver)) {
     return async (onLost) => {

@@ -1,5 +1,6 @@
 import type { SensorOpener } from '../../client/node/devices/kept-sensor.js';
 import { checkSensorContract } from '../../client/node/drivers/contract.js';
+import { FreezeWatch, type Liveness, STILL_ADVICE } from '../../client/node/drivers/freeze-watch.js';
 import { guardSensor } from '../../client/node/drivers/guard.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import type { Sensor } from '../../shared/devices/sensor.js';
@@ -17,7 +18,12 @@ async function watch(sensor: Sensor): Promise<Note[]> {
   await sensor.start(['depth']);
   const first = await sensor.read();
   let [last, count] = [first, 0];
-  for (const end = clock.now() + WATCH_SECONDS; clock.now() < end; count++) last = await sensor.read();
+  const freezeWatch = new FreezeWatch(WATCH_SECONDS / 2);
+  let liveness: Liveness = 'live';
+  for (const end = clock.now() + WATCH_SECONDS; clock.now() < end; count++) {
+    last = await sensor.read();
+    liveness = freezeWatch.judge(last.depthMm as Uint16Array, last.time);
+  }
   const { product, model, streams, advice } = sensor.info;
   const { width, height } = model.depthLens;
   const fps = count / (last.time - first.time);
@@ -33,6 +39,7 @@ async function watch(sensor: Sensor): Promise<Note[]> {
   const warnings = [
     fps < SLOW_FPS && 'It is slow. Give it a USB controller of its own, and close other programs.',
     share < FEW_READINGS && 'Much of its view is empty. Aim it at surfaces 1 to 4 m away, out of the sun.',
+    liveness !== 'live' && STILL_ADVICE,
     !model.color && 'It has no colour camera, so it cannot be calibrated.',
     advice,
   ];

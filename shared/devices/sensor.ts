@@ -62,6 +62,12 @@ export interface Sensor {
   start(streams: Stream[]): Promise<void>;
   /** The newest frame that has not been read, waiting for one if need be. Frames never queue. */
   read(): Promise<SensorFrame>;
+  /**
+   * Fixes the colour camera's exposure until the next `start`, or with null frees it again. Frames that are read afterwards
+   * show the change. It resolves to whether the exposure is now about that many seconds: a camera that can only stay as it
+   * is does that, and says false.
+   */
+  holdExposure?(seconds: number | null): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -74,6 +80,8 @@ export interface DriverOptions {
 
 /** The default export of a driver's module. It throws when its sensor is not there, and is then called again. */
 export type SensorDriver = (options: DriverOptions) => Sensor | Promise<Sensor>;
+
+export const wantsPictures = (streams: Stream[]): boolean => streams.includes('color') || streams.includes('luma');
 
 /** Throws unless the sensor can run these streams together. */
 export function checkStreams(info: SensorInfo, streams: Stream[]): void {

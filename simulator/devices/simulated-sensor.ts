@@ -6,12 +6,14 @@ import {
   type SensorFrame,
   type SensorInfo,
   type Stream,
+  wantsPictures,
 } from '../../shared/devices/sensor.js';
+import { SENSOR_PROFILES } from '../optics/sensor-profiles.js';
 import type { World } from '../world/world.js';
 import { factoryData } from './factory-data.js';
 import { FRAME_PERIOD, SensorHead } from './sensor-head.js';
 
-/** A Kinect in the simulated room, at 30 frames a second. */
+/** A sensor in the simulated room, at 30 frames a second. */
 export class SimulatedSensor implements Sensor {
   readonly info: SensorInfo;
   private head: SensorHead;
@@ -33,6 +35,7 @@ export class SimulatedSensor implements Sensor {
 
   async start(streams: Stream[]): Promise<void> {
     checkStreams(this.info, streams);
+    await this.holdExposure(null);
     this.streams = streams;
     // Casting the rays now keeps that pause out of the first frame.
     for (const stream of streams) void this.currentHead()[stream === 'color' || stream === 'luma' ? 'color' : 'depth'];
@@ -48,6 +51,13 @@ export class SimulatedSensor implements Sensor {
     // News of the world that is already in a socket belongs in this frame.
     await setImmediate();
     return this.currentHead().frame(this.world, time, this.streams);
+  }
+
+  async holdExposure(seconds: number | null): Promise<boolean> {
+    const { kind } = this.world.installation.units[this.unit].sensor;
+    if (!SENSOR_PROFILES[kind].canHoldExposure || !wantsPictures(this.streams)) return false;
+    this.currentHead().color.heldExposure = seconds;
+    return seconds !== null;
   }
 
   async close(): Promise<void> {

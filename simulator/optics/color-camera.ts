@@ -20,6 +20,8 @@ const TONE_CURVE = Uint8Array.from({ length: TONE_STEPS + 1 }, (_, step) =>
 );
 /** Auto-exposure steers the mean towards mid-grey, as far as its gain allows, and takes its time. */
 const EXPOSURE = { target: 0.18, maxGain: 4, settlingTime: 0.4 };
+/** With a fixed exposure of a sixtieth of a second, a white wall 3 m from a projector is nearly white. */
+const GAIN_PER_SECOND = 60;
 const GAIN_BITS = 10;
 const NOISE_SIZE = 1 << 16;
 
@@ -27,6 +29,8 @@ const beamsByProjector = new WeakMap<object, Beam>();
 
 /** A sensor's colour camera, with shadows, bounced light, blur, gamma, noise and auto-exposure. */
 export class ColorCamera {
+  /** In seconds; null while the exposure is automatic. */
+  heldExposure: number | null = null;
   private readonly solids: Uint16Array;
   private readonly runs: Uint16Array[];
   private readonly lightMaps: LightMap[];
@@ -91,6 +95,7 @@ export class ColorCamera {
   }
 
   private expose(albedos: Float32Array, time: number): number {
+    if (this.heldExposure !== null) return GAIN_PER_SECOND * this.heldExposure;
     const STEP = 997;
     let total = 0;
     for (let i = 0; i < this.light.length; i += STEP) total += (albedos[this.solids[i]] ?? 0) * this.light[i];

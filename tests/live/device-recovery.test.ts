@@ -83,6 +83,16 @@ test('corrupt frames are dropped and named, and the sensor stays open', async ()
   expect(processes()).toEqual(before);
 });
 
+test('a sensor that repeats one frame is reopened, and named for as long as that has not helped', async () => {
+  cause('frozen');
+  await until(() => alert('sensor-recovered', 'The Wall sensor has frozen'));
+  expect(await until(() => alert('sensor-advice', 'one depth image over and over'))).toMatchObject({
+    devices: ['hall', 'hall.2'],
+  });
+  rmSync(join(shaky, 'frozen'));
+  await until(() => !alert('sensor-advice'));
+});
+
 test('a killed sensor process is replaced', async () => {
   for (const id of processes()) process.kill(id, 'SIGKILL');
   await until(

@@ -20,13 +20,17 @@ export default function open({ clock, argument: folder }) {
   const has = (name) => existsSync(join(folder, name));
   if (has('unplugged')) throw new Error('The wall sensor is not plugged in.');
   const frames = new NewestFrame();
+  let count = 0;
   const timer = setInterval(() => {
     const time = clock.now();
     if (has('unplugged')) return;
     frames.offer(() => {
       const corruption = Object.keys(CORRUPTIONS).find(has);
       if (corruption) rmSync(join(folder, corruption));
-      return { time, depthMm: CORRUPTIONS[corruption]?.() ?? new Uint16Array(64 * 48).fill(has('metres') ? 2 : 2000) };
+      const isInMetres = has('metres');
+      if (!has('frozen')) count++;
+      const wall = new Uint16Array(64 * 48).map((_, i) => (isInMetres ? 2 : 1999 + ((i + count) % 3)));
+      return { time, depthMm: CORRUPTIONS[corruption]?.() ?? wall };
     });
   }, 1000 / 30);
   return {

@@ -2,6 +2,7 @@ import sharp from 'sharp';
 import { type Change, findChange } from '../../../calibration/graycode/change.js';
 import { crop, type Image, type Region, thinned, toLuma } from '../../../shared/devices/image.js';
 import type { Sensor, SensorFrame, SensorModel } from '../../../shared/devices/sensor.js';
+import { meterStripes } from './meter.js';
 
 /** A change has settled when it is this share of its final extent. */
 const SETTLED_SHARE = 0.8;
@@ -22,19 +23,25 @@ export interface RawSighting {
 /** One sensor's colour camera during a capture. Times are on the sensor's clock. */
 export class StripeCamera {
   private remembered: { image: Image; time: number } | null = null;
+  private isMetered = false;
   private grabbed: { index: number; region: Region; frame: SensorFrame } | null = null;
   private inProgress: RawSighting | null = null;
   private readonly kept = new Map<string, Promise<Uint8Array>[]>();
 
-  constructor(private readonly sensor: Pick<Sensor, 'info' | 'read'>) {}
+  constructor(private readonly sensor: Pick<Sensor, 'info' | 'read' | 'holdExposure'>) {}
 
   get model(): SensorModel {
     return this.sensor.info.model;
   }
 
-  async remember(): Promise<void> {
+  /** `isLit` says that stripes have appeared since the last call. Exposure is then fixed on them, until a call without it. */
+  async remember(isLit = false): Promise<void> {
+    const dark = this.isMetered ? null : this.remembered?.image;
     // Also ends a `watch` that is still running.
     this.remembered = null;
+    if (isLit && dark) await meterStripes(this.sensor, dark, async () => this.lumaOf(await this.sensor.read()));
+    if (!isLit && this.isMetered) await this.sensor.holdExposure?.(null);
+    this.isMetered = isLit;
     const frame = await this.sensor.read();
     this.remembered = { image: this.lumaOf(frame), time: frame.time };
   }

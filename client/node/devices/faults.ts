@@ -1,6 +1,7 @@
 import type { Lens } from '../../../shared/geometry/lens.js';
 import { type DeviceFault, MAX_FAULT_LENGTH } from '../../../shared/protocol/faults.js';
 import type { Rig } from '../../../shared/rig/rig.js';
+import { STILL_ADVICE } from '../drivers/freeze-watch.js';
 import type { KeptProjector } from './kept-projector.js';
 import type { KeptSensor } from './kept-sensor.js';
 
@@ -30,6 +31,7 @@ export function sensorFaults(name: string, sensor: KeptSensor, rig: Rig | null, 
   const { lastCorruption, knownInfo } = sensor;
   if (lastCorruption && now - lastCorruption.time < MEMORY_SECONDS)
     findings.push(['corrupt', `In the last, ${lastCorruption.defect}.`]);
+  if (sensor.isStill && sensor.keeper.device) findings.push(['advice', STILL_ADVICE]);
   if (knownInfo?.advice) findings.push(['advice', knownInfo.advice]);
   const lens = knownInfo?.model.depthLens;
   const calibrated = rig?.sensors.find((each) => each.name === name)?.model.depthLens;

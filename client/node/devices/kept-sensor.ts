@@ -15,13 +15,20 @@ export type SensorOpener = Opener<Sensor>;
 export class KeptSensor implements Sensor {
   readonly keeper: Keeper<Sensor>;
   lastCorruption: { defect: string; time: number } | null = null;
+  /** Its depth has not changed since it was opened. */
+  isStill = false;
   private lastOpened: Sensor | null = null;
   private started: Sensor | null = null;
 
   constructor(open: SensorOpener, clock: Clock) {
     this.keeper = new Keeper(async (onLost) => {
-      const sensor = guardSensor(await open(onLost), (defect) => {
-        this.lastCorruption = { defect, time: clock.now() };
+      const sensor = guardSensor(await open(onLost), {
+        onCorrupt: (defect) => {
+          this.lastCorruption = { defect, time: clock.now() };
+        },
+        onStill: (isStill) => {
+          this.isStill = isStill;
+        },
       });
       // Some libraries open a sensor that is not there, so only a frame proves it.
       try {
@@ -56,6 +63,11 @@ export class KeptSensor implements Sensor {
     const sensor = this.keeper.require();
     if (sensor !== this.started) throw new Error(`It was reopened. ${this.keeper.fault?.message ?? ''}`);
     return this.watching(sensor, sensor.read());
+  }
+
+  async holdExposure(seconds: number | null): Promise<boolean> {
+    const sensor = this.keeper.require();
+    return sensor.holdExposure ? this.watching(sensor, sensor.holdExposure(seconds)) : false;
   }
 
   close(): Promise<void> {

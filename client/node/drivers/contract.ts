@@ -1,6 +1,6 @@
 import { type Clock, systemClock } from '../../../shared/devices/clock.js';
 import { FIELD_OF_STREAM, frameDefect } from '../../../shared/devices/frame-defects.js';
-import type { Sensor, SensorFrame, Stream } from '../../../shared/devices/sensor.js';
+import { type Sensor, type SensorFrame, type Stream, wantsPictures } from '../../../shared/devices/sensor.js';
 import { messageOf } from '../../../shared/errors.js';
 import { median } from '../../../shared/math/statistics.js';
 import { sensorInfoSchema } from '../../../shared/protocol/messages.js';
@@ -47,8 +47,7 @@ const RULES: Record<string, (sensor: Sensor, clock: Clock) => Promise<void>> = {
     const { error } = sensorInfoSchema.safeParse(info);
     demand(!error, `Its info is not valid: ${error && describeIssue(error)}`);
     demand(info.streams.includes('depth'), 'It has no depth stream.');
-    const hasPictures = info.streams.includes('color') || info.streams.includes('luma');
-    demand(!hasPictures || info.model.color, 'It has a colour stream, but no colour lens.');
+    demand(!wantsPictures(info.streams) || info.model.color, 'It has a colour stream, but no colour lens.');
   },
 
   async 'refuses streams that it cannot give'(sensor) {

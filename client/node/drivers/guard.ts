@@ -1,18 +1,31 @@
 import { frameDefect } from '../../../shared/devices/frame-defects.js';
 import type { Sensor, Stream } from '../../../shared/devices/sensor.js';
+import { FreezeWatch } from './freeze-watch.js';
 import { within } from './patience.js';
 
 const PATIENCE_SECONDS = { start: 30, firstFrame: 10, frame: 3 };
 const MAX_CORRUPT_IN_A_ROW = 30;
 
+export interface SensorWatchers {
+  onCorrupt?(defect: string): void;
+  /** Whether its depth stands still, and has not been live since it was opened. Opening it yet again would not help. */
+  onStill?(isStill: boolean): void;
+}
+
 /**
- * The same sensor, which now fails instead of falling silent and drops corrupt frames. Pictures are left to the capture,
- * which shows a pattern again when its picture was spoilt.
+ * The same sensor, which now fails instead of falling silent or freezing, and drops corrupt frames. Pictures are left to
+ * the capture, which shows a pattern again when its picture was spoilt.
  */
-export function guardSensor(sensor: Sensor, onCorrupt: (defect: string) => void = () => {}): Sensor {
+export function guardSensor(sensor: Sensor, { onCorrupt, onStill }: SensorWatchers = {}): Sensor {
   const { product } = sensor.info;
   let checked: Stream[] = [];
   let patience = PATIENCE_SECONDS.firstFrame;
+  const freezeWatch = new FreezeWatch();
+  const checkAlive = (depthMm: Uint16Array, time: number): void => {
+    const liveness = freezeWatch.judge(depthMm, time);
+    if (liveness === 'frozen') throw new Error(`The ${product} has frozen: it sends one depth image over and over.`);
+    onStill?.(liveness === 'still');
+  };
   return {
     get info() {
       return sensor.info;
@@ -31,10 +44,16 @@ export function guardSensor(sensor: Sensor, onCorrupt: (defect: string) => void 
         );
         patience = PATIENCE_SECONDS.frame;
         const defect = frameDefect(frame, sensor.info.model, checked);
+        if (!defect && frame.depthMm) checkAlive(frame.depthMm, frame.time);
         if (!defect) return frame;
         if (corrupt === MAX_CORRUPT_IN_A_ROW) throw new Error(`Every frame of the ${product} is corrupt: ${defect}.`);
-        onCorrupt(defect);
+        onCorrupt?.(defect);
       }
+    },
+    async holdExposure(seconds) {
+      patience = PATIENCE_SECONDS.firstFrame;
+      const held = sensor.holdExposure?.(seconds) ?? Promise.resolve(false);
+      return within(PATIENCE_SECONDS.start, held, `The ${product} does not set its exposure.`);
     },
     close: () => sensor.close(),
   };

@@ -4,6 +4,7 @@ import type { SensorFrame } from '../../../shared/devices/sensor.js';
 export class NewestFrame {
   private unread: (() => SensorFrame) | null = null;
   private failure: Error | null = new Error('The sensor is not started.');
+  private toSkip = 0;
   private readonly waiting: (() => void)[] = [];
 
   /** Call when the streams start or change. Frames from before are forgotten. */
@@ -11,8 +12,15 @@ export class NewestFrame {
     this.unread = this.failure = null;
   }
 
+  /** Forgets the unread frame, and the next `count` that are offered, as while a camera's exposure settles. */
+  skip(count: number): void {
+    this.unread = null;
+    this.toSkip = count;
+  }
+
   /** `convert` runs only if the frame is read. */
   offer(convert: () => SensorFrame): void {
+    if (this.toSkip-- > 0) return;
     this.unread = convert;
     this.wake();
   }

@@ -1,7 +1,10 @@
 import type { SensorFrame, SensorInfo, Stream } from '../../../shared/devices/sensor.js';
 
 export type DriverRequest =
-  { call: 'open'; module: string; argument: string } | { call: 'start'; streams: Stream[] } | { call: 'read' };
+  | { call: 'open'; module: string; argument: string }
+  | { call: 'start'; streams: Stream[] }
+  | { call: 'read' }
+  | { call: 'holdExposure'; seconds: number | null };
 
 export interface DriverReply {
   id: number;
@@ -9,6 +12,7 @@ export interface DriverReply {
   info?: SensorInfo;
   /** Its time is `machineSeconds`. */
   frame?: SensorFrame;
+  isHeld?: boolean;
   error?: { name: string; message: string };
 }
 

@@ -1,6 +1,6 @@
 // Runs one driver for a unit, so that a native library that crashes, hangs or spins takes nothing else with it.
 import { type Clock, systemClock } from '../../../shared/devices/clock.js';
-import type { Sensor, SensorDriver, SensorFrame } from '../../../shared/devices/sensor.js';
+import type { Sensor, SensorDriver } from '../../../shared/devices/sensor.js';
 import { InputError, messageOf } from '../../../shared/errors.js';
 import { type DriverReply, type DriverRequest, machineSeconds } from './process-messages.js';
 
@@ -22,11 +22,12 @@ async function open(module: string, argument: string): Promise<Sensor> {
   return opened;
 }
 
-async function handle(request: DriverRequest): Promise<SensorFrame | undefined> {
-  if (request.call === 'read') return sensor?.read();
+async function handle(request: DriverRequest): Promise<Pick<DriverReply, 'frame' | 'isHeld'>> {
+  if (request.call === 'read') return { frame: await sensor?.read() };
+  if (request.call === 'holdExposure') return { isHeld: await sensor?.holdExposure?.(request.seconds) };
   if (request.call === 'start') await sensor?.start(request.streams);
   else sensor = await open(request.module, request.argument);
-  return undefined;
+  return {};
 }
 
 function reply(message: DriverReply): void {
@@ -35,9 +36,9 @@ function reply(message: DriverReply): void {
 
 process.on('message', async ({ id, ...request }: DriverRequest & { id: number }) => {
   try {
-    const frame = await handle(request);
+    const result = await handle(request);
     const info = JSON.stringify(sensor?.info);
-    reply({ id, frame, info: info === sentInfo ? undefined : JSON.parse(info) });
+    reply({ id, ...result, info: info === sentInfo ? undefined : JSON.parse(info) });
     sentInfo = info;
   } catch (error) {
     reply({ id, error: { name: error instanceof Error ? error.name : 'Error', message: messageOf(error) } });

@@ -128,6 +128,7 @@ export async function openSensorProcess(options: SensorProcessOptions): Promise<
       if (!frame) throw new Error(`The driver of the ${driver.info.product} returned no frame.`);
       return { ...frame, time: options.clock.now() - (machineSeconds() - frame.time) };
     },
+    holdExposure: async (seconds) => (await driver.ask({ call: 'holdExposure', seconds })).isHeld === true,
     close() {
       isClosed = true;
       return driver.close();

@@ -7,7 +7,12 @@ import { Field, Select } from '../ui/fields.js';
 import { announce } from '../ui/notices.js';
 import { Callout, Card } from '../ui/parts.js';
 
-const SENSORS = { 'kinect-v2': 'Kinect v2', 'kinect-v1': 'Kinect v1', realsense: 'RealSense' };
+const SENSORS = {
+  'kinect-v2': 'Kinect v2',
+  'kinect-v1': 'Kinect v1',
+  k4a: 'Femto or Azure Kinect',
+  realsense: 'RealSense',
+};
 /** Where a second display starts, beside a first of the usual size. */
 const DEFAULT_DISPLAY = '1920,0';
 const CODE_CHECK_MS = 500;

@@ -1,3 +1,5 @@
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { transfer, wrap } from 'comlink';
 import { registeredToDepth } from '../../../../shared/devices/color-mapping.js';
 import { type Image, toLuma } from '../../../../shared/devices/image.js';
 import {
@@ -7,12 +9,16 @@ import {
   type SensorFrame,
   type SensorInfo,
   type Stream,
+  wantsPictures,
 } from '../../../../shared/devices/sensor.js';
 import { IDENTITY } from '../../../../shared/math/rigid.js';
-import { length, normalize, type Vec3 } from '../../../../shared/math/vec3.js';
-import { pump } from '../native-library.js';
+import type { Vec3 } from '../../../../shared/math/vec3.js';
+import { threadEndpoint } from '../../../../shared/protocol/thread-endpoint.js';
+import { gravityFrom } from '../accelerometer.js';
+import { ExposureHold } from '../exposure-hold.js';
 import { NewestFrame } from '../newest-frame.js';
-import { FreenectDevice, type VideoKind } from './freenect.js';
+import { machineSeconds } from '../process-messages.js';
+import type { VideoKind } from './freenect.js';
 import {
   ColorRegistration,
   depthLensOf,
@@ -24,11 +30,9 @@ import {
   WIDTH,
   type ZeroPlane,
 } from './registration.js';
+import type { UsbEvent, UsbWork } from './usb-thread.js';
 
 const COMMON = { product: 'Kinect v1', latency: 0.07 };
-/** Asking takes a round trip over USB, during which no frames are collected. */
-const SECONDS_BETWEEN_TILTS = 0.5;
-const MAX_G_ERROR = 0.2;
 
 function calibratedInfo(zeroPlane: ZeroPlane): SensorInfo {
   return {
@@ -55,15 +59,11 @@ function recordingInfo(): SensorInfo {
   };
 }
 
-/** At rest an accelerometer reads up, and its axes are ours after half a turn about z. */
-function gravityOf([x, y, z]: Vec3): Vec3 | undefined {
-  return Math.abs(length([x, y, z]) - 1) < MAX_G_ERROR ? normalize([x, y, -z]) : undefined;
-}
-
 /** The argument is the camera's serial number, where a computer has several. */
-export default function openKinectV1({ clock, argument: serial }: DriverOptions): Sensor {
-  const device = new FreenectDevice(serial);
-  const calibration = device.readCalibration();
+export default async function openKinectV1({ clock, argument: serial }: DriverOptions): Promise<Sensor> {
+  const usb = wrap<UsbWork>(threadEndpoint(new Worker(new URL('usb-thread.js', import.meta.url))));
+  const { port1: events, port2 } = new MessageChannel();
+  const calibration = await usb.open(serial, transfer(port2, [port2 as never]));
   const info = calibration ? calibratedInfo(calibration.zeroPlane) : recordingInfo();
   const millimetres = millimetreTable(calibration?.zeroPlane ?? TYPICAL_ZERO_PLANE);
   const registration = calibration && new ColorRegistration(calibration.tables);
@@ -71,11 +71,16 @@ export default function openKinectV1({ clock, argument: serial }: DriverOptions)
   let streams: Stream[] = [];
   let videoKind: VideoKind | null = null;
   let newest: { disparities?: Uint16Array; video?: ArrayBuffer } = {};
-  let tilt: { time: number; gravity?: Vec3 } = { time: Number.NEGATIVE_INFINITY };
+  let gravity: Vec3 | undefined;
+  let failure: Error | undefined;
+  const exposure = new ExposureHold(frames, (seconds) => {
+    if (calibration) usb.setAutoExposure(seconds === null).catch((error: Error) => frames.stop(error));
+    return false;
+  });
 
   const convert = (time: number, disparities: Uint16Array, video?: ArrayBuffer): SensorFrame => {
     const depthMm = toMillimetres(disparities, millimetres);
-    const frame: SensorFrame = { time, gravity: tilt.gravity };
+    const frame: SensorFrame = { time, gravity };
     if (streams.includes('depth')) frame.depthMm = depthMm;
     if (video && videoKind === 'infrared') frame.infrared = infraredOnDepthGrid(new Uint16Array(video));
     if (video && videoKind === 'color') {
@@ -87,41 +92,40 @@ export default function openKinectV1({ clock, argument: serial }: DriverOptions)
     return frame;
   };
   // The two cameras do not tick together. A frame's time is its colour's when it has any, since stripes are timed by it.
-  const arrive = (part: typeof newest): void => {
-    newest = { ...newest, ...part };
+  const arrive = ({ kind, pixels, time }: UsbEvent & { type: 'image' }): void => {
+    if (kind === 'depth') newest.disparities = new Uint16Array(pixels);
+    else if (kind === videoKind) newest.video = pixels;
     const { disparities, video } = newest;
-    if (!disparities || (videoKind && !video) || (videoKind === 'color') !== 'video' in part) return;
-    const time = clock.now();
-    frames.offer(() => convert(time, disparities, video));
+    if (!disparities || (videoKind && !video) || kind !== (videoKind === 'color' ? 'color' : 'depth')) return;
+    const arrivedAt = clock.now() - (machineSeconds() - time);
+    frames.offer(() => convert(arrivedAt, disparities, video));
   };
-  device.listen(
-    (disparities) => arrive({ disparities }),
-    (video) => arrive({ video }),
-  );
-  let stopPump = (): void => {};
-  const collect = (): void => {
-    device.processEvents();
-    if (newest.disparities && clock.now() > tilt.time + SECONDS_BETWEEN_TILTS)
-      tilt = { time: clock.now(), gravity: gravityOf(device.readAccelerometer()) };
-  };
+  events.on('message', (event: UsbEvent) => {
+    if (event.type === 'image') arrive(event);
+    // The accelerometer's axes are ours after half a turn about z.
+    else if (event.type === 'acceleration') gravity = gravityFrom([-event.inG[0], -event.inG[1], event.inG[2]]);
+    else {
+      failure = new Error(event.message);
+      frames.stop(failure);
+    }
+  });
 
   return {
     info,
     async start(wanted) {
       checkStreams(info, wanted);
-      stopPump();
-      const pictures = wanted.includes('color') || wanted.includes('luma') ? 'color' : null;
-      videoKind = wanted.includes('infrared') ? 'infrared' : pictures;
-      device.switchVideo(videoKind);
-      [streams, newest] = [wanted, {}];
-      frames.start();
-      stopPump = pump(collect, (error) => frames.stop(error));
+      const kind = wanted.includes('infrared') ? 'infrared' : wantsPictures(wanted) ? 'color' : null;
+      await usb.switchVideo(kind);
+      if (failure) throw failure;
+      exposure.startStreams(kind === 'color', videoKind !== 'color');
+      [streams, videoKind, newest] = [wanted, kind, {}];
     },
     read: () => frames.read(),
+    holdExposure: async (seconds) => exposure.hold(seconds),
     async close() {
-      stopPump();
       frames.stop();
-      device.close();
+      exposure.release();
+      await usb.close();
     },
   };
 }

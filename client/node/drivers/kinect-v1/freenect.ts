@@ -15,6 +15,9 @@ const RESOLUTION_MEDIUM = 1;
 const DEPTH_11BIT = 0;
 const VIDEO = { color: { format: 0, bytes: 3 * PIXELS }, infrared: { format: 3, bytes: 2 * WIDTH * 488 } };
 const COUNTS_PER_G = 819;
+const AUTO_EXPOSURE = 1 << 14;
+/** libusb's result when a signal cut a wait short. The library's own wrapper carries on after it too. */
+const INTERRUPTED = -10;
 const EVENT_WAIT = { seconds: 0, microseconds: 4000 };
 
 export type VideoKind = keyof typeof VIDEO;
@@ -43,6 +46,7 @@ const PROTOTYPES = {
 };
 
 /** fakenect lacks these. */
+const SET_FLAG = 'int freenect_set_flag(void *device, int flag, int value)';
 const REGISTRATION_PROTOTYPES = {
   copy: 'Registration freenect_copy_registration(void *device)',
   destroy: 'int freenect_destroy_registration(Registration *registration)',
@@ -106,18 +110,18 @@ export class FreenectDevice {
     return { zeroPlane: { ...registration.zeroPlane, shift: registration.shift }, tables };
   }
 
-  /** Both are called during `processEvents`, with copies. Depth runs from now until the device is closed. */
-  listen(onDepth: (disparities: Uint16Array) => void, onVideo: (pixels: ArrayBuffer) => void): void {
+  /** `onImage` is called during `processEvents`, with copies. Depth runs from now until the device is closed. */
+  listen(onImage: (kind: 'depth' | VideoKind, pixels: ArrayBuffer) => void): void {
     const { api, device } = this;
     const callback = (handle: (pixels: Pointer) => void): Pointer =>
       loadKoffi().register((_: Pointer, pixels: Pointer) => handle(pixels), 'FrameCallback *');
     api.setDepthCallback(
       device,
-      callback((pixels) => onDepth(new Uint16Array(copyFrom(pixels, 2 * PIXELS)))),
+      callback((pixels) => onImage('depth', copyFrom(pixels, 2 * PIXELS))),
     );
     api.setVideoCallback(
       device,
-      callback((pixels) => this.video && onVideo(copyFrom(pixels, VIDEO[this.video].bytes))),
+      callback((pixels) => this.video && onImage(this.video, copyFrom(pixels, VIDEO[this.video].bytes))),
     );
     if (api.setDepthMode(device, api.findDepthMode(RESOLUTION_MEDIUM, DEPTH_11BIT)) < 0 || api.startDepth(device) < 0)
       throw new Error('The Kinect v1 would not start its depth. Give it a USB controller of its own.');
@@ -135,8 +139,14 @@ export class FreenectDevice {
     this.video = kind;
   }
 
+  /** Switched off, the colour camera keeps the exposure that it has. */
+  setAutoExposure(isOn: boolean): void {
+    this.library.func(SET_FLAG)(this.device, AUTO_EXPOSURE, Number(isOn));
+  }
+
   processEvents(): void {
-    if (this.api.processEvents(this.context, EVENT_WAIT) < 0)
+    const result = this.api.processEvents(this.context, EVENT_WAIT);
+    if (result < 0 && result !== INTERRUPTED)
       throw new Error('The Kinect v1 was disconnected. Check its cable and power.');
   }
 

@@ -6,6 +6,7 @@ import {
   type SensorInfo,
   type SensorModel,
   type Stream,
+  wantsPictures,
 } from '../../../../shared/devices/sensor.js';
 import { messageOf } from '../../../../shared/errors.js';
 import { NewestFrame } from '../newest-frame.js';
@@ -28,8 +29,6 @@ function infoOf(measured: SensorModel | null): SensorInfo {
     advice: measured ? undefined : UNMEASURED_ADVICE,
   };
 }
-
-const wantsPictures = (streams: Stream[]): boolean => streams.includes('color') || streams.includes('luma');
 
 /** Colour is opened only when it is wanted, because in dim light it halves the rate of every stream. */
 function frameTypesFor(streams: Stream[], { color }: SensorModel): number {

@@ -7,7 +7,9 @@ import {
   type SensorInfo,
   type SensorModel,
   type Stream,
+  wantsPictures,
 } from '../../../../shared/devices/sensor.js';
+import { ExposureHold } from '../exposure-hold.js';
 import { pump } from '../native-library.js';
 import { NewestFrame } from '../newest-frame.js';
 import { type CameraName, Pipeline, type RawImage } from './pipeline.js';
@@ -45,13 +47,14 @@ function convert(
   return frame;
 }
 
-/** The argument is a serial number, where a computer has several cameras, or a `.bag` recording to play over and over. */
+/** The argument is a serial number, where a computer has several cameras, or a recording to play over and over. */
 export default function openRealSense({ clock, argument }: DriverOptions): Sensor {
   const pipeline = new Pipeline(argument);
   const { product, model, modes } = pipeline;
   const streams = (Object.keys(CAMERA_OF_STREAM) as Stream[]).filter((stream) => modes[CAMERA_OF_STREAM[stream]]);
   const info: SensorInfo = { product, model, streams, exclusive: [], latency: 0.06 };
   const frames = new NewestFrame();
+  const exposure = new ExposureHold(frames, (seconds) => pipeline.setExposure(seconds));
   let stopPump = (): void => {};
 
   return {
@@ -60,13 +63,21 @@ export default function openRealSense({ clock, argument }: DriverOptions): Senso
       checkStreams(info, wanted);
       stopPump();
       const cameras = [...new Set(wanted.map((stream) => CAMERA_OF_STREAM[stream]))];
-      pipeline.start(cameras);
-      frames.start();
+      // A restart takes seconds and unsettles both cameras' exposure, so only switching colour on or off is worth one.
+      const withColor = wantsPictures(wanted);
+      const { running } = pipeline;
+      const isRunning = running.includes('color') === withColor && cameras.every((camera) => running.includes(camera));
+      if (!isRunning) {
+        exposure.release();
+        const spare: CameraName[] = modes.infrared && !withColor ? ['infrared'] : [];
+        pipeline.start([...new Set<CameraName>(['depth', ...cameras, ...spare])]);
+      }
+      exposure.startStreams(withColor, !isRunning);
       // A set repeats the last image of a camera that has no new one. Stripes are timed by colour, and play by depth.
       const leader = cameras.includes('color') ? 'color' : cameras.includes('depth') ? 'depth' : 'infrared';
       let lastNumber: RawImage['number'] | undefined;
       const collect = (): void => {
-        const images = pipeline.next();
+        const images = pipeline.next(cameras);
         if (!images || cameras.some((camera) => !images[camera]) || images[leader]?.number === lastNumber) return;
         lastNumber = images[leader]?.number;
         const time = clock.now();
@@ -75,9 +86,11 @@ export default function openRealSense({ clock, argument }: DriverOptions): Senso
       stopPump = pump(collect, (error) => frames.stop(error));
     },
     read: () => frames.read(),
+    holdExposure: async (seconds) => exposure.hold(seconds),
     async close() {
       stopPump();
       frames.stop();
+      exposure.release();
       pipeline.stop();
     },
   };

@@ -4,6 +4,8 @@ export const STREAM = { depth: 1, color: 2, infrared: 3 };
 export const FORMAT = { z16: 1, rgb8: 5, y8: 9 };
 export const CAMERA_INFO = { name: 0, serial: 1 };
 
+export const OPTION = { exposure: 3, autoExposure: 10 };
+
 export interface Intrinsics {
   width: number;
   height: number;
@@ -43,6 +45,13 @@ const PROTOTYPES = {
   deleteDevice: 'void rs2_delete_device(void *device)',
   hasInfo: 'int rs2_supports_device_info(void *device, int info, ERROR)',
   deviceInfo: 'const char *rs2_get_device_info(void *device, int info, ERROR)',
+  sensorsOf: 'void *rs2_query_sensors(void *device, ERROR)',
+  deleteSensors: 'void rs2_delete_sensor_list(void *sensors)',
+  countSensors: 'int rs2_get_sensors_count(void *sensors, ERROR)',
+  sensorAt: 'void *rs2_create_sensor(void *sensors, int index, ERROR)',
+  deleteSensor: 'void rs2_delete_sensor(void *sensor)',
+  sensorInfo: 'const char *rs2_get_sensor_info(void *sensor, int info, ERROR)',
+  setOption: 'void rs2_set_option(void *sensor, int option, float value, ERROR)',
   streamsOf: 'void *rs2_pipeline_profile_get_streams(void *profile, ERROR)',
   deleteStreams: 'void rs2_delete_stream_profiles_list(void *streams)',
   countStreams: 'int rs2_get_stream_profiles_count(void *streams, ERROR)',

@@ -10,6 +10,7 @@ import {
   FORMAT,
   type Intrinsics,
   loadRealSense,
+  OPTION,
   STREAM,
 } from './library.js';
 
@@ -29,6 +30,8 @@ const ANY_INDEX = -1;
 /** On the stereo models depth is seen from the left imager, which has this index. */
 const LEFT_IMAGER = 1;
 const WAIT_MS = 4;
+/** The D405 has no such camera: its colour comes from the imagers that measure depth, whose exposure is left alone. */
+const COLOR_CAMERA = { name: 'RGB Camera', exposureSteps: 10_000 };
 /** The best first. A recording, or a camera on USB 2, gives whatever it has. */
 const SIZES = {
   depth: [
@@ -43,20 +46,22 @@ const SIZES = {
   ],
 };
 
-/** One camera or `.bag` recording through librealsense's pipeline. A process opens one. */
+/** One camera or recording through librealsense's pipeline. A process opens one. */
 export class Pipeline {
   readonly product: string;
   readonly model: SensorModel;
   readonly modes: Partial<Record<CameraName, Mode>> = {};
+  running: CameraName[] = [];
   private readonly api = loadRealSense();
   private readonly pipeline: Pointer;
   private readonly isFile: boolean;
-  private isRunning = false;
+  /** Of the pipeline while it runs. */
+  private profile: Pointer | null = null;
 
-  /** `source` is a serial number, a `.bag` file, or empty for the first camera. */
+  /** `source` is a serial number, a `.bag` or `.db3` file, or empty for the first camera. */
   constructor(private source: string) {
     const { api } = this;
-    this.isFile = /\.bag$/i.test(source);
+    this.isFile = /[./\\]/.test(source);
     if (this.isFile && !existsSync(source)) throw new InputError(`There is no recording at ${source}.`);
     const context = api.createContext(api.version());
     if (!this.isFile && api.countDevices(api.queryDevices(context)) === 0)
@@ -81,17 +86,42 @@ export class Pipeline {
 
   start(cameras: CameraName[]): void {
     this.stop();
-    this.withConfig(cameras, (config) => this.api.deleteProfile(this.api.start(this.pipeline, config)));
-    this.isRunning = true;
+    this.profile = this.withConfig(cameras, (config) => this.api.start(this.pipeline, config));
+    this.running = cameras;
   }
 
   stop(): void {
-    if (this.isRunning) this.api.stop(this.pipeline);
-    this.isRunning = false;
+    const { profile } = this;
+    [this.profile, this.running] = [null, []];
+    if (!profile) return;
+    this.api.deleteProfile(profile);
+    this.api.stop(this.pipeline);
   }
 
-  /** Waits a moment for the next set of images, and copies them. */
-  next(): Partial<Record<CameraName, RawImage>> | null {
+  /** Of the colour camera; null lets it choose. False where it cannot be set, as in a recording. */
+  setExposure(seconds: number | null): boolean {
+    const { api, profile } = this;
+    if (!profile) return false;
+    const device = api.deviceOf(profile);
+    const list = api.sensorsOf(device);
+    const sensors: Pointer[] = Array.from({ length: api.countSensors(list) }, (_, i) => api.sensorAt(list, i));
+    try {
+      const camera = sensors.find((each) => api.sensorInfo(each, CAMERA_INFO.name) === COLOR_CAMERA.name);
+      if (!camera) return false;
+      api.setOption(camera, OPTION.autoExposure, Number(seconds === null));
+      if (seconds !== null) api.setOption(camera, OPTION.exposure, Math.round(COLOR_CAMERA.exposureSteps * seconds));
+      return true;
+    } catch {
+      return false;
+    } finally {
+      for (const sensor of sensors) api.deleteSensor(sensor);
+      api.deleteSensors(list);
+      api.deleteDevice(device);
+    }
+  }
+
+  /** Waits a moment for the next set of images, and copies those of these cameras. */
+  next(cameras: CameraName[]): Partial<Record<CameraName, RawImage>> | null {
     const { api } = this;
     const set: (Pointer | null)[] = [null];
     if (!api.waitForFrames(this.pipeline, set, WAIT_MS)) return null;
@@ -99,7 +129,7 @@ export class Pipeline {
     for (let i = api.countFrames(set[0]) - 1; i >= 0; i--) {
       const frame = api.frameAt(set[0], i);
       const { kind } = describeStream(api, api.streamOf(frame));
-      const camera = (Object.keys(STREAM) as CameraName[]).find((name) => STREAM[name] === kind);
+      const camera = cameras.find((name) => STREAM[name] === kind);
       if (camera) {
         const bytes = copyFrom(api.frameData(frame), api.frameBytes(frame));
         images[camera] = {
@@ -158,7 +188,10 @@ export class Pipeline {
       this.withConfig([], (config) => this.api.resolve(config, this.pipeline));
       return new InputError(`${this.source} has no depth stream.`);
     } catch (error) {
-      return new InputError(`Cannot play ${this.source}. ${messageOf(error)}`);
+      const hint = /\.db3$/i.test(this.source)
+        ? ' A .db3 file needs a librealsense as new as the one that recorded it.'
+        : '';
+      return new InputError(`Cannot play ${this.source}.${hint} ${messageOf(error)}`);
     }
   }
 
