@@ -10,7 +10,7 @@ import { install } from '../simulator/installation.js';
 import { World } from '../simulator/world/world.js';
 import { scratchFolders } from './support/cli.js';
 
-test.each(['kinect-v1', 'kinect-v2'])('the simulated %s keeps the contract', async (sensor) => {
+test.each(['kinect-v1', 'kinect-v2', 'femto', 'realsense'])('the simulated %s keeps the contract', async (sensor) => {
   const world = new World(install({ units: 1, sensor, room: 'bare-box' }));
   expect(await checkSensorContract(new SimulatedSensor(world, 0, clock))).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { ColorCamera } from '../optics/color-camera.js';
 import { type Clash, DepthCamera } from '../optics/depth-camera.js';
 import { Figures } from '../optics/figures.js';
 import { Imager } from '../optics/optics.js';
+import { SENSOR_PROFILES } from '../optics/sensor-profiles.js';
 import type { Installation, TrueSensor } from '../optics/true-devices.js';
 import { BALL_RADIUS } from '../people/flight.js';
 import type { Body, Capsule } from '../scene/body.js';
@@ -80,7 +81,8 @@ export class SensorHead {
     const frame: SensorFrame = { time };
     for (const stream of streams)
       Object.defineProperty(frame, images[stream][0], { enumerable: true, get: once<unknown>(images[stream][1]) });
-    if (kind === 'kinect-v1') frame.gravity = intoDevice(depth.stance, unit([ACCELEROMETER_ERROR, -1, 0]));
+    if (SENSOR_PROFILES[kind].hasAccelerometer)
+      frame.gravity = intoDevice(depth.stance, unit([ACCELEROMETER_ERROR, -1, 0]));
     if (world.conditions.joints && streams.includes('depth'))
       frame.skeletons = bodies.flatMap((body) => this.skeletonOf(body));
     return frame;

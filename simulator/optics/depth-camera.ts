@@ -2,28 +2,28 @@ import { Dice } from '../dice.js';
 import type { Body } from '../scene/body.js';
 import { castRay, type Material, type Solid } from '../scene/solids.js';
 import { between, inner, minus, type Vector } from '../vectors.js';
-import { correlate, exposed, makeRipple, paintDepths, paintInfrared, quantised } from './depth-noise.js';
+import {
+  correlate,
+  exposed,
+  makeMatchingErrors,
+  makeRipple,
+  paintDepths,
+  paintInfrared,
+  quantised,
+} from './depth-noise.js';
 import { emitterShadow } from './emitter-shadow.js';
 import { Figures } from './figures.js';
 import { NOISE_SIZE, NoisyStill } from './noisy-still.js';
 import { Imager } from './optics.js';
+import { SENSOR_PROFILES, type SensorProfile } from './sensor-profiles.js';
 import { NOTHING, Sight } from './sight.js';
-import type { SensorKind, TrueSensor } from './true-devices.js';
+import type { TrueSensor } from './true-devices.js';
 
-/** Axial noise in metres: Fankhauser et al. 2015 for v2; Nguyen, Izadi and Lovell 2012 for v1. */
-const AXIAL_NOISE: Record<SensorKind, (depth: number, angle: number) => number> = {
-  'kinect-v2': (z, angle) =>
-    (1.5 - 0.5 * z + 0.3 * z * z + (0.1 * z * Math.sqrt(z) * angle * angle) / (Math.PI / 2 - angle) ** 2) / 1000,
-  'kinect-v1': (z) => 0.0012 + 0.0019 * (z - 0.4) ** 2,
-};
-const RANGE_M = { min: 0.5, max: 8 };
 const WIGGLE_PERIOD_M = 1.9;
 const MAX_ANGLE = 1.43;
 const DARKEST_INFRARED = 0.06;
 const NEAR_SIDE_SHARE = 0.4;
 const EDGE_STEP_M = 0.08;
-/** Kinect v1 measures disparity in eighths of a pixel over a 75 mm baseline. */
-const DISPARITY_STEPS_TIMES_METRES = 8 * 580 * 0.075;
 const CLOTHES: Material = { albedo: [0.4, 0.4, 0.4], infrared: 0.5 };
 const INFRARED_AT_ONE_METRE = 30_000;
 
@@ -43,12 +43,14 @@ export class DepthCamera {
   /** The pixels that return no light while people are there: dark hair, and their shadows from the emitter. */
   private unlit: number[] = [];
   private readonly dice: Dice;
+  private readonly profile: SensorProfile;
   /** Times millimetres. 0 for a sensor that measures depth itself. */
   private readonly disparitySteps: number;
   /** What the still room reads without noise; 0 in holes. */
   private readonly readings: Float32Array;
   private readonly sigmas: Float32Array;
   private readonly ripple: Float32Array;
+  private readonly matchingErrors: Float32Array;
   private readonly brightness: Float32Array;
   private readonly speckle: Float32Array;
   /** Pairs of neighbouring pixels across a depth edge, and the one of them that the edge runs through. */
@@ -66,15 +68,18 @@ export class DepthCamera {
     const count = width * height;
     const dice = new Dice(sensor.seed);
     this.dice = dice;
-    this.disparitySteps = sensor.kind === 'kinect-v1' ? 1000 * DISPARITY_STEPS_TIMES_METRES : 0;
+    this.profile = SENSOR_PROFILES[sensor.kind];
+    const { triangulation, patchPixels } = this.profile;
+    this.disparitySteps = triangulation ? 1000 * triangulation.stepsPerPixel * triangulation.pixelMetres : 0;
+    this.matchingErrors = makeMatchingErrors(sensor);
     this.sight = new Sight(sensor.depth, solids);
     this.figures = new Figures(sensor.depth);
     this.hair = new Figures(sensor.depth);
     this.ripple = makeRipple(width, height, sensor.bias.ripple, dice);
     this.speckle = new Float32Array(count).fill(1);
-    if (sensor.kind === 'kinect-v1') for (let i = 0; i < count; i++) this.speckle[i] = dice.next() < 0.11 ? 4 : 0.6;
+    if (triangulation) for (let i = 0; i < count; i++) this.speckle[i] = dice.next() < 0.11 ? 4 : 0.6;
     this.whiteNoise = dice.normals(NOISE_SIZE + count);
-    this.patchyNoise = correlate(this.whiteNoise, width);
+    this.patchyNoise = correlate(this.whiteNoise, width, patchPixels);
     this.readings = new Float32Array(count);
     this.sigmas = new Float32Array(count);
     this.brightness = new Float32Array(count);
@@ -114,7 +119,7 @@ export class DepthCamera {
     const { figures, hair, sight } = this;
     figures.draw(bodies, sight.depths);
     hair.draw(bodies.map((body) => ({ ...body, capsules: body.capsules.filter(({ part }) => part === 'hair') })));
-    const pixelMetres = this.disparitySteps / 8000;
+    const pixelMetres = this.profile.triangulation?.pixelMetres ?? 0;
     this.unlit = [
       ...hair.pixels.filter((pixel) => hair.depths[pixel] === figures.depths[pixel]),
       ...(pixelMetres > 0 ? emitterShadow(figures, sight.depths, this.sensor.depth.width, pixelMetres) : []),
@@ -181,15 +186,16 @@ export class DepthCamera {
 
   private readingOf(pixel: number, depth: number, facing: number, { infrared, glossy }: Material): number {
     const returnsLight = facing > Math.cos(MAX_ANGLE) && (glossy ? facing > 0.97 : infrared > DARKEST_INFRARED);
-    if (!returnsLight || depth <= RANGE_M.min || depth >= RANGE_M.max) return 0;
+    const { width } = this.sensor.depth;
+    if (!returnsLight || !this.profile.reads(pixel % width, (pixel / width) | 0, depth, infrared * facing)) return 0;
     const { bias, seed } = this.sensor;
     const wiggle = bias.wiggle * Math.sin((2 * Math.PI * depth) / WIGGLE_PERIOD_M + seed);
-    return bias.scale * depth + bias.offset + this.ripple[pixel] + wiggle;
+    return bias.scale * depth + bias.offset + this.ripple[pixel] + wiggle + this.matchingErrors[pixel] * depth * depth;
   }
 
   private sigmaOf(depth: number, facing: number, { infrared }: Material): number {
     return (
-      AXIAL_NOISE[this.sensor.kind](depth, Math.min(MAX_ANGLE, Math.acos(Math.min(1, facing)))) *
+      this.profile.axialNoise(depth, Math.min(MAX_ANGLE, Math.acos(Math.min(1, facing)))) *
       Math.sqrt(Math.max(1, 0.4 / infrared))
     );
   }
@@ -204,7 +210,7 @@ export class DepthCamera {
     const chance = this.dice.next();
     if (image[a] === 0 || image[b] === 0) return;
     if (chance < 0.25) image[target] = 0;
-    else if (this.sensor.kind === 'kinect-v1') image[target] = chance < 0.6 ? image[a] : image[b];
+    else if (this.profile.triangulation) image[target] = chance < 0.6 ? image[a] : image[b];
     else if (chance < 0.65) image[target] = image[a] + this.dice.next() * (image[b] - image[a]);
   }
 

@@ -2,7 +2,7 @@ import type { RoomLayout } from '../scene/solids.js';
 import type { Vector } from '../vectors.js';
 import type { Optics } from './optics.js';
 
-export const SENSOR_KINDS = ['kinect-v2', 'kinect-v1'] as const;
+export const SENSOR_KINDS = ['kinect-v2', 'kinect-v1', 'femto', 'realsense'] as const;
 export type SensorKind = (typeof SENSOR_KINDS)[number];
 export interface TrueSensor {
   kind: SensorKind;

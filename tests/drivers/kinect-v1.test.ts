@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkSensorContract } from 'roomlight/drivers';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -10,6 +10,7 @@ import { factoryData } from '../../simulator/devices/factory-data.js';
 import { SensorHead } from '../../simulator/devices/sensor-head.js';
 import { install } from '../../simulator/installation.js';
 import { World } from '../../simulator/world/world.js';
+import { until } from '../harness/until.js';
 import { scratchFolders } from '../support/cli.js';
 import { canCompile, isSame, openDriver, readOne, standIn, writeFiles } from './support.js';
 
@@ -114,6 +115,16 @@ describe.skipIf(!canCompile('libfreenect.h'))('against a stand-in for the C API 
 
     expect((await readOne(sensor, ['depth', 'infrared'])).infrared.indexOf(65_535)).toBe(100 * 640 + 200);
     expect(await checkSensorContract(sensor)).toEqual([]);
+  });
+
+  test('keeps its exposure as it is when asked, until its streams change', async () => {
+    const sensor = await openDriver('kinect-v1', settings);
+    const isHeld = () => existsSync(join(scene, 'exposure-held'));
+    await sensor.start(['luma']);
+    expect(await sensor.holdExposure(0.01)).toBe(false);
+    await until(isHeld);
+    await sensor.start(['depth']);
+    await until(() => !isHeld());
   });
 
   test('does without a motor, and names an unplugging, a missing sensor and a wrong serial', async () => {

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkSensorContract } from 'roomlight/drivers';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { environmentFor, REALSENSE } from '../../client/node/drivers/native-library.js';
 import { project } from '../../shared/geometry/lens.js';
 import { transform } from '../../shared/math/rigid.js';
 import { scratchFolders } from '../support/cli.js';
@@ -67,12 +69,37 @@ describe.skipIf(!canCompile('librealsense2/rs.h', ...headers))(
           Uint16Array.from(infrared, (level) => 257 * level),
         ),
       ).toBe(true);
+      expect(await sensor.holdExposure(0.01)).toBe(false);
       expect(await checkSensorContract(sensor)).toEqual([]);
     });
 
-    test('a missing or damaged .bag is named', async () => {
-      writeFiles(folder, { 'bad.bag': 'not a recording' });
-      for (const name of ['none.bag', 'bad.bag']) {
+    test('a library of any version is found, and its pipeline restarts only to switch colour on or off', async () => {
+      const spy = join(scratch(), 'librealsense2.so.2.58');
+      execFileSync('cc', ['-shared', '-fPIC', '-o', spy, standIn('realsense-spy.c'), ...headers, ...linking]);
+      const calls = join(folder, 'calls');
+      const sensor = await openDriver(`realsense:${bag}`, {
+        ...environmentFor(REALSENSE),
+        ROOMLIGHT_REALSENSE: '',
+        LD_LIBRARY_PATH: dirname(spy),
+        REALSENSE_CALLS: calls,
+      });
+      for (const streams of [['depth'], ['depth', 'infrared'], ['depth', 'color'], ['luma']])
+        await sensor.start(streams);
+      expect(await sensor.holdExposure(0.0166)).toBe(true);
+      await sensor.start(['depth', 'color']);
+      expect(readFileSync(calls, 'utf8').trim().split('\n')).toEqual([
+        'start 1',
+        'start 2',
+        'Enable Auto Exposure 1',
+        'Enable Auto Exposure 0',
+        'Exposure 166',
+        'Enable Auto Exposure 1',
+      ]);
+    });
+
+    test('a missing or damaged recording is named, and is not taken for a serial number', async () => {
+      writeFiles(folder, { 'bad.bag': 'not a recording', 'bad.db3': 'not a recording' });
+      for (const name of ['none.db3', 'bad.bag', 'bad.db3']) {
         await expect(openDriver(`realsense:${join(folder, name)}`)).rejects.toMatchObject({
           name: 'InputError',
           message: expect.stringContaining(name),

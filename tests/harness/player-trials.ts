@@ -18,7 +18,7 @@ export interface Trial {
   time: number;
 }
 
-const RANGE_M = { 'kinect-v2': 4, 'kinect-v1': 2.5 };
+const RANGE_M = { 'kinect-v2': 4, 'kinect-v1': 2.5, femto: 4, realsense: 2.5 };
 const HOVER_GAP_M = 0.08;
 const SPOT_PROBE_M = 0.012;
 const NEAR_TARGET_M = 0.15;

@@ -1,5 +1,6 @@
 /* Stands in for libfreenect where fakenect cannot: calibration, registration and infrared. It is compiled against the
    real headers, so the driver's idea of each struct is put to the test. It plays the files in FREENECT_SCENE. */
+#define _GNU_SOURCE
 #include <libfreenect.h>
 #include <libfreenect_registration.h>
 #include <stdio.h>
@@ -60,12 +61,14 @@ int freenect_set_depth_mode(freenect_device *device, const freenect_frame_mode m
   return !depth_runs && mode.is_valid && mode.depth_format == FREENECT_DEPTH_11BIT ? 0 : -1;
 }
 
-/* The two cameras take turns, and a buffer is good only during its callback. */
+/* The two cameras take turns, and a buffer is good only during its callback. Now and then a signal interrupts the wait.
+   USB must not wait for the main thread, which converts frames. */
 int freenect_process_events_timeout(freenect_context *context, struct timeval *timeout) {
-  if (has("unplugged") || timeout->tv_sec != 0 || timeout->tv_usec <= 0) return -1;
-  usleep(timeout->tv_usec);
+  if (has("unplugged") || timeout->tv_sec != 0 || timeout->tv_usec <= 0 || gettid() == getpid()) return -1;
+  usleep(timeout->tv_usec / 2);
   void *pixels = NULL;
   turn = (turn + 1) % 8;
+  if (turn == 2) return -10;
   if (turn == 0 && depth_runs) on_depth(DEVICE, pixels = load("disparity", 2 * 640 * 480), 0);
   if (turn == 4 && video_runs)
     on_video(DEVICE, pixels = video_format == FREENECT_VIDEO_RGB ? load("rgb", 3 * 640 * 480) : load("infrared", 2 * 640 * 488), 0);
@@ -89,6 +92,11 @@ int freenect_destroy_registration(freenect_registration *registration) {
   free(registration->depth_to_rgb_shift);
   free(registration->registration_table);
   return 0;
+}
+
+int freenect_set_flag(freenect_device *device, freenect_flag flag, freenect_flag_value value) {
+  if (flag != FREENECT_AUTO_EXPOSURE) abort();
+  return value == FREENECT_ON ? unlink(in_scene("exposure-held")) : fclose(fopen(in_scene("exposure-held"), "w"));
 }
 
 int freenect_update_tilt_state(freenect_device *device) {
