@@ -37,8 +37,8 @@ export function callHandlers({ name: unit, sensors, devices, work, masterNow, cl
       return masterNow();
     },
     scan: ({ sensor }) => named(sensors, sensor).scan(),
-    async remember({ sensor }) {
-      await named(sensors, sensor).stripes.remember();
+    async remember({ sensor, isLit }) {
+      await named(sensors, sensor).stripes.remember(isLit);
       return null;
     },
     async watch({ sensor, until }) {

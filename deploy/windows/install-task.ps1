@@ -14,8 +14,9 @@ $runner = Join-Path $PSScriptRoot 'keep-running.ps1'
 $user = "$env:USERDOMAIN\$env:USERNAME"
 $task = @{
   TaskName = "Roomlight $role"
-  Action   = New-ScheduledTaskAction -Execute 'powershell.exe' -WorkingDirectory $PWD.Path `
-    -Argument "-NoProfile -WindowStyle Hidden -ExecutionPolicy Bypass -File `"$runner`" `"$settings`""
+  # Windows Terminal would ignore a hidden window style, and show a window whose closing stops the room.
+  Action   = New-ScheduledTaskAction -Execute 'conhost.exe' -WorkingDirectory $PWD.Path `
+    -Argument "--headless powershell.exe -NoProfile -ExecutionPolicy Bypass -File `"$runner`" `"$settings`""
   Trigger  = New-ScheduledTaskTrigger -AtLogOn -User $user
   # By default a task runs at a low priority, on mains only, and for three days at most.
   Settings = New-ScheduledTaskSettingsSet -Priority 4 -AllowStartIfOnBatteries -DontStopIfGoingOnBatteries `

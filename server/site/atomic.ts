@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError, messageOf } from '../../shared/errors.js';
+import { isLockError, onceUnlocked } from '../../shared/locked-files.js';
 
 export type FileContents = Record<string, string | Uint8Array>;
 
 const OWNER_ONLY = 0o600;
+const LOCK_ADVICE = 'If an antivirus or a backup holds it, exclude this folder from that.';
 const SCRATCH_NAME = /^\..+\.(\d+)-[\da-f]{8}\.partial$/;
 
 /** Its name says which process made it, so that `sweepScratch` can tell when it is abandoned. */
@@ -18,8 +20,14 @@ export function cannotWrite(path: string, error: unknown): InputError {
   const isFull = ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
   return new InputError(
     `Cannot write ${path}: ${isFull ? 'the disk is full. Free some space and try again.' : messageOf(error)}`,
+    { cause: error },
   );
 }
+
+/** A rename that outlasts an antivirus's look at the file. */
+export const moveInto = (from: string, to: string): Promise<void> => onceUnlocked(() => rename(from, to));
+
+const discard = (path: string): Promise<void> => onceUnlocked(() => rm(path, { recursive: true, force: true }));
 
 /** A new name survives a power cut only once its folder is on the disk. Windows cannot be asked, and needs no asking. */
 async function flushFolder(folder: string): Promise<void> {
@@ -44,7 +52,7 @@ export async function writeFilesAtomically(files: FileContents, { isSecret = fal
     }
     for (const { path, scratch } of writes) {
       current = path;
-      await rename(scratch, path);
+      await moveInto(scratch, path);
     }
   } catch (error) {
     await Promise.allSettled(writes.map(({ scratch }) => rm(scratch, { force: true })));
@@ -67,6 +75,7 @@ export async function commitFiles(
 ): Promise<void> {
   const gathered = scratchPathBeside(join(folder, 'commit'));
   let current = folder;
+  let isGathered = false;
   try {
     await mkdir(gathered, { recursive: true });
     for (const [name, contents] of Object.entries(files)) {
@@ -74,19 +83,43 @@ export async function commitFiles(
       await writeFile(join(gathered, contents === null ? name + REMOVAL : name), contents ?? '', { flush: true });
     }
     await flushFolder(gathered);
+    isGathered = true;
     await whenWritten?.();
-    finishCommit(folder);
-    renameSync(gathered, join(folder, COMMITTED));
-    finishCommit(folder);
+    await onceUnlocked(() => {
+      moveCommitted(folder);
+      renameSync(gathered, join(folder, COMMITTED));
+    });
   } catch (error) {
+    const cause = error instanceof InputError ? error.cause : error;
+    if (isGathered && isLockError(cause)) throw await keepUnsaved(gathered, folder, cause);
     await rm(gathered, { recursive: true, force: true }).catch(() => {});
     throw error instanceof InputError ? error : cannotWrite(current, error);
   }
+  await finishCommit(folder);
   await flushFolder(folder);
 }
 
+/** Copies files that cannot be renamed, since a copy needs no lock, and returns the error that says where they are. */
+async function keepUnsaved(gathered: string, folder: string, cause: unknown): Promise<InputError> {
+  const copy = join(folder, `unsaved-${new Date().toISOString().replace(/\D/g, '')}`);
+  const kept = await cp(gathered, copy, { recursive: true, filter: (path) => !path.endsWith(REMOVAL) }).then(
+    () => copy,
+    () => gathered,
+  );
+  return new InputError(
+    `Cannot write to ${folder}: ${messageOf(cause)}. ${LOCK_ADVICE} Nothing has changed, and the new files are kept in ${kept}.`,
+    { cause },
+  );
+}
+
 /** Call before reading what `commitFiles` writes. */
-export function finishCommit(folder: string): void {
+export function finishCommit(folder: string): Promise<void> {
+  return onceUnlocked(() => moveCommitted(folder)).catch((error: unknown) =>
+    Promise.reject(cannotWrite(folder, error)),
+  );
+}
+
+function moveCommitted(folder: string): void {
   const committed = join(folder, COMMITTED);
   if (!existsSync(committed)) return;
   try {
@@ -99,8 +132,8 @@ export function finishCommit(folder: string): void {
     rmdirSync(committed);
   } catch (error) {
     // Another process is doing the same.
-    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw cannotWrite(folder, error);
-    finishCommit(folder);
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    moveCommitted(folder);
   }
 }
 
@@ -126,18 +159,18 @@ const displacedPath = (folder: string): string => `${folder}.replaced`;
 /** A folder cannot be renamed over another, so the old one steps aside first. `currentFolder` bridges that moment. */
 export async function replaceFolder(folder: string, replacement: string): Promise<void> {
   if (existsSync(folder)) {
-    await rm(displacedPath(folder), { recursive: true, force: true });
-    await rename(folder, displacedPath(folder));
+    await discard(displacedPath(folder));
+    await moveInto(folder, displacedPath(folder));
   }
-  await rename(replacement, folder);
-  await rm(displacedPath(folder), { recursive: true, force: true });
+  await moveInto(replacement, folder);
+  await discard(displacedPath(folder));
 }
 
 /** Takes a folder away at once, so that a crash cannot leave half of it under its name. */
 export async function removeFolder(folder: string): Promise<void> {
   const scratch = scratchPathBeside(folder);
-  await rename(folder, scratch);
-  await rm(scratch, { recursive: true, force: true });
+  await moveInto(folder, scratch);
+  await discard(scratch);
 }
 
 /** Where a folder's contents are, even if a crash interrupted `replaceFolder`. */

@@ -67,8 +67,8 @@ export const CALLS = {
   show: { input: z.object({ projector: nameSchema, pattern: patternSchema.nullable() }), output: z.number() },
   /** Averages the still room. The sensor then stays in capture until `resume`. */
   scan: { input: forSensor({}), output: scanSchema },
-  /** Remembers the present picture, for `watch`. */
-  remember: { input: forSensor({}), output: nothing },
+  /** Remembers the present picture, for `watch`. With `isLit` it shows stripes, on which the camera fixes its exposure. */
+  remember: { input: forSensor({ isLit: z.boolean().optional() }), output: nothing },
   /** Waits until the picture has changed and settled. Null if it has not by `until`. */
   watch: {
     input: forSensor({ until: z.number() }),

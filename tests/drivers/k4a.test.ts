@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { checkSensorContract } from 'roomlight/drivers';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { samplePixels } from '../../calibration/graycode/exposure.js';
 import { loadOpenCv } from '../../server/reconstruction/planes/opencv.js';
 import { colorOnDepthGrid } from '../../shared/devices/color-mapping.js';
 import { depthToCloud } from '../../shared/geometry/depth-image.js';
 import { isInImage, project, unproject } from '../../shared/geometry/lens.js';
 import { degrees } from '../../shared/math/scalar.js';
-import { median } from '../../shared/math/statistics.js';
+import { maxBy, median, sum } from '../../shared/math/statistics.js';
 import { distance, dot, pointAt } from '../../shared/math/vec3.js';
 import { factoryData } from '../../simulator/devices/factory-data.js';
 import { SensorHead } from '../../simulator/devices/sensor-head.js';
@@ -146,42 +147,55 @@ describe.skipIf(process.platform !== 'linux' || !canCompile('unistd.h'))(
         const lens = camera === 'depth' ? model.depthLens : model.color.lens;
         const [cx, cy, fx, fy, k1, k2, k3, k4, k5, k6, , , p2, p1] = realFactory()[camera];
         const matrix = (rows, values) => cv.matFromArray(rows, values.length / rows, cv.CV_64F, values);
-        // For each pixel of a pinhole that is wider than the lens, the map holds where OpenCV images its ray.
-        const [side, focal, middle] = [101, 33, 50];
-        const [us, vs] = [new cv.Mat(), new cv.Mat()];
-        cv.initUndistortRectifyMap(
+        // Undistorting an image of its own coordinates shows where OpenCV images each ray of a pinhole, to 1/32 of a pixel.
+        const { width, height } = lens;
+        const [coordinates, imaged] = [new cv.Mat(height, width, cv.CV_32FC2), new cv.Mat()];
+        coordinates.data32F.set(
+          new Float32Array(2 * width * height).map((_, i) => (i % 2 ? Math.floor(i / 2 / width) : (i / 2) % width) + 1),
+        );
+        const focal = fx / 1.6;
+        const pinhole = matrix(3, [focal, 0, cx, 0, focal, cy, 0, 0, 1]);
+        cv.undistort(
+          coordinates,
+          imaged,
           matrix(3, [fx, 0, cx, 0, fy, cy, 0, 0, 1]),
           matrix(1, [k1, k2, p1, p2, k3, k4, k5, k6]),
-          new cv.Mat(),
-          matrix(3, [focal, 0, middle, 0, focal, middle, 0, 0, 1]),
-          new cv.Size(side, side),
-          cv.CV_32FC1,
-          us,
-          vs,
+          pinhole,
         );
-        const misses = [...us.data32F].flatMap((u, i) => {
-          const [v, ray] = [vs.data32F[i], [((i % side) - middle) / focal, (Math.floor(i / side) - middle) / focal, 1]];
-          if (!isInImage(lens, u, v)) return [];
-          const [ours, back] = [project(lens, ray), unproject(lens, u, v)];
-          return [Math.hypot(ours[0] - u, ours[1] - v), lens.fx * distance(back, ray)];
+        const misses = samplePixels(width * height).flatMap((i) => {
+          const ray = [((i % width) - cx) / focal, (Math.floor(i / width) - cy) / focal, 1];
+          const [ours, u, v] = [project(lens, ray), imaged.data32F[2 * i] - 1, imaged.data32F[2 * i + 1] - 1];
+          // The image's border is mixed with the black around it.
+          if (!ours || !isInImage({ width: width - 2, height: height - 2 }, ours[0] - 1, ours[1] - 1)) return [];
+          expectNear(unproject(lens, ...ours), ray, 1e-9);
+          return Math.hypot(ours[0] - u, ours[1] - v);
         });
+        for (const mat of [coordinates, imaged]) mat.delete();
         expect(misses.length).toBeGreaterThan(4000);
-        expect(Math.max(...misses)).toBeLessThan(0.001);
+        expect(Math.max(...misses)).toBeLessThan(0.025);
       });
 
       test('its walls stand upright by its gravity, and its colour lies on its depth', () => {
         const depth = Float32Array.from(frame.depthMm, (mm) => mm / 1000);
         const { normals, pixels } = depthToCloud(model.depthLens, depth, 8);
         const slopes = [...pixels.keys()].map((i) => degrees(Math.asin(dot(pointAt(normals, i), frame.gravity))));
-        console.log('SLOPE', median(slopes), frame.gravity);
         expect(Math.abs(median(slopes))).toBeLessThan(2);
         const registered = colorOnDepthGrid(model, depth, frame.color);
-        sharp(
-          Uint8Array.from(registered, (c, i) => (i % 3 === 0 ? Math.sqrt(frame.infrared[(i / 3) | 0]) * 4 : c)),
-          { raw: { width: 640, height: 576, channels: 3 } },
-        )
-          .png()
-          .toFile('.scratch/reg.png');
+        const steps = (levelAt, i, along) => Math.abs(Math.log(levelAt(i + along) / levelAt(i - along)));
+        // Where both cameras see a step in brightness, along rows or down columns.
+        const agreement = (shift, along) =>
+          sum(
+            samplePixels(640 * 570, 100_000).map((at) => {
+              const i = at + 3 * 640;
+              const both =
+                steps((k) => registered[3 * k + 1], i + shift, along) * steps((k) => frame.infrared[k], i, along);
+              return Number.isFinite(both) && depth[i] > 0.5 ? Math.min(0.1, both) : 0;
+            }),
+          );
+        const bestShifts = [1, 640].map((along) =>
+          maxBy([-3, -2, -1, 0, 1, 2, 3], (by) => agreement(by * along, along)),
+        );
+        expectNear(bestShifts, [0, 0], 1);
       });
     });
   },

@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../../shared/errors.js';
+import { onceUnlocked } from '../../../shared/locked-files.js';
 import { tokenSchema } from '../../../shared/protocol/pairing.js';
 import type { Credentials } from './master-client.js';
 
@@ -41,7 +42,7 @@ export async function saveCredentials(path: string, credentials: Credentials): P
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     const text = `${JSON.stringify({ ...FORMAT, ...credentials }, null, 1)}\n`;
     await writeFile(`${path}.partial`, text, { mode: 0o600, flush: true });
-    await rename(`${path}.partial`, path);
+    await onceUnlocked(() => rename(`${path}.partial`, path));
   } catch (error) {
     throw new InputError(
       `Cannot keep this unit's token in ${path}: ${messageOf(error)}. Choose a folder with --state.`,

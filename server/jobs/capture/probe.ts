@@ -25,8 +25,8 @@ const MOST_FLASHES = 4;
 
 /** Finds which sensors see a projector, and measures its delay to each. All projectors must be showing black. */
 export async function probe(projector: LiveProjector, sensors: LiveSensor[], clock: Clock): Promise<Witness[]> {
-  const flash = async (pattern: Pattern, patience: number): Promise<Promise<Witness | null>[]> => {
-    await Promise.all(sensors.map(({ link, name }) => link.call('remember', { sensor: name })));
+  const flash = async (pattern: Pattern, patience: number, isLit: boolean): Promise<Promise<Witness | null>[]> => {
+    await Promise.all(sensors.map(({ link, name }) => link.call('remember', { sensor: name, isLit })));
     // Measured from before the request, so that a slow answer cannot make the delay look short.
     const askedAt = clock.now();
     const shownAt = await show(projector, pattern);
@@ -45,7 +45,7 @@ export async function probe(projector: LiveProjector, sensors: LiveSensor[], clo
   };
 
   // The first flash only tells how long to wait: any light, even bounced, counts.
-  const sightings = await flash(grayCodePattern(projector, 2 * PROBE_PAIR), LONGEST_DELAY);
+  const sightings = await flash(grayCodePattern(projector, 2 * PROBE_PAIR), LONGEST_DELAY, false);
   const first = await Promise.any(sightings.map(async (sighting) => (await sighting) ?? Promise.reject())).catch(
     () => null,
   );
@@ -58,7 +58,7 @@ export async function probe(projector: LiveProjector, sensors: LiveSensor[], clo
   for (let count = 1; count === 1 || (count <= MOST_FLASHES && isInDoubt()); count++) {
     await clock.sleep(SLOWER_SENSOR_SECONDS + first.delay / 2);
     const inverted = grayCodePattern(projector, 2 * PROBE_PAIR + (count % 2));
-    for (const seen of await Promise.all(await flash(inverted, 1.5 * first.delay + SLOWER_SENSOR_SECONDS))) {
+    for (const seen of await Promise.all(await flash(inverted, 1.5 * first.delay + SLOWER_SENSOR_SECONDS, true))) {
       const known = seen && best.get(seen.sensor);
       if (seen && (!known || (known.doubt > USUAL_DOUBT_SECONDS && seen.doubt < known.doubt)))
         best.set(seen.sensor, seen);

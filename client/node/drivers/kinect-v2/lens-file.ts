@@ -2,6 +2,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import type { SensorModel } from '../../../../shared/devices/sensor.js';
+import { onceUnlocked } from '../../../../shared/locked-files.js';
 import { sensorModelSchema } from '../../../../shared/rig/schema.js';
 
 const HEADER = { format: 'roomlight-sensor-lenses', version: 1 } as const;
@@ -23,5 +24,5 @@ export async function readLenses(path: string): Promise<SensorModel | null> {
 export async function writeLenses(path: string, model: SensorModel | null): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(`${path}.new`, JSON.stringify({ ...HEADER, model }, null, 2), { flush: true });
-  await rename(`${path}.new`, path);
+  await onceUnlocked(() => rename(`${path}.new`, path));
 }
