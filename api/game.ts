@@ -1,4 +1,5 @@
 export type { Button, Controller } from '../shared/game/controller.js';
+export type { Action, Setting, Settings, SettingValues, StaffWords } from '../shared/game/controls.js';
 export { defineGame } from '../shared/game/define-game.js';
 export type {
   BodyContact,

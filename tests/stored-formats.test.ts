@@ -1,6 +1,6 @@
 // The fixtures are files as this release wrote them. They are never rewritten: a new version gets a new folder.
 
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, createReadStream, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -10,13 +10,20 @@ import { CHUNK_PREFIX_BYTES, SIGNATURE } from '../client/node/recording/format.j
 import { openRecording } from '../client/node/recording/recording.js';
 import { PACKAGE_ROOT } from '../server/package-paths.js';
 import { readMotion } from '../server/show/clips/clip-files.js';
+import { buildExperience } from '../server/show/game/experience.js';
+import { loadGame } from '../server/show/game/load-game.js';
+import { PackageReader } from '../server/show/library/unpack.js';
 import { ArrangementStore } from '../server/site/arrangement-store.js';
 import { readCaptureFolder } from '../server/site/capture-folder.js';
 import { readChosenExperience } from '../server/site/chosen-experience.js';
+import { readKept } from '../server/site/kept-store.js';
 import { readConfirmedLayout } from '../server/site/layout-store.js';
-import { SettingsStore } from '../server/site/settings.js';
+import { readVersions } from '../server/site/library-store.js';
+import { openProjectors, openSchedule } from '../server/site/schedule-store.js';
+import { openSettings } from '../server/site/settings.js';
 import { Site } from '../server/site/site.js';
 import { Keyring } from '../server/web/access/keyring.js';
+import { testGame } from '../shared/game/testing.js';
 import { feedDamagedInput } from './harness/damage-trials.js';
 import { FIXTURES } from './harness/parsers.js';
 import { scratchFolders } from './support/cli.js';
@@ -56,7 +63,7 @@ const FORMATS = [
   ['site/report.json', (at) => siteIn(at).readReport(), { verdict: 'warn', projectors: [{ medianMm: 1.2 }] }],
   [
     'site/settings.json',
-    (at) => SettingsStore.open(siteIn(at)),
+    (at) => openSettings(siteIn(at)),
     { now: { labels: [{ label: 'By the window' }], output: { brightness: 0.8 } } },
   ],
   ['site/playing.json', async (at) => [await readChosenExperience(siteIn(at))], ['setting-the-stage']],
@@ -130,6 +137,24 @@ test('a site’s spare of version 1 opens', async () => {
   expect(spare).toMatchObject({ rig: null, tags: [{ name: 'fragile', size: [1, 1, 1] }], isUnscanned: true });
 });
 
+test('a site’s library, kept data, schedule and projectors of version 1 open, and so does a package', async () => {
+  const folder = join(dirname(FIXTURES), 'venue-version-1');
+  const site = new Site(folder);
+  const [version] = await readVersions(site);
+  expect(version).toMatchObject({ name: 'gym', number: 2, declaration: { title: 'Gym' } });
+  const kept = await readKept(site, 'gym');
+  const definition = await loadGame(await buildExperience(version.folder));
+  const { game, act } = testGame(definition, kept);
+  act('start');
+  expect([game.settings, game.saved]).toEqual([{ level: 'hard' }, { rounds: 8 }]);
+  expect((await openSchedule(site)).now).toMatchObject({ timeZone: 'Europe/Berlin', entries: [{ play: ['gym'] }] });
+  expect((await openProjectors(site)).now.projectors).toMatchObject([{ name: 'Left', password: 'example' }]);
+
+  const [reader, unpacked] = [new PackageReader(createReadStream(join(folder, 'gym.rlpack'))), scratch()];
+  await reader.unpack(await reader.head(), unpacked);
+  expect((await loadGame(await buildExperience(unpacked))).title).toBe('Gym');
+});
+
 test('every format that the product names has a fixture', () => {
   const namesIn = (folders, files) =>
     folders
@@ -138,7 +163,9 @@ test('every format that the product names has a fixture', () => {
       .flatMap((path) => [...readFileSync(path, 'utf8').matchAll(/(roomlight-[\w-]+)['"],\s*"?version/g)])
       .map(([, name]) => name);
   const sources = ['client', 'server', 'shared'].map((folder) => join(PACKAGE_ROOT, folder));
-  expect(new Set(namesIn(sources, /(?<!\.test)\.ts$/))).toEqual(new Set(namesIn([dirname(FIXTURES)], /\.json$/)));
+  expect(new Set(namesIn(sources, /(?<!\.test)\.ts$/))).toEqual(
+    new Set(namesIn([dirname(FIXTURES)], /\.(json|rlpack)$/)),
+  );
 });
 
 test('damaged input to every parser gives a clear error, and no crash, hang or large allocation', async () => {

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { json, remoteCommand, site } from './options.js';
 
 export function addAccessCommands(program: Command): void {
@@ -7,6 +7,11 @@ export function addAccessCommands(program: Command): void {
     .description('show the link that signs a browser in to the console; run it on the master’s computer')
     .addOption(site())
     .option('--player', 'the players’ link instead, which can only send controller input')
+    .addOption(
+      new Option('--staff', 'the staff’s link instead, which can choose, start, stop and control games').conflicts(
+        'player',
+      ),
+    )
     .option('--renew', 'replace the link, signing out everyone who has the old one')
     .addOption(json())
     .action(async (options) => (await import('../commands/access.js')).link(options));

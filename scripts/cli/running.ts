@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { httpUrl, integer, notEmpty } from './arguments.js';
+import { endpoint, ipAddress, listOf, onSurface } from './endpoints.js';
 import { experience, pairingFile, port, remoteCommand, seed, site, without } from './options.js';
 
 export function addRunningCommands(program: Command): void {
@@ -9,7 +10,9 @@ export function addRunningCommands(program: Command): void {
     .option('--units <n>', 'how many projector and sensor units, 1 to 6', integer(1, 6), 3)
     .option('--room <name>', 'the simulated room', 'living-room')
     .addOption(
-      new Option('--sensor <kind>', 'the simulated sensor').choices(['kinect-v2', 'kinect-v1']).default('kinect-v2'),
+      new Option('--sensor <kind>', 'the simulated sensor')
+        .choices(['kinect-v2', 'kinect-v1', 'femto', 'realsense'])
+        .default('kinect-v2'),
     )
     .addOption(seed())
     .addOption(experience())
@@ -35,6 +38,27 @@ export function addRunningCommands(program: Command): void {
       [],
     )
     .addOption(pairingFile('a file with a lasting pairing code, which is made if it is missing'))
+    .option(
+      '--osc <[host:]port>',
+      'take OSC cues on this UDP port, from this computer unless a host is given',
+      endpoint('listen'),
+    )
+    .option(
+      '--osc-out <host:port>',
+      'send players, touches and the game’s events as OSC (repeatable)',
+      listOf(endpoint('send')),
+    )
+    .option(
+      '--tuio-in <surface=[host:]port>',
+      'take TUIO cursors as touches on a surface (repeatable)',
+      listOf(onSurface(endpoint('listen'))),
+    )
+    .option(
+      '--tuio-out <surface=host:port>',
+      'send a surface’s touches as TUIO cursors (repeatable)',
+      listOf(onSurface(endpoint('send'))),
+    )
+    .option('--links-from <address>', 'take OSC and TUIO only from this IP address (repeatable)', listOf(ipAddress))
     .option('--require-token', 'ask for a token on loopback too')
     .option(
       '--simulate <units>',
@@ -53,6 +77,23 @@ export function addRunningCommands(program: Command): void {
     .action(async (options) => (await import('../commands/remote.js')).calibrate(options));
   remote('scan', 'rebuild the room after furniture has moved').action(async (options) =>
     (await import('../commands/remote.js')).scan(options),
+  );
+  remote('self-check', 'find projectors that have shifted, and mend them if that is allowed').action(async (options) =>
+    (await import('../commands/remote.js')).selfCheck(options),
+  );
+  remote('install <path>', 'bundle an experience’s folder, or take a .rlpack file, and install it on a master')
+    .option('--name <name>', 'install it under this name (default: the folder’s)', notEmpty)
+    .option('--out <file>', 'write a .rlpack file instead, for a master that you cannot reach', notEmpty)
+    .option('--no-picture', 'do not draw a picture for an experience that has none')
+    .action(async (path, options) => (await import('../commands/install.js')).install(path, options));
+  remote('library', 'list what is installed on a master').action(async (options) =>
+    (await import('../commands/install.js')).library(options),
+  );
+  remote('revert <name>', 'put an installed experience back to its previous version').action(async (name, options) =>
+    (await import('../commands/install.js')).revert(name, options),
+  );
+  remote('uninstall <name>', 'remove an installed experience').action(async (name, options) =>
+    (await import('../commands/install.js')).uninstall(name, options),
   );
   remote('play <name-or-path>', 'start an experience').action(async (name, options) =>
     (await import('../commands/remote.js')).play(name, options),

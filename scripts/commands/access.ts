@@ -15,10 +15,10 @@ function warnIfOnLoopback(address: string): void {
 
 /** Reads the site's secrets, so only their owner can run it. */
 export async function link(
-  options: OutputOptions & { site: string; player?: boolean; renew?: boolean },
+  options: OutputOptions & { site: string; player?: boolean; staff?: boolean; renew?: boolean },
 ): Promise<void> {
   const site = new Site(options.site);
-  const role = options.player ? 'player' : 'console';
+  const role = options.player ? 'player' : options.staff ? 'staff' : 'console';
   let keys = await readKeys(site);
   if (!keys?.addresses.length)
     throw new InputError(
@@ -30,6 +30,7 @@ export async function link(
     keys = (await readKeys(site)) ?? keys;
   }
   const { [role]: token, fingerprint, addresses } = keys;
+  if (!token) throw new InputError('This site has no staff link yet. Restart its master, which makes one.');
   const links = addresses.map((address) => signInLink(address, token));
   printResult(options, { role, links, token, fingerprint }, links.join('\n'));
   if (options.json) return;

@@ -1,3 +1,4 @@
+import type { LinkOptions } from '../../server/links/links.js';
 import { serveMaster } from '../../server/master.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
@@ -7,7 +8,7 @@ import { install } from '../../simulator/installation.js';
 import { closedOnExit, createLog } from '../service.js';
 import { SimulatedRoom } from '../simulated-room.js';
 
-export interface MasterCommandOptions {
+export interface MasterCommandOptions extends LinkOptions {
   site: string;
   host: string;
   port: number;
@@ -41,6 +42,9 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
   room?.attach(served.master);
   void room?.install(served.master, log);
   log.info(`The master is at ${served.url.origin}.`);
+  const isOpen = [options.osc, ...(options.tuioIn ?? [])].some((link) => link && !isLoopback(link.host));
+  if (isOpen && !options.linksFrom)
+    log.warn('OSC and TUIO have no tokens, so anyone on the network can send them. --links-from limits that.');
   if (isLoopback(options.host)) return;
   log.info(
     `Other computers reach it at ${served.access.addresses.join(' or ')}. ` +

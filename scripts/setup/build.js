@@ -1,6 +1,6 @@
 // Plain JavaScript, because it runs before anything is compiled.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, parse } from 'node:path';
 import { build } from 'esbuild';
@@ -47,6 +47,16 @@ const pages = await build({
   metafile: true,
   logLevel: 'warning',
 });
+
+// Views fetch Draco's decoder only when a model needs it.
+cpSync(
+  join(dirname(createRequire(import.meta.url).resolve('three')), '../examples/jsm/libs/draco/gltf'),
+  join(ROOT, 'dist/app/draco'),
+  {
+    recursive: true,
+    filter: (file) => !/draco_(de|en)coder\.js$/.test(file),
+  },
+);
 
 writeNotices([...inPrograms, ...Object.keys(pages.metafile.inputs)]);
 writeFileSync(BUILD_STAMP, fingerprint);

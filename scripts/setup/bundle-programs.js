@@ -7,6 +7,7 @@ const PROGRAMS = [
   'scripts/roomlight',
   'server/show/game/game-process',
   'server/show/game/watchdog',
+  'server/show/library/trial-process',
   'server/show/layout/layout-worker',
   'server/show/game/check-process',
   'server/jobs/solve/solve-worker',

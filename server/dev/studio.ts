@@ -2,11 +2,13 @@ import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { messageOf } from '../../shared/errors.js';
+import { checkedChanges, declared } from '../../shared/game/controls.js';
 import type { GameInput } from '../../shared/game/input.js';
 import type { Venue } from '../../shared/mapping/game-room.js';
 import type { DevCommand, DevFault, DevStatus } from '../../shared/protocol/dev.js';
 import { Feed } from '../../shared/protocol/feed.js';
 import { BuildError, buildExperience, type Experience, folderOf } from '../show/game/experience.js';
+import { GameMemory } from '../show/game/game-memory.js';
 import { RunningGame } from '../show/game/running-game.js';
 import { type Fault, placeInStack } from '../show/game/source-places.js';
 import { DISPLAY_DELAY_SECONDS } from '../tracking/delays.js';
@@ -26,6 +28,7 @@ export interface StudioOptions {
 
 const PLAYER_STEP_SECONDS = 1 / 60;
 const LONGEST_PLAYER_STEP_SECONDS = 0.1;
+const CONTROLS_MS = 250;
 const EXCERPT = { lines: 3, columns: 200 };
 
 /** An experience under work: it plays with simulated players, and follows its files. */
@@ -34,6 +37,9 @@ export class Studio {
   readonly game = new RunningGame(this.feed, { onFault: (fault) => this.fail('game', fault) });
   /** The last build that succeeded. */
   experience: Experience | null = null;
+  /** Settings and saved data last as long as the studio does. */
+  private readonly memory = new GameMemory(undefined, () => this.tellControls());
+  private controlsDue: NodeJS.Timeout | undefined;
   private readonly folder: string;
   private room: { name: string; venue: Venue; players: SimulatedPlayers };
   private readonly faults = new Map<DevFault['source'], DevFault>();
@@ -73,6 +79,7 @@ export class Studio {
       isPaused: this.game.isPaused,
       hasBots: room.players.hasBots,
       reloads,
+      controls: this.memory.report,
       fault: faults.get('build') ?? faults.get('game') ?? faults.get('view') ?? null,
     };
   }
@@ -108,6 +115,8 @@ export class Studio {
     if (command.do === 'restart') void this.inTurn(() => this.start());
     else if (command.do === 'room') void this.inTurn(() => this.moveTo(command.name));
     else if (command.do === 'bots') this.send(players.setBots(command.isOn));
+    else if (command.do === 'control') void this.inTurn(() => this.control(command));
+    else if (command.do === 'forget') void this.inTurn(() => this.forget());
     else if (command.do === 'pause') this.game.setPaused(command.isOn);
     else if (command.path === this.experience?.path && !this.faults.has('view')) {
       const place = placeInStack(command.stack, `${command.path}view.js`, this.experience.viewMap);
@@ -121,6 +130,29 @@ export class Studio {
     clearInterval(this.playerTimer);
     await this.queue;
     await this.game.stop();
+    clearTimeout(this.controlsDue);
+  }
+
+  private async control({ settings: asked = {}, action }: Extract<DevCommand, { do: 'control' }>): Promise<void> {
+    const { memory } = this;
+    const settings = checkedChanges(memory.declaration.settings, asked);
+    if (action !== undefined) declared(memory.declaration.actions, 'action', action);
+    memory.keep({ settings: { ...memory.kept.settings, ...settings } });
+    await this.game.control(memory, { settings, action });
+  }
+
+  private async forget(): Promise<void> {
+    await this.game.stop();
+    this.memory.keep({ settings: {}, saved: {} });
+    await this.start();
+  }
+
+  /** A game may save in every tick. */
+  private tellControls(): void {
+    this.controlsDue ??= setTimeout(() => {
+      this.controlsDue = undefined;
+      this.options.onStatus(this.status);
+    }, CONTROLS_MS);
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
@@ -139,7 +171,7 @@ export class Studio {
     }
     // The files may have broken since the last good build, and that stays so.
     for (const source of ['game', 'view'] as const) this.faults.delete(source);
-    await this.game.start(experience, room.venue, this.options.seed);
+    await this.game.start(experience, room.venue, this.options.seed, this.memory);
   }
 
   private async moveTo(name: string): Promise<void> {

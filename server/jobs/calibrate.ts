@@ -1,6 +1,7 @@
 import { proxy } from 'comlink';
 import { withKeptDevices } from '../../calibration/quality/carry-over.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
+import type { CalibrationReport } from '../../shared/rig/report.js';
 import { devicesOf, type Rig } from '../../shared/rig/rig.js';
 import { writeFilesAtomically } from '../site/atomic.js';
 import { readCaptureFolder } from '../site/capture-folder.js';
@@ -30,10 +31,14 @@ export function checkCalibration(
   return { unit, without: leftOut };
 }
 
+/** Says why a calibration that has been solved must not be kept, or null. */
+export type Veto = (rig: Rig, report: CalibrationReport) => string | null;
+
 /** Captures, solves and saves. The capture is saved before it is solved; the rig and the room only if they are good. */
 export async function calibrateSite(
   context: JobContext,
   { unit, without: leftOut = [] }: CaptureChoice,
+  veto?: Veto,
 ): Promise<SolvedSite & { page: string }> {
   const { model, clock, onProgress, signal } = context;
   const { site, rig } = model;
@@ -76,11 +81,14 @@ export async function calibrateSite(
     );
   }
   const page = reportFiles(solved.report, capture.devices).reportPage;
+  const objection = solved.result && veto?.(solved.result.rig, solved.report);
+  if (objection) solved.result = null;
   if (solved.result) {
     await model.commit(() => ({ ...solved.result, report: solved.report, reportPage: page, isReplacement: true }));
     await site.acceptCapture();
   } else {
     await writeFilesAtomically({ [site.path('capture-unsolved/report.html')]: page });
   }
+  if (objection) throw new RefusedError(`The new calibration did not pass. ${objection}`);
   return { ...solved, page };
 }

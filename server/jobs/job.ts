@@ -13,6 +13,7 @@ const JOB_MODES = {
   scan: 'scanning',
   aim: 'scanning',
   identify: 'scanning',
+  check: 'scanning',
   import: null,
   level: null,
   rollback: null,

@@ -5,7 +5,7 @@ import { type CalibrationReport, worstMedianMm } from '../../shared/rig/report.j
 import type { relevel } from '../reconstruction/corrections.js';
 import type { SiteModel } from '../site/site-model.js';
 import type { Units } from '../units/units.js';
-import { calibrateSite, checkCalibration } from './calibrate.js';
+import { calibrateSite, checkCalibration, type Veto } from './calibrate.js';
 import type { CaptureChoice } from './capture/run-capture.js';
 import { importUpload, type Upload } from './import-upload.js';
 import type { JobRunner } from './job-runner.js';
@@ -27,16 +27,22 @@ export class RoomJobs {
   ) {}
 
   /** A failed calibration is a report too, and leaves the rig as it was. */
-  async calibrate(asked: CaptureChoice = {}): Promise<CalibrationReport> {
+  async calibrate(asked: CaptureChoice = {}, veto?: Veto): Promise<CalibrationReport> {
     this.runner.requireIdle();
     const choice = checkCalibration(this.model.rig, this.units.connected, asked);
     return this.runner.run('calibrate', async (context) => {
-      const { report, result, page } = await calibrateSite(context, choice);
+      const { report, result, page } = await calibrateSite(context, choice, veto);
       this.failure = result ? null : { report, page };
       this.calibration = { verdict: report.verdict, medianMm: worstMedianMm(report) };
       this.runner.error = report.problems.find(({ severity }) => severity === 'fail')?.message ?? null;
       return report;
     });
+  }
+
+  /** Redoes one unit with nobody to judge the result. Throws unless it was kept. */
+  async mend(unit: string, veto: Veto): Promise<void> {
+    const failure = (await this.calibrate({ unit }, veto)).problems.find(({ severity }) => severity === 'fail');
+    if (failure) throw new RefusedError(`The new calibration did not pass. ${failure.message}`);
   }
 
   /** The report of the last calibration, even a failed one. */

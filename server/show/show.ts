@@ -1,7 +1,9 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute } from 'node:path';
 import type { Logger } from 'pino';
 import type { Clock } from '../../shared/devices/clock.js';
 import { InputError, messageOf, RefusedError } from '../../shared/errors.js';
+import type { Venue } from '../../shared/mapping/game-room.js';
 import type { SavedLayout } from '../../shared/mapping/layout/layout.js';
 import type { Feed } from '../../shared/protocol/feed.js';
 import { ArrangementStore } from '../site/arrangement-store.js';
@@ -13,8 +15,11 @@ import type { Tracking } from '../tracking/tracking.js';
 import { Failures } from './failures.js';
 import { DEFAULT_EXPERIENCE } from './game/catalogue.js';
 import { buildExperience, builtInExperiences, type Experience } from './game/experience.js';
+import { GameMemory } from './game/game-memory.js';
 import { RunningGame } from './game/running-game.js';
 import { describeGameFault } from './game/source-places.js';
+import type { Library } from './library/library.js';
+import type { Memories } from './memories.js';
 
 export type ShowState = 'stopped' | 'starting' | 'playing' | 'paused' | 'interrupted' | 'failed';
 
@@ -22,6 +27,8 @@ export interface ShowOptions {
   feed: Feed;
   model: SiteModel;
   tracking: Tracking;
+  library: Library;
+  memories: Memories;
   setAside: SetAside;
   seed: number;
   clock: Pick<Clock, 'now'>;
@@ -36,6 +43,8 @@ export class Show {
   tool: { experience: Experience; layout?: SavedLayout } | null = null;
   /** False from a `stop` until the next `play`, even while a tool is on show. */
   isWanted = true;
+  /** Settles when the start that is under way has succeeded or failed. */
+  started: Promise<void> = Promise.resolve();
   /** Null until the site's choice has been read. It has no build while that fails. */
   private chosen: { nameOrPath: string; build: Experience | null } | null = null;
   private phase: Exclude<ShowState, 'paused'> = 'stopped';
@@ -63,6 +72,11 @@ export class Show {
     return this.phase === 'playing' && this.game.isPaused ? 'paused' : this.phase;
   }
 
+  /** Whether there is something to show, even if it cannot play just now. */
+  get isInUse(): boolean {
+    return this.isWanted || this.tool !== null;
+  }
+
   /** The tool on show, or else the chosen game. */
   get experience(): Experience | null {
     return this.tool?.experience ?? this.chosen?.build ?? null;
@@ -73,9 +87,33 @@ export class Show {
     return this.chosen?.build?.name ?? basename(this.chosen?.nameOrPath ?? '');
   }
 
+  get chosenFolder(): string | undefined {
+    return this.chosen?.build?.folder ?? this.options.library.current(this.chosenName)?.folder;
+  }
+
+  /** The chosen game's controls and saved data. An installed game's controls are known before it has run. */
+  async chosenMemory(): Promise<GameMemory> {
+    if (!this.chosen) return new GameMemory();
+    const { nameOrPath, build } = this.chosen;
+    const memory = await this.options.memories.of(this.chosenName);
+    const installed = !build && this.options.library.current(nameOrPath);
+    if (installed) memory.declaration = installed.declaration;
+    return memory;
+  }
+
+  /** All that a game may know of the site. Null while there is no room. */
+  async venue(): Promise<Venue | null> {
+    const { model, setAside } = this.options;
+    const layout = this.tool?.layout ?? (await readConfirmedLayout(model.site, setAside));
+    const arrangements = await this.arrangements.read();
+    return model.room && { room: model.room, rig: model.rig, layout, arrangements };
+  }
+
   /** Starts what is named, which must build. Without a name it resumes the site's choice, and stays dark if it cannot. */
-  async open(nameOrPath?: string): Promise<void> {
+  async open(nameOrPath?: string, isWanted = true): Promise<void> {
     if (nameOrPath !== undefined) await this.choose(nameOrPath);
+    else if (!isWanted) await this.readChoice().catch(() => {});
+    this.isWanted = isWanted;
     await this.restart();
   }
 
@@ -85,10 +123,32 @@ export class Show {
     await this.choose(given, () => this.requireStage());
     [this.tool, this.isWanted] = [null, true];
     await this.switchOver();
-    if (nameOrPath === undefined || !this.chosen) return;
-    await saveChosenExperience(this.options.model.site, this.chosen.nameOrPath).catch((error: unknown) =>
-      this.options.log.warn(`A restart will not resume this experience. ${messageOf(error)}`),
-    );
+    if (nameOrPath !== undefined) await this.saveChoice();
+  }
+
+  /** Takes up another version of an installed experience, if that is the chosen one. */
+  async renew(name: string): Promise<void> {
+    if (this.chosen?.nameOrPath !== name) return;
+    this.chosen = { nameOrPath: name, build: null };
+    this.failures.clear();
+    if (this.phase !== 'interrupted' && !this.tool) await this.restart();
+  }
+
+  /** Stops an installed experience that is about to be removed, and leaves the default as the choice. */
+  async unchoose(name: string): Promise<void> {
+    if (this.chosen?.nameOrPath !== name) return;
+    this.isWanted = false;
+    this.chosen.nameOrPath = DEFAULT_EXPERIENCE;
+    await this.renew(DEFAULT_EXPERIENCE);
+    await this.saveChoice();
+  }
+
+  /** Does something while a game is not running, and starts it again if it was. */
+  async whileAway(name: string, work: () => void): Promise<void> {
+    const isRunning = this.chosenName === name && !this.tool && ['starting', 'playing'].includes(this.phase);
+    if (isRunning) void this.halt('stopped');
+    work();
+    if (isRunning) await this.restart();
   }
 
   /** Null brings back what was there. */
@@ -135,7 +195,7 @@ export class Show {
   async close(): Promise<void> {
     [this.tool, this.isWanted] = [null, false];
     await this.halt('stopped');
-    await this.arrangements.read().catch(() => {});
+    await Promise.allSettled([this.arrangements.read(), this.options.memories.flush()]);
   }
 
   private requireStage(): void {
@@ -144,10 +204,38 @@ export class Show {
     if (!this.options.model.room) throw new RefusedError('There is no room to play in yet. Calibrate first.');
   }
 
+  /** A name that is installed wins over a folder's. */
+  private build(nameOrPath: string): Promise<Experience> {
+    return buildExperience(this.options.library.current(nameOrPath)?.folder ?? nameOrPath);
+  }
+
+  private isName(nameOrPath: string): boolean {
+    return this.options.library.isOffered(nameOrPath) || builtInExperiences().includes(nameOrPath);
+  }
+
   private async choose(nameOrPath: string, check = (): void => {}): Promise<void> {
-    const build = await buildExperience(nameOrPath);
+    if (!this.isName(nameOrPath) && !existsSync(nameOrPath)) {
+      const names = this.options.library.offers.map(({ name }) => name).join(', ');
+      throw new InputError(
+        `There is no experience "${nameOrPath}". Give a folder with a game.ts, or one of: ${names}.`,
+      );
+    }
+    const build = await this.build(nameOrPath);
     check();
-    this.chosen = { nameOrPath: builtInExperiences().includes(nameOrPath) ? nameOrPath : build.folder, build };
+    this.chosen = { nameOrPath: this.isName(nameOrPath) ? build.name : build.folder, build };
+  }
+
+  private async readChoice(): Promise<NonNullable<Show['chosen']>> {
+    const stored = this.chosen ? null : await readChosenExperience(this.options.model.site);
+    this.chosen ??= { nameOrPath: stored ?? DEFAULT_EXPERIENCE, build: null };
+    return this.chosen;
+  }
+
+  private async saveChoice(): Promise<void> {
+    if (!this.chosen) return;
+    await saveChosenExperience(this.options.model.site, this.chosen.nameOrPath).catch((error: unknown) =>
+      this.options.log.warn(`A restart will not resume this experience. ${messageOf(error)}`),
+    );
   }
 
   private async switchOver(): Promise<void> {
@@ -156,20 +244,23 @@ export class Show {
     if (this.failures.reason) throw new InputError(this.failures.reason);
   }
 
-  private async restart(isPaused = false): Promise<void> {
-    const { model, setAside, seed, tracking } = this.options;
-    if (!this.isWanted && !this.tool) return this.halt('stopped');
+  private restart(isPaused = false): Promise<void> {
+    this.started = this.isInUse ? this.start(isPaused) : this.halt('stopped');
+    return this.started;
+  }
+
+  private async start(isPaused: boolean): Promise<void> {
+    const { memories, seed, tracking } = this.options;
     const turn = ++this.turn;
     this.phase = 'starting';
     try {
       const experience = this.tool?.experience ?? (await this.chosenBuild());
-      const layout = this.tool?.layout ?? (await readConfirmedLayout(model.site, setAside));
-      const arrangements = await this.arrangements.read();
+      const memory = this.tool ? new GameMemory() : await memories.of(experience.name);
+      const venue = await this.venue();
       if (turn !== this.turn) return;
-      const { room, rig } = model;
-      if (!room) return await this.halt('stopped');
+      if (!venue) return await this.halt('stopped');
       // Each start has its own seed, so that no group of players gets the game of the one before.
-      const started = this.game.start(experience, { room, rig, layout, arrangements }, seed + this.starts++);
+      const started = this.game.start(experience, venue, seed + this.starts++, memory);
       if (isPaused) this.game.setPaused(true);
       await started;
       if (turn !== this.turn) return;
@@ -183,10 +274,10 @@ export class Show {
   }
 
   private async chosenBuild(): Promise<Experience> {
-    const stored = this.chosen ? null : await readChosenExperience(this.options.model.site);
-    this.chosen ??= { nameOrPath: stored ?? DEFAULT_EXPERIENCE, build: null };
-    const { chosen } = this;
-    chosen.build ??= await buildExperience(chosen.nameOrPath);
+    const chosen = await this.readChoice();
+    if (!isAbsolute(chosen.nameOrPath) && !this.isName(chosen.nameOrPath))
+      throw new InputError(`There is no experience "${chosen.nameOrPath}" here. Install it again, or play another.`);
+    chosen.build ??= await this.build(chosen.nameOrPath);
     return chosen.build;
   }
 

@@ -11,7 +11,7 @@ const FORMAT: StoredFormat<{ experience: string }> = {
   schema: z.object({ experience: z.string().min(1) }),
 };
 
-/** The name or the folder of what was last chosen to be played. */
+/** The name of the built-in or installed experience, or the folder, that was last chosen to be played. */
 export async function readChosenExperience(site: Site): Promise<string | null> {
   return existsSync(site.path(FILE)) ? (await readStored(site.path(FILE), FORMAT)).experience : null;
 }

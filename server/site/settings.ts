@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { FULL_OUTPUT, outputSchema } from '../../shared/protocol/messages.js';
 import { JUDGED_STEPS, MAX_LABEL_LENGTH } from '../../shared/protocol/overview.js';
 import { nameSchema } from '../../shared/validation.js';
-import { Turns } from '../turns.js';
-import { writeFilesAtomically } from './atomic.js';
 import type { SetAside } from './set-aside.js';
 import type { Site } from './site.js';
-import { readStored, type StoredFormat, serialise } from './versioned-json.js';
+import { StoredValue } from './stored-value.js';
+import type { StoredFormat } from './versioned-json.js';
 
 export const labelSchema = z
   .string()
@@ -23,33 +21,13 @@ const settingsSchema = z.object({
 
 export type Settings = z.infer<typeof settingsSchema>;
 
-const FILE = 'settings.json';
+export type SettingsStore = StoredValue<Settings>;
+
 const FORMAT: StoredFormat<Settings> = { name: 'roomlight-settings', version: 1, schema: settingsSchema };
 
 /** What the installer has set, kept with the site. */
-export class SettingsStore {
-  private readonly turns = new Turns();
-
-  private constructor(
-    private readonly path: string,
-    public now: Settings,
-  ) {}
-
-  /** Without `setAside`, a damaged file is an error. */
-  static async open(site: Site, setAside?: SetAside): Promise<SettingsStore> {
-    const path = site.path(FILE);
-    const read = async (): Promise<Settings | null> => (existsSync(path) ? readStored(path, FORMAT) : null);
-    const loss = 'The units’ labels, the brightness and the volume are back at their defaults.';
-    const stored = await (setAside?.unlessDamaged(path, loss, read) ?? read());
-    return new SettingsStore(path, stored ?? settingsSchema.parse({}));
-  }
-
-  /** One change at a time, each on top of the last, and in force only once it is saved. */
-  change(edit: (now: Settings) => Partial<Settings>): Promise<void> {
-    return this.turns.take(async () => {
-      const next = { ...this.now, ...edit(this.now) };
-      await writeFilesAtomically({ [this.path]: serialise(FORMAT, next) });
-      this.now = next;
-    });
-  }
+export function openSettings(site: Site, setAside?: SetAside): Promise<SettingsStore> {
+  const loss = 'The units’ labels, the brightness and the volume are back at their defaults.';
+  const empty = settingsSchema.parse({});
+  return StoredValue.open({ path: site.path('settings.json'), format: FORMAT, empty, loss }, setAside);
 }

@@ -99,7 +99,8 @@ export class Site {
 
   /** Clears away what killed processes left. For the master, once it holds the site. */
   async tidy(): Promise<void> {
-    for (const folder of ['', 'earlier', 'clips', 'secrets']) await sweepScratch(this.path(folder));
+    for (const folder of ['', 'earlier', 'clips', 'secrets', 'kept', 'kept/from-staff'])
+      await sweepScratch(this.path(folder));
   }
 
   /** Goes back to the calibration of `steps` ago. What is `present` is kept, so one step back undoes this. */

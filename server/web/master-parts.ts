@@ -3,11 +3,20 @@ import type { Clock } from '../../shared/devices/clock.js';
 import type { Feed } from '../../shared/protocol/feed.js';
 import type { Status } from '../../shared/protocol/messages.js';
 import type { Progress } from '../../shared/protocol/overview.js';
+import type { ProjectorStatus, ScheduleStatus } from '../../shared/protocol/schedule.js';
 import type { Problem } from '../../shared/rig/report.js';
 import type { JobRunner } from '../jobs/job-runner.js';
 import type { RoomJobs } from '../jobs/room-jobs.js';
+import type { SelfCheck } from '../jobs/self-check/self-check.js';
 import type { Upkeep } from '../jobs/watch/upkeep.js';
+import type { Links } from '../links/links.js';
+import type { LinkStatus } from '../links/osc-sockets.js';
+import type { ProjectorPower } from '../links/projector-power.js';
+import type { Controls } from '../show/controls.js';
 import type { LayoutEditor } from '../show/layout/layout-editor.js';
+import type { Library } from '../show/library/library.js';
+import type { Memories } from '../show/memories.js';
+import type { Scheduler } from '../show/schedule/scheduler.js';
 import type { Show } from '../show/show.js';
 import type { SetAside } from '../site/set-aside.js';
 import type { Site } from '../site/site.js';
@@ -24,11 +33,18 @@ export interface Master {
   feed: Feed;
   units: Units;
   tracking: Tracking;
+  library: Library;
+  memories: Memories;
   show: Show;
+  controls: Controls;
+  scheduler: Scheduler;
   layouts: LayoutEditor;
   runner: JobRunner;
   jobs: RoomJobs;
   upkeep: Upkeep;
+  selfCheck: SelfCheck;
+  power: ProjectorPower;
+  links: Links;
   clock: Clock;
   log: Logger;
   readonly status: MasterStatus;
@@ -38,9 +54,15 @@ export interface MasterStatus extends Status {
   progress: Progress | null;
   /** A game or a file that has failed, devices that have, and signs that the rig no longer fits the room. */
   alerts: Problem[];
+  /** Null while the schedule is switched off. */
+  schedule: ScheduleStatus | null;
+  /** Those that are switched over PJLink. */
+  projectors: ProjectorStatus[];
+  links: LinkStatus[];
 }
 
-export function statusOf({ model, setAside, units, show, runner, jobs, upkeep }: Master): MasterStatus {
+export function statusOf(master: Master): MasterStatus {
+  const { model, setAside, units, memories, show, scheduler, runner, jobs, upkeep, selfCheck, power, links } = master;
   const { connected } = units;
   return {
     mode: runner.current?.mode ?? (show.game.ticks > 0 ? 'playing' : 'idle'),
@@ -52,11 +74,19 @@ export function statusOf({ model, setAside, units, show, runner, jobs, upkeep }:
     error: show.failures.reason ?? runner.error,
     alerts: [
       ...show.failures.alerts,
+      ...scheduler.alerts,
       ...model.alerts,
       ...faultAlerts(connected),
       ...missingDevices(model.rig, connected),
       ...upkeep.alerts,
+      ...selfCheck.alerts,
+      ...power.alerts,
+      ...links.alerts,
+      ...memories.alerts,
       ...setAside.alerts,
     ],
+    schedule: scheduler.status,
+    projectors: power.status,
+    links: links.status,
   };
 }

@@ -15,6 +15,7 @@ export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 export function metricsOf({ status, feed }: Master): Promise<string> {
   const registry = new Registry();
   const add = (name: string, help: string, samples: Sample[]): void => {
+    if (samples.length === 0) return;
     const labelNames = Object.keys(samples[0]?.[0] ?? {});
     const options = { name: `roomlight_${name}`, help, labelNames, registers: [registry] };
     const metric = name.endsWith('_total') ? new Counter(options) : new Gauge(options);
@@ -60,6 +61,25 @@ export function metricsOf({ status, feed }: Master): Promise<string> {
     'Lost connections.',
     perUnit(({ disconnections }) => disconnections),
   );
-  if (faults.length > 0) add('unit_fault', '1 for each present fault.', faults);
+  add('unit_fault', '1 for each present fault.', faults);
+  const { projectors, links } = status;
+  add(
+    'projector_on',
+    '1 while a projector says over PJLink that it is on.',
+    projectors.map(({ name, power }) => [{ projector: name }, Number(power === 'on')]),
+  );
+  add(
+    'projector_lamp_hours',
+    'Of its most used lamp.',
+    projectors.map(({ name, lampHours }) => [
+      { projector: name },
+      lampHours.length > 0 ? Math.max(...lampHours) : null,
+    ]),
+  );
+  add(
+    'link_dropped_total',
+    'OSC and TUIO that was junk, refused or not sent.',
+    links.map(({ kind, host, port, dropped }) => [{ kind, address: `${host}:${port}` }, dropped]),
+  );
   return Registry.merge([processMetrics, registry]).metrics();
 }

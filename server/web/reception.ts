@@ -9,6 +9,8 @@ import { checkHello, checkMessage, type Peer, statusForPlayers } from './http/po
 import type { Master, MasterStatus } from './master-parts.js';
 
 const REFUSAL_LOG_SECONDS = 60;
+/** The others are logged where they arise. */
+const LOGGED_ALERTS = /^(device-missing|site-damaged|surface-unknown|not-saved|projector-dark|pjlink-\w+)$/;
 
 /** Takes the master's sockets, and gives each peer what its role may see and say. */
 export class Reception {
@@ -36,7 +38,8 @@ export class Reception {
 
   publish(): void {
     const { status } = this.master;
-    this.master.feed.apply({ type: 'status', status });
+    const { projectors: _projectors, links: _links, ...forFollowers } = status;
+    this.master.feed.apply({ type: 'status', status: forFollowers });
     this.playersFeed.apply({ type: 'status', status: statusForPlayers(status) });
     this.logFaults(status);
   }
@@ -46,7 +49,7 @@ export class Reception {
     const { log } = this.master;
     const present = [
       ...units.flatMap(({ connected, faults }) => (connected ? faults : [])),
-      ...alerts.filter(({ code }) => code === 'device-missing' || code === 'site-damaged'),
+      ...alerts.filter(({ code }) => LOGGED_ALERTS.test(code)),
     ];
     const faults = new Map(present.map((fault) => [`${fault.code} of ${fault.devices.at(-1) ?? 'the site'}`, fault]));
     for (const [key, { code, message }] of faults) if (!this.faults.has(key)) log.warn({ code }, message);

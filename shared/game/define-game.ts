@@ -1,3 +1,5 @@
+import { mistakeInControls } from './control-mistakes.js';
+import type { Settings } from './controls.js';
 import type { GameDefinition, Kinds } from './definition.js';
 
 /** Whether each field of a definition is keyed by kind. */
@@ -5,6 +7,14 @@ const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
   state: false,
   kinds: false,
   inputs: false,
+  title: false,
+  summary: false,
+  language: false,
+  words: false,
+  settings: false,
+  saved: false,
+  actions: false,
+  onSetting: false,
   start: false,
   tick: false,
   onHit: true,
@@ -18,10 +28,16 @@ const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
 };
 
 /** Declares a game's logic, which runs once, on the master. */
-export function defineGame<State extends object, K extends Kinds, Asked extends 'ball' = never>(
-  definition: GameDefinition<State, K, Asked> & { inputs?: Asked[] },
-): GameDefinition<State, K> {
-  const mistake = mistakeIn(definition);
+export function defineGame<
+  State extends object,
+  K extends Kinds,
+  Asked extends 'ball' = never,
+  const S extends Settings = Record<never, never>,
+  Saved extends object = object,
+>(
+  definition: GameDefinition<State, K, Asked, S, Saved> & { inputs?: Asked[] },
+): GameDefinition<State, K, never, S, Saved> {
+  const mistake = mistakeIn(definition) ?? mistakeInControls(definition);
   if (mistake) throw new Error(mistake);
   return definition;
 }

@@ -4,6 +4,7 @@ import type { WalkLimits } from '../mapping/terrain/terrain.js';
 import type { Quaternion } from '../math/rotation.js';
 import type { Vec2, Vec3 } from '../math/vec3.js';
 import type { Controller } from './controller.js';
+import type { Action, Introduction, Settings, SettingValues } from './controls.js';
 
 /** Each kind of entity, with the data that a new one starts with. */
 export type Kinds = Record<string, object>;
@@ -146,8 +147,12 @@ export interface SpawnOptions<Data> {
 }
 
 /** What a game's logic works with. */
-export interface Game<State, K extends Kinds> {
+export interface Game<State, K extends Kinds, S extends Settings = Record<never, never>, Saved = object> {
   state: State;
+  /** As staff have set them. */
+  readonly settings: SettingValues<S>;
+  /** Plain data that outlasts restarts and updates, of up to 256 kB. Views do not see it. */
+  saved: Saved;
   /** Seconds since the game began. */
   readonly time: number;
   /** Seconds per tick. */
@@ -192,30 +197,48 @@ export interface Game<State, K extends Kinds> {
   emit(name: string, position?: Vec3 | null, data?: unknown): void;
 }
 
-export interface GameDefinition<State = object, K extends Kinds = Kinds, Asked extends 'ball' = never> {
+export interface GameDefinition<
+  State = object,
+  K extends Kinds = Kinds,
+  Asked extends 'ball' = never,
+  S extends Settings = Record<never, never>,
+  Saved = object,
+> extends Introduction {
   /** Plain data that the game starts with, and that the view sees. */
   state: State;
   kinds: K;
   /** What it takes besides touches, stomps and shots. With `ball`, thrown balls reach `onHit` and `onBall`. */
   inputs?: 'ball'[];
+  /** What staff and cues can set, read as `game.settings`. It is kept with the site. */
+  settings?: S;
+  /** What `game.saved` holds at a site until the game changes it. */
+  saved?: Saved;
+  /** Buttons for staff, and cues. */
+  actions?: Record<string, Action<Game<State, K, S, Saved>>>;
+  /** Runs when a setting has changed while the game plays. */
+  onSetting?(game: Game<State, K, S, Saved>, name: keyof S & string): void;
   /** Runs once, before the first tick. */
-  start?(game: Game<State, K>): void;
+  start?(game: Game<State, K, S, Saved>): void;
   /** Runs 60 times a second. */
-  tick?(game: Game<State, K>): void;
+  tick?(game: Game<State, K, S, Saved>): void;
   /** A touch, stomp, shot or ball goes to the nearest entity under it whose kind has a handler. */
-  onHit?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, hit: Hit<Asked>) => void };
+  onHit?: { [Kind in keyof K]?: (game: Game<State, K, S, Saved>, entity: EntityOf<K, Kind>, hit: Hit<Asked>) => void };
   /** Every landing, slide and lifting of a hand or foot, on an entity or not. */
-  onTouch?(game: Game<State, K>, touch: Touch): void;
+  onTouch?(game: Game<State, K, S, Saved>, touch: Touch): void;
   /** Every shot, on an entity or not. */
-  onShot?(game: Game<State, K>, shot: Hit): void;
+  onShot?(game: Game<State, K, S, Saved>, shot: Hit): void;
   /** Every thrown ball that meets the room, on an entity or not. */
-  onBall?(game: Game<State, K>, ball: Hit<'ball'>): void;
+  onBall?(game: Game<State, K, S, Saved>, ball: Hit<'ball'>): void;
   /** Runs when any part of a player's body comes within an entity's radius. */
-  onBody?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, contact: BodyContact) => void };
+  onBody?: {
+    [Kind in keyof K]?: (game: Game<State, K, S, Saved>, entity: EntityOf<K, Kind>, contact: BodyContact) => void;
+  };
   /** The kinds that fall, roll and bounce in the room, and that players push and drag. */
   physics?: { [Kind in keyof K]?: PhysicalBody };
   /** Runs when an entity under physics runs into the room or into another such entity. */
-  onImpact?: { [Kind in keyof K]?: (game: Game<State, K>, entity: EntityOf<K, Kind>, impact: Impact) => void };
+  onImpact?: {
+    [Kind in keyof K]?: (game: Game<State, K, S, Saved>, entity: EntityOf<K, Kind>, impact: Impact) => void;
+  };
   /** The kinds that notice players coming and going. */
-  triggers?: { [Kind in keyof K]?: Trigger<Game<State, K>, EntityOf<K, Kind>> };
+  triggers?: { [Kind in keyof K]?: Trigger<Game<State, K, S, Saved>, EntityOf<K, Kind>> };
 }

@@ -10,6 +10,15 @@ import { Coverage } from '../room/coverage.js';
 import type { Room } from '../room/room.js';
 import { surfaceUnder } from '../room/surface-under.js';
 import { type ControllerReading, LiveController } from './controller.js';
+import {
+  checkedChanges,
+  type Declaration,
+  declarationOf,
+  declared,
+  type Kept,
+  type SettingValues,
+  valuesOf,
+} from './controls.js';
 import type {
   Entity,
   EntityOf,
@@ -35,6 +44,7 @@ import { ParticleCloud } from './particles.js';
 import { Physics } from './physics.js';
 import { copyOf, ownCopyOf, unplainPart } from './plain-data.js';
 import { withBody } from './player-body.js';
+import { restoredOver, SavedWatch } from './saved-data.js';
 import { Sticking } from './sticking.js';
 import { Triggers } from './triggers.js';
 import { Walking } from './walking.js';
@@ -49,7 +59,7 @@ const BODY_PARTED_SECONDS = 0.2;
 const REBOUND_MARGIN_M = 0.05;
 
 /** A game as it was left. */
-export interface SavedGame {
+export interface GameSoFar {
   time: number;
   state: object;
   entities: EntityState[];
@@ -57,7 +67,11 @@ export interface SavedGame {
 
 export interface RuntimeOptions extends Pick<Occupants, 'onPlacement' | 'onArranged'> {
   /** Carries on from here, instead of running `start`. */
-  saved?: SavedGame;
+  resumed?: GameSoFar;
+  /** From earlier runs. */
+  kept?: Kept;
+  /** Hears the saved data at the start, and whenever it has changed. */
+  onSaved?(saved: object): void;
 }
 
 /** Runs a game's logic one tick at a time. The same seed and inputs give the same game. */
@@ -66,6 +80,8 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   readonly room: GameRoom;
   readonly random: Random;
   state: State;
+  settings: SettingValues = {};
+  saved: object;
   players: readonly PlayerBody[] = [];
   touches: readonly Touch[] = [];
   controllers: readonly LiveController[] = [];
@@ -82,16 +98,21 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   private readonly triggers: Triggers;
   private readonly history = new HitHistory();
   private readonly bodyMetAt = new WeakMap<Entity, number>();
+  private readonly savedWatch: SavedWatch;
+  private setValues: Kept['settings'];
   private nextId = 1;
 
   constructor(
     private definition: GameDefinition<State, K>,
     { seed, ...venue }: Venue & { seed: number },
-    { saved, ...listeners }: RuntimeOptions = {},
+    { resumed, kept, onSaved, ...listeners }: RuntimeOptions = {},
   ) {
-    this.ticks = Math.round((saved?.time ?? 0) * TICKS_PER_SECOND);
+    this.ticks = Math.round((resumed?.time ?? 0) * TICKS_PER_SECOND);
     this.random = seededRandom(seed + this.ticks);
-    this.state = copyOf(saved?.state ?? {}) as State;
+    this.state = copyOf(resumed?.state ?? {}) as State;
+    this.saved = copyOf(kept?.saved ?? {});
+    this.savedWatch = new SavedWatch(onSaved);
+    this.setValues = kept?.settings ?? {};
     this.space = new FreeSpace(venue.room, venue.rig);
     const obstacles = (): Entity[] => [...this.entities.values()];
     this.venue = venue;
@@ -99,7 +120,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     this.room = gameRoom(venue, this.occupants, this.space);
     this.walking = new Walking(this.space, this);
     this.triggers = new Triggers(this.space.floorY);
-    for (const entity of saved?.entities ?? []) {
+    for (const entity of resumed?.entities ?? []) {
       this.entities.set(entity.id, new LiveEntity(entity, this));
       this.nextId = Math.max(this.nextId, entity.id + 1);
     }
@@ -107,13 +128,16 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(GameRuntime.prototype)))
       if (typeof value === 'function' && name !== 'constructor') Reflect.set(this, name, value.bind(this));
     this.redefine(definition);
-    if (!saved) definition.start?.(this);
+    if (!resumed) definition.start?.(this);
+    this.savedWatch.look(this.saved);
   }
 
   /** Swaps the rules and keeps the game. New fields get their starting values, and entities of a kind that has gone go too. */
   redefine(definition: GameDefinition<State, K>): void {
     this.definition = definition;
     this.state = { ...startingCopyOf(definition.state, 'state'), ...this.state };
+    this.saved = restoredOver(startingCopyOf(definition.saved ?? {}, 'saved'), this.saved);
+    this.settings = Object.freeze(valuesOf(this.declaration.settings, this.setValues));
     for (const entity of this.entities.values()) {
       if (!Object.hasOwn(definition.kinds, entity.kind)) this.remove(entity);
       else entity.data = { ...ownCopyOf(definition.kinds[entity.kind]), ...entity.data };
@@ -149,6 +173,10 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
 
   get wantsParticles(): boolean {
     return Boolean(this.definition.physics ?? this.definition.onBody);
+  }
+
+  get declaration(): Declaration {
+    return declarationOf(this.definition);
   }
 
   get wantsBalls(): boolean {
@@ -289,6 +317,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       this.moveEntities();
     }
     for (const entity of this.entities.values()) requireFinite(entity);
+    this.savedWatch.look(this.saved);
     this.history.record(this.entities);
     this.ticks++;
   }
@@ -330,6 +359,25 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     if (reading) controller.read(reading);
     const others = this.controllers.filter((each) => each !== controller);
     this.controllers = reading ? [...others, controller].sort((a, b) => a.id - b.id) : others;
+  }
+
+  /** Changes settings, as staff do. If one does not fit, none changes. */
+  configure(changes: Record<string, unknown>): void {
+    const before = this.settings;
+    const { settings } = this.declaration;
+    this.setValues = { ...this.setValues, ...checkedChanges(settings, changes) };
+    this.settings = Object.freeze(valuesOf(settings, this.setValues));
+    for (const name of Object.keys(settings))
+      if (this.settings[name] !== before[name]) this.definition.onSetting?.(this, name as never);
+    this.savedWatch.look(this.saved);
+  }
+
+  /** Runs an action, as its button does. */
+  act(name: string): void {
+    const action = declared(this.definition.actions ?? {}, 'action', name);
+    if (typeof action === 'function') action(this);
+    else action.run(this);
+    this.savedWatch.look(this.saved);
   }
 
   entityStates(): EntityState[] {

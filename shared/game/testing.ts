@@ -7,6 +7,7 @@ import { virtualRig } from '../room/virtual-rig.js';
 import { Bots } from './bots.js';
 import { playTick } from './check.js';
 import { BUTTONS, type Button } from './controller.js';
+import { checkedChanges, type Settings, type SettingValues } from './controls.js';
 import type { Foot, Game, GameDefinition, Hit, Kinds, Player } from './definition.js';
 import type { GameEvent } from './events.js';
 import { GameRuntime, TICKS_PER_SECOND } from './runtime.js';
@@ -14,16 +15,24 @@ import { GameRuntime, TICKS_PER_SECOND } from './runtime.js';
 const THROW_SPEED = 10;
 const ADULT_HEAD_M = 1.65;
 
-export interface TestOptions {
+export interface TestOptions<S extends Settings = Settings, Saved = object> {
   seed?: number;
+  /** What staff had set before it started. */
+  settings?: Partial<SettingValues<S>>;
+  /** What earlier runs had saved. */
+  saved?: Partial<Saved>;
   /** The name of a sample room, which gets virtual units. By default, the room is an empty box that is lit everywhere. */
   room?: string;
   /** How many bots `letBotsPlay` brings, adults and children. By default one or two come and go. */
   players?: number;
 }
 
-export interface TestGame<State, K extends Kinds> {
-  readonly game: Game<State, K>;
+export interface TestGame<State, K extends Kinds, S extends Settings = Record<never, never>, Saved = object> {
+  readonly game: Game<State, K, S, Saved>;
+  /** Changes settings while it plays, as staff do. */
+  setSettings(changes: Partial<SettingValues<S>>): void;
+  /** Runs an action, as its button does. */
+  act(name: string): void;
   /** Runs the game for this long, without waiting. */
   advance(seconds: number): void;
   /** Lets the bots of `roomlight check` play for this long. */
@@ -49,12 +58,18 @@ export function sampleVenue(name: string): Venue {
 }
 
 /** Runs a game without waiting, for a designer's own tests. */
-export function testGame<State extends object, K extends Kinds>(
-  definition: GameDefinition<State, K>,
-  { seed = 1, room, players }: TestOptions = {},
-): TestGame<State, K> {
+export function testGame<
+  State extends object,
+  K extends Kinds,
+  S extends Settings = Record<never, never>,
+  Saved = object,
+>(
+  definition: GameDefinition<State, K, never, S, Saved>,
+  { seed = 1, room, players, settings = {}, saved = {} }: NoInfer<TestOptions<S, Saved>> = {},
+): TestGame<State, K, S, Saved> {
   const venue = room === undefined ? { room: boxRoom([5, 2.5, 4]), rig: null } : sampleVenue(room);
-  const game = new GameRuntime(definition, { ...venue, seed });
+  const kept = { settings: checkedChanges(definition.settings ?? {}, settings), saved };
+  const game = new GameRuntime(definition as unknown as GameDefinition<State, K>, { ...venue, seed }, { kept });
   let bots: Bots | undefined;
   let lastEvent = 0;
   let body = { points: [] as Vec3[], velocity: [0, 0, 0] as Vec3, since: 0 };
@@ -72,7 +87,9 @@ export function testGame<State extends object, K extends Kinds>(
     return struck;
   };
   return {
-    game,
+    game: game as unknown as Game<State, K, S, Saved>,
+    setSettings: game.configure,
+    act: game.act,
     advance(seconds) {
       for (let tick = 0; tick < Math.round(seconds * TICKS_PER_SECOND); tick++) {
         senseBody();

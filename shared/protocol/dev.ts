@@ -1,11 +1,19 @@
 // What the page of `roomlight dev` and its server say to each other at /dev, as JSON.
 import { z } from 'zod';
 import { vec3Schema } from '../validation.js';
+import type { ControlsReport } from './library.js';
 
 export const devCommandSchema = z.discriminatedUnion('do', [
   z.object({ do: z.literal('restart') }),
   z.object({ do: z.literal('pause'), isOn: z.boolean() }),
   z.object({ do: z.literal('bots'), isOn: z.boolean() }),
+  z.object({
+    do: z.literal('control'),
+    settings: z.record(z.string(), z.unknown()).optional(),
+    action: z.string().optional(),
+  }),
+  /** Puts the settings and the saved data back to their defaults. */
+  z.object({ do: z.literal('forget') }),
   z.object({ do: z.literal('room'), name: z.string() }),
   z.object({ do: z.literal('walk'), position: vec3Schema }),
   z.object({ do: z.literal('shoot'), position: vec3Schema }),
@@ -34,6 +42,7 @@ export interface DevStatus {
   isPaused: boolean;
   hasBots: boolean;
   reloads: number;
+  controls: Omit<ControlsReport, 'experience'>;
   fault: DevFault | null;
 }
 

@@ -5,6 +5,7 @@ import type { Room } from '../room/room.js';
 import type { PREVIEW_STREAMS } from './calls.js';
 import type { UnitStatus } from './health.js';
 import type { Output, Status } from './messages.js';
+import type { ProjectorStatus, ScheduleStatus } from './schedule.js';
 
 // What the master's HTTP API tells a console.
 
@@ -20,7 +21,7 @@ export type Card = (typeof CARDS)[number];
 export type JudgedStep = (typeof JUDGED_STEPS)[number];
 
 /** The codes of the alerts that mean that the room is dark. They fail `/healthz` and `roomlight status`. */
-export const OUTAGES = ['game-failed', 'site-damaged'];
+export const OUTAGES = ['game-failed', 'schedule-failed', 'site-damaged'];
 
 export interface Progress {
   message: string;
@@ -45,11 +46,15 @@ export interface Overview extends Pick<Status, 'mode' | 'error'> {
   modelRevision: string | null;
   hasRig: boolean;
   hasRoom: boolean;
-  job: (Progress & { kind: 'aim' | 'calibrate' | 'scan' | 'import' | 'level' | 'rollback' }) | null;
+  job: (Progress & { kind: 'aim' | 'calibrate' | 'check' | 'scan' | 'import' | 'level' | 'rollback' }) | null;
   alerts: Problem[];
   units: UnitOverview[];
-  game: { experience: string; state: 'playing' | 'paused' | 'stopped'; tool: string | null };
+  game: { experience: string; title?: string; state: 'playing' | 'paused' | 'stopped'; tool: string | null };
   output: Output;
+  /** Null while the schedule is switched off. */
+  schedule: ScheduleStatus | null;
+  /** Those that are switched over PJLink. */
+  projectors: ProjectorStatus[];
   stepsDone: JudgedStep[];
   /** The change to the room that an undo would take back. */
   undo: string | null;

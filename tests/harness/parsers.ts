@@ -20,7 +20,7 @@ import { ArrangementStore } from '../../server/site/arrangement-store.js';
 import { readCaptureFolder } from '../../server/site/capture-folder.js';
 import { readChosenExperience } from '../../server/site/chosen-experience.js';
 import { readConfirmedLayout } from '../../server/site/layout-store.js';
-import { SettingsStore } from '../../server/site/settings.js';
+import { openSettings } from '../../server/site/settings.js';
 import { Site } from '../../server/site/site.js';
 import { readKeys } from '../../server/web/access/keyring.js';
 import { InputError, messageOf } from '../../shared/errors.js';
@@ -112,7 +112,7 @@ export async function parsers(): Promise<Parser[]> {
     { file: 'site/confirmed-layout.json', read: (path) => readConfirmedLayout(siteOf(path)) },
     { file: 'site/arrangements.json', read: (path) => new ArrangementStore(siteOf(path)).read() },
     { file: 'site/report.json', read: (path) => siteOf(path).readReport() },
-    { file: 'site/settings.json', read: (path) => SettingsStore.open(siteOf(path)) },
+    { file: 'site/settings.json', read: (path) => openSettings(siteOf(path)) },
     { file: 'site/playing.json', read: (path) => readChosenExperience(siteOf(path)) },
     { file: 'site/secrets/access.json', read: (path) => readKeys(siteOf(dirname(path))) },
     { file: 'site/capture/capture.json', read: (path) => decodeImages(dirname(path)) },

@@ -35,7 +35,9 @@ export function showStatus(status: DevStatus | null): void {
   write('pause', status.isPaused ? 'Resume' : 'Pause');
   element<HTMLInputElement>('bots').checked = status.hasBots;
   const rooms = element<HTMLSelectElement>('rooms');
-  rooms.replaceChildren(...status.rooms.map((name) => new Option(name, name, false, name === status.room)));
+  // Replacing the options would close the list while someone chooses from it.
+  if (rooms.value !== status.room || rooms.length !== status.rooms.length)
+    rooms.replaceChildren(...status.rooms.map((name) => new Option(name, name, false, name === status.room)));
   showFault(status.fault);
 }
 

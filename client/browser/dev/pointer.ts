@@ -5,12 +5,12 @@ const CLICK_SLOP_PIXELS = 5;
 const TAP_MS = 120;
 
 export interface PointerOptions {
-  tool(): 'touch' | 'shoot' | 'walk';
+  tool(): 'touch' | 'shoot' | 'throw' | 'walk';
   pick(event: MouseEvent): { position: Vec3; normal: Vec3 } | null;
   send(command: DevCommand): void;
 }
 
-/** A click taps, shoots or walks. With Shift, a hand stays down and slides, and the camera stands still. */
+/** A click taps, shoots, throws a ball or walks. With Shift, a hand stays down and slides, and the camera stands still. */
 export function playByPointer(area: HTMLElement, { tool, pick, send }: PointerOptions): void {
   let pressedAt: PointerEvent | null = null;
   let hand: ReturnType<typeof pick> = null;

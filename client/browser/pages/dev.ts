@@ -1,8 +1,9 @@
 // The page of `roomlight dev`: a free view of the room, beside what each projector shows.
 import { Group, WebGLRenderer } from 'three';
-import type { DevStatus } from '../../../shared/protocol/dev.js';
+import type { DevCommand, DevStatus } from '../../../shared/protocol/dev.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { forwardControllers } from '../controllers/forward.js';
+import { showControls } from '../dev/controls-panel.js';
 import { FreeCamera } from '../dev/free-camera.js';
 import { Monitor } from '../dev/monitor.js';
 import { element, listProjectors, showGame, showStatus, toast } from '../dev/panels.js';
@@ -30,10 +31,11 @@ let frames: HTMLElement[] = [];
 let status: DevStatus | null = null;
 
 installLoopGuard();
-const send = linkToStudio((next) => {
+const send: (command: DevCommand) => void = linkToStudio((next) => {
   if (next && status && next.reloads > status.reloads && !next.fault) toast('Reloaded, with the game’s state kept.');
   status = next;
   showStatus(next);
+  if (next) showControls(next, send);
 });
 const live: LiveStage = new LiveStage({
   hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'viewer' }),
@@ -64,9 +66,9 @@ function clearModels(): void {
 const pick = (event: MouseEvent): ReturnType<FreeCamera['pick']> => monitor && viewpoint.pick(monitor.room.mesh, event);
 playByPointer(area, { tool: () => chosen('tool') as 'touch', pick, send });
 
-// The keys belong to the controller, so no control keeps the focus after a click.
+// The keys belong to the controller, so no control that is not typed in keeps the focus after a click.
 addEventListener('pointerup', () =>
-  setTimeout(() => document.querySelector<HTMLElement>(':focus:not(select)')?.blur()),
+  setTimeout(() => document.querySelector<HTMLElement>(':focus:not(select, textarea, .field > input)')?.blur()),
 );
 element('pause').addEventListener('click', () => send({ do: 'pause', isOn: !status?.isPaused }));
 element('restart').addEventListener('click', () => send({ do: 'restart' }));

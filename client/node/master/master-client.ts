@@ -1,7 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { Agent, request as httpsRequest, type RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
-import type { Duplex } from 'node:stream';
+import { type Duplex, Readable } from 'node:stream';
 import { connect, type TLSSocket } from 'node:tls';
 import { WebSocket } from 'ws';
 import { InputError, messageOf, RefusedError } from '../../../shared/errors.js';
@@ -91,6 +91,19 @@ export class MasterClient {
   /** The master's JSON answer, or its refusal as the error that it was. */
   async ask<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {
     return this.read<T>(await this.request(path, body, signal));
+  }
+
+  /** Posts bytes as they are read. */
+  async upload<T>(path: string, { size, chunks }: { size: number; chunks(): AsyncIterable<Uint8Array> }): Promise<T> {
+    const { agent } = this;
+    const options = { method: 'POST', agent: agent ?? false, headers: { ...this.headers, 'content-length': size } };
+    const body = Readable.from(chunks());
+    const answered = new Promise<IncomingMessage>((resolve, reject) => {
+      const request = (agent ? httpsRequest : httpRequest)(new URL(path, this.url), options, resolve);
+      request.on('error', (error) => reject(this.unreachable(error)));
+      body.on('error', (error) => request.destroy(new InputError(error.message))).pipe(request);
+    });
+    return this.read<T>(await answered).finally(() => body.destroy());
   }
 
   /** `onRefusal` hears why the socket could not be opened, if there is more to say than that nobody answered. */

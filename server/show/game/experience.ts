@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, build } from 'esbuild';
 import { InputError, messageOf } from '../../../shared/errors.js';
 import { builtPath, PACKAGE_ROOT } from '../../package-paths.js';
+import { hasBundle, readBundle } from './bundle-file.js';
 import { describeGameFault, type Fault } from './source-places.js';
 import { missingImportIn } from './view-imports.js';
 
@@ -49,13 +50,16 @@ export function folderOf(nameOrPath: string): string {
   if (!isFolder && !/^(game|view)\.[jt]s$/.test(basename(path)))
     throw new InputError(`${path} is not an experience. Give a folder, in which the logic must be named game.ts.`);
   const folder = isFolder ? path : dirname(path);
-  if (!sourceIn(folder, 'game')) throw new InputError(`${folder} is not an experience: it has no game.ts.`);
+  if (!sourceIn(folder, 'game') && !hasBundle(folder))
+    throw new InputError(`${folder} is not an experience: it has no game.ts.`);
   return folder;
 }
 
-/** Compiles a built-in experience, or a folder with a game.ts. It needs no node_modules of its own. */
+/** Compiles a built-in experience, or a folder with a game.ts. It needs no node_modules of its own. An installed one is only read. */
 export async function buildExperience(nameOrPath: string): Promise<Experience> {
   const folder = folderOf(nameOrPath);
+  const path = `/experience/${randomUUID()}/`;
+  if (hasBundle(folder)) return { ...(await readBundle(folder)), folder, path };
   const [gameFile, viewFile] = [sourceIn(folder, 'game') as string, sourceIn(folder, 'view')];
   const [game, view] = await Promise.all([
     bundle(gameFile, /^(three|roomlight\/game)$/, { platform: 'node', format: 'cjs', banner: { js: "'use strict';" } }),
@@ -64,7 +68,6 @@ export async function buildExperience(nameOrPath: string): Promise<Experience> {
   ]);
   const missing = missingImportIn(view.code, view.map);
   if (missing) throw new BuildError(missing);
-  const path = `/experience/${randomUUID()}/`;
   return {
     name: basename(folder),
     folder,

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { systemClock as clock } from '../../../shared/devices/clock.js';
+import type { Declaration, Kept } from '../../../shared/game/controls.js';
 import type { GameInput } from '../../../shared/game/input.js';
-import { type SavedGame, TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
+import { type GameSoFar, TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
 import type { Delta } from '../../../shared/game/state.js';
 import type { SavedArrangement } from '../../../shared/mapping/arrangement.js';
 import type { Venue } from '../../../shared/mapping/game-room.js';
@@ -16,7 +17,14 @@ export interface GameStart {
   code: GameCode;
   venue: Venue;
   seed: number;
-  saved?: SavedGame;
+  resumed?: GameSoFar;
+  kept?: Kept;
+}
+
+/** What staff ask of a game. The settings come first. */
+export interface ControlChange {
+  settings?: Kept['settings'];
+  action?: string;
 }
 
 export type GameCommand =
@@ -24,6 +32,9 @@ export type GameCommand =
   | { type: 'input'; input: GameInput; time: number }
   | { type: 'pause'; isPaused: boolean }
   | { type: 'follow'; room: Omit<Room, 'mesh'>; rig: Rig | null }
+  | ({ type: 'control' } & ControlChange)
+  /** What the run before has saved since this one was started. */
+  | { type: 'saved'; saved: object }
   | { type: 'reload'; code: GameCode };
 
 export type GameReport =
@@ -31,6 +42,9 @@ export type GameReport =
   /** The game threw, and waits for a reload. */
   | { type: 'fault'; fault: Fault }
   | { type: 'arranged'; arrangement: SavedArrangement }
+  | { type: 'declared'; declaration: Declaration }
+  | { type: 'saved'; saved: object }
+  | { type: 'controlled' }
   | { type: 'reloaded' };
 
 export interface GameListener {
@@ -38,6 +52,8 @@ export interface GameListener {
   onReady(): void;
   onFault(fault: Fault): void;
   onArranged?(arrangement: SavedArrangement): void;
+  onDeclared(declaration: Declaration): void;
+  onSaved(saved: object): void;
 }
 
 /** One run of a game in its own process, published to a feed. */
@@ -51,18 +67,20 @@ export class GameHost {
   /** Settles with the first tick, or the fault that prevents it. */
   readonly started: Promise<void>;
   /** What it carried on from, if anything. */
-  readonly saved: SavedGame | undefined;
+  readonly resumed: GameSoFar | undefined;
   private readonly child: SupervisedProcess<GameStart, GameReport, GameCommand>;
   private gameMap: string;
   /** The start and the reloads that are under way, oldest first. */
   private readonly waiting: (() => void)[] = [];
+  /** The changes of controls that are under way, oldest first. */
+  private readonly controlling: ((wasTaken: boolean) => void)[] = [];
 
   constructor(
     start: GameStart,
     private readonly feed: Feed,
     private readonly listener: GameListener,
   ) {
-    this.saved = start.saved;
+    this.resumed = start.resumed;
     this.gameMap = start.code.gameMap;
     this.started = new Promise((resolve) => this.waiting.push(resolve));
     this.child = new SupervisedProcess(
@@ -98,6 +116,17 @@ export class GameHost {
     this.child.post({ type: 'pause', isPaused });
   }
 
+  /** Settles when the game has taken it, or with false if the game has stopped. */
+  control(change: ControlChange): Promise<boolean> {
+    if (!this.isAlive) return Promise.resolve(false);
+    this.child.post({ type: 'control', ...change });
+    return new Promise((resolve) => this.controlling.push(resolve));
+  }
+
+  replaceSaved(saved: object): void {
+    this.child.post({ type: 'saved', saved });
+  }
+
   /** Swaps the game's rules and keeps its state. */
   reload(code: GameCode): Promise<void> {
     this.gameMap = code.gameMap;
@@ -108,12 +137,16 @@ export class GameHost {
   async stop(): Promise<void> {
     this.isAlive = false;
     for (const resolve of this.waiting.splice(0)) resolve();
+    for (const resolve of this.controlling.splice(0)) resolve(false);
     await this.child.stop();
   }
 
   private receive(report: GameReport): void {
     if (report.type === 'fault') this.listener.onFault(report.fault);
     else if (report.type === 'arranged') this.listener.onArranged?.(report.arrangement);
+    else if (report.type === 'declared') this.listener.onDeclared(report.declaration);
+    else if (report.type === 'saved') this.listener.onSaved(report.saved);
+    else if (report.type === 'controlled') this.controlling.shift()?.(true);
     else if (report.type === 'reloaded') this.waiting.shift()?.();
     else {
       const { ticks, wantsParticles, delta } = report;

@@ -4,7 +4,7 @@ import { DeltaEncoder } from '../../../shared/game/delta-encoder.js';
 import type { GameInput } from '../../../shared/game/input.js';
 import { GameRuntime } from '../../../shared/game/runtime.js';
 import { DISPLAY_DELAY_SECONDS } from '../../tracking/delays.js';
-import type { GameCommand, GameReport, GameStart } from './game-host.js';
+import type { ControlChange, GameCommand, GameReport, GameStart } from './game-host.js';
 import { type GameCode, loadGame } from './load-game.js';
 import { faultOf } from './source-places.js';
 import { LONGEST_START_SECONDS, LONGEST_TICK_SECONDS } from './supervision.js';
@@ -18,7 +18,7 @@ const WARM_UP_TICKS = 5;
 const early: GameCommand[] = [];
 let onCommand = (command: GameCommand): unknown => early.push(command);
 let gameMap = '';
-const { code, venue, seed, saved } = await startSupervised<GameStart, GameCommand>(
+const { code, venue, seed, resumed, kept } = await startSupervised<GameStart, GameCommand>(
   () => gameMap,
   (command) => onCommand(command),
 );
@@ -36,8 +36,14 @@ allowSeconds(LONGEST_START_SECONDS);
 const game = new GameRuntime(
   await loadGame(code),
   { ...venue, seed },
-  { saved, onArranged: (arrangement) => report({ type: 'arranged', arrangement }) },
+  {
+    resumed,
+    kept,
+    onArranged: (arrangement) => report({ type: 'arranged', arrangement }),
+    onSaved: (saved) => report({ type: 'saved', saved }),
+  },
 );
+report({ type: 'declared', declaration: game.declaration });
 epoch = clock.now() - game.time;
 
 const isFrozen = (): boolean => isPaused || isBroken;
@@ -71,15 +77,16 @@ function thaw(): void {
 }
 
 function take(input: GameInput, sensedAt: number): void {
-  if (input.type === 'touch' || input.type === 'shot') {
+  const isThrown = input.type === 'shot' || input.type === 'ball';
+  if (input.type === 'touch' || isThrown) {
     // A hand that landed during a pause is not known to the game.
     const isStray =
       input.type === 'touch' && input.touch.phase !== 'down' && !game.touches.some(({ id }) => id === input.touch.id);
     if (isFrozen() || isStray) return;
   }
   game.input(input, epoch + game.time - sensedAt + DISPLAY_DELAY_SECONDS);
-  // What a shot or a landing did is published at once, not with the next tick.
-  if (input.type === 'shot' || (input.type === 'touch' && input.touch.phase === 'down')) publish();
+  // What a shot, a ball or a landing did is published at once, not with the next tick.
+  if (isThrown || (input.type === 'touch' && input.touch.phase === 'down')) publish();
 }
 
 async function reload(newCode: GameCode): Promise<void> {
@@ -89,6 +96,7 @@ async function reload(newCode: GameCode): Promise<void> {
     // Ticks went on meanwhile, with their shorter patience. Giving a room to the physics takes as long as a start.
     allowSeconds(LONGEST_START_SECONDS);
     game.redefine(definition);
+    report({ type: 'declared', declaration: game.declaration });
     const wasBroken = isBroken;
     isBroken = false;
     if (wasBroken) thaw();
@@ -99,9 +107,20 @@ async function reload(newCode: GameCode): Promise<void> {
   report({ type: 'reloaded' });
 }
 
+function control({ settings = {}, action }: ControlChange): void {
+  guarded(() => {
+    game.configure(settings);
+    if (action !== undefined && !isBroken) game.act(action);
+    publish();
+  });
+  report({ type: 'controlled' });
+}
+
 onCommand = (command): void => {
   if (command.type === 'reload') void reload(command.code);
   else if (command.type === 'input') guarded(() => take(command.input, command.time));
+  else if (command.type === 'control') control(command);
+  else if (command.type === 'saved') Object.assign(game.saved, command.saved);
   else if (command.type === 'follow') following = game.follow(command.room, command.rig);
   else if (command.isPaused !== isPaused)
     guarded(() => {

@@ -9,10 +9,12 @@ import type { Rig } from '../../../shared/rig/rig.js';
 import type { Room } from '../../../shared/room/room.js';
 import { ControllerSeats } from './controller-seats.js';
 import type { Experience } from './experience.js';
-import { GameHost, type GameListener, type GameStart } from './game-host.js';
+import { type ControlChange, GameHost, type GameListener, type GameStart } from './game-host.js';
+import type { GameMemory } from './game-memory.js';
 
-interface Run extends Omit<GameStart, 'code'> {
+interface Run extends Omit<GameStart, 'code' | 'kept'> {
   experience: Experience;
+  memory: GameMemory;
 }
 
 /** The game that the feed shows. One that fails stays on show, frozen, until it is reloaded or stopped. */
@@ -26,7 +28,7 @@ export class RunningGame {
 
   constructor(
     private readonly feed: Feed,
-    private readonly listener: Omit<GameListener, 'onReady'>,
+    private readonly listener: Pick<GameListener, 'onFault' | 'onArranged'>,
   ) {}
 
   get ticks(): number {
@@ -50,11 +52,11 @@ export class RunningGame {
   }
 
   /** Settles with the first tick, or the fault that prevents it. */
-  async start(experience: Experience, venue: Venue, seed: number): Promise<void> {
+  async start(experience: Experience, venue: Venue, seed: number, memory: GameMemory): Promise<void> {
     if (this.host?.hasPublished) this.outgoing = this.host;
     else void this.host?.stop();
     this.isPaused = false;
-    this.run = { experience, venue, seed };
+    this.run = { experience, venue, seed, memory };
     if (!this.outgoing) this.stage();
     await this.launch(this.run);
   }
@@ -67,8 +69,8 @@ export class RunningGame {
     else {
       // Its process is gone, so it carries on from what the pages were last told.
       const { state, entities } = this.feed.game.snapshot();
-      const saved = host.hasPublished ? { time: host.ticks / TICKS_PER_SECOND, state, entities } : host.saved;
-      await this.launch({ ...run, experience, saved });
+      const resumed = host.hasPublished ? { time: host.ticks / TICKS_PER_SECOND, state, entities } : host.resumed;
+      await this.launch({ ...run, experience, resumed });
     }
     run.experience = experience;
     if (this.run === run) this.stage();
@@ -92,6 +94,11 @@ export class RunningGame {
   /** `time` is when the sensor saw it. */
   input(input: GameInput, time = clock.now()): void {
     (this.outgoing ?? this.host)?.input(input, time);
+  }
+
+  /** Settles when the game that has this memory has taken the change, or with false if it is not running. */
+  async control(memory: GameMemory, change: ControlChange): Promise<boolean> {
+    return this.run?.memory === memory && this.host ? this.host.control(change) : false;
   }
 
   async stop(): Promise<void> {
@@ -123,9 +130,15 @@ export class RunningGame {
     this.seats.repeat();
   }
 
-  private launch({ experience, ...start }: Run): Promise<void> {
-    const host: GameHost = new GameHost({ code: experience, ...start }, this.feed, {
+  private launch({ experience, memory, ...start }: Run): Promise<void> {
+    const host: GameHost = new GameHost({ code: experience, kept: memory.kept, ...start }, this.feed, {
       onArranged: this.listener.onArranged,
+      onDeclared: (declaration) => memory.declare(declaration),
+      onSaved: (saved) => {
+        memory.keep({ saved });
+        // A game that is being restarted plays on meanwhile, and what it saves then must not be lost.
+        if (this.host !== host && this.run?.memory === memory) this.host?.replaceSaved(saved);
+      },
       onReady: () => this.takeOver(),
       onFault: (fault) => {
         if (this.host !== host) return;

@@ -13,10 +13,15 @@ import { Turns } from '../../turns.js';
 import type { Peer } from '../http/policy.js';
 
 const MAX_UNITS = 256;
+/** The roles whose one token is shared as a link. */
+export const LINK_ROLES = ['console', 'staff', 'player'] as const;
+export type LinkRole = (typeof LINK_ROLES)[number];
 
 const keysSchema = z.object({
   console: tokenSchema,
   player: tokenSchema,
+  /** A site from an earlier release gets one when its master next starts. */
+  staff: tokenSchema.optional(),
   /** A unit's token is kept only as its hash, which is null once it is revoked. */
   units: z.array(z.object({ name: nameSchema, sha256: z.string().nullable() })).max(MAX_UNITS),
   /** Where the master last listened, for `roomlight link`. */
@@ -51,7 +56,7 @@ export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
     super();
   }
 
-  /** Makes the console's and the players' tokens at the first start. If they cannot be saved, they last for this run. */
+  /** Makes the links' tokens at the first start. If they cannot be saved, they last for this run. */
   static async open(site: Site, onUnsaved: (error: unknown) => void, setAside?: SetAside): Promise<Keyring> {
     const hadFile = existsSync(keysPath(site));
     const loss =
@@ -60,15 +65,17 @@ export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
     const fresh = { console: newToken(), player: newToken(), units: [], addresses: [], fingerprint: null };
     const rescued = hadFile &&
       !stored && { ...(await readStored(sparePath(site), KEYS_FORMAT).catch(() => fresh)), isClosedToNewUnits: true };
-    const keyring = new Keyring(site, stored ?? (rescued || fresh));
-    if (!stored || (setAside && !existsSync(sparePath(site)))) await keyring.update(() => ({})).catch(onUnsaved);
+    const keyring = new Keyring(site, { staff: newToken(), ...(stored ?? (rescued || fresh)) });
+    if (!stored || (setAside && !(stored.staff && existsSync(sparePath(site)))))
+      await keyring.update(() => ({})).catch(onUnsaved);
     return keyring;
   }
 
   /** Compares hashes, so that the time it takes says nothing of a token. */
   ownerOf(token: string): Peer | null {
     const hash = hashOf(token);
-    for (const role of ['console', 'player'] as const) if (hashOf(this.keys[role]) === hash) return { role };
+    const role = LINK_ROLES.find((each) => this.keys[each] && hashOf(this.keys[each]) === hash);
+    if (role) return { role };
     const unit = this.keys.units.find(({ sha256 }) => sha256 === hash);
     return unit ? { role: 'unit', name: unit.name } : null;
   }
@@ -101,7 +108,7 @@ export class Keyring extends EventEmitter<{ withdrawn: [Peer] }> {
     await this.setUnit(name, null);
   }
 
-  async renew(role: 'console' | 'player'): Promise<void> {
+  async renew(role: LinkRole): Promise<void> {
     await this.update(() => ({ [role]: newToken() }));
     this.emit('withdrawn', { role });
   }

@@ -54,11 +54,11 @@ export class Desk {
     const { master } = this;
     const { show, runner } = master;
     const { room, rig } = master.model;
-    const { mode, error, alerts, progress } = master.status;
+    const { mode, error, alerts, progress, schedule, projectors } = master.status;
     const kind = !runner.current || runner.current.kind === 'identify' ? 'scan' : runner.current.kind;
     return {
       version: packageVersion(),
-      revision: this.revision.of(this.changes, room, rig, master.jobs.failure, this.aim),
+      revision: this.revision.of(this.changes, room, rig, master.jobs.failure, master.selfCheck.last, this.aim),
       modelRevision: room || rig ? this.modelRevision.of(room, rig) : null,
       hasRig: rig !== null && rig.projectors.length > 0,
       hasRoom: room !== null,
@@ -69,10 +69,13 @@ export class Desk {
       units: this.units.overview,
       game: {
         experience: show.chosenName,
+        title: master.library.current(show.chosenName)?.declaration.title,
         state: GAME_STATES[room && show.isWanted ? show.state : 'stopped'],
         tool: show.tool?.experience.name ?? null,
       },
       output: master.feed.output,
+      schedule,
+      projectors,
       stepsDone: this.settings.now.stepsDone,
       undo: this.edits.last,
     };

@@ -10,7 +10,7 @@ import type { Desk } from './desk.js';
 type Files = Record<string, string | Uint8Array>;
 
 /** Files are taken by name, so nothing new in a site leaks by default. */
-const SITE_FILES = ['rig.json', 'report.json', 'report.html', 'settings.json'];
+const SITE_FILES = ['rig.json', 'report.json', 'report.html', 'settings.json', 'schedule.json'];
 /** Its colours come from the cameras. */
 const ROOM_FILE = 'room.json';
 

@@ -3,7 +3,7 @@ import type { Hello, Status, Upstream } from '../../../shared/protocol/messages.
 import { isLoopback } from '../../../shared/protocol/origin.js';
 import { TokenError } from './http-error.js';
 
-export type Role = 'console' | 'unit' | 'player' | 'stranger';
+export type Role = 'console' | 'staff' | 'unit' | 'player' | 'stranger';
 
 export interface Peer {
   role: Role;
@@ -22,6 +22,12 @@ const FOR_MEMBERS = [...FOR_ANYONE, /^GET \/(ws|api\/session)$/];
 /** All that each role may ask for. Whatever is not listed here is the console's alone. */
 const ALLOWED: Record<Exclude<Role, 'console'>, RegExp[]> = {
   stranger: FOR_ANYONE,
+  staff: [
+    ...FOR_ANYONE,
+    /^GET \/(staff|app\/(staff|chunk-\w+)\.(js|css))$/,
+    /^GET \/api\/(session|staff|controls|output|experiences|experiences\/picture)$/,
+    /^POST \/api\/(play|stop|controls|controls\/file|output)$/,
+  ],
   player: [...FOR_MEMBERS, /^GET \/app\/(controller\.html|[\w-]+\.(js|css))$/],
   unit: [...FOR_MEMBERS, /^GET \/(app|experience)\//, /^GET \/simulator$/],
 };
@@ -44,7 +50,7 @@ export function mayRequest({ role }: Peer, method: string, path: string): boolea
 export function refusalFor({ role }: Peer): TokenError {
   return role === 'stranger'
     ? new TokenError(401, 'This needs a valid token. On the master’s computer, "roomlight link" shows the console’s.')
-    : new TokenError(403, `This needs the console’s token, not a ${role}’s.`);
+    : new TokenError(403, `This needs the console’s token, not ${role === 'staff' ? 'the staff' : `a ${role}`}’s.`);
 }
 
 /** Throws unless the peer is who its hello says. */

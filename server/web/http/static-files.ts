@@ -1,12 +1,18 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
 import { builtPath } from '../../package-paths.js';
 import type { Experience } from '../../show/game/experience.js';
 
+/** A file that is streamed from the disk. */
+export interface FileBody {
+  path: string;
+  size: number;
+}
+
 export interface Reply {
   status: number;
   type: string;
-  body: string | Uint8Array;
+  body: string | Uint8Array | FileBody;
   headers?: Record<string, string>;
 }
 
@@ -21,6 +27,13 @@ const CONTENT_TYPES: Record<string, string> = {
   '.webp': 'image/webp',
   '.svg': 'image/svg+xml',
   '.glb': 'model/gltf-binary',
+  '.wasm': 'application/wasm',
+  '.mp4': 'video/mp4',
+  '.webm': 'video/webm',
+  '.mp3': 'audio/mpeg',
+  '.m4a': 'audio/mp4',
+  '.ogg': 'audio/ogg',
+  '.wav': 'audio/wav',
 };
 
 export const jsonReply = (value: unknown, status = 200): Reply => ({
@@ -46,16 +59,18 @@ export const downloadReply = (name: string, body: Reply['body']): Reply => ({
   headers: { 'content-disposition': `attachment; filename="${name}"`, 'cache-control': 'no-store' },
 });
 
+/** Null for anything that is not a file. */
+export async function fileReply(path: string): Promise<Reply | null> {
+  const found = await stat(path).catch(() => null);
+  const type = CONTENT_TYPES[extname(path).toLowerCase()] ?? 'application/octet-stream';
+  return found?.isFile() ? { status: 200, type, body: { path, size: found.size } } : null;
+}
+
 /** Null for anything that is not a file inside `folder`, also by way of a link. */
-async function fileIn(folder: string, encodedPath: string): Promise<Reply | null> {
+export async function fileIn(folder: string, encodedPath: string): Promise<Reply | null> {
   try {
     const path = await realpath(join(folder, decodeURIComponent(encodedPath)));
-    if (!path.startsWith((await realpath(folder)) + sep)) return null;
-    return {
-      status: 200,
-      type: CONTENT_TYPES[extname(path).toLowerCase()] ?? 'application/octet-stream',
-      body: await readFile(path),
-    };
+    return path.startsWith((await realpath(folder)) + sep) ? await fileReply(path) : null;
   } catch {
     return null;
   }

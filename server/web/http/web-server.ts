@@ -5,17 +5,11 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { exitStatusOf, InputError, messageOf } from '../../../shared/errors.js';
 import { isLoopback, originRefusal } from '../../../shared/protocol/origin.js';
 import { refuse } from '../../../shared/protocol/wire.js';
+import { Allowance } from '../../allowance.js';
+import { bodyOf, sendFile, skipRest } from './bodies.js';
 import { endWhenSilent } from './heartbeat.js';
 import { HttpError, TokenError } from './http-error.js';
-import {
-  Allowance,
-  MAX_BODY_BYTES,
-  REQUEST_TIMEOUT_MS,
-  RequestLimiter,
-  SILENT_SECONDS,
-  SOCKET_LIMITS,
-  UPLOADS,
-} from './limits.js';
+import { REQUEST_TIMEOUT_MS, RequestLimiter, SILENT_SECONDS, SOCKET_LIMITS, STREAMED_UPLOADS } from './limits.js';
 import { type ListenOptions, listen } from './listener.js';
 import { isLocalRequest, LOCAL_PEER, mayRequest, type Peer, refusalFor, STRANGER } from './policy.js';
 import { jsonReply, type Reply, staticFile } from './static-files.js';
@@ -24,7 +18,7 @@ export interface WebRequest {
   method: string;
   path: string;
   query: URLSearchParams;
-  /** The JSON body of a POST, or the bytes of an upload. */
+  /** The JSON body of a POST, the bytes of a file to import, or an `Upload`. */
   body: unknown;
   peer: Peer;
   /** The address at which the peer reached this server. */
@@ -89,9 +83,11 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
       if (!URL.canParse(asked)) throw new InputError('The Host header is not an address.');
       const origin = publicUrls.find((url) => url.host === request.headers.host) ?? new URL(asked);
       const path = pathOf(request);
-      const body = await (UPLOADS.paths.includes(path) ? readBytes(request, UPLOADS.bytes) : readJson(request));
+      const body = await bodyOf(request, path);
       const query = new URLSearchParams(request.url?.slice(path.length));
-      const answer = await respond({ method: methodOf(request), path, query, body, peer, origin });
+      const answer = await respond({ method: methodOf(request), path, query, body, peer, origin }).finally(() =>
+        skipRest(request),
+      );
       return answer ?? jsonReply({ error: 'Not found.' }, 404);
     } catch (error) {
       const refusal = errorReply(error);
@@ -101,12 +97,18 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
   };
 
   const http = createServer(
-    { requestTimeout: UPLOADS.timeoutMs, headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 5000 },
+    {
+      requestTimeout: STREAMED_UPLOADS.timeoutMs,
+      headersTimeout: REQUEST_TIMEOUT_MS,
+      connectionsCheckingInterval: 5000,
+    },
     async (request, response) => {
       const { status, type, body, headers } = await reply(request);
       // The rest of a refused body is not worth reading.
       const closing = status >= 400 && !request.complete && { connection: 'close' };
-      response.writeHead(status, { ...HEADERS, 'content-type': type, ...closing, ...headers }).end(body);
+      const head = { ...HEADERS, 'content-type': type, ...closing, ...headers };
+      if (typeof body === 'string' || body instanceof Uint8Array) response.writeHead(status, head).end(body);
+      else sendFile(request, response, status, head, body);
     },
   );
   http.on('upgrade', (request, socket, head) => {
@@ -149,28 +151,7 @@ function errorReply(error: unknown): Reply {
 
 function refuseUpgrade(socket: Duplex, { status, type, body }: Reply): void {
   const head = [`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, 'connection: close', `content-type: ${type}`];
-  socket.end([...head, `content-length: ${Buffer.byteLength(body)}`, '', body].join('\r\n'), () => socket.destroy());
-}
-
-async function readBytes(request: IncomingMessage, limit: number): Promise<Buffer> {
-  const tooLarge = (): HttpError => new HttpError(413, `A request's body may have at most ${limit} bytes.`);
-  if (Number(request.headers['content-length']) > limit) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    if (size > limit) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-async function readJson(request: IncomingMessage): Promise<unknown> {
-  const timer = setTimeout(() => request.destroy(), REQUEST_TIMEOUT_MS);
-  const bytes = await readBytes(request, MAX_BODY_BYTES).finally(() => clearTimeout(timer));
-  try {
-    return bytes.length === 0 ? {} : JSON.parse(bytes.toString());
-  } catch (error) {
-    throw new InputError(`The request's body is not JSON: ${messageOf(error)}`);
-  }
+  socket.end([...head, `content-length: ${Buffer.byteLength(body as string)}`, '', body].join('\r\n'), () =>
+    socket.destroy(),
+  );
 }

@@ -6,12 +6,13 @@ import { OUTAGES } from '../../../shared/protocol/overview.js';
 import { pairingRequestSchema } from '../../../shared/protocol/pairing.js';
 import type { Access } from '../access/access.js';
 import { signInLink } from '../access/addresses.js';
+import { LINK_ROLES } from '../access/keyring.js';
 import { CODE_SECONDS } from '../access/pairing.js';
 import { HttpError } from '../http/http-error.js';
 import { jsonReply, type Reply, staticFile } from '../http/static-files.js';
 import { parseBody, type Routes } from './routes.js';
 
-const HOME_PAGES = { console: '/', player: '/app/controller.html' };
+const HOME_PAGES = { console: '/', staff: '/staff', player: '/app/controller.html' };
 
 const secretReply = (value: unknown, headers: Reply['headers'] = {}): Reply => ({
   ...jsonReply(value),
@@ -26,6 +27,7 @@ export function accessRoutes(access: Access): Routes {
   const summary = (origin: URL): Reply => {
     const address = addressFor(origin);
     const playerLink = signInLink(address, keyring.keys.player);
+    const staffLink = signInLink(address, keyring.keys.staff ?? '');
     return secretReply({
       address,
       addresses: access.addresses,
@@ -34,6 +36,8 @@ export function accessRoutes(access: Access): Routes {
       units: keyring.pairedUnits,
       playerLink,
       playerQrSvg: renderSVG(playerLink, { border: 2 }),
+      staffLink,
+      staffQrSvg: renderSVG(staffLink, { border: 2 }),
     });
   };
 
@@ -49,7 +53,7 @@ export function accessRoutes(access: Access): Routes {
     async 'POST /api/session'(_master, body, { origin }) {
       const { token } = parseBody(z.object({ token: z.string() }), body);
       const role = keyring.ownerOf(token)?.role;
-      if (role !== 'console' && role !== 'player')
+      if (role !== 'console' && role !== 'staff' && role !== 'player')
         throw new HttpError(401, 'This link is not valid, or has been replaced. Ask for a new one.');
       return secretReply({ role, home: HOME_PAGES[role] }, { 'set-cookie': access.cookieFor(token, origin) });
     },
@@ -74,7 +78,7 @@ export function accessRoutes(access: Access): Routes {
       return summary(origin);
     },
     async 'POST /api/access/renew'(_master, body, { origin }) {
-      const { role } = parseBody(z.object({ role: z.enum(['console', 'player']) }), body);
+      const { role } = parseBody(z.object({ role: z.enum(LINK_ROLES) }), body);
       await keyring.renew(role);
       log.info(`The ${role} token was replaced.`);
       return summary(origin);

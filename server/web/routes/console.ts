@@ -3,9 +3,11 @@ import { outputSchema } from '../../../shared/protocol/messages.js';
 import { JUDGED_STEPS } from '../../../shared/protocol/overview.js';
 import type { Desk } from '../console/desk.js';
 import { supportBundle } from '../console/support-bundle.js';
+import { refusalFor } from '../http/policy.js';
 import { downloadReply, jsonReply } from '../http/static-files.js';
 import { parseBody, type Routes } from './routes.js';
 
+const STAFF_OUTPUT = ['volume', 'blackout'];
 const stepSchema = z.object({ step: z.enum(JUDGED_STEPS), done: z.boolean().default(true) });
 const bundleSchema = z.object({ images: z.stringbool().default(false) });
 
@@ -18,8 +20,11 @@ export function consoleRoutes(desk: Desk): Routes {
       return jsonReply({ stepsDone: desk.settings.now.stepsDone });
     },
     'GET /api/output': async ({ feed }) => jsonReply(feed.output),
-    async 'POST /api/output'({ feed }, body) {
-      await desk.setOutput(parseBody(outputSchema.partial().strict(), body));
+    async 'POST /api/output'({ feed }, body, { peer }) {
+      const change = parseBody(outputSchema.partial().strict(), body);
+      if (peer.role === 'staff' && Object.keys(change).some((field) => !STAFF_OUTPUT.includes(field)))
+        throw refusalFor(peer);
+      await desk.setOutput(change);
       return jsonReply(feed.output);
     },
     async 'GET /api/support'(_master, _body, { query }) {

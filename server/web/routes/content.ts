@@ -1,11 +1,9 @@
 import { readdirSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
 import type { LayoutItem } from '../../../shared/mapping/layout/items.js';
 import { PACKAGE_ROOT } from '../../package-paths.js';
-import { picturePath, SUMMARIES } from '../../show/game/catalogue.js';
 import { parseLayoutText, readLayoutFile } from '../../show/layout/layout-file.js';
 import { jsonReply } from '../http/static-files.js';
 import { parseBody, type Routes } from './routes.js';
@@ -40,12 +38,6 @@ async function itemsOf({ file, example }: z.infer<typeof proposal>): Promise<Lay
 }
 
 export const CONTENT_ROUTES: Routes = {
-  'GET /api/experiences': async () => jsonReply({ experiences: Object.keys(SUMMARIES), summaries: SUMMARIES }),
-  async 'GET /api/experiences/picture'(_master, _body, { query }) {
-    const name = query.get('name') ?? '';
-    const body = Object.hasOwn(SUMMARIES, name) && (await readFile(picturePath(name)).catch(() => null));
-    return body ? { status: 200, type: 'image/jpeg', body } : jsonReply({ error: 'It has no picture.' }, 404);
-  },
   'GET /api/layout': async (master) => jsonReply(await master.layouts.edit()),
   'GET /api/layout/examples': async () => jsonReply({ examples: exampleNames() }),
   async 'POST /api/layout/propose'(master, body) {

@@ -1,7 +1,11 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ControlsReport, Offer } from '../../../../shared/protocol/library.js';
 import type { Output } from '../../../../shared/protocol/messages.js';
-import { withQuery } from '../api.js';
-import { useAnswer } from '../hooks.js';
+import { Actions, SettingFields } from '../../controls/game-controls.js';
+import { get, withQuery } from '../api.js';
+import { useAnswer, useRepeat } from '../hooks.js';
+import { LinkCard } from '../library/link-card.js';
 import { model, overview, post } from '../state.js';
 import { Button, NextLink } from '../ui/button.js';
 import { ask } from '../ui/dialog.js';
@@ -11,6 +15,7 @@ import { Callout, Card, Empty, Screen } from '../ui/parts.js';
 import { percent, sentenceCase } from '../words.js';
 
 const TITLE = 'Play';
+const CONTROLS_POLL_MS = 1000;
 const STATE_WORDS = { playing: 'Now playing', paused: 'Paused', stopped: 'Stopped' };
 
 const play = (experience: string): Promise<unknown> => post('play', { experience });
@@ -31,7 +36,7 @@ function playFolder(): void {
 
 export function PlayScreen(): VNode {
   const { hasRoom, stepsDone, game } = overview();
-  const { answer } = useAnswer<{ experiences: string[]; summaries: Record<string, string> }>('experiences');
+  const { answer } = useAnswer<{ offers: Offer[] }>('experiences');
   if (!hasRoom)
     return (
       <Screen title={TITLE} lead="Games fit themselves to the room that calibration finds.">
@@ -56,6 +61,7 @@ export function PlayScreen(): VNode {
       <div class="split flowing">
         <div class="stack">
           <NowPlaying />
+          <GameControls />
           <Card
             title="Experiences"
             aside={
@@ -65,18 +71,18 @@ export function PlayScreen(): VNode {
             }
           >
             <ul class="list games">
-              {answer?.experiences.map((name) => {
+              {answer?.offers.map(({ name, title = sentenceCase(name), summary, picture }) => {
                 const isOn = name === game.experience && game.state !== 'stopped';
                 return (
                   <li key={name}>
-                    <i style={{ backgroundImage: `url("/api/${withQuery('experiences/picture', { name })}")` }} />
+                    <i style={{ backgroundImage: `url("${picture}")` }} />
                     <span>
-                      {sentenceCase(name)}
-                      <small>{answer.summaries[name]}</small>
+                      {title}
+                      <small>{summary}</small>
                     </span>
                     <Button
                       icon={isOn ? 'again' : 'play'}
-                      label={`${isOn ? 'Restart' : 'Play'} ${sentenceCase(name)}`}
+                      label={`${isOn ? 'Restart' : 'Play'} ${title}`}
                       onPress={() => play(name)}
                     >
                       {isOn ? 'Restart' : 'Play'}
@@ -89,7 +95,7 @@ export function PlayScreen(): VNode {
         </div>
         <div class="side">
           <LightAndSound />
-          <Phones />
+          <LinkCard holder="player" />
         </div>
       </div>
     </Screen>
@@ -97,7 +103,7 @@ export function PlayScreen(): VNode {
 }
 
 function NowPlaying(): VNode {
-  const { experience, state, tool } = overview().game;
+  const { experience, title, state, tool } = overview().game;
   const isRunning = state !== 'stopped' && !tool;
   const go = (): Promise<unknown> => (isRunning ? post('pause', { on: state === 'playing' }) : post('play'));
   const isPlaying = isRunning && state === 'playing';
@@ -106,7 +112,7 @@ function NowPlaying(): VNode {
       <Icon name={isPlaying ? 'play' : isRunning ? 'pause' : 'stop'} />
       <div>
         <p>{tool ? `Waiting for the ${tool.replaceAll('-', ' ')}` : STATE_WORDS[state]}</p>
-        <h2>{sentenceCase(experience)}</h2>
+        <h2>{title ?? sentenceCase(experience)}</h2>
       </div>
       <div class="row">
         <Button icon={isPlaying ? 'pause' : 'play'} look={isPlaying ? undefined : 'primary'} onPress={go}>
@@ -149,41 +155,23 @@ function LightAndSound(): VNode {
   );
 }
 
-function Phones(): VNode {
-  const { answer } = useAnswer<{ isOnNetwork: boolean; playerQrSvg: string }>('access');
-  const renew = (): void =>
-    ask({
-      title: 'Replace the players’ code?',
-      body: <p>Every phone that has used the present one is cut off, and must scan again.</p>,
-      action: 'Replace',
-      isDangerous: true,
-      onConfirm: () => post('access/renew', { role: 'player' }),
-    });
+function GameControls(): VNode | null {
+  const { game } = overview();
+  // The schedule and cues change these too, and make no revision.
+  const [controls, setControls] = useState<ControlsReport | null>(null);
+  useRepeat(CONTROLS_POLL_MS, async () => setControls(await get('controls')));
+  const send = async (body: object, path = 'controls'): Promise<void> => setControls(await post(path, body));
+  if (controls?.experience !== game.experience || controls.actions.length + Object.keys(controls.settings).length === 0)
+    return null;
   return (
-    <Card title="A phone as a controller">
-      {answer?.isOnNetwork ? (
-        <div class="qr">
-          <img
-            src={`data:image/svg+xml,${encodeURIComponent(answer.playerQrSvg)}`}
-            alt="QR code of the players’ link"
-          />
-          <p class="muted">Scan it on the room’s network. It gives a controller, and no cameras or settings.</p>
-        </div>
-      ) : (
-        <p class="muted">
-          Phones cannot reach this master. Start it with <code>--host 0.0.0.0</code>, and their QR code appears here.
-        </p>
-      )}
-      <div class="pairs">
-        <a class="button" href="/app/controller.html" target="_blank" rel="noopener">
-          Open here
-        </a>
-        {answer?.isOnNetwork && (
-          <Button needs="master" onPress={renew}>
-            New code
-          </Button>
-        )}
-      </div>
+    <Card title="Its controls">
+      <Actions controls={controls} send={send} isRunning={game.state !== 'stopped' && !game.tool} />
+      <SettingFields
+        key={controls.experience}
+        controls={controls}
+        send={send}
+        upload={(setting, file) => send(file, withQuery('controls/file', { setting, name: file.name }))}
+      />
     </Card>
   );
 }

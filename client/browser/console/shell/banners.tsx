@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Overview } from '../../../../shared/protocol/overview.js';
 import type { Problem } from '../../../../shared/rig/report.js';
-import { calibrate, rescan } from '../jobs.js';
+import { calibrate, rescan, runJob } from '../jobs.js';
 import { connection, overview, post, reports, titleOf, unitOf } from '../state.js';
 import { outOfAction } from '../troubles.js';
 import { Button } from '../ui/button.js';
@@ -13,7 +13,16 @@ import { JOB_WORDS } from './top-bar.js';
 
 const ALERTS_SHOWN = 2;
 /** Alerts that no one button mends. */
-const TOLD = ['displays-swapped', 'device-missing', 'file-damaged', 'game-restarted', 'site-damaged'];
+const TOLD = [
+  'displays-swapped',
+  'device-missing',
+  'file-damaged',
+  'game-restarted',
+  'site-damaged',
+  'unit-mended',
+  'not-saved',
+  'surface-unknown',
+];
 
 /** What matters on every screen: a lost master, a job under way, and whatever needs mending. */
 export function Banners({ screen }: { screen: ScreenId }): VNode {
@@ -25,7 +34,9 @@ export function Banners({ screen }: { screen: ScreenId }): VNode {
   const isInReport = reports.value.failed?.problems.some(({ message }) => message === error);
   const idle = screen === 'connect' ? [] : [...new Set(outOfAction().map(({ name }) => titleOf(name)))];
   // Faults of devices are on their units' cards.
-  const shown = job ? [] : alerts.filter(({ code }) => code in MENDS || TOLD.includes(code));
+  const shown = job
+    ? []
+    : alerts.filter(({ code }) => code in MENDS || TOLD.includes(code) || code.startsWith('pjlink-'));
   const isAlert = shown.some(({ message }) => message === error);
   return (
     <section class="banners" aria-label="Alerts">
@@ -102,6 +113,13 @@ const rescanButton = (): VNode => (
 const MENDS: Record<string, (alert: Problem) => VNode> = {
   'unit-bumped': recalibrate,
   'display-changed': recalibrate,
+  'projector-shifted': recalibrate,
+  'projector-dark': () => <Button onPress={() => runJob('self-check')}>Check again</Button>,
+  'schedule-failed': () => (
+    <a class="button" href="#schedule">
+      See the schedule
+    </a>
+  ),
   'furniture-moved': rescanButton,
   'room-mismatch': () => (
     <div class="row">

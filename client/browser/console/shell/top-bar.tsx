@@ -7,6 +7,7 @@ import { sentenceCase } from '../words.js';
 export const JOB_WORDS = {
   aim: 'Checking the aim',
   calibrate: 'Calibrating',
+  check: 'Checking the projectors',
   scan: 'Scanning the room',
   import: 'Importing',
   level: 'Levelling the room',
@@ -20,7 +21,7 @@ function activity(): [IconName, string] {
   if (game.tool) return ['grid', `Showing the ${game.tool.replaceAll('-', ' ')}`];
   if (!hasRoom) return ['unit', 'Setting up'];
   if (game.state === 'stopped') return ['stop', 'Stopped'];
-  const name = sentenceCase(game.experience);
+  const name = game.title ?? sentenceCase(game.experience);
   return game.state === 'paused' ? ['pause', `Paused: ${name}`] : ['play', `Playing ${name}`];
 }
 
