@@ -50,4 +50,4 @@ class Kinect2 extends EventEmitter {
   close() {
     return new Promise(() => {});
   }
-};
+}
