@@ -17,7 +17,7 @@ export interface Entity<Kind extends string = string, Data = object> {
   quaternion: Quaternion;
   /** In m/s. Physics reads and writes it, and walking writes it. It moves no other entity. */
   velocity: Vec3;
-  /** How near a hit must land, and how much room it keeps from new spots. */
+  /** How near a hit must land, and how much room it keeps from new spots and from its limits when it walks. */
   radius: number;
   /** Plain data, which the view sees too. */
   data: Data;
@@ -182,7 +182,7 @@ export interface Game<State, K extends Kinds, S extends Settings = Record<never,
   playersIn(entity: Entity): readonly PlayerBody[];
   /**
    * Takes one tick's step straight ahead over floor, walls and furniture, upright to the surface. A negative speed backs
-   * up. False if its limits or the rim of the scan stopped it.
+   * up. False if the rim of the scan stopped it, or a limit that any of its radius would cross.
    */
   walk(entity: Entity, options?: WalkOptions): boolean;
   /** Takes one tick's step along a short way to a target, which may move. */

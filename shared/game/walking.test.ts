@@ -6,6 +6,7 @@ import { boxAround } from '../geometry/mesh.js';
 import { boxRoom } from '../room/box-room.js';
 import { SAMPLE_ROOM_NAMES, sampleRoom } from '../room/samples.js';
 import { GameRuntime } from './runtime.js';
+import { sampleVenue } from './testing.js';
 
 const play = (room, definition = {}) =>
   new GameRuntime(defineGame({ state: {}, kinds: { bug: {} }, ...definition }), { room, rig: null, seed: 1 });
@@ -147,8 +148,52 @@ test.each([{}, { on: 'wall' }])(
     const game = play(
       withTags(boxRoom([4, 2.5, 4]), [{ name: 'fragile', centre: [0, 0, 0], size: [1, 1, 1], yaw: 0 }]),
     );
-    const bugs = [-1, -0.52, 0].map((z) => game.spawn('bug', { position: [0, 0, z] }));
+    const bugs = [-1, -0.52, 0].map((z) => game.spawn('bug', { position: [0, 0, z], radius: 0.05 }));
     run(game, 1, () => bugs.map((bug) => game.walk(bug, { ...limits, speed: 1 })));
     expect(bugs.map(({ position }) => position[2])).toEqual([-0.55, -0.52, 1].map((z) => expect.closeTo(z, 1)));
   },
 );
+
+describe('a wide walker', () => {
+  test.each([0.2, 0.6])('stops its radius of %d m from a wall, a fragile place and the edge of a table', (radius) => {
+    const tags = [{ name: 'fragile', centre: [0, 0, 2], size: [1, 1, 1], yaw: 0 }];
+    const [game, hall] = [play(withTags(boxRoom([6, 2.5, 5]), tags)), play(sampleRoom('pillared-hall'))];
+    const [toWall, toTag] = [2, 0].map((x) => game.spawn('bug', { position: [x, 0, 0], radius }));
+    const onTable = hall.spawn('bug', { position: [5, 0.74, 0], radius: radius / 2 });
+    run(game, 3, () => [game.walk(toWall, { on: 'floor', speed: 1 }), game.walk(toTag, { speed: 1 })]);
+    run(hall, 3, () => hall.walk(onTable, { on: 'table', speed: 1 }));
+    expect([toWall, toTag, onTable].map(({ position }) => position[2])).toEqual(
+      [2.5 - radius, 1.5 - radius, 1.2 - radius / 2].map((z) => expect.closeTo(z - 0.01, 1.6)),
+    );
+  });
+
+  test('wanders, steers and finds its way with all of its disc clear of the furniture, and in the light', () => {
+    const game = new GameRuntime(defineGame({ state: {}, kinds: { bug: {} } }), {
+      ...sampleVenue('pillared-hall'),
+      seed: 1,
+    });
+    const radius = 0.5;
+    const bugs = [0, 1, 2].map(() => game.spawn('bug', game.room.findSpot({ on: 'floor', radius })));
+    const ways = Array.from({ length: 24 }, (_, i) => [Math.cos(i * 0.26), 0, Math.sin(i * 0.26)]);
+    let [goal, arrivals, nearest, dark] = [null, 0, 1, 0];
+    run(game, 20, () => {
+      const limits = { on: 'floor', speed: 3 };
+      if (!game.walk(bugs[0], { ...limits, lit: true })) game.turn(bugs[0], 2);
+      game.steer(bugs[1], [Math.cos(game.time), Math.sin(game.time)], limits);
+      goal ??= game.room.findSpot({ on: 'floor', radius: 0.05 });
+      const progress = game.walkTo(bugs[2], goal, limits);
+      if (progress === 'arrived') arrivals++;
+      if (progress !== 'walking') goal = null;
+      if (!game.every(0.1)) return;
+      for (const { position } of bugs)
+        for (const way of ways)
+          nearest = Math.min(nearest, game.room.raycast(vec.add(position, [0, 0.02, 0]), way)?.distance ?? 1);
+      dark += ways.filter(
+        (way) => !game.room.whatIsAt(vec.add(bugs[0].position, vec.scale(way, 0.6 * radius))).lit,
+      ).length;
+    });
+    expect(nearest).toBeGreaterThan(radius - 0.03);
+    expect(nearest).toBeLessThan(radius + 0.05);
+    expect([arrivals > 3, dark]).toEqual([true, 0]);
+  });
+});

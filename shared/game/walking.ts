@@ -58,7 +58,7 @@ export class Walking {
     const gait = this.gaitOf(entity);
     if (!gait) return false;
     gait.journey = null;
-    const isClear = gait.walker.advance(this.strideOf(options), options);
+    const isClear = gait.walker.advance(this.strideOf(options), options, entity.radius);
     this.write(entity, gait);
     return isClear;
   }
@@ -97,14 +97,14 @@ export class Walking {
     }
     gait.journey = null;
     gait.steered = { angle, at: time };
-    const isClear = slide(walker, tilt * this.strideOf(options), options);
+    const isClear = slide(walker, tilt * this.strideOf(options), options, entity.radius);
     this.write(entity, gait);
     return isClear;
   }
 
   walkTo(entity: Entity, target: Target, options: WalkOptions): Progress {
     const gait = this.gaitOf(entity);
-    const journey = gait && this.journeyOf(gait, target, options);
+    const journey = gait && this.journeyOf(gait, target, options, entity.radius);
     if (!journey) return 'blocked';
     journey.route ??= journey.search.next().value ?? null;
     if (!journey.route) return 'walking';
@@ -161,7 +161,7 @@ export class Walking {
     return gait;
   }
 
-  private journeyOf(gait: Gait, target: Target, limits: WalkLimits): Journey | null {
+  private journeyOf(gait: Gait, target: Target, limits: WalkLimits, radius: number): Journey | null {
     const { journey, walker } = gait;
     const { time } = this.clock;
     const point = scratch.vector.fromArray(pointOf(target));
@@ -176,7 +176,7 @@ export class Walking {
     gait.journey = goal && {
       target: planned,
       plannedAt: time,
-      search: this.space.paths.search(walker, goal, limits),
+      search: this.space.paths.search(walker, goal, limits, radius),
       route: null,
     };
     return gait.journey;
@@ -212,11 +212,11 @@ function unfolded({ centre, contact: { out } }: Walker, to: Waypoint): Vector3 {
 }
 
 /** Advances, or else goes as far along the obstacle as the heading has a share in that direction. */
-function slide(walker: Walker, distance: number, limits: WalkLimits): boolean {
-  if (walker.advance(distance, limits)) return true;
+function slide(walker: Walker, distance: number, limits: WalkLimits, radius: number): boolean {
+  if (walker.advance(distance, limits, radius)) return true;
   for (const angle of SLIDES) {
     walker.turn(angle);
-    const isClear = walker.advance(distance * Math.cos(angle), limits);
+    const isClear = walker.advance(distance * Math.cos(angle), limits, radius);
     walker.turn(-angle);
     if (isClear) break;
   }

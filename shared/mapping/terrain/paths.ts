@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import { MinHeap } from '../../math/min-heap.js';
+import { Girth } from './girth.js';
 import { CELL_M, Contact, cellOf, type Terrain, type WalkLimits } from './terrain.js';
 import { HOVER_M, MIN_SUPPORT } from './walker.js';
 
@@ -62,10 +63,19 @@ export class PathFinder {
     }
   }
 
-  *search(from: Waypoint, to: Waypoint, limits: WalkLimits): Search {
+  /** With a `radius`, the way keeps that far from other surfaces and from tags, and ends where the disc meets its goal. */
+  *search(from: Waypoint, to: Waypoint, limits: WalkLimits, radius = 0): Search {
     const [start, goal] = [nodeAt(from), nodeAt(to)];
     const [isAllowed, gapOf] = [this.judge(limits), ({ centre }: Node): number => centre.distanceTo(goal.centre)];
-    const lastSteps = isAllowed(goal) ? this.neighboursOf(goal, true) : [];
+    const girth = new Girth(this.terrain, radius, { on: limits.on });
+    const excesses = new Map<Node, number>();
+    const excessOf = (node: Node): number =>
+      excesses.get(node) ?? (excesses.set(node, girth.excessAt(node.contact)).get(node) as number);
+    const isTooTight = (node: Node, next: Node): boolean =>
+      isAllowed(node) && Girth.isWorse(excessOf(next), excessOf(node));
+    const isGoalCramped = isAllowed(goal) && excessOf(goal) > 0;
+    let isComplete = false;
+    const lastSteps = isAllowed(goal) && !isGoalCramped ? this.neighboursOf(goal, true) : [];
     start.neighbours = this.neighboursOf(start, true);
     const first: Visit = { node: start, cost: 0, from: null };
     const [open, cheapest] = [new MinHeap<Visit>(), new Map([[start, first]])];
@@ -74,7 +84,11 @@ export class PathFinder {
       const { node } = visit;
       if (cheapest.get(node) !== visit) continue;
       if (lastSteps.includes(node) && !this.terrain.bars(node.contact, goal.contact)) {
-        nearest = { node: goal, cost: 0, from: visit };
+        [nearest, isComplete] = [{ node: goal, cost: 0, from: visit }, true];
+        break;
+      }
+      if (isGoalCramped && gapOf(node) <= radius + CELL_M && this.terrain.isClearBetween(node.centre, goal.centre)) {
+        [nearest, isComplete] = [visit, true];
         break;
       }
       visits++;
@@ -88,7 +102,7 @@ export class PathFinder {
         const cost = visit.cost + node.centre.distanceTo(next.centre);
         if ((cheapest.get(next)?.cost ?? Number.POSITIVE_INFINITY) <= cost || (isAllowed(node) && !isAllowed(next)))
           continue;
-        if (this.terrain.bars(node.contact, next.contact)) continue;
+        if (this.terrain.bars(node.contact, next.contact) || isTooTight(node, next)) continue;
         const step = { node: next, cost, from: visit };
         cheapest.set(next, step);
         open.push(step, cost + HASTE * gapOf(next));
@@ -98,7 +112,7 @@ export class PathFinder {
     }
     const chain: Waypoint[] = [];
     for (let visit: Visit | null = nearest; visit; visit = visit.from) chain.push(visit.node);
-    return { waypoints: this.pulledStraight(chain.reverse(), limits), isComplete: nearest.node === goal };
+    return { waypoints: this.pulledStraight(chain.reverse(), limits, girth), isComplete };
   }
 
   private judge({ on, lit }: WalkLimits): (node: Node) => boolean {
@@ -109,13 +123,13 @@ export class PathFinder {
     };
   }
 
-  private pulledStraight(chain: Waypoint[], limits: WalkLimits): Waypoint[] {
+  private pulledStraight(chain: Waypoint[], limits: WalkLimits, girth: Girth): Waypoint[] {
     const kept: Waypoint[] = [];
     for (let from = 0, to = 1; to < chain.length; from = to++) {
       while (
         to + 1 < chain.length &&
         to - from < LONGEST_LEG &&
-        this.isStraightWalk(chain[from], chain[to + 1], limits)
+        this.isStraightWalk(chain[from], chain[to + 1], limits, girth)
       )
         to++;
       kept.push(chain[to]);
@@ -123,14 +137,16 @@ export class PathFinder {
     return kept;
   }
 
-  private isStraightWalk(from: Waypoint, to: Waypoint, limits: WalkLimits): boolean {
+  private isStraightWalk(from: Waypoint, to: Waypoint, limits: WalkLimits, girth: Girth): boolean {
     const { centre, contact } = this.probe;
     const { out } = from.contact;
+    const excess = girth.excessAt(from.contact);
     const steps = Math.ceil(from.centre.distanceTo(to.centre) / HOVER_M);
     for (let step = steps; step > 0; step--) {
       if (!this.terrain.contact(centre.lerpVectors(from.centre, to.centre, step / steps), out, contact)) return false;
       const isLevel = contact.out.dot(out) >= FLAT_COSINE && Math.abs(contact.distance - HOVER_M) < HOVER_M / 2;
       if (!isLevel || !this.terrain.allows(contact, limits) || this.terrain.bars(from.contact, contact)) return false;
+      if (Girth.isWorse(girth.excessAt(contact), excess)) return false;
     }
     return true;
   }

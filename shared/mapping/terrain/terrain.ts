@@ -24,6 +24,8 @@ export const CELL_M = 0.1;
 const CELL_REACH_M = 0.16;
 /** Half a palm, so that a blow at a walker does not land on what is tagged. */
 const TAG_MARGIN_M = 0.05;
+/** What is further under a walker than this, as the floor is under a table, is not in its way. */
+const BENEATH_M = 0.03;
 /** Among equally near triangles, the one that faces the point wins, and then the one that was underfoot. */
 const BONUS_M = { facing: 0.002, underfoot: 0.001 };
 
@@ -165,7 +167,33 @@ export class Terrain {
   allows({ foot, normal, surface }: Contact, { on, lit }: WalkLimits): boolean {
     const label = surface?.label ?? 'other';
     if (on && (typeof on === 'string' ? on !== label : !on.includes(label))) return false;
-    return !lit || this.coverage.isLit(foot.toArray(), normal.toArray());
+    return !lit || this.isLit(foot, normal);
+  }
+
+  isLit(point: Vector3, normal: Vector3): boolean {
+    return this.coverage.isLit(point.toArray(), normal.toArray());
+  }
+
+  /** From a point to the nearest tag that bars walkers. */
+  gapToTags(point: Vector3): number {
+    let gap = Number.POSITIVE_INFINITY;
+    for (const tag of this.barred) gap = Math.min(gap, distanceToBox(tag, point.toArray()));
+    return gap;
+  }
+
+  /** From a contact to the nearest surface that has none of these labels and is not beneath it; `reach` at most. */
+  gapToOtherSurfaces({ foot, normal }: Contact, labels: readonly string[], reach: number): number {
+    const { foot: nearest, out: way } = this.scratch;
+    let gap = reach;
+    this.tree.shapecast({
+      intersectsBounds: (node) => node.distanceToPoint(foot) < gap,
+      intersectsTriangle: (triangle, index) => {
+        if (labels.includes(this.room.surfaces[this.surfaceOfTriangle[index]]?.label ?? 'other')) return;
+        way.subVectors(triangle.closestPointToPoint(foot, nearest), foot);
+        if (way.dot(normal) > -BENEATH_M && way.length() < gap) gap = way.length();
+      },
+    });
+    return gap;
   }
 
   /** Whether a step would lead into a tag that bars walkers, or deeper into its margin. One that starts inside may leave. */

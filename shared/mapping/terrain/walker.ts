@@ -1,4 +1,5 @@
 import { Quaternion, Vector3 } from 'three';
+import { Girth } from './girth.js';
 import { Contact, type Terrain, type WalkLimits } from './terrain.js';
 
 /**
@@ -29,6 +30,8 @@ export class Walker {
   readonly contact = new Contact();
   /** A unit vector at right angles to `contact.out`. */
   readonly heading = new Vector3();
+  /** Its disc, and how far that is over its limits now. */
+  private body: { girth: Girth; excess: number } | null = null;
 
   private constructor(private readonly terrain: Terrain) {}
 
@@ -69,8 +72,12 @@ export class Walker {
     return Math.atan2(direction.dot(left), direction.dot(this.heading));
   }
 
-  /** Goes straight on. False if a limit or the rim of the scan stopped it. */
-  advance(distance: number, limits: WalkLimits): boolean {
+  /** Goes straight on. False if the rim of the scan stopped it, or a limit that a disc of `radius` around it would cross. */
+  advance(distance: number, limits: WalkLimits, radius = 0): boolean {
+    if (!this.body?.girth.isFor(radius, limits)) {
+      const girth = new Girth(this.terrain, radius, { on: limits.on, lit: limits.lit });
+      this.body = { girth, excess: girth.excessAt(this.contact) };
+    }
     const strides = Math.ceil(Math.abs(distance) / STRIDE_M);
     for (let i = 0; i < strides; i++) if (!this.stride(distance / strides, limits)) return false;
     return true;
@@ -80,6 +87,7 @@ export class Walker {
   glide(to: Vector3, distance: number): number {
     const way = trial.way.subVectors(to, this.centre);
     const gap = way.length();
+    this.body = null;
     this.centre.addScaledVector(way, gap > distance ? distance / gap : 1);
     if (this.terrain.contact(this.centre, this.contact.out, trial.contact)) this.standOn(trial.contact);
     this.face(way);
@@ -101,6 +109,11 @@ export class Walker {
     if (terrain.bars(contact, next)) return false;
     // One that starts outside its limits may walk into them.
     if (!terrain.allows(next, limits) && terrain.allows(contact, limits)) return false;
+    if (this.body) {
+      const excess = this.body.girth.excessAt(next);
+      if (Girth.isWorse(excess, this.body.excess) && terrain.allows(contact, limits)) return false;
+      this.body.excess = excess;
+    }
     this.centre.copy(centre);
     this.standOn(next);
     return true;
