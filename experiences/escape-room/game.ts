@@ -1,6 +1,6 @@
 import { defineGame, type Entity } from 'roomlight/game';
 import { furnish } from './furnishing.js';
-import { kinds, STEPS, type Step, type Study, state, TIME_LIMIT_SECONDS } from './rules.js';
+import { kinds, STEPS, type Step, type Study, saved, state, TIME_LIMIT_SECONDS } from './rules.js';
 
 const RESULT_SECONDS = 10;
 const SEAL = { standingSeconds: 2.5, blows: 3 };
@@ -11,7 +11,7 @@ function begin(game: Study): void {
   furnish(game);
   const drawn = game.all('rune').map(({ data }) => ({ glyph: data.glyph, lot: game.random() }));
   const code = drawn.sort((a, b) => a.lot - b.lot).map(({ glyph }) => glyph);
-  game.state = { ...state, code, bestSeconds: game.state.bestSeconds, stepBeganAt: game.time, progressAt: game.time };
+  game.state = { ...state, code, bestSeconds: game.saved.bestSeconds, stepBeganAt: game.time, progressAt: game.time };
 }
 
 function moveOn(game: Study, step: Step, at: Entity | undefined): void {
@@ -38,6 +38,7 @@ function charge(game: Study, seal: Entity<'seal', { charge: number }>, share: nu
 export default defineGame({
   state,
   kinds,
+  saved,
   start: begin,
 
   tick(game) {
@@ -90,7 +91,7 @@ export default defineGame({
     door(game, door) {
       const { state } = game;
       if (state.step === 'door') {
-        state.bestSeconds = Math.min(
+        state.bestSeconds = game.saved.bestSeconds = Math.min(
           state.bestSeconds || Number.POSITIVE_INFINITY,
           TIME_LIMIT_SECONDS - state.secondsLeft,
         );

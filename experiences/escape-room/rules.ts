@@ -1,5 +1,5 @@
 // What both the logic and the look need to know.
-import type { Game } from 'roomlight/game';
+import type { Game, Settings } from 'roomlight/game';
 
 export const TIME_LIMIT_SECONDS = 240;
 export const RUNES = 4;
@@ -39,4 +39,6 @@ export const kinds = {
   rune: { glyph: 0 },
 };
 
-export type Study = Game<typeof state, typeof kinds>;
+export const saved = { bestSeconds: 0 };
+
+export type Study = Game<typeof state, typeof kinds, Settings, typeof saved>;

@@ -2,7 +2,7 @@ import { defineGame } from 'roomlight/game';
 import { hurtRobot, moveBolts } from './combat.js';
 import { isInUse, moveHero } from './hero.js';
 import { moveRobots, sendRobots } from './robots.js';
-import { type Arena, FULL_HEALTH, kinds, MODELS, state, WAVES } from './rules.js';
+import { type Arena, FULL_HEALTH, kinds, MODELS, saved, state, WAVES } from './rules.js';
 
 const HERO_RADIUS_M = 0.1;
 const RESULT_SECONDS = 6;
@@ -40,7 +40,8 @@ function end(game: Arena, phase: 'won' | 'lost'): void {
   const { state } = game;
   const [hero] = game.all('hero');
   if (phase === 'won') state.score += 50 * state.health;
-  Object.assign(state, { phase, endedAt: game.time, best: Math.max(state.best, state.isAutopilot ? 0 : state.score) });
+  game.saved.best = Math.max(state.best, state.isAutopilot ? 0 : state.score);
+  Object.assign(state, { phase, endedAt: game.time, best: game.saved.best });
   game.emit(phase, hero.position);
   clear(game, ['portal', 'robot', 'bolt', 'battery']);
   if (phase === 'lost') game.remove(hero);
@@ -57,8 +58,10 @@ function nextWave(game: Arena): void {
 export default defineGame({
   state,
   kinds,
+  saved,
 
   start(game) {
+    game.state.best = game.saved.best;
     const spot = game.room.findSignSpot();
     if (spot) game.spawn('scoreboard', spot);
     begin(game, true);

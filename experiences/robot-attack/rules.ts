@@ -1,5 +1,5 @@
 // What both the logic and the look need to know.
-import type { Entity, Game } from 'roomlight/game';
+import type { Entity, Game, Settings } from 'roomlight/game';
 
 export const FULL_HEALTH = 5;
 export const PORTAL_SECONDS = 1.1;
@@ -48,6 +48,8 @@ export const kinds = {
   scoreboard: {},
 };
 
-export type Arena = Game<typeof state, typeof kinds>;
+export const saved = { best: 0 };
+
+export type Arena = Game<typeof state, typeof kinds, Settings, typeof saved>;
 export type Hero = Entity<'hero', typeof kinds.hero>;
 export type Robot = Entity<'robot', typeof kinds.robot>;

@@ -1,6 +1,6 @@
 import { defineGame, type Entity, type Spot, vec } from 'roomlight/game';
 import { moveDarts, volley } from './darts.js';
-import { FULL_HEARTS, GEMS_TO_WIN, kinds, PLATE_RESET_SECONDS, state, type Temple } from './rules.js';
+import { FULL_HEARTS, GEMS_TO_WIN, kinds, PLATE_RESET_SECONDS, saved, state, type Temple } from './rules.js';
 
 const RESULT_SECONDS = 7;
 const WOUND_SECONDS = 8;
@@ -63,7 +63,7 @@ function take(game: Temple, gem: Entity): void {
     if (thief) volley(game, thief);
     return;
   }
-  state.bestSeconds = Math.min(state.bestSeconds || Number.POSITIVE_INFINITY, state.seconds);
+  state.bestSeconds = game.saved.bestSeconds = Math.min(state.bestSeconds || Number.POSITIVE_INFINITY, state.seconds);
   enter(game, 'won');
 }
 
@@ -71,8 +71,10 @@ function take(game: Temple, gem: Entity): void {
 export default defineGame({
   state,
   kinds,
+  saved,
 
   start(game) {
+    game.state.bestSeconds = game.saved.bestSeconds;
     const { room } = game;
     const spot = room.findSignSpot();
     if (spot) game.spawn('scoreboard', spot);

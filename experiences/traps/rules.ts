@@ -1,5 +1,5 @@
 // What both the logic and the look need to know.
-import type { Game, Vec3 } from 'roomlight/game';
+import type { Game, Settings, Vec3 } from 'roomlight/game';
 
 export const GEMS_TO_WIN = 6;
 export const FULL_HEARTS = 4;
@@ -32,4 +32,6 @@ export const kinds = {
   scoreboard: {},
 };
 
-export type Temple = Game<typeof state, typeof kinds>;
+export const saved = { bestSeconds: 0 };
+
+export type Temple = Game<typeof state, typeof kinds, Settings, typeof saved>;

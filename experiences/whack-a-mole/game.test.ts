@@ -42,6 +42,7 @@ test('a round starts with a whack, rewards a streak, ends after a minute, and ca
   advance(8);
   hit({ by: 'shot', position: game.all('mole').find(({ data }) => data.breed === 'plain').position });
   expect(game.state).toMatchObject({ phase: 'playing', score: 1, best: score });
+  expect(testGame(whackAMole, { saved: game.saved }).game.state.best).toBe(score);
 });
 
 test('a miner takes two blows', () => {

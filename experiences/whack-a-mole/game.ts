@@ -1,7 +1,7 @@
-import { defineGame, type Game, type SpotQuery } from 'roomlight/game';
+import { defineGame, type Game, type Settings, type SpotQuery } from 'roomlight/game';
 import { BREEDS, type Breed, CRACK_SECONDS, multiplierOf, ROUND_SECONDS } from './rules.js';
 
-const POINTS = { touch: 2, stomp: 2, shot: 1 };
+const POINTS = { touch: 2, stomp: 2, shot: 1, ball: 2 };
 const RESULT_SECONDS = 7;
 /** At the start of a round, and at its end. */
 const PACE = { interval: [1.9, 0.8], stay: [7, 4], most: [4, 7] };
@@ -33,7 +33,8 @@ const kinds = {
   mole: { breed: 'plain' as Breed, stay: 0, dazedAt: -1 },
   scoreboard: {},
 };
-type Moles = Game<typeof state, typeof kinds>;
+const saved = { best: 0 };
+type Moles = Game<typeof state, typeof kinds, Settings, typeof saved>;
 
 function keepTime(game: Moles): void {
   const { state, time } = game;
@@ -43,7 +44,7 @@ function keepTime(game: Moles): void {
     state.secondsLeft = left;
     if (left > 0) return;
     game.emit('finish', game.all('scoreboard')[0]?.position, { isRecord: state.score > state.best });
-    state.best = Math.max(state.best, state.score);
+    state.best = game.saved.best = Math.max(state.best, state.score);
     state.phase = 'over';
     state.phaseEndsAt = time + RESULT_SECONDS;
   } else if (state.phase === 'over' && time >= state.phaseEndsAt) state.phase = 'waiting';
@@ -65,8 +66,11 @@ function dig(game: Moles): void {
 export default defineGame({
   state,
   kinds,
+  saved,
+  inputs: ['ball'],
 
   start(game) {
+    game.state.best = game.saved.best;
     const spot = game.room.findSignSpot();
     if (spot) game.spawn('scoreboard', spot);
   },
