@@ -143,7 +143,7 @@ export class SelfCheck {
   /** The new calibration is kept only if it has no warning that the old one had not, and explains the fringes. */
   private async mend(unit: string, sightings: FringeSighting[], earlier: CalibrationReport | null): Promise<void> {
     if (!this.options.mayMend()) throw new RefusedError('The installer has not allowed the room to mend itself.');
-    await this.requireEmptyRoom();
+    await this.requireEmptyRoom(sightings);
     await this.options.jobs.mend(unit, (rig, report) => {
       const fresh = report.problems.find(({ code }) => !earlier?.problems.some((each) => each.code === code));
       const shifted = shiftsOf(rig, sightings, earlier).find(
@@ -153,8 +153,8 @@ export class SelfCheck {
     });
   }
 
-  private async requireEmptyRoom(): Promise<void> {
-    const { model, units, clock } = this.options;
+  private async requireEmptyRoom(sightings: FringeSighting[]): Promise<void> {
+    const { model, units, upkeep, clock } = this.options;
     const start = clock.now();
     const watchers = new Set(model.rig?.sensors.map(({ unit }) => unit));
     const isWatched = (): boolean =>
@@ -165,6 +165,9 @@ export class SelfCheck {
         throw new RefusedError('Not every sensor is watching, so the room may not be empty.');
     }
     if (this.someoneSeenAt >= start) throw new RefusedError('Someone is in the room.');
+    // Tracking learns the room anew after a check, and with it anyone who has kept still.
+    if (sightings.some(({ sensor, depth }) => upkeep.showsArrival(sensor, depth)))
+      throw new RefusedError('Someone is in the room, or furniture has been brought in since it was scanned.');
   }
 
   private poseOf(name: string): string {

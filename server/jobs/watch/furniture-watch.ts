@@ -9,6 +9,8 @@ const STILL_M = 0.06;
 const STILL = { glances: 4, seconds: 8 };
 /** About the side of a chair. */
 const MIN_AREA_M2 = 0.15;
+/** A child who sits on the floor. */
+const MIN_BODY_AREA_M2 = 0.1;
 const PLAYER_RADIUS_M = 1;
 
 /** Notices, from one sensor's glances, that things have left or arrived and stay so. */
@@ -57,6 +59,14 @@ export class FurnitureWatch {
       }
     }
     return area >= MIN_AREA_M2 ? area : 0;
+  }
+
+  /** Whether one image shows something the size of a child, moving or not, where the room model has nothing. */
+  hasArrival(depth: Float32Array): boolean {
+    const { lens, nearest } = this;
+    const add = (area: number, z: number, i: number): number =>
+      z > 0 && z < nearest[i] - MIN_CHANGE_M ? area + z ** 2 / (lens.fx * lens.fy) : area;
+    return depth.reduce(add, 0) >= MIN_BODY_AREA_M2;
   }
 
   private isBody(pixel: number, z: number, heads: Vec3[]): boolean {

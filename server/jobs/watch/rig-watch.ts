@@ -61,6 +61,20 @@ export class RigWatch {
     await Promise.allSettled([this.checkDisplays(link), ...sensors.map((sensor) => this.checkSensor(link, sensor))]);
   }
 
+  /** Whether a sensor's scan, in metres as it read them, shows a person or a thing that the room model has not. */
+  showsArrival(name: string, scan: Float32Array): boolean {
+    const sensor = this.rig.sensors.find((each) => each.name === name);
+    if (!sensor || this.room.isUnscanned) return false;
+    const { depthLens } = sensor.model;
+    const { width, height } = glanceLens(depthLens);
+    const glance = Float32Array.from(
+      { length: width * height },
+      (_, i) => scan[GLANCE_STRIDE * (Math.floor(i / width) * depthLens.width + (i % width))],
+    );
+    const [{ target, furniture }, depth] = [this.expectedBy(sensor), correctDepth(sensor.depthBias, glance)];
+    return furniture.hasArrival(depth) && !detectBump(target, depth);
+  }
+
   private async checkDisplays(link: UnitLink): Promise<void> {
     for (const { name, width, height } of await link.call('listProjectors', null)) {
       const lens = this.rig.projectors.find((each) => each.name === name)?.lens;

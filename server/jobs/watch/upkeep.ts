@@ -56,6 +56,10 @@ export class Upkeep {
       );
   }
 
+  showsArrival(sensor: string, scan: Float32Array): boolean {
+    return this.rigWatch?.showsArrival(sensor, scan) ?? false;
+  }
+
   private follow(): void {
     const { rig, room } = this.model;
     const { rigWatch } = this;
