@@ -1,4 +1,4 @@
-// Makes the pictures of docs/experiences.md with `roomlight render`: npm run screenshots
+// Makes the pictures of docs/experiences.md with `roomlight render`: npm run screenshots. Arguments name some of them.
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { PACKAGE_ROOT } from '../server/package-paths.js';
@@ -13,11 +13,19 @@ import type { Vec3 } from '../shared/math/vec3.js';
 import { inScratchFolder } from '../tests/harness/scratch.js';
 import { render } from './commands/render.js';
 
-const MOMENTS = { 'whack-a-mole': 7, 'robot-attack': 6.5, traps: 7.4, 'setting-the-stage': 8, 'escape-room': 2 };
+const MOMENTS = {
+  'whack-a-mole': 7,
+  'floor-is-lava': 7.2,
+  'robot-attack': 6.5,
+  traps: 7.4,
+  'setting-the-stage': 8,
+  'escape-room': 2,
+};
 const SEED = 1;
 const EYE_HEIGHT_M = 1.65;
 const IN_FRAME = Math.cos(0.6);
 const WIDTH = 640;
+const wanted = process.argv.slice(2);
 
 /** The place and the direction from which the most kinds of thing are seen. */
 function bestView(game: GameRuntime): { eye: Vec3; lookAt: Vec3 } | undefined {
@@ -50,6 +58,7 @@ await inScratchFolder(async (folder) => {
   const venue = sampleVenue('living-room');
   await new Site(folder).save({ room: venue.room });
   for (const [name, at] of Object.entries(MOMENTS)) {
+    if (wanted.length > 0 && !wanted.includes(name)) continue;
     const game = new GameRuntime(await loadGame(await buildExperience(name)), { ...venue, seed: SEED });
     while (game.time <= at) game.step();
     await render(name, { site: folder, out: folder, at, seed: SEED, ...bestView(game) });

@@ -1,4 +1,4 @@
-// Makes the pictures of the demo and of the console: npm run screenshots. An argument names one of the two.
+// Makes the pictures of the demo, the console and the staff page: npm run screenshots. An argument names one of them.
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import type { Browser } from 'playwright-core';
 import { launchHeadless } from '../client/node/pages/chromium.js';
 import { builtPath, PACKAGE_ROOT } from '../server/package-paths.js';
 import { consolePictures } from './console-pictures.js';
+import { staffPicture } from './staff-picture.js';
 import { say } from './terminal.js';
 
 const FOLDER = join(PACKAGE_ROOT, 'docs/images');
@@ -40,7 +41,7 @@ async function demoPicture(browser: Browser, folder: string): Promise<void> {
   }
 }
 
-const MAKERS = { demo: demoPicture, console: consolePictures };
+const MAKERS = { demo: demoPicture, console: consolePictures, staff: staffPicture };
 const wanted = process.argv.slice(2);
 
 mkdirSync(FOLDER, { recursive: true });

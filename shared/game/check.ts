@@ -169,7 +169,9 @@ class Placements {
   problems(): CheckProblem[] {
     return [...this.asked].flatMap(([name, { times, failures, first }]) => {
       if (!first) return [];
-      const message = `${name} could not be placed${times > 1 ? ` ${failures} times of ${times}` : ''}. ${first.reason}`;
+      const own = typeof first.wanted === 'string' ? undefined : first.wanted.find(({ ifNone }) => ifNone)?.ifNone;
+      const what = own ?? `${name} could not be placed${times > 1 ? ` ${failures} times of ${times}` : ''}.`;
+      const message = `${what} ${first.reason}`;
       return { severity: first.required ? 'fail' : 'warn', code: 'not-placed', message, time: first.time };
     });
   }

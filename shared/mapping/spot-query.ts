@@ -35,6 +35,8 @@ export interface SpotQuery {
   withinReachOf?: { readonly head: Vec3 };
   /** The game cannot be played without this place, so `roomlight check` fails when there is none. */
   required?: boolean;
+  /** A sentence for `roomlight check` to say when there is no such place, such as what the game needs of a room. */
+  ifNone?: string;
   /** The highest-scoring of 16 random spots wins. A score of -Infinity refuses a spot. */
   score?(spot: Spot): number;
 }

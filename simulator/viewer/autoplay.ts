@@ -62,6 +62,20 @@ export const hitTheNewest: Strategy = (situation) => {
   return goFor(situation, target?.position);
 };
 
+/** It keeps to the middle of the island that will last longest, and shoots its team's targets from there. */
+export const keepOutOfTheLava: Strategy = (situation) => {
+  const { game, head } = situation;
+  const [member] = (game.state as { members: { team: string }[] }).members;
+  const sinksAt = ({ bornAt, data }: EntityState): number =>
+    bornAt + ((data as { sinksAt: number | null }).sinksAt ?? Number.MAX_VALUE);
+  const [island] = allOf(game, 'island').sort((a, b) => sinksAt(b) - sinksAt(a));
+  const middle = island && whereItFalls(situation, island.position)?.point;
+  if (middle && Math.hypot(middle[0] - head[0], middle[2] - head[2]) > island.radius / 2)
+    return { do: 'walk', point: middle };
+  const target = allOf(game, 'target').find(({ data }) => (data as { team: string }).team === member?.team);
+  return goFor(situation, target?.position, 0);
+};
+
 /** The game's own autopilot has the hero. The player helps with the gun, and aims ahead of the slowest robot. */
 export const coverTheHero: Strategy = (situation) => {
   const [robot] = allOf(situation.game, 'robot').sort((a, b) => norm(a.velocity) - norm(b.velocity));

@@ -1,4 +1,12 @@
-import { coverTheHero, hitTheNewest, raidTheTemple, redecorate, type Strategy, solveThePuzzles } from './autoplay.js';
+import {
+  coverTheHero,
+  hitTheNewest,
+  keepOutOfTheLava,
+  raidTheTemple,
+  redecorate,
+  type Strategy,
+  solveThePuzzles,
+} from './autoplay.js';
 
 /** How an experience is played from this page. */
 export interface Guide {
@@ -15,6 +23,12 @@ const GUIDES: Record<string, Guide> = {
     howTo: 'Click a mole to start a one-minute round. A hand or a foot scores double, but the gun is quicker.',
     click: 'touch',
     strategy: hitTheNewest,
+  },
+  'floor-is-lava': {
+    howTo:
+      'Click the blue or the green island to start. Then keep to the islands, and click the targets of your colour.',
+    click: 'touch',
+    strategy: keepOutOfTheLava,
   },
   'robot-attack': {
     howTo: 'Space takes over and fires. W A S D run, up the walls too, and the arrows aim. Click to shoot a robot.',

@@ -38,6 +38,7 @@ export class Girth {
   /** How far the disc reaches over its limits there, in metres. 0 where it fits. */
   excessAt(contact: Contact): number {
     const { terrain, radius } = this;
+    if (radius === 0) return 0;
     const overTags = Math.max(0, radius - terrain.gapToTags(contact.foot));
     return overTags + this.overOtherSurfaces(contact) + (this.limits.lit ? radius * this.darkShare(contact) : 0);
   }
