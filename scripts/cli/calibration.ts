@@ -5,7 +5,7 @@ import { json, remoteCommand, site, without } from './options.js';
 export function addCalibrationCommands(program: Command): void {
   program
     .command('solve <capture>')
-    .description('calibrate from a saved capture: ours, or a RoomAlive Toolkit folder or its XML')
+    .description('calibrate from a saved capture: ours, a field test’s file, or a RoomAlive Toolkit folder or its XML')
     .addOption(site())
     .addOption(without())
     .option('--report <file>', 'also write the HTML report here, even if the calibration fails')

@@ -3,11 +3,11 @@ import { MasterClient } from '../../client/node/master/master-client.js';
 import { credentialsPath, defaultStateFolder, readCredentials } from '../../client/node/master/unit-state.js';
 import { InputError, messageOf } from '../../shared/errors.js';
 import { HARDWARE_DRIVERS, sensorOpener } from '../devices.js';
-import type { Finding } from '../doctor/finding.js';
+import { describeFindings, type Finding, verdictOf } from '../doctor/finding.js';
 import { checkMaster } from '../doctor/master.js';
 import { checkBrowser, checkDisplays } from '../doctor/projectors.js';
 import { checkSensor } from '../doctor/sensors.js';
-import { type OutputOptions, printResult, table } from '../terminal.js';
+import { type OutputOptions, printResult } from '../terminal.js';
 
 export interface DoctorOptions extends OutputOptions {
   master: URL;
@@ -16,8 +16,6 @@ export interface DoctorOptions extends OutputOptions {
   sensor: string[];
   display: string[];
 }
-
-const LABELS = { ok: 'ok', warn: 'note', fail: 'FAILED' };
 
 export async function doctor(options: DoctorOptions, isMasterWanted: boolean): Promise<void> {
   const { name, sensor, display, state: stateFolder = defaultStateFolder() } = options;
@@ -34,12 +32,8 @@ export async function doctor(options: DoctorOptions, isMasterWanted: boolean): P
     ...(await checkMaster(master, isMasterWanted)),
     ...(await Promise.all(drivers.map((driver, i) => checkSensor(driver, openers[i], sensor.length > 0)))).flat(),
   ];
-  const verdict = (['fail', 'warn'] as const).find((worst) => checks.some(({ status }) => status === worst)) ?? 'pass';
-  printResult(
-    options,
-    { verdict, checks },
-    table(checks.map(({ status, subject, message }) => [LABELS[status], subject, message])),
-  );
+  const verdict = verdictOf(checks);
+  printResult(options, { verdict, checks }, describeFindings(checks));
   // A simulated sensor's socket would keep the process alive.
   process.stdout.write('', () => process.exit(verdict === 'fail' ? 3 : 0));
 }

@@ -3,6 +3,7 @@ import { solveSavedCapture } from '../../server/jobs/solve/saved-capture.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
 import { Site } from '../../server/site/site.js';
 import { SiteModel } from '../../server/site/site-model.js';
+import { withCaptureAt } from '../field-test/field-file.js';
 import { type OutputOptions, printReport, say } from '../terminal.js';
 
 export async function solve(
@@ -10,8 +11,10 @@ export async function solve(
   options: OutputOptions & { site: string; without: string[]; report?: string },
 ): Promise<void> {
   const site = new Site(options.site);
-  const { report, page } = await SiteModel.edit(site.folder, (model) =>
-    solveSavedCapture(capture, model, { without: options.without, onProgress: say }),
+  const { report, page } = await withCaptureAt(capture, (path) =>
+    SiteModel.edit(site.folder, (model) =>
+      solveSavedCapture(path, model, { without: options.without, onProgress: say }),
+    ),
   );
   printReport(options, report);
   if (report.verdict === 'fail')

@@ -1,5 +1,6 @@
 import type { CapturedDevices } from '../../calibration/capture.js';
 import type { Region } from '../../shared/devices/image.js';
+import type { View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
 
 /** The images of one projector's stripes in one sensor, in the order of the patterns. */
@@ -16,6 +17,8 @@ export interface StripeFiles {
 /** All that a calibration needs, with its images still on disk. */
 export interface Capture extends CapturedDevices {
   sightings: StripeFiles[];
+  /** Stripes whose photographs were not kept, and the file that holds them. */
+  decoded?: { path: string; views: View[] };
   /** What went wrong while capturing. */
   problems: Problem[];
   /** The projectors that have more stripe images than their size calls for. */

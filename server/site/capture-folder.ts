@@ -4,6 +4,8 @@ import { z } from 'zod';
 import type { CapturedDevices } from '../../calibration/capture.js';
 import { patternCount } from '../../calibration/graycode/patterns.js';
 import { InputError } from '../../shared/errors.js';
+import { viewSchema } from '../../shared/protocol/calls.js';
+import type { View } from '../../shared/rig/observations.js';
 import type { Problem } from '../../shared/rig/report.js';
 import {
   imageSideSchema,
@@ -58,6 +60,8 @@ const manifestSchema = z.object({
       extension: z.string().regex(/^\.\w{1,8}$/),
     }),
   ),
+  /** Sightings whose photographs were not kept. */
+  views: z.array(viewSchema).optional(),
 });
 
 const CAPTURE_FORMAT: StoredFormat<z.infer<typeof manifestSchema>> = {
@@ -99,7 +103,8 @@ export async function readCaptureFolder(folder: string): Promise<Capture> {
       paths: Array.from({ length: patternCount(projector) }, (_, frame) => framePath(folder, i, frame, extension)),
     };
   });
-  return { sensors, projectors: manifest.projectors, sightings, problems: manifest.problems };
+  const { projectors, problems, views } = manifest;
+  return { sensors, projectors, sightings, problems, ...(views && { decoded: { path: manifestPath, views } }) };
 }
 
 async function put(path: string, bytes: Uint8Array): Promise<void> {
@@ -114,6 +119,7 @@ async function put(path: string, bytes: Uint8Array): Promise<void> {
 /** Fills a new folder with a capture. The manifest comes last, so an unfinished folder never passes for one. */
 export class CaptureWriter {
   private readonly sightings: z.infer<typeof manifestSchema>['sightings'] = [];
+  private views: View[] | undefined;
 
   constructor(readonly folder: string) {}
 
@@ -124,6 +130,10 @@ export class CaptureWriter {
   addCopies({ paths, ...sighting }: StripeFiles): Promise<void> {
     // Not copyFile: it would carry over a read-only mode, and the site could then not replace its capture.
     return this.add(sighting, extname(paths[0]), paths, async (path, source) => put(path, await readFile(source)));
+  }
+
+  addDecoded(view: View): void {
+    this.views = [...(this.views ?? []), view];
   }
 
   async finish({ sensors, projectors }: CapturedDevices, problems: Problem[]): Promise<void> {
@@ -141,7 +151,8 @@ export class CaptureWriter {
       gravity: scan.gravity,
       hasColor: scan.color !== null,
     }));
-    const manifest = serialise(CAPTURE_FORMAT, { sensors: listed, projectors, problems, sightings: this.sightings });
+    const { sightings, views } = this;
+    const manifest = serialise(CAPTURE_FORMAT, { sensors: listed, projectors, problems, sightings, views });
     await writeFilesAtomically({ [join(this.folder, CAPTURE_MANIFEST)]: manifest });
   }
 

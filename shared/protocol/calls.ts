@@ -31,7 +31,7 @@ const edgeSchema = z.object({
   candidates: z.array(vec2Schema),
   stripes: z.enum(STRIPE_STATES),
 });
-const viewSchema = z
+export const viewSchema = z
   .object({
     ...correspondenceFields,
     sensor: nameSchema,

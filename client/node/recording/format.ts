@@ -1,5 +1,6 @@
-// A recording is a signature, then chunks: a header, and one for each frame. A chunk is its length and its CRC-32, both
-// little-endian uint32, and then MessagePack. Nothing is ever rewritten, so a crash can only cut the last chunk short.
+// A recording is a signature, then chunks: a header, one for each file that the header lists as attached, and one for each
+// frame. A chunk is its length and its CRC-32, both little-endian uint32, and then MessagePack. Nothing is ever rewritten,
+// so a crash can only cut the last chunk short.
 import { crc32, deflateSync, inflateSync } from 'node:zlib';
 import { z } from 'zod';
 import type { Image } from '../../../shared/devices/image.js';
@@ -14,7 +15,9 @@ import { decodeRvl, encodeRvl } from './depth-codec.js';
 export const SIGNATURE = Buffer.from('roomlight-recording\n');
 export const CHUNK_PREFIX_BYTES = 8;
 export const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
-const VERSION = 1;
+/** Version 2 added attachments. A recording without any is written as version 1, which every release reads. */
+const VERSION = 2;
+const MAX_ATTACHMENTS = 1000;
 
 const bytes = arraySchema<Uint8Array>(Uint8Array);
 const picture = z.object({ width: imageSideSchema, height: imageSideSchema, channels: z.literal([1, 3]), data: bytes });
@@ -42,14 +45,22 @@ function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
   return result.data;
 }
 
-export const encodeHeader = (info: SensorInfo): Buffer =>
-  Buffer.concat([SIGNATURE, chunkOf({ version: VERSION, info })]);
-
-export function decodeHeader(body: Buffer): SensorInfo {
-  const { version, info } = parsed(z.object({ version: z.int(), info: z.unknown() }), unpack(body));
-  if (version > VERSION) throw new Error(`it has format version ${version}, and this Roomlight reads up to ${VERSION}`);
-  return parsed(sensorInfoSchema, info);
+/** All that comes before the frames. */
+export function encodeHeader(info: SensorInfo, attached: Record<string, Uint8Array> = {}): Buffer {
+  const attachments = Object.keys(attached);
+  const header = attachments.length > 0 ? { version: VERSION, info, attachments } : { version: 1, info };
+  return Buffer.concat([SIGNATURE, chunkOf(header), ...Object.values(attached).map((data) => chunkOf({ data }))]);
 }
+
+export function decodeHeader(body: Buffer): { info: SensorInfo; attachments: string[] } {
+  const header = parsed(z.looseObject({ version: z.int() }), unpack(body));
+  if (header.version > VERSION)
+    throw new Error(`it has format version ${header.version}, and this Roomlight reads up to ${VERSION}`);
+  const attachments = z.array(z.string()).max(MAX_ATTACHMENTS).default([]);
+  return parsed(z.object({ info: sensorInfoSchema, attachments }), header);
+}
+
+export const decodeAttachment = (body: Buffer): Uint8Array => parsed(z.object({ data: bytes }), unpack(body)).data;
 
 export function encodeFrame({ time, depthMm, infrared, color, luma, gravity, skeletons }: SensorFrame): Buffer {
   const deflated = (image?: Image): Image | undefined =>

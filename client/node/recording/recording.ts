@@ -2,7 +2,14 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import type { SensorFrame, SensorInfo } from '../../../shared/devices/sensor.js';
 import { InputError, messageOf } from '../../../shared/errors.js';
-import { CHUNK_PREFIX_BYTES, decodeFrame, decodeHeader, MAX_CHUNK_BYTES, SIGNATURE } from './format.js';
+import {
+  CHUNK_PREFIX_BYTES,
+  decodeAttachment,
+  decodeFrame,
+  decodeHeader,
+  MAX_CHUNK_BYTES,
+  SIGNATURE,
+} from './format.js';
 
 /** Frames that can be read in any order. */
 export interface FrameSource {
@@ -10,6 +17,14 @@ export interface FrameSource {
   readonly frameCount: number;
   frame(index: number): Promise<SensorFrame>;
   close(): Promise<void>;
+}
+
+export interface Recording extends FrameSource {
+  /** What follows the last whole frame. */
+  readonly lostBytes: number;
+  /** The names of the files that it carries besides its frames. */
+  readonly attachments: string[];
+  attachment(name: string): Promise<Uint8Array>;
 }
 
 interface Chunk {
@@ -42,8 +57,8 @@ async function wholeChunks(file: FileHandle, size: number): Promise<Chunk[]> {
   return chunks;
 }
 
-/** Opens a recording up to its last whole frame. `lostBytes` is what follows that. */
-export async function openRecording(path: string): Promise<FrameSource & { lostBytes: number }> {
+/** Opens a recording up to its last whole frame. */
+export async function openRecording(path: string): Promise<Recording> {
   const file = await open(path).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(error.code === 'ENOENT' ? `${path} is missing.` : `Cannot read ${path}: ${error.message}`);
   });
@@ -51,24 +66,28 @@ export async function openRecording(path: string): Promise<FrameSource & { lostB
     if (!(await bytesAt(file, 0, SIGNATURE.length)).equals(SIGNATURE))
       throw new Error('it is not a Roomlight recording');
     const { size } = await file.stat();
-    const [header, ...frames] = await wholeChunks(file, size);
+    const [header, ...chunks] = await wholeChunks(file, size);
     const headerBody = header && (await bodyOf(file, header));
     if (!headerBody) throw new Error('its header is cut off or damaged');
-    const info = decodeHeader(headerBody);
-    const last = frames.at(-1) ?? header;
+    const { info, attachments } = decodeHeader(headerBody);
+    const frames = chunks.slice(attachments.length);
+    const last = chunks.at(-1) ?? header;
+    const read = async <T>(what: string, chunk: Chunk | undefined, decode: (body: Buffer) => T): Promise<T> => {
+      try {
+        const body = chunk && (await bodyOf(file, chunk));
+        if (!body) throw new Error(chunk ? 'its checksum is wrong' : 'it is cut off');
+        return decode(body);
+      } catch (error) {
+        throw new InputError(`${what} of ${path} is damaged: ${messageOf(error)}.`);
+      }
+    };
     return {
       info,
+      attachments,
       frameCount: frames.length,
       lostBytes: size - last.start - last.length,
-      async frame(index) {
-        try {
-          const body = await bodyOf(file, frames[index]);
-          if (!body) throw new Error('its checksum is wrong');
-          return decodeFrame(body, info);
-        } catch (error) {
-          throw new InputError(`Frame ${index} of ${path} is damaged: ${messageOf(error)}.`);
-        }
-      },
+      frame: (index) => read(`Frame ${index}`, frames[index], (body) => decodeFrame(body, info)),
+      attachment: (name) => read(`The part ${name}`, chunks[attachments.indexOf(name)], decodeAttachment),
       close: () => file.close(),
     };
   } catch (error) {

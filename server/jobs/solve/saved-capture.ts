@@ -31,7 +31,7 @@ export async function openCapture(path: string): Promise<Capture> {
 
 /** The next sighting is read while this one is decoded. No more than those two are in memory, however many units there are. */
 export async function decodeCapture(
-  { sensors, projectors, sightings }: Capture,
+  { sensors, projectors, sightings, decoded }: Capture,
   onProgress: (message: string) => void,
 ): Promise<View[]> {
   const wanted = sightings.flatMap((sighting) => {
@@ -45,7 +45,10 @@ export async function decodeCapture(
   // Work that needs no image fills the first wait.
   for (const sensor of sensors) steadyPoints(sensor);
   loadOpenCv();
-  const views: View[] = [];
+  const views = (decoded?.views ?? []).filter(
+    (view) =>
+      sensors.some(({ name }) => name === view.sensor) && projectors.some(({ name }) => name === view.projector),
+  );
   for (const [i, { sensor, projector, region, mirrored }] of wanted.entries()) {
     onProgress(`Decoding projector ${projector.name} as sensor ${sensor.name} saw it`);
     const frames = (await reading?.images)?.map(({ data }) => data) ?? [];
@@ -79,7 +82,8 @@ export async function solveSavedCapture(
     misread.length > 0 ? { report: { ...solved.report, verdict: 'fail', problems: misread }, result: null } : solved;
   const page = reportFiles(report, devices).reportPage;
   if (!result) return { report, page };
-  const isIn = (folder: string): boolean => resolve(capture.sightings[0].paths[0]).startsWith(folder + sep);
+  const source = resolve(capture.decoded?.path ?? capture.sightings[0].paths[0]);
+  const isIn = (folder: string): boolean => source.startsWith(folder + sep);
   // The site's own captures stay whole, even when a device is left out.
   const [isCurrent, isUnsolved] = [isIn(site.captureFolder), isIn(site.unsolvedCaptureFolder)];
   if (!isCurrent && !isUnsolved)
@@ -87,6 +91,7 @@ export async function solveSavedCapture(
       const isUsed = ({ sensor, projector }: StripeFiles): boolean =>
         views.some((view) => view.sensor === sensor && view.projector === projector);
       for (const sighting of capture.sightings.filter(isUsed)) await writer.addCopies(sighting);
+      for (const view of views) if (capture.decoded?.views.includes(view)) writer.addDecoded(view);
       await writer.finish(devices, capture.problems);
     });
   await model.commit(() => ({ ...result, report, reportPage: page, isReplacement: true }));
