@@ -10,7 +10,7 @@ import { Slide } from '../color/slide.js';
 import { countOf, where } from '../correspondences.js';
 import type { SurfaceMatches } from '../registration/landmarks.js';
 import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
-import { type ProjectorState, type SensorState, unbias } from './state.js';
+import { type ProjectorState, type SensorState, TWIST_SIZE, unbias } from './state.js';
 
 /** The part of a sensor's depth error that averaging does not remove, as a share of the distance. */
 export const RELATIVE_DEPTH_SIGMA = 0.001;
@@ -113,7 +113,10 @@ export function viewCost(
   return weight * cost;
 }
 
-/** The cost of the landmarks that two sensors share. It ties their depths together where no projector can. */
+/**
+ * The cost of the landmarks that two sensors share. It ties their depths together where no projector can. A miss counts as a
+ * share of the corrected depth, since in metres it would pay to shrink the whole room, and noisy sensors would do so.
+ */
 export function overlapCost(
   first: SensorState,
   second: SensorState,
@@ -126,19 +129,30 @@ export function overlapCost(
   matches.first.forEach((_, i) => {
     a.from(matches.first[i], matches.firstNormals[i], 0);
     b.from(matches.second[i], matches.secondNormals[i], 0);
-    const sigma = RELATIVE_DEPTH_SIGMA * Math.hypot(matches.first[i][2], matches.second[i][2]);
-    const miss = subtract(
-      transform(first.worldFromSensor, unbias(first, [a.x, a.y, a.z])),
-      transform(second.worldFromSensor, unbias(second, [b.x, b.y, b.z])),
-    );
+    const [inFirst, inSecond] = [unbias(first, [a.x, a.y, a.z]), unbias(second, [b.x, b.y, b.z])];
+    const [depthA, depthB] = [
+      first.scale * matches.first[i][2] + first.offset,
+      second.scale * matches.second[i][2] + second.offset,
+    ];
+    const depthsSquared = depthA ** 2 + depthB ** 2;
+    const sigma = RELATIVE_DEPTH_SIGMA * Math.sqrt(depthsSquared);
+    const miss = subtract(transform(first.worldFromSensor, inFirst), transform(second.worldFromSensor, inSecond));
     const squared = dot(miss, miss) / sigma ** 2;
     cost += robustCost(squared);
     for (let axis = 0; axis < 3; axis++) {
-      const jacobian = [...worldAxisGradient(first, a, axis, 1), ...worldAxisGradient(second, b, axis, -1)];
-      equations.add(jacobian, miss[axis], (weight * robustWeight(squared)) / sigma ** 2);
+      const [byFirst, bySecond] = [worldAxisGradient(first, a, axis, 1), worldAxisGradient(second, b, axis, -1)];
+      addToDepthTerms(byFirst, (-miss[axis] * depthA) / depthsSquared, matches.first[i][2]);
+      addToDepthTerms(bySecond, (-miss[axis] * depthB) / depthsSquared, matches.second[i][2]);
+      equations.add([...byFirst, ...bySecond], miss[axis], (weight * robustWeight(squared)) / sigma ** 2);
     }
   });
   return weight * cost;
+}
+
+/** Adds a derivative by the corrected depth to the gradient by a sensor's offset and scale. */
+function addToDepthTerms(gradient: number[], perDepth: number, reading: number): void {
+  gradient[TWIST_SIZE] += perDepth;
+  gradient[TWIST_SIZE + 1] += perDepth * reading;
 }
 
 /** The gradient of one world coordinate of a measured point by its sensor's unknowns. */

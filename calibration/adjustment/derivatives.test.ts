@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NormalEquations } from '../../shared/math/normal-equations.js';
 import { compose, fromTwist, invert } from '../../shared/math/rigid.js';
-import { lenses, rigids, SEEDED, vectors } from '../../tests/support/arbitraries.js';
-import { overlapCost } from './costs.js';
+import { expectNear, lenses, rigids, SEEDED, vectors } from '../../tests/support/arbitraries.js';
+import { overlapCost, viewCost } from './costs.js';
 import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
 import { SENSOR_UNKNOWNS, stepProjector, stepSensor } from './state.js';
 
@@ -63,6 +63,31 @@ test('the overlap term’s gradient matches finite differences', () => {
           ) / 2,
       );
     }),
+    { ...SEEDED, numRuns: 30 },
+  );
+});
+
+test('noisy readings cost the same in a room of any size, so the adjustment gains nothing by shrinking it', () => {
+  const lens = { width: 1280, height: 720, fx: 800, fy: 800, cx: 640, cy: 360, k1: 0, k2: 0 };
+  const costsAt = (size, [x, y, z]) => {
+    const sensorAt = (across) => ({
+      ...BIAS,
+      offset: size * BIAS.offset,
+      scale: size * BIAS.scale,
+      worldFromSensor: fromTwist([0, 0, 0, size * across, 0, 0]),
+    });
+    const projector = { lens, projectorFromWorld: fromTwist([0, 0, 0, size * 0.5, 0, 0]) };
+    const point = [x, y, z + 3];
+    const view = { points: point, normals: NORMAL, pixels: [700, 400], confidences: [1], sources: [0] };
+    const matches = { first: [point], second: [[x, y, 3]], firstNormals: [NORMAL], secondNormals: [NORMAL] };
+    const noise = { pixel: 0.1, relativeDepth: 0.005 };
+    return [
+      viewCost(sensorAt(0), projector, view, noise, 1, new NormalEquations(PIXEL_TERM_UNKNOWNS)),
+      overlapCost(sensorAt(0), sensorAt(0.02), matches, 1, new NormalEquations(2 * SENSOR_UNKNOWNS)),
+    ];
+  };
+  fc.assert(
+    fc.property(vectors(0.5), (point) => expectNear(costsAt(0.9, point), costsAt(1, point), 1e-9)),
     { ...SEEDED, numRuns: 30 },
   );
 });

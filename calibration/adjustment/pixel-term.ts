@@ -22,7 +22,7 @@ const LENS_AT = 15;
 export class PixelTerm {
   u = 0;
   v = 0;
-  /** How the pixel moves per metre of depth along the sensor's ray. */
+  /** How the pixel moves per metre of the reading, along the sensor's ray. */
   uPerDepth = 0;
   vPerDepth = 0;
   /** By the sensor's unknowns, then the projector's. */
@@ -40,7 +40,10 @@ export class PixelTerm {
     this.slide = new Slide(sensor.color);
   }
 
-  /** For point `i`. `extraDepth` moves it along the sensor's ray. False when it is behind the projector. */
+  /**
+   * For point `i`; false when it is behind the projector. `extraDepth` is added to its reading before the bias is, so that a
+   * smaller room cannot excuse larger errors.
+   */
   evaluate({ points, normals }: PointCloud, i: number, extraDepth: number, withJacobians: boolean): boolean {
     this.slide.from(points, normals, i);
     const { x, y, z, perTerm } = this.slide;
@@ -54,7 +57,7 @@ export class PixelTerm {
     const k2 = r[LENS_AT + 5];
     const rayX = (spread * x) / z;
     const rayY = (spread * y) / z;
-    const sz = scale * z + offset + extraDepth;
+    const sz = scale * (z + extraDepth) + offset;
     const sx = rayX * sz;
     const sy = rayY * sz;
     const px = r[0] * sx + r[1] * sy + r[2] * sz + r[SHIFT_AT];
@@ -81,14 +84,14 @@ export class PixelTerm {
       const hy = gx * r[1] + gy * r[4] + gz * r[7];
       const hz = gx * r[2] + gy * r[5] + gz * r[8];
       const perDepth = hx * rayX + hy * rayY + hz;
-      if (isU) this.uPerDepth = perDepth;
-      else this.vPerDepth = perDepth;
+      if (isU) this.uPerDepth = scale * perDepth;
+      else this.vPerDepth = scale * perDepth;
       if (!withJacobians) continue;
 
       const row = isU ? this.uJacobian : this.vJacobian;
       writeTwistGradient(row, 0, sx, sy, sz, hx, hy, hz);
       row[6] = perDepth;
-      row[7] = perDepth * z;
+      row[7] = perDepth * (z + extraDepth);
       row[8] = (hx * sx + hy * sy) / spread;
       const perAcross = (spread * sz) / z;
       const perMeasuredDepth = scale * perDepth - (hx * sx + hy * sy) / z;

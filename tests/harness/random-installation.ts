@@ -1,6 +1,6 @@
 import { pick, type Random, seededRandom } from '../../shared/math/random.js';
 import { type InstallationOptions, install } from '../../simulator/installation.js';
-import type { Installation, TrueUnit } from '../../simulator/optics/true-devices.js';
+import type { Installation, SensorKind, TrueUnit } from '../../simulator/optics/true-devices.js';
 import {
   box,
   chair,
@@ -109,13 +109,14 @@ function randomRoom(random: Random): RoomLayout {
 
 /**
  * A cluttered room of random size, whose devices have field errors. In turn it has one to four units on the ceiling, one
- * level unit that sees little floor, and a fault.
+ * level unit that sees little floor, and a fault. Its sensors are one of the Kinects, unless a `make` is given.
  */
-export function randomInstallation(seed: number): Trial {
+export function randomInstallation(seed: number, make?: SensorKind): Trial {
   const random = seededRandom(seed);
   const between = (low: number, high: number): number => low + (high - low) * random();
   const room = randomRoom(random);
-  const sensor = random() < 0.5 ? 'kinect-v2' : 'kinect-v1';
+  const kinect = random() < 0.5 ? 'kinect-v2' : 'kinect-v1';
+  const sensor = make ?? kinect;
   const isLevel = seed % 3 === 0;
   const installation = install({ room, seed, sensor, units: isLevel ? 1 : pick(random, [1, 2, 2, 3, 3, 4]) });
   if (isLevel) {
@@ -127,7 +128,8 @@ export function randomInstallation(seed: number): Trial {
 
   const kinds = [...Object.keys(FAULTS), 'nearly flat'];
   const kind = kinds[Math.floor(seed / 3) % kinds.length];
-  if (kind === 'nearly flat') return { kind, isSound: false, installation: facingAWall(between(0, 0.2), { seed }) };
+  if (kind === 'nearly flat')
+    return { kind, isSound: false, installation: facingAWall(between(0, 0.2), { seed, sensor: make ?? 'kinect-v1' }) };
   FAULTS[kind](pick(random, installation.units), installation, random());
   return { kind, isSound: false, installation };
 }

@@ -1,6 +1,7 @@
 import { solveSite } from '../../server/jobs/solve/solve-site.js';
 import { median } from '../../shared/math/statistics.js';
 import type { Verdict } from '../../shared/rig/report.js';
+import type { SensorKind } from '../../simulator/optics/true-devices.js';
 import { lightErrors, tiltDegrees } from './against-truth.js';
 import { randomInstallation } from './random-installation.js';
 import { captureOffline } from './simulated-capture.js';
@@ -22,9 +23,9 @@ export interface Outcome {
 const PASS_LIMIT_MM = 10;
 const MAX_TILT_DEGREES = 5;
 
-export async function runTrial(seed: number, capture = captureOffline): Promise<Outcome> {
-  const { installation, ...trial } = randomInstallation(seed);
-  const { devices, views } = await capture(installation);
+export async function runTrial(seed: number, make?: SensorKind): Promise<Outcome> {
+  const { installation, ...trial } = randomInstallation(seed, make);
+  const { devices, views } = await captureOffline(installation);
   const memory = { rig: null, room: null, lenses: new Map() };
   const { result, report } = await solveSite({ devices, views, problems: [], memory });
   const rig = result?.rig ?? null;
