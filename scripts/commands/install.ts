@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { createReadStream } from 'node:fs';
-import { mkdtemp, readFile, rename, rm, stat } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
@@ -10,7 +10,7 @@ import { type Package, pack } from '../../server/show/library/pack.js';
 import { pictureIn } from '../../server/show/library/picture.js';
 import { tryOut } from '../../server/show/library/trial.js';
 import { checkName } from '../../server/show/library/unpack.js';
-import { scratchPathBeside } from '../../server/site/atomic.js';
+import { moveInto, scratchPathBeside } from '../../server/site/atomic.js';
 import { receiveFile } from '../../server/site/receive-file.js';
 import { Site } from '../../server/site/site.js';
 import { InputError, messageOf } from '../../shared/errors.js';
@@ -87,7 +87,7 @@ async function writePackage({ size, chunks }: Package, out: string, options: Ins
   const scratch = scratchPathBeside(file);
   try {
     await receiveFile(scratch, chunks(), true);
-    await rename(scratch, file);
+    await moveInto(scratch, file);
   } finally {
     await rm(scratch, { force: true });
   }

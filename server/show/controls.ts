@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { rename, rm, stat } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import { checkedChanges, declared, defaultOf, type Kept } from '../../shared/game/controls.js';
 import { type ControlsReport, endingsFor } from '../../shared/protocol/library.js';
-import { scratchPathBeside } from '../site/atomic.js';
+import { moveInto, scratchPathBeside } from '../site/atomic.js';
 import { KEPT_FOLDER } from '../site/kept-store.js';
 import { receiveFile, requireSpace } from '../site/receive-file.js';
 import type { Site } from '../site/site.js';
@@ -81,7 +81,7 @@ export class Controls {
     const scratch = scratchPathBeside(path);
     try {
       await receiveFile(scratch, chunks, true);
-      await rename(scratch, path);
+      await moveInto(scratch, path);
       await this.change({ settings: { [name]: `${STAFF_FILES}/${stored}` } });
     } catch (error) {
       for (const each of [scratch, path]) await rm(each, { force: true });

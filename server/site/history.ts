@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { readFile, rename, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { commitFiles, finishCommit, removeFolder, scratchPathBeside } from './atomic.js';
+import { commitFiles, finishCommit, moveInto, removeFolder, scratchPathBeside } from './atomic.js';
 
 /** The files that belong to one calibration. */
 const CALIBRATION_FILES = ['room.json', 'report.json', 'report.html', 'rig.json', 'spare.json'];
@@ -45,7 +45,7 @@ export class History {
     const scratch = scratchPathBeside(entry);
     try {
       await commitFiles(scratch, files);
-      await rename(scratch, entry);
+      await moveInto(scratch, entry);
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
@@ -61,7 +61,7 @@ export class History {
 
 /** Null for each file that it lacks. */
 async function calibrationIn(folder: string): Promise<Record<string, Uint8Array | null>> {
-  finishCommit(folder);
+  await finishCommit(folder);
   const read = (path: string): Promise<Uint8Array> | null => (existsSync(path) ? readFile(path) : null);
   return Object.fromEntries(
     await Promise.all(CALIBRATION_FILES.map(async (name) => [name, await read(join(folder, name))])),

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { readdir, rename } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Declaration } from '../../shared/game/controls.js';
 import type { InstalledVersion } from '../../shared/protocol/library.js';
-import { removeFolder, sweepScratch, writeFilesAtomically } from './atomic.js';
+import { moveInto, removeFolder, sweepScratch, writeFilesAtomically } from './atomic.js';
 import { fileNameFor } from './kept-store.js';
 import type { SetAside } from './set-aside.js';
 import type { Site } from './site.js';
@@ -63,7 +63,7 @@ export async function tidyLibrary(site: Site): Promise<void> {
 /** Moves a finished folder into the library. It counts from the moment that it says what it is. */
 export async function addVersion(site: Site, prepared: string, installed: Installed): Promise<StoredVersion> {
   const folder = site.path(`${LIBRARY_FOLDER}/${fileNameFor(installed.name)}-${randomUUID().slice(0, 8)}`);
-  await rename(prepared, folder);
+  await moveInto(prepared, folder);
   return rewriteVersion({ ...installed, folder });
 }
 

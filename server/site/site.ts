@@ -146,7 +146,7 @@ export class Site {
   }
 
   private async readIfPresent<T>(name: string, format: StoredFormat<T>): Promise<T | null> {
-    finishCommit(this.folder);
+    await finishCommit(this.folder);
     return existsSync(this.path(name)) ? readStored(this.path(name), format) : null;
   }
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { basename, join, relative, sep } from 'node:path';
 import { InputError, RefusedError } from '../../../shared/errors.js';
 import { sum } from '../../../shared/math/statistics.js';
 import type { InstalledExperience, InstalledVersion, Offer } from '../../../shared/protocol/library.js';
-import { cannotWrite, removeFolder, scratchPathBeside, writeFilesAtomically } from '../../site/atomic.js';
+import { cannotWrite, moveInto, removeFolder, scratchPathBeside, writeFilesAtomically } from '../../site/atomic.js';
 import {
   addVersion,
   LIBRARY_FOLDER,
@@ -113,7 +113,7 @@ export class Library {
         [join(prepared, PICTURE_FILE)]: await listPicture(source, name),
       });
       const declaration = await tryOut({ code: experience, ...(await options.trialOf(name)) });
-      if (existsSync(join(source, 'assets'))) await rename(join(source, 'assets'), join(prepared, 'assets'));
+      if (existsSync(join(source, 'assets'))) await moveInto(join(source, 'assets'), join(prepared, 'assets'));
       const bytes = bundle.length + sum(head.files.map(({ path, size }) => (path.startsWith('assets/') ? size : 0)));
       await this.turns.take(async () => {
         const earlier = this.versionsOf(name);

@@ -15,6 +15,8 @@ export interface AccessOptions {
   clock: Clock;
   log: Logger;
   tls?: TlsChoice;
+  /** Further places at which the master is reached. */
+  publicUrls?: URL[];
   /** Holds a pairing code that does not lapse. */
   pairingFile?: string;
   /** Asks for a token on loopback too. */
@@ -45,7 +47,7 @@ export class Access {
   static async open(options: AccessOptions, setAside: SetAside): Promise<Access> {
     const { site, clock, log, tls, pairingFile } = options;
     const keyring = await Keyring.open(site, (error) => log.warn(messageOf(error)), setAside);
-    const certificate = tls && (await loadCertificate(site, tls));
+    const certificate = tls && (await loadCertificate(site, tls, options.publicUrls));
     const standingCode = pairingFile && (await standingCodeIn(pairingFile));
     const pairing = new Pairing({ keyring, clock, standingCode, fingerprint: certificate?.fingerprint });
     return new Access(options, keyring, pairing, certificate);

@@ -1,7 +1,11 @@
 import { X509Certificate } from 'node:crypto';
+import { pino } from 'pino';
 import { expect, test } from 'vitest';
+import { systemClock } from '../../../shared/devices/clock.js';
 import { scratchFolders } from '../../../tests/support/cli.js';
+import { SetAside } from '../../site/set-aside.js';
 import { Site } from '../../site/site.js';
+import { Access } from './access.js';
 import { addressesOf, networkAddresses } from './addresses.js';
 import { loadCertificate } from './certificate.js';
 
@@ -35,7 +39,9 @@ test('the master’s own certificate is good for every link, and stays the one t
   const publicUrls = ['https://room.example:7420', 'https://192.0.2.7', 'https://[2001:db8::7]'].map(
     (url) => new URL(url),
   );
-  const { cert, fingerprint } = await loadCertificate(site, true, publicUrls);
+  const log = pino({ level: 'silent' });
+  const access = await Access.open({ site, clock: systemClock, log, tls: true, publicUrls }, new SetAside(log));
+  const { cert, fingerprint } = access.certificate;
   const certificate = new X509Certificate(cert);
   const local = new URL('https://127.0.0.1:7420');
   for (const origin of [local, ...addressesOf('0.0.0.0', local, true, publicUrls)]) {
