@@ -24,7 +24,7 @@ test('the README’s game builds outside the repository, and scores', async () =
 test('every link and picture in the manual exists', () => {
   const pages = [
     'README.md',
-    ...readdirSync(join(PACKAGE_ROOT, 'docs'))
+    ...readdirSync(join(PACKAGE_ROOT, 'docs'), { recursive: true })
       .filter((file) => file.endsWith('.md'))
       .map((file) => `docs/${file}`),
   ];

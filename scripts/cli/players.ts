@@ -37,7 +37,7 @@ export function addPlayerCommands(program: Command): void {
     )
     .option(
       '--sensor <driver>',
-      'a sensor: kinect-v2, kinect-v1, realsense, replay:FILE, or your own driver’s .js file (repeatable)',
+      'a sensor: k4a, realsense, kinect-v2, kinect-v1, replay:FILE, or your own driver’s .js file (repeatable)',
       collect,
       [],
     )

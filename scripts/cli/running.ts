@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { SENSOR_KINDS } from '../../simulator/optics/true-devices.js';
 import { httpUrl, integer, notEmpty } from './arguments.js';
 import { endpoint, ipAddress, listOf, onSurface } from './endpoints.js';
 import { experience, pairingFile, port, remoteCommand, seed, site, without } from './options.js';
@@ -9,11 +10,7 @@ export function addRunningCommands(program: Command): void {
     .description('calibrate a simulated room, then play in it')
     .option('--units <n>', 'how many projector and sensor units, 1 to 6', integer(1, 6), 3)
     .option('--room <name>', 'the simulated room', 'living-room')
-    .addOption(
-      new Option('--sensor <kind>', 'the simulated sensor')
-        .choices(['kinect-v2', 'kinect-v1', 'femto', 'realsense'])
-        .default('kinect-v2'),
-    )
+    .addOption(new Option('--sensor <kind>', 'the simulated sensor').choices(SENSOR_KINDS).default('kinect-v2'))
     .addOption(seed())
     .addOption(experience())
     .addOption(port())

@@ -1,6 +1,6 @@
-import { execFile, execFileSync, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, execSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -48,6 +48,25 @@ test('the image holds every folder that the package reads when it runs', () => {
       .split('\n')
       .filter((name) => folders.includes(name)),
   ).toEqual(['dist']);
+});
+
+test('the Windows task starts under a console that has no window', () => {
+  expect(read('deploy/windows/install-task.ps1')).toMatch(
+    /-Execute 'conhost\.exe'.*\s+-Argument "--headless powershell/,
+  );
+});
+
+test('what "sudo npm link" runs leaves a current build alone', () => {
+  const stamp = join(PACKAGE_ROOT, 'dist/.built-from');
+  const { mtimeMs } = statSync(stamp);
+  execSync(JSON.parse(read('package.json')).scripts.prepare, { cwd: PACKAGE_ROOT });
+  expect(statSync(stamp).mtimeMs).toBe(mtimeMs);
+});
+
+test('the package and the manual ask for a Node that the tests run on', () => {
+  const [, version] = JSON.parse(read('package.json')).engines.node.split('>=');
+  expect(JSON.parse(read('node_modules/vite/package.json')).engines.node).toContain(`^${version}.`);
+  for (const page of ['README.md', 'docs/installing.md']) expect(read(page)).toContain(`Node ${version} or later`);
 });
 
 test.skipIf(!has('systemd-analyze'))('systemd accepts the services (needs systemd-analyze)', () => {
