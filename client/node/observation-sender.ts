@@ -26,13 +26,17 @@ export class ObservationSender {
     clearInterval(this.timer);
   }
 
-  /** A head that waits in a queue is worthless when it arrives. Shots, landings and liftings are always sent. */
+  /** A head that waits in a queue is worthless when it arrives. Shots, balls, landings and liftings are always sent. */
   send(sensor: string, latency: number, localTime: number, percepts: Percepts): void {
     const { uplink } = this;
     const time = uplink.masterTime(this.believable(sensor, latency, localTime));
     if (!this.isReady) return;
     const contacts = percepts.contacts.map(({ id }) => id).join();
-    const isEvent = percepts.shots.length > 0 || percepts.deadAreas || contacts !== this.sentContacts.get(sensor);
+    const isEvent =
+      percepts.shots.length > 0 ||
+      percepts.balls?.length ||
+      percepts.deadAreas ||
+      contacts !== this.sentContacts.get(sensor);
     const { isBehind } = uplink;
     const isDropped = isBehind && !isEvent;
     this.drops += Number(isDropped);

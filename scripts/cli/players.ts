@@ -63,9 +63,10 @@ export function addPlayerCommands(program: Command): void {
 
   program
     .command('track <recording>')
-    .description('find players and touches in a recording, or in a folder of 16-bit PNGs in millimetres')
+    .description('find players, touches and balls in a recording, or in a folder of 16-bit PNGs')
     .option('--intrinsics <fx,fy,cx,cy>', 'the depth lens; a Kinect’s usual one otherwise', intrinsics)
     .option('--fps <n>', 'the frame rate of a folder of images', between(0.1, 1000), 30)
+    .option('--depth-scale <n>', 'the images’ units per metre (default: 1000)', between(10, 100_000))
     .option('--overlay <dir>', 'draw what is found on each frame, into this folder')
     .addOption(json())
     .action(async (path, options) => (await import('../commands/track.js')).track(path, options));

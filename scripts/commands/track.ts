@@ -5,6 +5,7 @@ import { Perception } from '../../client/node/perception/perception.js';
 import { clearLingerers } from '../../client/node/perception/recorded-room.js';
 import { SensorView } from '../../client/node/perception/sensor-view.js';
 import { type DepthFolderOptions, openDepthFolder } from '../../client/node/recording/depth-folder.js';
+import { requireMountingHeight, requireRoomSize } from '../../client/node/recording/depth-scale.js';
 import { drawOverlay } from '../../client/node/recording/overlay.js';
 import { type FrameSource, openRecording } from '../../client/node/recording/recording.js';
 import { writeFilesAtomically } from '../../server/site/atomic.js';
@@ -48,12 +49,14 @@ export async function track(path: string, options: TrackOptions): Promise<void> 
   const depths = samples.flatMap(({ depthMm }) => (depthMm ? [depthMm] : []));
   if (depths.length === 0) throw new InputError(`${path} has no depth frames.`);
   const room = emptyRoomOf(depths);
+  requireRoomSize(room.depthMm, options.depthScale);
   const { worldFromSensor, seesFloor, isCloseCall } = levelSensor(
     info.model.depthLens,
     room.depthMm,
     depths,
     samples[0].gravity,
   );
+  if (seesFloor) requireMountingHeight(worldFromSensor.translation[1], options.depthScale);
   const sensor: RigSensor = {
     name: 'recording',
     unit: 'recording',
@@ -88,18 +91,29 @@ export async function track(path: string, options: TrackOptions): Promise<void> 
     const result = {
       frame,
       time,
-      players: players.map(({ id, head }) => ({ id, head: rounded(head) })),
+      players: players.map(({ id, head, position, feet }) => ({
+        id,
+        head: rounded(head),
+        position: rounded(position),
+        feet: feet.map((foot) => ({ ...foot, position: rounded(foot.position) })),
+      })),
       touches: touches.map(({ id, by, player, position }) => ({ id, by, player, position: rounded(position) })),
       shots: events.shots.map(({ player, position }) => ({ player, position: rounded(position) })),
+      balls: events.balls.map(({ player, position, speed = 0 }) => ({
+        player,
+        position: rounded(position),
+        speed: Math.round(100 * speed) / 100,
+      })),
     };
     const notes = [
       ...result.players.map(({ id, head }) => `player ${id} at ${head.join(' ')}`),
       ...result.touches.map(({ by, position }) => `${by} at ${position.join(' ')}`),
       ...result.shots.map(({ position }) => `shot at ${position.join(' ')}`),
+      ...result.balls.map(({ position, speed }) => `ball at ${position.join(' ')}, at ${speed} m/s`),
     ];
     printResult(options, result, `Frame ${frame}: ${notes.join('; ') || 'nobody'}`);
     if (options.overlay) {
-      const picture = await drawOverlay(sensor, depthMm, players, [...touches, ...events.shots]);
+      const picture = await drawOverlay(sensor, depthMm, players, [...touches, ...events.shots, ...events.balls]);
       await writeFilesAtomically({ [join(options.overlay, `${String(frame).padStart(5, '0')}.png`)]: picture });
     }
   }

@@ -32,7 +32,7 @@ export function levelSensor(lens: Lens, roomMm: Float32Array, frames: Uint16Arra
   const { floor, planes, isCloseCall, ...found } = findUp({ views: [view], movers });
   if (planes.length === 0)
     throw new RefusedError(
-      'No floor and no wall shows within 10 m in this recording, so heights cannot be told. Check that its depth is in millimetres, and aim the sensor at the floor.',
+      'No floor and no wall shows within 10 m in this recording, so heights cannot be told. Aim the sensor at the floor. If the depth is not in millimetres, give --depth-scale.',
     );
   // Feet are judged against the floor, so it has the last word over far walls.
   const { normal: up, offset } =

@@ -1,77 +1,27 @@
-import type { Player } from '../../shared/game/definition.js';
-import { clamp } from '../../shared/math/scalar.js';
+import type { PlayerBody } from '../../shared/game/definition.js';
 import { maxBy } from '../../shared/math/statistics.js';
-import { addScaled, apartOnFloor, distance, dot, normalize, subtract, type Vec3 } from '../../shared/math/vec3.js';
+import { apartOnFloor, distance, dot, normalize, subtract, type Vec3 } from '../../shared/math/vec3.js';
+import type { TrackedPlayer } from '../../shared/protocol/messages.js';
 import type { Sighting } from '../../shared/protocol/observation.js';
+import { Track } from './track.js';
 
-/** The Kalman filter's noises: a head's acceleration (m²/s³), and a whole or a cut-off sighting (m). */
-const NOISE = { acceleration: 3, whole: 0.025, partial: 0.15, firstSpeed: 1 };
 const GATE = { metres: 0.45, metresPerSecond: 1.3, atMost: 1.3 };
+/** Heads bob less than they travel, and children and adults differ, so height counts for more. */
+const HEIGHT_WEIGHT = 1.5;
 /** Two heads cannot be this near, so the second is part of the first one's body. */
-const SAME_BODY_M = { whole: 0.3, lower: 0.7, lowerBy: 0.25 };
-/** A player who is out of sight is no longer reported, but gets the same id on coming back soon. */
-const UNSEEN_SECONDS = { reported: 0.3, remembered: 2.5 };
+const SAME_BODY_M = { whole: 0.3, partial: 0.7 };
+/** A player who is out of sight is first no longer reported, then no longer followed, and at last forgotten. */
+const UNSEEN_SECONDS = { reported: 0.3, followed: 1, remembered: 12 };
+/** Someone who turns up is a player who was lost, if about as tall and no further away than they could have run. */
+const COMES_BACK = { statureM: 0.14, metres: 0.7, metresPerSecond: 2.5, anyHeightWithinM: 0.8 };
+/** What may be furniture carries a player on for this long, unless it moves. */
+const LONGEST_DOUBT_SECONDS = 4;
 /** A sighting is believed at once when frames are this far apart; otherwise it needs a second one. */
 const SLOW_FRAME_SECONDS = 0.15;
 const LONGEST_PREDICTION_SECONDS = 0.2;
 const LONGEST_COAST_SECONDS = 0.6;
-/** Someone whose head is off the image becomes a player only if this much of them shows. */
-const MIN_PARTIAL_HEIGHT_M = 1.35;
 const BODY_REACH_M = 1.4;
 const AIM_SECONDS = 0.4;
-
-/** One head under a constant-velocity Kalman filter. The three axes share a covariance. */
-class Track {
-  id: number | null = null;
-  velocity: Vec3 = [0, 0, 0];
-  aim: { direction: Vec3; time: number } | null = null;
-  joints: { joints: Sighting['joints']; time: number } | null = null;
-  wholeAt = Number.NEGATIVE_INFINITY;
-  /** Also by a sighting that the filter passed over. */
-  glimpsedAt: number;
-  private covariance = { position: NOISE.whole ** 2, mixed: 0, velocity: NOISE.firstSpeed ** 2 };
-
-  constructor(
-    public head: Vec3,
-    public time: number,
-  ) {
-    this.glimpsedAt = time;
-  }
-
-  headAt(time: number, horizon: number): Vec3 {
-    return addScaled(this.head, this.velocity, clamp(time - this.time, -horizon, horizon));
-  }
-
-  update({ head, isWhole, hand, joints }: Sighting, time: number): void {
-    this.glimpsedAt = Math.max(this.glimpsedAt, time);
-    // While another sensor sees the whole head, a cut-off view adds nothing.
-    if (!isWhole && time - this.wholeAt < UNSEEN_SECONDS.reported / 2) return;
-    const dt = Math.max(0, time - this.time);
-    const q = NOISE.acceleration;
-    const old = this.covariance;
-    const position = old.position + dt * (2 * old.mixed + dt * old.velocity) + (q * dt ** 3) / 3;
-    const mixed = old.mixed + dt * old.velocity + (q * dt ** 2) / 2;
-    const total = position + (isWhole ? NOISE.whole : NOISE.partial) ** 2;
-    // A sighting from a slower sensor is compared with where the head was then.
-    const miss = subtract(head, addScaled(this.head, this.velocity, time - this.time));
-    if (!isWhole) {
-      this.velocity[1] = 0;
-      miss[1] = Math.max(0, head[1] - this.head[1]);
-    }
-    this.head = addScaled(addScaled(this.head, this.velocity, dt), miss, position / total);
-    this.velocity = addScaled(this.velocity, miss, mixed / total);
-    const kept = 1 - position / total;
-    this.covariance = {
-      position: position * kept,
-      mixed: mixed * kept,
-      velocity: old.velocity + q * dt - mixed ** 2 / total,
-    };
-    this.time += dt;
-    if (isWhole) this.wholeAt = this.time;
-    if (hand) this.aim = { direction: normalize(subtract(hand, addScaled(head, [0, -1, 0], 0.2))), time };
-    if (joints) this.joints = { joints, time };
-  }
-}
 
 /** Follows players through the sightings of all sensors, which come at any rate and slightly out of order. */
 export class PlayerTracks {
@@ -79,54 +29,55 @@ export class PlayerTracks {
   private latest = Number.NEGATIVE_INFINITY;
   private nextId = 1;
 
-  /** `frameSeconds` is the time since this sensor's last frame. */
-  add(sightings: Sighting[], time: number, frameSeconds: number): void {
+  /** `frameSeconds` is the time since this sensor's last frame. Returns the id of each sighting's player, if it has one. */
+  add(sensor: string, sightings: Sighting[], time: number, frameSeconds: number): (number | null)[] {
     this.latest = Math.max(this.latest, time);
     this.tracks = this.tracks.filter(
       (track) => time - track.time < (track.id ? UNSEEN_SECONDS.remembered : 2 * SLOW_FRAME_SECONDS),
     );
-    const unmatched = new Set(sightings);
-    for (const [track, sighting] of this.pair(sightings, time)) {
-      unmatched.delete(sighting);
-      track.update(sighting, time);
-      track.id ??= this.nextId++;
-    }
-    for (const sighting of unmatched) {
-      const { head, isWhole } = sighting;
-      if ((!isWhole && head[1] < MIN_PARTIAL_HEIGHT_M) || this.isPartOfSomeone(sighting, time)) continue;
-      const track = new Track(head, time);
-      if (frameSeconds > SLOW_FRAME_SECONDS) track.id = this.nextId++;
+    const owners = new Map(this.pair(sightings, time));
+    for (const [sighting, track] of owners) track.update(sensor, sighting, time);
+    const confirmed = [...owners.values()];
+    for (const sighting of sightings) {
+      if (owners.has(sighting) || sighting.isDoubtful || this.isPartOfSomeone(sighting, time)) continue;
+      const track = new Track(sighting.head, time);
+      track.update(sensor, sighting, time);
       this.tracks.push(track);
+      owners.set(sighting, track);
+      if (frameSeconds > SLOW_FRAME_SECONDS) confirmed.push(track);
     }
+    for (const track of confirmed) if (track.id === null) this.name(track, time);
     // Two tracks that have converged on one head are one player, who keeps the older id.
     this.tracks = this.tracks.filter(
       (track, i) =>
+        !this.isSeen(track, time) ||
         !this.tracks
           .slice(0, i)
           .some((older) => older.id && this.isSeen(older, time) && distance(older.head, track.head) < 0.15),
     );
+    return sightings.map((sighting) => owners.get(sighting)?.id ?? null);
   }
 
   /** Heads are carried forward to `time`, which makes up for the delay since the sensors saw them. */
-  playersAt(time: number, unseenSeconds = UNSEEN_SECONDS.reported): Player[] {
-    const present = this.known().filter(
-      (track) => this.latest - track.glimpsedAt < Math.min(unseenSeconds, UNSEEN_SECONDS.reported),
-    );
-    return present.map((track) => ({
-      id: track.id as number,
-      head: track.headAt(time, LONGEST_PREDICTION_SECONDS),
-      velocity: track.velocity,
-    }));
+  playersAt(time: number, unseenSeconds = UNSEEN_SECONDS.reported): PlayerBody[] {
+    return this.present(Math.min(unseenSeconds, UNSEEN_SECONDS.reported)).map((track) => {
+      const { id, velocity, body } = track;
+      const head = track.headAt(time, LONGEST_PREDICTION_SECONDS);
+      return { id: id as number, head, velocity, position: body.positionUnder(head), feet: body.feet() };
+    });
   }
 
-  jointsOf(id: number): Sighting['joints'] {
-    const sensed = this.tracks.find((track) => track.id === id)?.joints;
-    return sensed && this.latest - sensed.time < UNSEEN_SECONDS.reported ? sensed.joints : undefined;
+  /** What only pages need of a player. */
+  looksOf(id: number): Pick<TrackedPlayer, 'joints' | 'outline'> {
+    const track = this.tracks.find((each) => each.id === id);
+    const outline = track?.body.outline();
+    const isCurrent = track?.joints && this.latest - track.joints.time < UNSEEN_SECONDS.reported;
+    return { ...(isCurrent && { joints: track.joints?.joints }), ...(outline && { outline }) };
   }
 
-  /** Whose hand or foot is at a point. */
+  /** Whose hand or foot is most likely at a point. */
   owner(point: Vec3): number | null {
-    const nearest = maxBy(this.known(), ({ head }) => -apartOnFloor(head, point));
+    const nearest = maxBy(this.present(UNSEEN_SECONDS.followed), ({ head }) => -apartOnFloor(head, point));
     return nearest && apartOnFloor(nearest.head, point) < BODY_REACH_M ? nearest.id : null;
   }
 
@@ -136,44 +87,71 @@ export class PlayerTracks {
       aim && time - aim.time < AIM_SECONDS
         ? dot(aim.direction, normalize(subtract(point, head)))
         : 0.5 - 0.01 * distance(head, point);
-    return maxBy(this.known(), likelihood)?.id ?? null;
+    return maxBy(this.present(UNSEEN_SECONDS.followed), likelihood)?.id ?? null;
   }
 
-  private known(): Track[] {
-    return this.tracks.filter(({ id }) => id !== null);
+  /** Whose head is nearest to any of these points, within an arm's length. */
+  nearestTo(points: Vec3[]): number | null {
+    const gap = ({ head }: Track): number => Math.min(...points.map((point) => distance(point, head)));
+    const nearest = maxBy(this.present(UNSEEN_SECONDS.followed), (track) => -gap(track));
+    return nearest && gap(nearest) < BODY_REACH_M ? nearest.id : null;
+  }
+
+  private present(unseenSeconds: number): Track[] {
+    return this.tracks.filter(({ id, glimpsedAt }) => id !== null && this.latest - glimpsedAt < unseenSeconds);
   }
 
   private isSeen(track: Track, time: number): boolean {
     return time - track.time < UNSEEN_SECONDS.reported;
   }
 
+  /** Gives a new track the id of the lost player whom it is most like, or else a new one. */
+  private name(track: Track, time: number): void {
+    const unlikeness = (lost: Track): number => {
+      const apart = apartOnFloor(lost.head, track.head);
+      const reach = COMES_BACK.metres + COMES_BACK.metresPerSecond * (time - lost.time);
+      const taller = lost.stature && track.stature ? Math.abs(lost.stature - track.stature) / COMES_BACK.statureM : 0.7;
+      const isLike = apart < reach && (taller < 1 || apart < COMES_BACK.anyHeightWithinM);
+      return isLike ? taller + apart / reach : Number.POSITIVE_INFINITY;
+    };
+    const missing = this.tracks.filter((each) => each.id && time - each.glimpsedAt > UNSEEN_SECONDS.reported / 3);
+    const lost = maxBy(
+      missing.filter((each) => Number.isFinite(unlikeness(each))),
+      (each) => -unlikeness(each),
+    );
+    track.id = lost?.id ?? this.nextId++;
+    // It takes the lost one's place in the order of age.
+    if (lost) this.tracks = this.tracks.flatMap((each) => (each === track ? [] : each === lost ? track : each));
+  }
+
   private isPartOfSomeone({ head, isWhole }: Sighting, time: number): boolean {
     return this.tracks.some((track) => {
-      const isLower = !isWhole || head[1] < track.head[1] - SAME_BODY_M.lowerBy;
       // One sensor tells bodies apart better than this can, so it applies to what another sensor has seen.
-      const reach = isLower && track.time !== time ? SAME_BODY_M.lower : SAME_BODY_M.whole;
+      const reach = !isWhole && track.time !== time ? SAME_BODY_M.partial : SAME_BODY_M.whole;
       return this.isSeen(track, time) && apartOnFloor(track.head, head) < reach;
     });
   }
 
   /** The cheapest pairs first, then any swap that lowers the total, which is what keeps ids apart as players cross. */
-  private pair(sightings: Sighting[], time: number): [Track, Sighting][] {
-    const cost = (track: Track, { head, isWhole }: Sighting): number => {
-      const expected = track.headAt(time, LONGEST_COAST_SECONDS);
-      const apart = Math.hypot(apartOnFloor(expected, head), isWhole ? expected[1] - head[1] : 0);
+  private pair(sightings: Sighting[], time: number): [Sighting, Track][] {
+    const cost = ({ head, isWhole, isDoubtful, position }: Sighting, track: Track): number => {
       const unseen = Math.abs(time - track.time);
+      const mayBeFurniture = isDoubtful && (!track.id || time - track.alive.time > LONGEST_DOUBT_SECONDS);
+      if (unseen > UNSEEN_SECONDS.followed || mayBeFurniture) return Number.POSITIVE_INFINITY;
+      const expected = track.headAt(time, LONGEST_COAST_SECONDS);
+      const higher = isWhole ? head[1] - expected[1] : Math.max(0, head[1] - expected[1] - 0.15);
+      const along = apartOnFloor(expected, (isDoubtful && position) || head);
       const gate = Math.min(GATE.atMost, GATE.metres + GATE.metresPerSecond * unseen);
-      return apart < gate
-        ? apart ** 2 + 0.1 * unseen + (track.id ? 0 : 0.05) + (isWhole ? 0 : 0.1)
-        : Number.POSITIVE_INFINITY;
+      if (Math.hypot(along, higher) > gate) return Number.POSITIVE_INFINITY;
+      return along ** 2 + (HEIGHT_WEIGHT * higher) ** 2 + 0.1 * unseen + (track.id ? 0 : 0.05) + (isWhole ? 0 : 0.1);
     };
     const options = this.tracks
-      .flatMap((track) => sightings.map((sighting) => ({ track, sighting, cost: cost(track, sighting) })))
+      .flatMap((track) => sightings.map((sighting) => ({ track, sighting, cost: cost(sighting, track) })))
       .filter((option) => Number.isFinite(option.cost))
       .sort((a, b) => a.cost - b.cost);
-    const pairs: [Track, Sighting][] = [];
+    const pairs: [Sighting, Track][] = [];
     for (const { track, sighting } of options)
-      if (pairs.every((pair) => pair[0] !== track && pair[1] !== sighting)) pairs.push([track, sighting]);
+      if (pairs.every((pair) => pair[0] !== sighting && pair[1] !== track)) pairs.push([sighting, track]);
     for (const a of pairs) {
       for (const b of pairs)
         if (cost(a[0], b[1]) + cost(b[0], a[1]) < cost(...a) + cost(...b)) [a[1], b[1]] = [b[1], a[1]];

@@ -8,12 +8,9 @@ const KEPT = { count: 32, seconds: 2 };
 export class RecentTouches {
   private seen: { position: Vec3; by: string; time: number }[] = [];
 
-  add(touches: Touch[], shots: { position: Vec3 }[], time: number): void {
+  add(touches: Touch[], shots: { position: Vec3; by: string }[], time: number): void {
     if (touches.length + shots.length === 0) return;
-    const landed = [
-      ...touches.filter(({ phase }) => phase === 'down'),
-      ...shots.map((shot) => ({ ...shot, by: 'shot' })),
-    ];
+    const landed = [...touches.filter(({ phase }) => phase === 'down'), ...shots];
     this.seen = [...this.seen, ...landed.map(({ position, by }) => ({ position, by, time }))].slice(-KEPT.count);
   }
 

@@ -1,7 +1,7 @@
 import type { Touch } from '../../shared/game/definition.js';
 import { maxBy } from '../../shared/math/statistics.js';
-import { distance, type Vec3 } from '../../shared/math/vec3.js';
-import type { Contact } from '../../shared/protocol/observation.js';
+import { distance } from '../../shared/math/vec3.js';
+import type { Contact as SensedContact } from '../../shared/protocol/observation.js';
 
 /** Two sensors see different sides of a shoe, and feet stand 20 cm apart. */
 const SAME_CONTACT_M = 0.15;
@@ -10,6 +10,8 @@ const LATE_REPORT_SECONDS = 0.1;
 /** A stalled connection may still deliver until it is given up. */
 export const LATEST_REPORT_SECONDS = 30;
 const MIN_MOVE_M = 0.015;
+
+type Contact = SensedContact & { player: number | null };
 
 interface Merged {
   touch: Touch;
@@ -28,8 +30,6 @@ export class Touches {
   private readonly lastReports = new Map<string, number>();
   /** By sensor: its ids of what was down when it fell silent. Those have counted, and must not when it is back. */
   private readonly abandoned = new Map<string, number[]>();
-
-  constructor(private readonly owner: (point: Vec3) => number | null) {}
 
   /** `contacts` is everything that this sensor sees down at `time`. */
   add(sensor: string, contacts: Contact[], time: number): Touch[] {
@@ -55,18 +55,12 @@ export class Touches {
     const events: Touch[] = [];
     for (const contact of contacts) {
       const known =
-        this.merged.find(({ witnesses }) => witnesses.get(sensor) === contact.id) ?? this.sameAs(sensor, contact, time);
+        this.merged.find(({ witnesses }) => witnesses.get(sensor) === contact.id) ??
+        this.sameAs(sensor, contact, contacts, time);
       if (!known) {
-        const { by, position, normal, speed } = contact;
-        const touch: Touch = {
-          id: this.nextId++,
-          phase: 'down',
-          by,
-          position,
-          normal,
-          speed,
-          player: this.owner(position),
-        };
+        const { by, position, normal, speed, player } = contact;
+        const touch: Touch = { id: this.nextId++, phase: 'down', by, position, normal, speed, player };
+        if (by === 'stomp' && player !== null) events.push(...this.liftThirdFoot(touch, time));
         this.merged.push({ touch, movedAt: time, witnesses: new Map([[sensor, contact.id]]), endedAt: null });
         events.push(touch);
         continue;
@@ -94,14 +88,30 @@ export class Touches {
     return events;
   }
 
-  private sameAs(sensor: string, { by, position }: Contact, time: number): Merged | undefined {
+  /** A player has two feet, so when one more lands, the one that has been down the longest has lifted unseen. */
+  private liftThirdFoot({ player }: Touch, time: number): Touch[] {
+    const down = this.merged.filter(
+      ({ touch, endedAt }) => endedAt === null && touch.by === 'stomp' && touch.player === player,
+    );
+    return down.slice(0, -1).map((each) => {
+      each.endedAt = time;
+      return { ...each.touch, phase: 'up', speed: 0 };
+    });
+  }
+
+  private sameAs(sensor: string, { by, position }: Contact, all: Contact[], time: number): Merged | undefined {
     const lastReport = this.lastReports.get(sensor) ?? Number.NEGATIVE_INFINITY;
     // A sensor that has been away since an abandoned touch cannot tell it from a new one, so it is not counted again.
     const mayBeDown = ({ endedAt, isAbandoned }: Merged): boolean =>
       endedAt === null || (isAbandoned ? lastReport < endedAt : time < endedAt - LATE_REPORT_SECONDS);
+    // A sensor that reports two hands side by side knows that they are two.
+    const isTaken = ({ witnesses }: Merged): boolean =>
+      by === 'touch' && all.some(({ id }) => id === witnesses.get(sensor));
     const gap = ({ touch }: Merged): number => distance(touch.position, position);
     return maxBy(
-      this.merged.filter((each) => each.touch.by === by && gap(each) < SAME_CONTACT_M && mayBeDown(each)),
+      this.merged.filter(
+        (each) => each.touch.by === by && gap(each) < SAME_CONTACT_M && mayBeDown(each) && !isTaken(each),
+      ),
       (each) => -gap(each),
     );
   }

@@ -2,6 +2,7 @@ import type { Hit, Touch } from '../../shared/game/definition.js';
 import { distance, type Vec3 } from '../../shared/math/vec3.js';
 import type { Observation } from '../../shared/protocol/messages.js';
 import { PlayerTracks } from './player-tracks.js';
+import { Throws } from './throws.js';
 import { LATEST_REPORT_SECONDS, Touches } from './touches.js';
 
 /** One flash lasts up to this long, and two sensors may first catch it at either end. */
@@ -12,22 +13,34 @@ const SILENT_SECONDS = 1.5;
 export interface TrackedEvents {
   touches: Touch[];
   shots: Hit[];
+  balls: Hit<'ball'>[];
 }
 
-/** Merges what all sensors observe into players, touches and shots. */
+/** Merges what all sensors observe into players, touches, shots and balls. */
 export class Tracker {
   readonly players = new PlayerTracks();
-  readonly touches = new Touches((point) => this.players.owner(point));
+  readonly touches = new Touches();
+  private readonly throws = new Throws((points) => this.players.nearestTo(points));
   private readonly lastFrames = new Map<string, number>();
   private recentShots: { position: Vec3; time: number; sensors: Set<string> }[] = [];
 
   /** Returns the events that no sensor has reported already. */
-  add({ sensor, time, people, contacts, shots }: Omit<Observation, 'type'>): TrackedEvents {
-    this.players.add(people, time, time - (this.lastFrames.get(sensor) ?? Number.NEGATIVE_INFINITY));
+  add({ sensor, time, people, contacts, shots, balls = [] }: Omit<Observation, 'type'>): TrackedEvents {
+    const ids = this.players.add(
+      sensor,
+      people,
+      time,
+      time - (this.lastFrames.get(sensor) ?? Number.NEGATIVE_INFINITY),
+    );
     this.lastFrames.set(sensor, time);
     this.recentShots = this.recentShots.filter((shot) => time - shot.time < LATEST_REPORT_SECONDS);
+    const owned = contacts.map((contact) => ({
+      ...contact,
+      player: ids[contact.person ?? -1] ?? this.players.owner(contact.position),
+    }));
     return {
-      touches: this.touches.add(sensor, contacts, time),
+      touches: this.touches.add(sensor, owned, time),
+      balls: this.throws.add(balls, time),
       shots: shots
         .filter((position) => this.isNewShot(sensor, position, time))
         .map((position) => ({ by: 'shot', position, player: this.players.shooter(position, time) })),
@@ -38,7 +51,7 @@ export class Tracker {
   expire(now: number): Touch[] {
     const silent = [...this.lastFrames].filter(([, time]) => now - time > SILENT_SECONDS).map(([sensor]) => sensor);
     for (const sensor of silent) this.lastFrames.delete(sensor);
-    if (this.lastFrames.size === 0) this.players.add([], now, 0);
+    if (this.lastFrames.size === 0) this.players.add('', [], now, 0);
     return silent.flatMap((sensor) => this.touches.abandon(sensor, now));
   }
 

@@ -15,7 +15,7 @@ const PLAYERS_INTERVAL_SECONDS = 1 / 90;
 /** `time` is when the sensor saw it. */
 type Listener = (input: GameInput, time?: number) => void;
 
-/** Players, touches and shots, for the feed and for any subscriber, whether or not a game runs. */
+/** Players, touches, shots and balls, for the feed and for any subscriber, whether or not a game runs. */
 export class Tracking {
   readonly recentTouches = new RecentTouches();
   private readonly tracker = new Tracker();
@@ -45,12 +45,13 @@ export class Tracking {
 
   observe(observation: Observation): void {
     const { sensor, time, particles } = observation;
-    const { touches, shots } = this.tracker.add(observation);
-    this.recentTouches.add(touches, shots, this.clock.now());
+    const { touches, shots, balls } = this.tracker.add(observation);
+    this.recentTouches.add(touches, [...shots, ...balls], this.clock.now());
     this.health.add(observation, this.clock.now());
     this.publishPlayers();
     for (const touch of touches) this.tell({ type: 'touch', touch }, time);
     for (const shot of shots) this.tell({ type: 'shot', shot }, time);
+    for (const ball of balls) this.tell({ type: 'ball', ball }, time);
     if (particles) this.tell({ type: 'particles', sensor, particles });
   }
 
@@ -87,11 +88,8 @@ export class Tracking {
     if (players.length + this.trackedCount === 0) return;
     this.playersSentAt = this.clock.now();
     this.trackedCount = players.length;
-    const withJoints = players.map((player) => {
-      const joints = this.tracker.players.jointsOf(player.id);
-      return joints ? { ...player, joints } : player;
-    });
-    this.feed.apply({ type: 'players', players: withJoints });
+    const withLooks = players.map((player) => ({ ...player, ...this.tracker.players.looksOf(player.id) }));
+    this.feed.apply({ type: 'players', players: withLooks });
     this.tell({ type: 'players', players });
   }
 

@@ -1,9 +1,9 @@
 /** What each thing that is sensed asks of a depth sensor, at the place where it happens. */
 export const NEEDS = {
   /** A pressed palm stands 25 to 30 mm off its surface, and is 90 mm wide. */
-  touch: { noiseMm: 16, pixelMm: 15 },
+  touch: { noiseMm: 20, pixelMm: 15 },
   /** A shoe stands 80 mm off the floor. */
-  foot: { noiseMm: 35, pixelMm: 20 },
+  foot: { noiseMm: 45, pixelMm: 20 },
   head: { noiseMm: 70, pixelMm: 30 },
 } as const;
 

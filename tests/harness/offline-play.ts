@@ -40,7 +40,7 @@ export class OfflinePlay {
     this.time += seconds;
     const { time, world } = this;
     world.apply({ type: 'people', time: time - 1e-6, people: peopleAt(time) });
-    const events: TrackedEvents = { touches: [], shots: [] };
+    const events: TrackedEvents = { touches: [], shots: [], balls: [] };
     this.heads.forEach((head, unit) => {
       const frame = head.frame(world, time + world.installation.units[unit].sensor.latency, this.streams);
       const percepts = this.perceptions[unit].observe(
@@ -49,9 +49,10 @@ export class OfflinePlay {
       );
       if (!percepts) return;
       this.percepts[unit] = percepts;
-      const { touches, shots } = this.tracker.add({ sensor: this.rig.sensors[unit].name, time, ...percepts });
+      const { touches, shots, balls } = this.tracker.add({ sensor: this.rig.sensors[unit].name, time, ...percepts });
       events.touches.push(...touches);
       events.shots.push(...shots);
+      events.balls.push(...balls);
     });
     return events;
   }

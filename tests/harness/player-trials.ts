@@ -2,11 +2,11 @@ import { pick, seededRandom } from '../../shared/math/random.js';
 import { addScaled, distance, dot, type Vec3 } from '../../shared/math/vec3.js';
 import { Figures } from '../../simulator/optics/figures.js';
 import { Person } from '../../simulator/people/person.js';
-import { type Body, gapToCapsule } from '../../simulator/scene/body.js';
+import { type Body, FIST_RADIUS, gapToCapsule } from '../../simulator/scene/body.js';
 import { type SensedPoint, sensedPoints } from '../../simulator/truth.js';
 import type { OfflinePlay } from './offline-play.js';
 
-export type Gesture = 'touch' | 'stomp' | 'hover' | 'shot';
+export type Gesture = 'touch' | 'fist' | 'both' | 'stomp' | 'hover' | 'shot';
 
 export interface Trial {
   point: Vec3;
@@ -44,10 +44,11 @@ export function runTrials(play: OfflinePlay, gesture: Gesture, count: number, se
   for (let attempt = 0; trials.length < count && attempt < 200 * count && targets.length > 0; attempt++) {
     const target = pick(random, targets);
     const { point, normal } = target;
-    if (!isOnFlatPatch(target, sensed)) continue;
+    if (!isOnFlatPatch(target, sensed, gesture === 'both' ? 1.6 * PATCH_RADIUS_M : PATCH_RADIUS_M)) continue;
     const gap = gesture === 'hover' ? HOVER_GAP_M : 0;
+    const hands = gesture === 'fist' || gesture === 'both' ? gesture : 'palm';
     const contactAt = person.act(
-      gesture === 'shot' ? { do: 'shoot', point } : { do: 'touch', point, normal, gap },
+      gesture === 'shot' ? { do: 'shoot', point } : { do: 'touch', point, normal, gap, hands },
       play.time + 3,
     );
     if (contactAt === null) continue;
@@ -70,13 +71,13 @@ export function runTrials(play: OfflinePlay, gesture: Gesture, count: number, se
   return trials;
 }
 
-function isOnFlatPatch({ point, normal, solid }: SensedPoint, sensed: SensedPoint[]): boolean {
-  const reach = 1.5 * PATCH_RADIUS_M;
+function isOnFlatPatch({ point, normal, solid }: SensedPoint, sensed: SensedPoint[], radius: number): boolean {
+  const reach = 1.5 * radius;
   const around = sensed.filter(
     (other) => Math.abs(other.point[0] - point[0]) < reach && distance(other.point, point) < reach,
   );
   const isLevel = around.every((other) => Math.abs(dot(other.point, normal) - dot(point, normal)) < 0.01);
-  return isLevel && solid.size.toSorted((a, b) => a - b)[1] > 2 * PATCH_RADIUS_M;
+  return isLevel && solid.size.toSorted((a, b) => a - b)[1] > 2 * radius;
 }
 
 const figuresByHead = new WeakMap<object, Figures>();
@@ -89,7 +90,9 @@ function isVisible(play: OfflinePlay, unit: number, body: Body, point: Vec3, isS
   const limb = isSpot
     ? [{ from: point, to: [point[0] + 1e-3, point[1], point[2]] as Vec3, radius: SPOT_PROBE_M, part: 'skin' as const }]
     : body.capsules.filter(
-        (capsule) => (capsule.part === 'shoe' || capsule.radius < 0.02) && gapToCapsule(capsule, point) < 0.11,
+        (capsule) =>
+          (capsule.part === 'shoe' || capsule.radius < 0.02 || capsule.radius === FIST_RADIUS) &&
+          gapToCapsule(capsule, point) < 0.11,
       );
   figures.draw([{ ...body, capsules: limb }]);
   const alone = figures.pixels.map((pixel) => ({ pixel, depth: figures.depths[pixel] }));

@@ -1,15 +1,30 @@
 import { maxBy } from '../../../shared/math/statistics.js';
-import { distance, pointAt } from '../../../shared/math/vec3.js';
+import { apartOnFloor, distance, dot, subtract } from '../../../shared/math/vec3.js';
 import type { Contact } from '../../../shared/protocol/observation.js';
+import type { Body } from './bodies.js';
 import type { Press } from './contacts.js';
 import type { Foreground } from './foreground.js';
+import type { Limb } from './limbs.js';
 
 /** How far a contact can be from where it last was: a fixed part, and a part for sliding. */
 const CONTINUES = { metres: 0.1, metresPerSecond: 0.5, atMost: 0.18 };
 /** A contact is over once both have passed, so that noise does not lift it, unless frames are very slow. */
 const LIFTED = { seconds: 0.1, frames: 2, atOnceAfter: 0.25 };
+/** Noise can break one hand into pieces. Two hands are at least this large, and this far apart. */
+const SECOND_HAND = { areaM2: 0.004, apartM: 0.09 };
 const SAME_PLACE_M = 0.04;
+/** The limb was this much higher a frame ago, within this far along the surface. */
+const CAME_DOWN = { byM: 0.012, hangingByM: 0.035, withinM: 0.2, fromAtMostM: 0.6 };
+/** Someone who taps a table by their side stands still. The fixed part is the jitter of a position. */
+const STANDING = { metres: 0.015, metresPerSecond: 0.25 };
+/** What lies there this long with no limb is a thing, and stays one while a passer-by hides it. */
+const THING = { afterSeconds: 0.25, rememberedSeconds: 10, sameHeightM: 0.012, most: 64 };
 const MAX_LANDING_SPEED = 10;
+
+export interface Frame {
+  foreground: Foreground;
+  bodies: Body[];
+}
 
 interface Followed {
   contact: Contact;
@@ -17,50 +32,115 @@ interface Followed {
   missedFrames: number;
 }
 
-/** Gives presses an identity from frame to frame. */
+interface Thing {
+  press: Press;
+  since: number;
+  seenAt: number;
+}
+
+/** Decides which presses are contacts, and gives those an identity from frame to frame. */
 export class ContactFollower {
   private followed: Followed[] = [];
   private earlier: Press[] = [];
+  private things: Thing[] = [];
   private nextId = 1;
 
-  /** Returns every contact that is down now. `before` is the previous frame's foreground. */
-  update(presses: Press[], time: number, before: Foreground): Contact[] {
+  /** Returns every contact that is down now. */
+  update(presses: { press: Press; limb: Limb | null }[], now: Frame, before: Frame): Contact[] {
+    const { time } = now.foreground;
     for (const each of this.followed) each.missedFrames++;
-    for (const press of presses.toSorted((a, b) => Number(b.isFirm) - Number(a.isFirm))) {
-      const gapTo = ({ contact }: Followed): number => distance(contact.position, press.position);
-      const known = maxBy(
-        this.followed.filter((each) => {
-          const reach = CONTINUES.metres + CONTINUES.metresPerSecond * (time - each.seenAt);
-          return each.contact.by === press.by && gapTo(each) < Math.min(CONTINUES.atMost, reach);
-        }),
-        (each) => -gapTo(each),
-      );
+    for (const { press, limb } of presses.toSorted((a, b) => b.press.areaM2 - a.press.areaM2)) {
+      const thing = this.things.find((each) => isSame(each.press, press));
+      if (thing) thing.seenAt = time;
+      if (!limb) {
+        if (!thing) this.things.push({ press, since: time, seenAt: time });
+        continue;
+      }
+      if (thing && thing.seenAt - thing.since > THING.afterSeconds) continue;
+      if (thing) this.things.splice(this.things.indexOf(thing), 1);
       const { by, position, normal } = press;
+      const person = now.bodies.indexOf(limb.body);
+      const known = this.continuedBy(
+        press,
+        presses.map((each) => each.press),
+        time,
+      );
       if (known && known.missedFrames > 0) {
-        Object.assign(known, { contact: { ...known.contact, position, normal }, seenAt: time, missedFrames: 0 });
-      } else if (!known && press.isFirm && (press.isCertain || this.wasThere(press))) {
-        const contact = { id: this.nextId++, by, position, normal, speed: landingSpeed(press, time, before) };
+        const contact = { ...known.contact, position, normal, person };
+        Object.assign(known, { contact, seenAt: time, missedFrames: 0 });
+      } else if (!known && press.isFirm && this.hasLanded(press, limb, time, before)) {
+        const speed = landingSpeed(press, time, before.foreground);
+        const contact = { id: this.nextId++, by, position, normal, speed, person };
         this.followed.push({ contact, seenAt: time, missedFrames: 0 });
       }
     }
-    this.earlier = presses;
+    this.earlier = presses.map(({ press }) => press);
+    this.things = this.things
+      .filter(
+        ({ since, seenAt }) => time - seenAt < (seenAt - since > THING.afterSeconds ? THING.rememberedSeconds : 0.1),
+      )
+      .slice(-THING.most);
     this.followed = this.followed.filter(
       ({ seenAt, missedFrames }) =>
         time - seenAt < (missedFrames < LIFTED.frames ? LIFTED.atOnceAfter : LIFTED.seconds),
     );
-    return this.followed.map(({ contact }) => contact);
+    return this.followed.map(({ contact, missedFrames }) =>
+      missedFrames > 0 ? { ...contact, person: undefined } : contact,
+    );
   }
 
-  /** Noise can look like a palm for one frame, but not twice in one place. */
-  private wasThere({ position }: Press): boolean {
-    return this.earlier.some((press) => press.isFirm && distance(press.position, position) < SAME_PLACE_M);
+  private continuedBy(press: Press, all: Press[], time: number): Followed | undefined {
+    const gapTo = ({ contact }: Followed, { position } = press): number => distance(contact.position, position);
+    const isOtherHand = (each: Followed): boolean =>
+      press.by === 'touch' &&
+      press.areaM2 > SECOND_HAND.areaM2 &&
+      gapTo(each) > SECOND_HAND.apartM &&
+      all.some((other) => other.areaM2 > SECOND_HAND.areaM2 && gapTo(each, other) < SECOND_HAND.apartM / 2);
+    const near = this.followed.filter((each) => {
+      const reach = CONTINUES.metres + CONTINUES.metresPerSecond * Math.max(time - each.seenAt, 1 / 30);
+      return each.contact.by === press.by && gapTo(each) < Math.min(CONTINUES.atMost, reach) && !isOtherHand(each);
+    });
+    return maxBy(near, (each) => -gapTo(each));
   }
+
+  /** A hand that came down counts at once. One that came along the surface counts when it stops, unless it only hangs. */
+  private hasLanded(press: Press, { body, isSeen, isHanging }: Limb, time: number, before: Frame): boolean {
+    // Noise can look like a palm for one frame, but not twice in one place.
+    const hasStayed = this.earlier.some(
+      (each) => each.isFirm && distance(each.position, press.position) < SAME_PLACE_M,
+    );
+    if (!isSeen && !press.isCertain) return hasStayed && !isHanging;
+    if (press.by === 'stomp') return true;
+    const descent = lowestOver(press, before.foreground) - press.lowM;
+    if (!isHanging) return descent > CAME_DOWN.byM || hasStayed;
+    const place = body.sighting.position ?? body.sighting.head;
+    const stride = STANDING.metres + STANDING.metresPerSecond * (time - before.foreground.time);
+    const stands = before.bodies.some(
+      ({ sighting }) => apartOnFloor(sighting.position ?? sighting.head, place) < stride,
+    );
+    return (
+      isSeen && stands && press.normal[1] > 0.7 && descent > CAME_DOWN.hangingByM && descent < CAME_DOWN.fromAtMostM
+    );
+  }
+}
+
+const isSame = (a: Press, b: Press): boolean =>
+  distance(a.position, b.position) < SAME_PLACE_M && Math.abs(a.lowM - b.lowM) < THING.sameHeightM;
+
+/** How high the lowest of the foreground is over the surface round a press. Infinite if nothing is there. */
+function lowestOver({ position, normal }: Press, foreground: Foreground): number {
+  let lowest = Number.POSITIVE_INFINITY;
+  for (const cell of foreground.cells) {
+    if (!foreground.isNear(cell, position, CAME_DOWN.fromAtMostM)) continue;
+    const offset = subtract(foreground.pointOf(cell), position);
+    const height = dot(offset, normal);
+    if (height > 0 && dot(offset, offset) - height ** 2 < CAME_DOWN.withinM ** 2) lowest = Math.min(lowest, height);
+  }
+  return lowest;
 }
 
 /** From how far away the limb was one frame earlier. It may have stopped within the frame, so this is a lower bound. */
 function landingSpeed({ position, lowM }: Press, time: number, before: Foreground): number {
-  let gap = Number.POSITIVE_INFINITY;
-  for (const cell of before.cells) gap = Math.min(gap, distance(pointAt(before.points, cell), position));
-  const speed = (gap - lowM) / (time - before.time);
+  const speed = (before.gapTo(before.cells, position) - lowM) / (time - before.time);
   return speed > 0 && speed < MAX_LANDING_SPEED ? speed : 0;
 }

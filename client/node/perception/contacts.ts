@@ -1,8 +1,19 @@
+import { isPreciseEnough } from '../../../shared/devices/depth-precision.js';
 import { median, quantile } from '../../../shared/math/statistics.js';
-import { add, addScaled, centroid, dot, length, normalize, subtract, type Vec3 } from '../../../shared/math/vec3.js';
+import {
+  add,
+  addScaled,
+  centroid,
+  distance,
+  dot,
+  length,
+  normalize,
+  subtract,
+  type Vec3,
+} from '../../../shared/math/vec3.js';
 import type { Background } from './background.js';
 import { takeBlobs } from './blobs.js';
-import type { Foreground } from './foreground.js';
+import type { Blob, Foreground } from './foreground.js';
 import { LIMB_HEIGHT_MM, limbEnds, MAX_GAP_ALONG_RAY_MM } from './limb-ends.js';
 import type { SensorView } from './sensor-view.js';
 
@@ -13,6 +24,7 @@ export interface Press {
   normal: Vec3;
   /** How high its lower parts are. */
   lowM: number;
+  areaM2: number;
   /** Whether it is plain enough to begin a contact, and not only to continue one. */
   isFirm: boolean;
   /** Whether one frame is proof enough: it ends a limb, or stands far above the noise. */
@@ -20,18 +32,21 @@ export interface Press {
 }
 
 const SEARCH_RADIUS_M = 0.2;
-/** The back of a pressed hand is about 3 cm high, and a shoe about 9 cm. */
+/** The back of a pressed hand is about 3 cm high, and a fist or a shoe about 9 cm. */
 const SHAPES = {
-  touch: { topMm: 52, lowMm: 40, areaM2: 0.0022 },
-  stomp: { topMm: 100, lowMm: 62, areaM2: 0.004 },
-};
+  palm: { by: 'touch', topMm: 52, lowMm: 40, areaM2: 0.0022 },
+  fist: { by: 'touch', topMm: 100, lowMm: 66, areaM2: 0.0022 },
+  shoe: { by: 'stomp', topMm: 100, lowMm: 62, areaM2: 0.004 },
+} as const;
+type Shape = (typeof SHAPES)[keyof typeof SHAPES];
+/** A fist is domed and compact, which tells it from a palm that hovers. */
+const FIST = { leastDomeMm: 9, mostAreaM2: 0.016, fromPalmM: 0.14 };
 const MIN_HEIGHT_MM = 9;
 const MIN_SIGMAS = { onLimb: 1.8, apart: 2.5, certain: 4.5 };
 const MIN_PIXELS = 8;
 const MAX_AREA_M2 = 0.07;
 const LOW_QUANTILE = 0.15;
 const FLOOR_LEVEL_M = 0.06;
-const WRIST_REACH_M = 0.18;
 const LEVEL_COSINE = 0.7;
 const RING_SAMPLES = 32;
 const MAX_SURFACE_SHIFT_MM = 45;
@@ -58,34 +73,31 @@ export class PressFinder {
     this.marks = new Uint8Array(pixels);
   }
 
-  find(image: Uint16Array, foreground: Foreground): Press[] {
+  find(image: Uint16Array, foreground: Foreground, blobs: Blob[]): Press[] {
     this.visit++;
     const { view, background, marks } = this;
-    const { limbs, plateaus } = limbEnds(view, background, image, foreground, marks);
+    const { limbs, plateaus } = limbEnds(view, background, image, foreground, blobs, marks);
     const pixelsOf = (cells: number[]): number[] => cells.map((cell) => view.pixelOf(cell));
     const onLimbs = limbs.flatMap((cells) => this.grow(image, pixelsOf(cells)));
     const apart = pixelsOf(plateaus).flatMap((pixel) => this.grow(image, [pixel]));
-    // An arm that points at the sensor loses its depth, which parts the palm from a wrist that is still plain to see.
-    const hasWristAt = (point: Vec3): boolean =>
-      foreground.cells.some((cell) => foreground.isNear(cell, point, WRIST_REACH_M));
-    const palms = this.pressesIn(apart, false).map((press) => ({
-      ...press,
-      isCertain: press.isCertain || hasWristAt(press.position),
-    }));
-    return [...this.pressesIn(onLimbs, true), ...palms];
+    return [...this.pressesIn(onLimbs, true), ...this.pressesIn(apart, false)];
   }
 
   private pressesIn(grown: number[], hasLimb: boolean): Press[] {
     const { view, background, marks } = this;
     const isFloor = (pixel: number): boolean => view.pointAt(pixel, background.depthMm[pixel])[1] < FLOOR_LEVEL_M;
     const onFloor = grown.map(isFloor);
-    return (['touch', 'stomp'] as const).flatMap((by) => {
+    const [palms, fists, shoes] = [SHAPES.palm, SHAPES.fist, SHAPES.shoe].map((shape) => {
       const low = grown.filter(
-        (pixel, k) => onFloor[k] === (by === 'stomp') && this.heightsMm[pixel] < SHAPES[by].topMm,
+        (pixel, k) => onFloor[k] === (shape.by === 'stomp') && this.heightsMm[pixel] < shape.topMm,
       );
       for (const pixel of low) marks[pixel] = 1;
-      return takeBlobs(marks, low, view.lens.width).flatMap((patch) => this.judge(patch, by, hasLimb) ?? []);
+      return takeBlobs(marks, low, view.lens.width).flatMap((patch) => this.judge(patch, shape, hasLimb) ?? []);
     });
+    const isApart = (press: Press, others: Press[]): boolean =>
+      others.every(({ position, isFirm }) => !isFirm || distance(position, press.position) > FIST.fromPalmM);
+    const ownFists = fists.filter((fist) => isApart(fist, palms));
+    return [...palms.filter((palm) => isApart(palm, ownFists) || palm.isFirm), ...ownFists, ...shoes];
   }
 
   /** The pixels joined to the seeds that lie measurably above the surface, and not far above it. */
@@ -159,10 +171,10 @@ export class PressFinder {
     return count >= 4 && isAboveNoise && height < LIMB_HEIGHT_MM && gap < MAX_GAP_ALONG_RAY_MM;
   }
 
-  private judge(patch: number[], by: Press['by'], hasLimb: boolean): Press | null {
+  private judge(patch: number[], shape: Shape, hasLimb: boolean): Press | null {
     if (patch.length < MIN_PIXELS) return null;
     const { view, background, heightsMm, gapsMm } = this;
-    const shape = SHAPES[by];
+    const { by } = shape;
     const heights = patch.map((pixel) => heightsMm[pixel]);
     const lowMm = quantile(heights, LOW_QUANTILE);
     const slant = median(patch.map((pixel) => background.heightPerDepth(pixel)));
@@ -176,6 +188,11 @@ export class PressFinder {
     )
       return null;
 
+    const noiseMm = median(patch.map((pixel) => background.sigmaMm[pixel]));
+    const metres = background.depthMm[patch[0]] / 1000;
+    if (!isPreciseEnough(by === 'touch' ? 'touch' : 'foot', metres, noiseMm, view.lens.fx)) return null;
+    if (shape === SHAPES.fist && (median(heights) - lowMm < FIST.leastDomeMm || areaM2 > FIST.mostAreaM2)) return null;
+
     const normals = patch.filter((_, k) => k % 4 === 0).map((pixel) => background.normalAt(pixel));
     const summed = normals.reduce(add);
     if (length(summed) < normals.length / 2) return null;
@@ -183,9 +200,9 @@ export class PressFinder {
     if (by === 'stomp' && normal[1] < LEVEL_COSINE) return null;
     const seen = centroid(patch.map((pixel) => view.pointAt(pixel, background.depthMm[pixel] - gapsMm[pixel])));
     const behind = centroid(patch.map((pixel) => view.pointAt(pixel, background.depthMm[pixel])));
-    // A shoe is round, so its middle lies behind the side that is seen.
+    // A shoe or a fist is round, so its middle lies behind the side that is seen.
     const middle =
-      by === 'stomp' ? addScaled(seen, normalize(subtract(seen, view.origin)), median(heights) / 2000) : seen;
+      shape !== SHAPES.palm ? addScaled(seen, normalize(subtract(seen, view.origin)), median(heights) / 2000) : seen;
     const position = addScaled(middle, normal, -dot(subtract(middle, behind), normal));
     return {
       by,
@@ -193,6 +210,7 @@ export class PressFinder {
       position,
       normal,
       lowM: lowMm / 1000,
+      areaM2,
       isFirm: areaM2 >= shape.areaM2 && lowMm <= shape.lowMm,
     };
   }

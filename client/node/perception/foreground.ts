@@ -1,6 +1,7 @@
-import type { Vec3 } from '../../../shared/math/vec3.js';
+import { pointAt, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Background } from './background.js';
 import { takeBlobs } from './blobs.js';
+import { darkHair } from './dark-hair.js';
 import type { SensorView } from './sensor-view.js';
 
 /** A connected piece of something that is not the room. */
@@ -19,6 +20,8 @@ const MIN_BLOB = { cells: 6, areaM2: 0.004 };
 const STANDS_CLEAR = { mm: 50, cells: 4 };
 const WELL_BEHIND_SHARE = 0.05;
 const BORDER_CELLS = 2;
+/** Of a body's cells, every so many are tried for whether it comes near something. */
+const SAMPLING = 5;
 
 /** The largest step in depth between neighbouring cells of one body. */
 const sameBodyStepMm = (mm: number): number => 50 + 0.015 * mm;
@@ -51,20 +54,24 @@ export class Foreground {
     this.time = time;
     depthMm.fill(0);
     const nearer: number[] = [];
+    const holes: number[] = [];
     // The outermost cells stay empty, so that every other cell has all its neighbours.
     for (let row = 1; row < rows - 1; row++) {
       let pixel = stride * (row * lens.width + 1);
       for (let cell = row * columns + 1, end = cell + columns - 2; cell < end; cell++, pixel += stride) {
         const mm = image[pixel];
-        if (mm >= nearerThanMm[pixel] || mm === 0) continue;
+        if (mm >= nearerThanMm[pixel]) continue;
+        if (mm === 0) {
+          if (roomMm[pixel] > 0) holes.push(cell);
+          continue;
+        }
         depthMm[cell] = mm;
         marks[cell] = 1;
         nearer.push(cell);
       }
     }
-    const isJoined = (a: number, b: number): boolean => Math.abs(depthMm[a] - depthMm[b]) < sameBodyStepMm(depthMm[a]);
     this.blobs = [];
-    for (const cells of takeBlobs(marks, nearer, columns, isJoined)) {
+    for (const cells of takeBlobs(marks, nearer, columns, this.isJoined)) {
       let areaM2 = 0;
       let hidingAreaM2 = 0;
       let clear = 0;
@@ -85,7 +92,49 @@ export class Foreground {
       else for (const cell of cells) depthMm[cell] = 0;
     }
     this.cells = nearer.filter((cell) => depthMm[cell] > 0);
+    if (this.cells.length > 0) this.fillHair(holes);
     this.measureInsets();
+  }
+
+  readonly isJoined = (a: number, b: number): boolean =>
+    Math.abs(this.depthMm[a] - this.depthMm[b]) < sameBodyStepMm(this.depthMm[a]);
+
+  blobOf(cell: number): Blob {
+    return this.blobs.find(({ cells }) => cells.includes(cell)) as Blob;
+  }
+
+  pointOf(cell: number): Vec3 {
+    return pointAt(this.points, cell);
+  }
+
+  centroidOf(cells: number[]): Vec3 {
+    const mean: Vec3 = [0, 0, 0];
+    for (const cell of cells)
+      for (let axis = 0; axis < 3; axis++) mean[axis] += this.points[3 * cell + axis] / cells.length;
+    return mean;
+  }
+
+  topOf(cells: number[]): Vec3 {
+    const { points } = this;
+    return this.pointOf(cells.reduce((top, cell) => (points[3 * cell + 1] > points[3 * top + 1] ? cell : top)));
+  }
+
+  /** From a point to the nearest of some cells. */
+  gapTo(cells: number[], [x, y, z]: Vec3): number {
+    const { points } = this;
+    let least = Number.POSITIVE_INFINITY;
+    for (const cell of cells)
+      least = Math.min(
+        least,
+        (points[3 * cell] - x) ** 2 + (points[3 * cell + 1] - y) ** 2 + (points[3 * cell + 2] - z) ** 2,
+      );
+    return Math.sqrt(least);
+  }
+
+  /** Quicker than `gapTo`, and a few centimetres less exact. */
+  comesNear(cells: number[], point: Vec3, reach: number): boolean {
+    for (let k = 0; k < cells.length; k += SAMPLING) if (this.isNear(cells[k], point, reach)) return true;
+    return false;
   }
 
   /** Whether a cell of a blob is within `reach` of a point. It runs for every cell, so it allocates nothing. */
@@ -102,6 +151,22 @@ export class Foreground {
     const column = cell % columns;
     const row = (cell - column) / columns;
     return Math.min(column, row, columns - 1 - column, rows - 1 - row) <= BORDER_CELLS;
+  }
+
+  private fillHair(holes: number[]): void {
+    const { view, depthMm, points } = this;
+    const hair = darkHair(view, this, holes, this.marks);
+    for (const { cells, mm, blob } of hair) {
+      for (const cell of cells) {
+        depthMm[cell] = mm;
+        points.set(view.pointAt(view.pixelOf(cell), mm), 3 * cell);
+        blob.cells.push(cell);
+        this.cells.push(cell);
+        blob.isCut ||= this.isAtBorder(cell);
+      }
+      blob.areaM2 += cells.length * view.cellSize(mm) ** 2;
+    }
+    if (hair.length > 0) this.cells.sort((a, b) => a - b);
   }
 
   /** A chamfer distance transform in two sweeps. A step in depth is an outline too. */

@@ -24,6 +24,7 @@ interface Flash {
 
 /** Finds the gun's spot in infrared, and reports it once for each pull of the trigger. */
 export class GunWatcher {
+  /** NaN until the room has shown there. */
   private readonly usual: Float32Array;
   private readonly brighterThan: Uint16Array;
   private readonly marks: Uint8Array;
@@ -35,11 +36,11 @@ export class GunWatcher {
   constructor(
     private readonly view: SensorView,
     private readonly background: Background,
-    first: Uint16Array,
   ) {
-    this.usual = Float32Array.from(first);
-    this.brighterThan = first.map(thresholdOver);
-    this.marks = new Uint8Array(first.length);
+    const pixels = background.depthMm.length;
+    this.usual = new Float32Array(pixels).fill(Number.NaN);
+    this.brighterThan = new Uint16Array(pixels).fill(0xffff);
+    this.marks = new Uint8Array(pixels);
   }
 
   shots(infrared: Uint16Array, depthMm: Uint16Array, time: number): Vec3[] {
@@ -126,15 +127,22 @@ export class GunWatcher {
     return ray && this.view.alongRay(ray[0], ray[1], mm);
   }
 
-  /** Lamps, sunlight and moved furniture become usual within seconds. */
+  /** Lamps, sunlight and moved furniture become usual within seconds. A body, and the emitter's shadow beside it, never do. */
   private adapt(infrared: Uint16Array, depthMm: Uint16Array): void {
     const { width, height } = this.view.lens;
     const { usual, brighterThan } = this;
-    const { nearerThanMm } = this.background;
-    for (let row = this.cycle++ % ROW_CYCLE; row < height; row += ROW_CYCLE) {
+    const { nearerThanMm, depthMm: roomMm } = this.background;
+    const step = this.cycle === 0 ? 1 : ROW_CYCLE;
+    for (let row = this.cycle++ % ROW_CYCLE; row < height; row += step) {
       for (let pixel = row * width; pixel < (row + 1) * width; pixel++) {
-        if (depthMm[pixel] > 0 && depthMm[pixel] < nearerThanMm[pixel]) continue;
-        usual[pixel] += ADAPTATION_PER_VISIT * (infrared[pixel] - usual[pixel]);
+        // A lamp blinds the depth as a shadow does, but is not darker.
+        const isCovered =
+          depthMm[pixel] > 0
+            ? depthMm[pixel] < nearerThanMm[pixel]
+            : roomMm[pixel] > 0 && !(infrared[pixel] > usual[pixel]);
+        if (isCovered) continue;
+        const known = Number.isNaN(usual[pixel]) ? infrared[pixel] : usual[pixel];
+        usual[pixel] = known + ADAPTATION_PER_VISIT * (infrared[pixel] - known);
         brighterThan[pixel] = thresholdOver(usual[pixel]);
       }
     }

@@ -8,7 +8,6 @@ import {
   subtract,
   type Vec3,
 } from '../../../shared/math/vec3.js';
-import type { Sighting } from '../../../shared/protocol/observation.js';
 import type { Blob, Foreground } from './foreground.js';
 import type { SensorView } from './sensor-view.js';
 
@@ -22,7 +21,9 @@ const PERSONAL_SPACE_M = 0.32;
 /** The centre lies two thirds of a radius behind the mean of the half that is seen. */
 const HEAD = { reach: 0.135, behindFace: 0.06, maxWidth: 0.33, minAreaM2: 0.012 };
 const TRUNK = { radius: 0.25, minDrop: 0.15, minAreaM2: 0.02 };
-const ARM = { minReach: 0.42, maxReach: 1, maxDrop: 0.65 };
+const ARM_M = 1;
+/** A lower head may be nearer to a higher one's shoulder than that, if it has free space above it. */
+const CHILD = { leastHeightM: 0.85, lowerByM: 0.2, fromHeadM: 0.3, freeM: 0.15 };
 /** Further away, depth flickers in patches as large as a head, so a body must hide this much of the known room. */
 const SURE_RANGE_M = 4.5;
 const MIN_FAR_AREA_M2 = 0.15;
@@ -33,26 +34,52 @@ interface Peak {
   blob: Blob;
 }
 
-/** People, from depth alone: the thick parts of the foreground that are the highest thing around. */
-export function findPeople(view: SensorView, foreground: Foreground): { sighting: Sighting; blob: Blob }[] {
-  const columns = highestCores(view, foreground);
-  const peaks = columns.filter(
-    ({ top }) => !columns.some((other) => other.top[1] > top[1] && apartOnFloor(other.top, top) < PERSONAL_SPACE_M),
-  );
+export interface Head {
+  head: Vec3;
+  /** False when the image cuts it off. */
+  isWhole: boolean;
+  blob: Blob;
+}
+
+/** Heads, from depth alone: the thick parts of these blobs that are the highest thing around. */
+export function findHeads(view: SensorView, foreground: Foreground, blobs: Blob[]): Head[] {
+  const columns = highestCores(view, foreground, blobs).sort((a, b) => b.top[1] - a.top[1]);
+  const isHighestWithin = (reach: number, peak: Peak): boolean =>
+    columns.find((other) => apartOnFloor(other.top, peak.top) < reach) === peak;
+  const summits = columns.filter((peak) => isHighestWithin(CHILD.freeM, peak));
+  const highest = summits.filter((peak) => isHighestWithin(PERSONAL_SPACE_M, peak));
+  const isChild = (peak: Peak): boolean =>
+    peak.top[1] > CHILD.leastHeightM &&
+    summits.every(
+      ({ top }) =>
+        top[1] <= peak.top[1] ||
+        apartOnFloor(top, peak.top) > (top[1] - peak.top[1] > CHILD.lowerByM ? CHILD.fromHeadM : PERSONAL_SPACE_M),
+    ) &&
+    hasFreeCrown(view, foreground, peak) &&
+    hasTrunk(view, foreground, peak);
+  const peaks = summits.filter((peak) => highest.includes(peak) || isChild(peak));
   // A sleeve can be as thick as a head, but nothing is under it.
   const isArm = (peak: Peak): boolean =>
     peaks.some(
       (other) =>
         other !== peak &&
         other.blob === peak.blob &&
-        apartOnFloor(other.top, peak.top) < ARM.maxReach &&
+        apartOnFloor(other.top, peak.top) < ARM_M &&
         !hasTrunk(view, foreground, peak) &&
         hasTrunk(view, foreground, other),
     );
-  return peaks.flatMap((peak) => {
-    const sighting = isArm(peak) ? null : examine(view, foreground, peak);
-    return sighting ? [{ sighting, blob: peak.blob }] : [];
-  });
+  return peaks.flatMap((peak) => (isArm(peak) ? [] : (examine(view, foreground, peak, highest.includes(peak)) ?? [])));
+}
+
+/** Whether the sensor sees past a peak just above it and on one side, as it does past a head and not past a hip or an elbow. */
+function hasFreeCrown(view: SensorView, { depthMm }: Foreground, { top }: Peak): boolean {
+  const [x, , z] = normalize(subtract(top, view.origin));
+  const isFree = (offset: Vec3): boolean => {
+    const seen = view.imageOf(addScaled(top, offset, CHILD.freeM));
+    const mm = seen && seen.pixel >= 0 ? depthMm[view.cellOf(seen.pixel)] : 1;
+    return mm === 0 || mm > (seen?.mm ?? 0) + 120;
+  };
+  return isFree([x / 2, 1, z / 2]) && (isFree([z, 0, -x]) || isFree([-z, 0, x]));
 }
 
 function hasTrunk(view: SensorView, { cells, points, depthMm }: Foreground, { top }: Peak): boolean {
@@ -66,7 +93,7 @@ function hasTrunk(view: SensorView, { cells, points, depthMm }: Foreground, { to
 }
 
 /** The highest thick point over each square of the floor. */
-function highestCores(view: SensorView, { blobs, depthMm, inset, points }: Foreground): Peak[] {
+function highestCores(view: SensorView, { depthMm, inset, points }: Foreground, blobs: Blob[]): Peak[] {
   const highest = new Map<number, Peak>();
   for (const blob of blobs) {
     const range = depthMm[blob.cells[0]] / 1000;
@@ -82,20 +109,18 @@ function highestCores(view: SensorView, { blobs, depthMm, inset, points }: Foreg
   return [...highest.values()];
 }
 
-function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak): Sighting | null {
+function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak, isHighest: boolean): Head | null {
   const { points, depthMm, inset } = foreground;
   const sizeOf = (cell: number): number => view.cellSize(depthMm[cell]);
+  const ownSpace = isHighest ? PERSONAL_SPACE_M : CHILD.freeM;
   const around: number[] = [];
   let bodyAreaM2 = 0;
-  let hand: Vec3 | null = null;
-  let handReach = ARM.minReach;
   for (const cell of foreground.cells) {
     const drop = top[1] - points[3 * cell + 1];
-    const apart = Math.sqrt((points[3 * cell] - top[0]) ** 2 + (points[3 * cell + 2] - top[2]) ** 2);
-    if (apart > ARM.maxReach) continue;
-    if (apart < 2 * PERSONAL_SPACE_M) bodyAreaM2 += sizeOf(cell) ** 2;
-    if (apart < PERSONAL_SPACE_M && drop < 0.25) around.push(cell);
-    if (apart > handReach && drop < ARM.maxDrop && inset[cell] > 1) [hand, handReach] = [pointAt(points, cell), apart];
+    const apart2 = (points[3 * cell] - top[0]) ** 2 + (points[3 * cell + 2] - top[2]) ** 2;
+    if (apart2 > (2 * PERSONAL_SPACE_M) ** 2) continue;
+    bodyAreaM2 += sizeOf(cell) ** 2;
+    if (apart2 < ownSpace ** 2 && drop < 0.25) around.push(cell);
   }
   if (bodyAreaM2 < MIN_BODY_AREA_M2) return null;
 
@@ -115,6 +140,6 @@ function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak):
   const end = maxBy(level, (point) => apartOnFloor(point, top)) ?? top;
   const width = Math.max(0, ...level.map((point) => apartOnFloor(point, end))) + 2 * CORE_RADIUS_M;
   const isCut = skull.some((cell) => foreground.isAtBorder(cell));
-  if (!isCut && width < HEAD.maxWidth) return { head, isWhole: true, hand };
-  return blob.isCut && blob.areaM2 > MIN_PARTIAL_AREA_M2 ? { head, isWhole: false, hand: null } : null;
+  if (!isCut && width < HEAD.maxWidth) return { head, isWhole: true, blob };
+  return isHighest && blob.isCut && blob.areaM2 > MIN_PARTIAL_AREA_M2 ? { head, isWhole: false, blob } : null;
 }

@@ -1,7 +1,7 @@
 import { pointAt, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Background } from './background.js';
 import { takeBlobs } from './blobs.js';
-import type { Foreground } from './foreground.js';
+import type { Blob, Foreground } from './foreground.js';
 import { MIN_BODY_AREA_M2 } from './heads.js';
 import type { SensorView } from './sensor-view.js';
 
@@ -11,8 +11,6 @@ export const MAX_GAP_ALONG_RAY_MM = 260;
 const BODY_REACH_M = 1;
 /** A palm whose wrist is hidden shows as a low plateau. Cells are tried this far apart, and compared with their surroundings. */
 const PLATEAU = { cellStep: 2, minMm: 14, minSigmas: 2, maxMm: 90, surroundM: 0.15 };
-/** Of a body's cells, every so many are tried for the distance to it. */
-const BODY_SAMPLING = 7;
 
 /** Groups of cells in which a body comes close to the room, and lone cells that may be palms. `marks` is scratch space, all zero. */
 export function limbEnds(
@@ -20,17 +18,14 @@ export function limbEnds(
   background: Background,
   image: Uint16Array,
   foreground: Foreground,
+  blobs: Blob[],
   marks: Uint8Array,
 ): { limbs: number[][]; plateaus: number[] } {
-  const { blobs, depthMm, points } = foreground;
+  const { depthMm, points } = foreground;
   const bodies = blobs.filter(({ areaM2, isCut }) => areaM2 >= MIN_BODY_AREA_M2 || isCut);
   if (bodies.length === 0) return { limbs: [], plateaus: [] };
   const isInReach = (point: Vec3): boolean =>
-    bodies.some(({ cells }) => {
-      for (let k = 0; k < cells.length; k += BODY_SAMPLING)
-        if (foreground.isNear(cells[k], point, BODY_REACH_M)) return true;
-      return false;
-    });
+    bodies.some(({ cells }) => foreground.comesNear(cells, point, BODY_REACH_M));
   const near: number[] = [];
   const plateaus = lowPlateaus(view, background, image).filter((cell) => {
     const pixel = view.pixelOf(cell);

@@ -4,13 +4,17 @@ import { distance, pointAt } from '../../../shared/math/vec3.js';
 import { MOST, type Percepts, type Sighting } from '../../../shared/protocol/observation.js';
 import type { RigSensor } from '../../../shared/rig/rig.js';
 import { Background, FURNITURE_SECONDS } from './background.js';
-import { ContactFollower } from './contact-follower.js';
+import { BallPaths } from './ball-paths.js';
+import { findBallShapes } from './ball-shapes.js';
+import { type Body, BodyFinder } from './bodies.js';
+import { ContactFollower, type Frame } from './contact-follower.js';
 import { PressFinder } from './contacts.js';
 import { deadAreasOf } from './dead-areas.js';
 import { type EmptyRoom, emptyRoomOf } from './empty-room.js';
 import { type Blob, Foreground } from './foreground.js';
 import { GunWatcher } from './gun.js';
-import { findPeople, MIN_BODY_AREA_M2 } from './heads.js';
+import { MIN_BODY_AREA_M2 } from './heads.js';
+import { limbOf } from './limbs.js';
 import { ProxyParticles } from './proxy-particles.js';
 import { SensorView } from './sensor-view.js';
 
@@ -29,24 +33,26 @@ const BODY_MARGIN_M = 0.2;
 const SAME_HEAD_M = 0.35;
 const SURVEY_SECONDS = 30;
 
-/** Finds players, touches, stomps and shots in one sensor's depth and infrared. */
+/** Finds players, touches, stomps, shots and balls in one sensor's depth and infrared. */
 export class Perception {
   private readonly view: SensorView;
   private readonly follower = new ContactFollower();
   private readonly patience: Uint16Array;
   private learning: Uint16Array[] = [];
-  private room: { background: Background; presses: PressFinder } | undefined;
+  private room: { background: Background; presses: PressFinder; balls: BallPaths } | undefined;
+  private readonly bodies: BodyFinder;
   private gun: GunWatcher | undefined;
   private particles: ProxyParticles | undefined;
-  private now: Foreground;
-  private before: Foreground;
+  private now: Frame;
+  private before: Frame;
   private surveyedAt = Number.NEGATIVE_INFINITY;
 
   /** Without `emptyRoom`, it learns the room from its first frames. */
   constructor(sensor: RigSensor, emptyRoom?: EmptyRoom) {
     this.view = new SensorView(sensor);
-    this.now = new Foreground(this.view);
-    this.before = new Foreground(this.view);
+    this.bodies = new BodyFinder(this.view);
+    this.now = { foreground: new Foreground(this.view), bodies: [] };
+    this.before = { foreground: new Foreground(this.view), bodies: [] };
     this.patience = new Uint16Array(this.view.columns * this.view.rows);
     if (emptyRoom) this.settle(emptyRoom);
   }
@@ -58,25 +64,34 @@ export class Perception {
       return null;
     }
     const { view } = this;
-    const { background, presses } = this.room;
+    const { background, presses, balls } = this.room;
     [this.now, this.before] = [this.before, this.now];
-    this.now.find(depthMm, time, background);
-    const people = findPeople(view, this.now);
-    const contacts = this.follower.update(presses.find(depthMm, this.now), time, this.before);
-    if (infrared) this.gun ??= new GunWatcher(view, background, infrared);
+    const { now, before } = this;
+    const { foreground } = now;
+    foreground.find(depthMm, time, background);
+    const shapes = findBallShapes(view, foreground);
+    const blobs = foreground.blobs.filter((blob) => shapes.every((shape) => shape.blob !== blob));
+    now.bodies = this.bodies.find(foreground, blobs, depthMm).slice(0, MOST.people);
+    const pressed = presses
+      .find(depthMm, foreground, blobs)
+      .map((press) => ({ press, limb: limbOf(view, foreground, now.bodies, press) }));
+    const contacts = this.follower.update(pressed, now, before);
+    if (infrared) this.gun ??= new GunWatcher(view, background);
     const shots = (infrared && this.gun?.shots(infrared, depthMm, time)) ?? [];
-    this.spareBodies(new Set(people.flatMap(({ sighting, blob }) => (sighting.isWhole ? [blob] : []))));
+    const impacts = balls.update(shapes, depthMm, time);
+    this.spareBodies(now.bodies);
     background.follow(depthMm, time, this.patience);
 
-    const sightings = people.map(({ sighting }) => sighting);
+    const sightings = now.bodies.map(({ sighting }) => sighting);
     const percepts: Percepts = {
       people: this.withJoints(sightings, skeletons).slice(0, MOST.people),
       contacts: contacts.slice(0, MOST.contacts),
+      balls: impacts.slice(0, MOST.balls),
       shots: shots.slice(0, MOST.shots),
       disturbedShare: background.disturbedShare,
     };
     this.particles = wantsParticles ? (this.particles ?? new ProxyParticles(view)) : undefined;
-    if (this.particles) percepts.particles = this.particles.update(this.before, this.now);
+    if (this.particles) percepts.particles = this.particles.update(before.foreground, foreground);
     if (time > this.surveyedAt + SURVEY_SECONDS) {
       this.surveyedAt = time;
       percepts.deadAreas = deadAreasOf(view, background);
@@ -86,41 +101,46 @@ export class Perception {
 
   private settle(emptyRoom: EmptyRoom): void {
     const background = new Background(this.view, emptyRoom);
-    this.room = { background, presses: new PressFinder(this.view, background) };
+    this.room = {
+      background,
+      presses: new PressFinder(this.view, background),
+      balls: new BallPaths(this.view, background.depthMm),
+    };
     this.learning = [];
   }
 
   /** A head that the sensor itself tracks replaces the one found in depth. */
   private withJoints(sightings: Sighting[], skeletons: SensedSkeleton[]): Sighting[] {
     const { worldFromSensor } = this.view.sensor;
-    const jointed = skeletons
-      .filter(({ positions, confidences }) => confidences[HEAD_JOINT] === 1 && positions.every(Number.isFinite))
-      .map(({ positions, confidences }): Sighting => {
-        const head = transform(worldFromSensor, pointAt(positions, HEAD_JOINT));
-        const hand = sightings.find((each) => distance(each.head, head) < SAME_HEAD_M)?.hand ?? null;
-        return {
-          head,
-          hand,
-          isWhole: true,
-          joints: { positions: transformPoints(worldFromSensor, positions), confidences },
-        };
-      });
-    return [
-      ...jointed,
-      ...sightings.filter(({ head }) => jointed.every((each) => distance(each.head, head) >= SAME_HEAD_M)),
-    ];
+    const all = [...sightings];
+    for (const { positions, confidences } of skeletons) {
+      if (confidences[HEAD_JOINT] !== 1 || !positions.every(Number.isFinite)) continue;
+      const head = transform(worldFromSensor, pointAt(positions, HEAD_JOINT));
+      const joints = { positions: transformPoints(worldFromSensor, positions), confidences };
+      const same = sightings.findIndex((each) => distance(each.head, head) < SAME_HEAD_M);
+      all[same < 0 ? all.length : same] = {
+        ...(sightings[same] ?? { hand: null }),
+        head,
+        isWhole: true,
+        isDoubtful: false,
+        joints,
+      };
+    }
+    return all;
   }
 
   /** Marks the boxes around bodies, in which the background must wait before it changes. */
-  private spareBodies(withHeads: Set<Blob>): void {
+  private spareBodies(bodies: Body[]): void {
+    const { blobs, depthMm } = this.now.foreground;
     const { columns, rows } = this.view;
     const secondsFor = (blob: Blob): number => {
-      if (withHeads.has(blob)) return PATIENCE_SECONDS.person;
+      const owner = bodies.find((body) => body.blobs[0] === blob && body.sighting.isWhole);
+      if (owner) return owner.isLying ? PATIENCE_SECONDS.cut : PATIENCE_SECONDS.person;
       return blob.isCut && blob.areaM2 >= MIN_BODY_AREA_M2 ? PATIENCE_SECONDS.cut : FURNITURE_SECONDS;
     };
     this.patience.fill(0);
-    for (const blob of this.now.blobs.toSorted((a, b) => secondsFor(a) - secondsFor(b))) {
-      const margin = Math.ceil(BODY_MARGIN_M / this.view.cellSize(this.now.depthMm[blob.cells[0]]));
+    for (const blob of blobs.toSorted((a, b) => secondsFor(a) - secondsFor(b))) {
+      const margin = Math.ceil(BODY_MARGIN_M / this.view.cellSize(depthMm[blob.cells[0]]));
       let [left, right, top, bottom] = [columns, 0, rows, 0];
       for (const cell of blob.cells) {
         left = Math.min(left, cell % columns);

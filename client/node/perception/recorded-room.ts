@@ -2,7 +2,7 @@ import { median } from '../../../shared/math/statistics.js';
 import { Background } from './background.js';
 import { type EmptyRoom, sameSurfaceMm } from './empty-room.js';
 import { Foreground } from './foreground.js';
-import { findPeople } from './heads.js';
+import { findHeads } from './heads.js';
 import type { SensorView } from './sensor-view.js';
 
 /** A resting hand lifts a reading by this much at least. For a smaller share of the time it does no harm. */
@@ -40,8 +40,8 @@ function pixelsOfStillPeople(view: SensorView, room: EmptyRoom, frames: Uint16Ar
   foreground.find(Uint16Array.from(room.depthMm), 0, new Background(view, { ...room, depthMm: furthest }));
   const { stride, lens } = view;
   const pixels = new Set<number>();
-  for (const { sighting, blob } of findPeople(view, foreground)) {
-    for (const cell of sighting.isWhole ? blob.cells : []) {
+  for (const { isWhole, blob } of findHeads(view, foreground, foreground.blobs)) {
+    for (const cell of isWhole ? blob.cells : []) {
       for (let down = -stride; down < stride; down++)
         for (let right = -stride; right < stride; right++) pixels.add(view.pixelOf(cell) + down * lens.width + right);
     }

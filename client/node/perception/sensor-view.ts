@@ -1,5 +1,5 @@
-import { type Lens, rayTable } from '../../../shared/geometry/lens.js';
-import { transformInto } from '../../../shared/math/rigid.js';
+import { isInImage, type Lens, project, rayTable } from '../../../shared/geometry/lens.js';
+import { invert, type Rigid, transform, transformInto } from '../../../shared/math/rigid.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import type { RigSensor } from '../../../shared/rig/rig.js';
 
@@ -14,9 +14,11 @@ export class SensorView {
   readonly stride: number;
   readonly columns: number;
   readonly rows: number;
+  private readonly sensorFromWorld: Rigid;
 
   constructor(readonly sensor: RigSensor) {
     this.lens = sensor.model.depthLens;
+    this.sensorFromWorld = invert(sensor.worldFromSensor);
     this.rays = rayTable(this.lens);
     this.stride = Math.max(1, Math.round(this.lens.fx / GRID_FOCAL_LENGTH));
     this.columns = Math.ceil(this.lens.width / this.stride);
@@ -44,6 +46,17 @@ export class SensorView {
   /** The world point of a reading at a pixel. */
   pointAt(pixel: number, mm: number, out: Vec3 = [0, 0, 0]): Vec3 {
     return this.alongRay(this.rays[2 * pixel], this.rays[2 * pixel + 1], mm, out);
+  }
+
+  /** Where a world point shows, and what it would read. `pixel` is -1 off the image. Null behind the sensor. */
+  imageOf(point: Vec3): { column: number; row: number; pixel: number; mm: number } | null {
+    const local = transform(this.sensorFromWorld, point);
+    const place = project(this.lens, local);
+    if (!place) return null;
+    const [column, row] = place.map(Math.round);
+    const { offset, scale } = this.sensor.depthBias;
+    const pixel = isInImage(this.lens, column, row) ? row * this.lens.width + column : -1;
+    return { column, row, pixel, mm: (1000 * (local[2] - offset)) / scale };
   }
 
   alongRay(x: number, y: number, mm: number, out: Vec3 = [0, 0, 0]): Vec3 {

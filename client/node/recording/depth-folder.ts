@@ -7,6 +7,8 @@ import type { FrameSource } from './recording.js';
 export interface DepthFolderOptions {
   intrinsics?: [fx: number, fy: number, cx: number, cy: number];
   fps: number;
+  /** The images' units per metre. 1000 unless given. */
+  depthScale?: number;
 }
 
 const MAX_PIXELS = 2048 * 2048;
@@ -15,25 +17,31 @@ const USUAL_FOCAL_LENGTHS: Record<string, number> = { '512x424': 366, '640x480':
 /** Some tools write the largest value for no reading. */
 const NO_READING = 0xffff;
 
-async function readDepth(path: string): Promise<{ depthMm: Uint16Array; size: string }> {
+async function readDepth(path: string, depthScale: number): Promise<{ depthMm: Uint16Array; size: string }> {
   try {
     const image = sharp(path, { limitInputPixels: MAX_PIXELS, failOn: 'error' });
     const { depth, channels } = await image.metadata();
-    if (depth !== 'ushort' || channels !== 1) throw new Error('it is not 16-bit grey, so it holds no millimetres');
+    if (depth !== 'ushort' || channels !== 1) throw new Error('it is not 16-bit grey, so it holds no depth');
     const { data, info } = await image
       .toColourspace('grey16')
       .raw({ depth: 'ushort' })
       .toBuffer({ resolveWithObject: true });
     const depthMm = new Uint16Array(new Uint8Array(data).buffer);
-    for (let pixel = 0; pixel < depthMm.length; pixel++) if (depthMm[pixel] === NO_READING) depthMm[pixel] = 0;
+    for (let pixel = 0; pixel < depthMm.length; pixel++) {
+      const mm = depthMm[pixel] === NO_READING ? 0 : Math.round((1000 * depthMm[pixel]) / depthScale);
+      depthMm[pixel] = mm < NO_READING ? mm : 0;
+    }
     return { depthMm, size: `${info.width}x${info.height}` };
   } catch (error) {
     throw new InputError(`Cannot read the depth image ${path}: ${messageOf(error).split('\n')[0]}`);
   }
 }
 
-/** A folder of 16-bit PNGs in millimetres, in the order of their names, where 2 comes before 10. */
-export async function openDepthFolder(folder: string, { intrinsics, fps }: DepthFolderOptions): Promise<FrameSource> {
+/** A folder of 16-bit PNGs, in the order of their names, where 2 comes before 10. */
+export async function openDepthFolder(
+  folder: string,
+  { intrinsics, fps, depthScale = 1000 }: DepthFolderOptions,
+): Promise<FrameSource> {
   const entries = await readdir(folder).catch((error: unknown) => {
     throw new InputError(`Cannot read ${folder}: ${messageOf(error)}`);
   });
@@ -44,7 +52,7 @@ export async function openDepthFolder(folder: string, { intrinsics, fps }: Depth
   const notColor = pngs.filter((name) => !/colou?r|rgb(?!-?d)/i.test(name));
   const names = notColor.length > 0 ? notColor : pngs;
   if (names.length === 0) throw new InputError(`${folder} has no PNG images.`);
-  const { size } = await readDepth(join(folder, names[0]));
+  const { size } = await readDepth(join(folder, names[0]), depthScale);
   const [width, height] = size.split('x').map(Number);
   const usual = USUAL_FOCAL_LENGTHS[size];
   if (!intrinsics && !usual)
@@ -55,7 +63,7 @@ export async function openDepthFolder(folder: string, { intrinsics, fps }: Depth
     info: { product: 'Depth images', model: { depthLens, color: null }, streams: ['depth'], exclusive: [], latency: 0 },
     frameCount: names.length,
     async frame(index) {
-      const image = await readDepth(join(folder, names[index]));
+      const image = await readDepth(join(folder, names[index]), depthScale);
       if (image.size !== size)
         throw new InputError(`${join(folder, names[index])} is ${image.size}, and the first image is ${size}.`);
       return { time: index / fps, depthMm: image.depthMm };

@@ -1,16 +1,21 @@
 import sharp from 'sharp';
-import type { Hit, Player } from '../../../shared/game/definition.js';
+import type { Hit, PlayerBody } from '../../../shared/game/definition.js';
 import { project } from '../../../shared/geometry/lens.js';
 import { invert, transform } from '../../../shared/math/rigid.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import type { RigSensor } from '../../../shared/rig/rig.js';
 
 const BLACK_AT_MM = 8000;
-const RADII_M = { head: 0.12, hit: 0.06 };
-const HIT_COLORS = { touch: '#ff3b30', stomp: '#ffcc00', shot: '#ff2dff' };
+const RADII_M = { head: 0.12, foot: 0.11, hit: 0.06 };
+const HIT_COLORS = { touch: '#ff3b30', stomp: '#ffcc00', shot: '#ff2dff', ball: '#ff8800' };
 
-/** A PNG of a depth frame, with a numbered ring on each head and a ring on each touch, stomp and shot. */
-export function drawOverlay(sensor: RigSensor, depthMm: Uint16Array, players: Player[], hits: Hit[]): Promise<Buffer> {
+/** A PNG of a depth frame, with a numbered ring on each head and a ring on each foot, touch, stomp, shot and ball. */
+export function drawOverlay(
+  sensor: RigSensor,
+  depthMm: Uint16Array,
+  players: PlayerBody[],
+  hits: Hit<'ball'>[],
+): Promise<Buffer> {
   const lens = sensor.model.depthLens;
   const { width, height } = lens;
   const ring = (point: Vec3, metres: number, color: string, label = ''): string => {
@@ -23,6 +28,7 @@ export function drawOverlay(sensor: RigSensor, depthMm: Uint16Array, players: Pl
   };
   const rings = [
     ...players.map(({ id, head }) => ring(head, RADII_M.head, '#00e05a', String(id))),
+    ...players.flatMap(({ feet }) => feet.map(({ position }) => ring(position, RADII_M.foot, '#2d9bff'))),
     ...hits.map(({ by, position }) => ring(position, RADII_M.hit, HIT_COLORS[by])),
   ];
   const grey = new Uint8Array(depthMm.map((mm) => mm && Math.max(20, 255 * (1 - mm / BLACK_AT_MM))));
