@@ -5,6 +5,7 @@ export { type DecalOptions, decal, onSurface, shadowless } from '../client/brows
 export { type PopupOptions, popup } from '../client/browser/view/popup.js';
 export { procedural, type ShaderValue } from '../client/browser/view/procedural.js';
 export { type Piece, sculpt } from '../client/browser/view/sculpt.js';
+export type { Silhouettes } from '../client/browser/view/silhouettes.js';
 export { type Playing, type PlayOptions, type Sound, synth } from '../client/browser/view/sound.js';
 export { type Text, type TextOptions, text } from '../client/browser/view/text.js';
 export { drawing, type TextureOptions, texture } from '../client/browser/view/textures.js';

@@ -47,9 +47,10 @@ test('track finds the floor and the player in a simulated recording that is cut 
   expect(result.stderr).toContain('cut off');
   expect(frames).toHaveLength(19);
   expect(frames[5]).toMatchObject({ frame: 5, players: [], touches: [] });
-  expect(frames[18].players).toEqual([
-    { id: 1, head: [expect.any(Number), expect.closeTo(1.63, 1), expect.any(Number)] },
-  ]);
+  const [{ id, head: seen, position, feet }, ...others] = frames[18].players;
+  expect([id, seen[1], position[1], others]).toEqual([1, expect.closeTo(1.63, 1), 0, []]);
+  expect(feet.filter((foot) => distance(foot.position, position) < 0.45)).toHaveLength(2);
+  expect(frames[18].balls).toEqual([]);
 });
 
 test('track sees someone who stands with a palm on the wall for nearly all of a recording', async () => {

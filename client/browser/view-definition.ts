@@ -1,7 +1,8 @@
 import type { ColorRepresentation, Group, HemisphereLight, Material, PointLight, Texture, Vector3 } from 'three';
-import type { EntityOf, GameDefinition, Kinds, Player } from '../../shared/game/definition.js';
+import type { EntityOf, GameDefinition, Kinds, PlayerBody } from '../../shared/game/definition.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import type { SurfaceLabel } from '../../shared/room/room.js';
+import type { Silhouettes } from './view/silhouettes.js';
 import type { Playing, PlayOptions, Sound } from './view/sound.js';
 import type { ViewRoom, ViewSurface } from './view/view-room.js';
 
@@ -33,7 +34,8 @@ export interface Frame<State = object, K extends Kinds = Kinds> {
   readonly time: number;
   /** Seconds since this page's last frame, and at most 0.1. */
   readonly dt: number;
-  readonly players: readonly Player[];
+  readonly players: readonly PlayerBody[];
+  readonly silhouettes: Silhouettes;
   /** Where the picture looks right from: the mean of the players' heads, or a default place. */
   readonly eye: Readonly<Vector3>;
   all<Kind extends keyof K>(kind: Kind): readonly Readonly<EntityOf<K, Kind>>[];

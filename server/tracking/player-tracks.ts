@@ -4,6 +4,7 @@ import { apartOnFloor, distance, dot, normalize, subtract, type Vec3 } from '../
 import type { TrackedPlayer } from '../../shared/protocol/messages.js';
 import type { Sighting } from '../../shared/protocol/observation.js';
 import { Track } from './track.js';
+import { SAME_FOOT_M } from './tracked-body.js';
 
 const GATE = { metres: 0.45, metresPerSecond: 1.3, atMost: 1.3 };
 /** Heads bob less than they travel, and children and adults differ, so height counts for more. */
@@ -18,9 +19,12 @@ const COMES_BACK = { statureM: 0.14, metres: 0.7, metresPerSecond: 2.5, anyHeigh
 const LONGEST_DOUBT_SECONDS = 4;
 /** A sighting is believed at once when frames are this far apart; otherwise it needs a second one. */
 const SLOW_FRAME_SECONDS = 0.15;
+/** Next to a player, an elbow can pass for a head for a few frames. */
+const BESIDE = { metres: 0.75, sightings: 6 };
 const LONGEST_PREDICTION_SECONDS = 0.2;
 const LONGEST_COAST_SECONDS = 0.6;
 const BODY_REACH_M = 1.4;
+const HAND_FROM_HEAD_M = 0.75;
 const AIM_SECONDS = 0.4;
 
 /** Follows players through the sightings of all sensors, which come at any rate and slightly out of order. */
@@ -37,6 +41,7 @@ export class PlayerTracks {
     );
     const owners = new Map(this.pair(sightings, time));
     for (const [sighting, track] of owners) track.update(sensor, sighting, time);
+    const isSlow = frameSeconds > SLOW_FRAME_SECONDS;
     const confirmed = [...owners.values()];
     for (const sighting of sightings) {
       if (owners.has(sighting) || sighting.isDoubtful || this.isPartOfSomeone(sighting, time)) continue;
@@ -44,9 +49,10 @@ export class PlayerTracks {
       track.update(sensor, sighting, time);
       this.tracks.push(track);
       owners.set(sighting, track);
-      if (frameSeconds > SLOW_FRAME_SECONDS) confirmed.push(track);
+      if (isSlow) confirmed.push(track);
     }
-    for (const track of confirmed) if (track.id === null) this.name(track, time);
+    for (const track of confirmed)
+      if (track.id === null && (isSlow || this.isPlain(track, time))) this.name(track, time);
     // Two tracks that have converged on one head are one player, who keeps the older id.
     this.tracks = this.tracks.filter(
       (track, i) =>
@@ -81,6 +87,16 @@ export class PlayerTracks {
     return nearest && apartOnFloor(nearest.head, point) < BODY_REACH_M ? nearest.id : null;
   }
 
+  /** Whose foot is at a point. In a crowd, all sensors together tell this better than the one that saw it land. */
+  stomper(point: Vec3): number | null {
+    const feet = this.playersAt(this.latest).flatMap(({ id, position, feet }) =>
+      feet
+        .filter((foot) => apartOnFloor(foot.position, point) < SAME_FOOT_M)
+        .map((foot) => ({ id, gap: apartOnFloor(foot.position, point) + apartOnFloor(position, point) / 3 })),
+    );
+    return maxBy(feet, ({ gap }) => -gap)?.id ?? null;
+  }
+
   /** Whose arm points most nearly at a point; the nearest player when no arm is seen. */
   shooter(point: Vec3, time: number): number | null {
     const likelihood = ({ head, aim }: Track): number =>
@@ -90,11 +106,11 @@ export class PlayerTracks {
     return maxBy(this.present(UNSEEN_SECONDS.followed), likelihood)?.id ?? null;
   }
 
-  /** Whose head is nearest to any of these points, within an arm's length. */
-  nearestTo(points: Vec3[]): number | null {
+  /** Who could have held something at one of these points. */
+  holderOf(points: Vec3[]): number | null {
     const gap = ({ head }: Track): number => Math.min(...points.map((point) => distance(point, head)));
     const nearest = maxBy(this.present(UNSEEN_SECONDS.followed), (track) => -gap(track));
-    return nearest && gap(nearest) < BODY_REACH_M ? nearest.id : null;
+    return nearest && gap(nearest) < HAND_FROM_HEAD_M ? nearest.id : null;
   }
 
   private present(unseenSeconds: number): Track[] {
@@ -103,6 +119,15 @@ export class PlayerTracks {
 
   private isSeen(track: Track, time: number): boolean {
     return time - track.time < UNSEEN_SECONDS.reported;
+  }
+
+  private isPlain({ head, sightings }: Track, time: number): boolean {
+    const isTallerBeside = (other: Track): boolean =>
+      other.id !== null &&
+      this.isSeen(other, time) &&
+      other.head[1] > head[1] &&
+      apartOnFloor(other.head, head) < BESIDE.metres;
+    return sightings >= BESIDE.sightings || !this.tracks.some(isTallerBeside);
   }
 
   /** Gives a new track the id of the lost player whom it is most like, or else a new one. */

@@ -1,7 +1,7 @@
 import type { Touch } from '../../shared/game/definition.js';
 import { maxBy } from '../../shared/math/statistics.js';
 import { distance } from '../../shared/math/vec3.js';
-import type { Contact as SensedContact } from '../../shared/protocol/observation.js';
+import type { Contact } from '../../shared/protocol/observation.js';
 
 /** Two sensors see different sides of a shoe, and feet stand 20 cm apart. */
 const SAME_CONTACT_M = 0.15;
@@ -11,7 +11,7 @@ const LATE_REPORT_SECONDS = 0.1;
 export const LATEST_REPORT_SECONDS = 30;
 const MIN_MOVE_M = 0.015;
 
-type Contact = SensedContact & { player: number | null };
+type Owner = (contact: Contact) => number | null;
 
 interface Merged {
   touch: Touch;
@@ -32,11 +32,11 @@ export class Touches {
   private readonly abandoned = new Map<string, number[]>();
 
   /** `contacts` is everything that this sensor sees down at `time`. */
-  add(sensor: string, contacts: Contact[], time: number): Touch[] {
+  add(sensor: string, contacts: Contact[], time: number, ownerOf: Owner): Touch[] {
     const counted = this.abandoned.get(sensor)?.filter((id) => contacts.some((contact) => contact.id === id)) ?? [];
     this.abandoned.set(sensor, counted);
     const fresh = contacts.filter(({ id }) => !counted.includes(id));
-    const events = this.merge(sensor, fresh, time);
+    const events = this.merge(sensor, fresh, time, ownerOf);
     this.lastReports.set(sensor, time);
     return events;
   }
@@ -46,19 +46,20 @@ export class Touches {
     const down = this.merged.flatMap(({ witnesses }) => witnesses.get(sensor) ?? []);
     this.abandoned.set(sensor, [...(this.abandoned.get(sensor) ?? []), ...down]);
     const open = this.merged.filter(({ endedAt }) => endedAt === null);
-    const lifted = this.merge(sensor, [], time);
+    const lifted = this.merge(sensor, [], time, () => null);
     for (const each of open) each.isAbandoned = each.endedAt !== null;
     return lifted;
   }
 
-  private merge(sensor: string, contacts: Contact[], time: number): Touch[] {
+  private merge(sensor: string, contacts: Contact[], time: number, ownerOf: Owner): Touch[] {
     const events: Touch[] = [];
     for (const contact of contacts) {
       const known =
         this.merged.find(({ witnesses }) => witnesses.get(sensor) === contact.id) ??
         this.sameAs(sensor, contact, contacts, time);
       if (!known) {
-        const { by, position, normal, speed, player } = contact;
+        const { by, position, normal, speed } = contact;
+        const player = ownerOf(contact);
         const touch: Touch = { id: this.nextId++, phase: 'down', by, position, normal, speed, player };
         if (by === 'stomp' && player !== null) events.push(...this.liftThirdFoot(touch, time));
         this.merged.push({ touch, movedAt: time, witnesses: new Map([[sensor, contact.id]]), endedAt: null });

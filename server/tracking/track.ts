@@ -15,6 +15,7 @@ const MOVED_M = 0.25;
 /** One head under a constant-velocity Kalman filter, with its body. The three axes share a covariance. */
 export class Track {
   id: number | null = null;
+  sightings = 0;
   velocity: Vec3 = [0, 0, 0];
   readonly body = new TrackedBody();
   aim: { direction: Vec3; time: number } | null = null;
@@ -43,6 +44,7 @@ export class Track {
   update(sensor: string, sighting: Sighting, time: number): void {
     const { head, isWhole, isDoubtful, hand, joints } = sighting;
     this.glimpsedAt = Math.max(this.glimpsedAt, time);
+    this.sightings++;
     this.body.add(sensor, sighting, time);
     if (!isDoubtful || apartOnFloor(head, this.alive.place) > MOVED_M) this.alive = { time, place: head };
     if (!isWhole && time - this.wholeAt < WHOLE_VIEW_LASTS_SECONDS) return;

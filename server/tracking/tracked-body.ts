@@ -7,7 +7,7 @@ import type { SeenFoot, Sighting } from '../../shared/protocol/observation.js';
 /** What a sensor saw is merged with the others' newer frames for this long. */
 const CURRENT_SECONDS = 0.045;
 /** Two sensors see different sides of one shoe. */
-const SAME_FOOT_M = 0.19;
+export const SAME_FOOT_M = 0.19;
 const LEAN_SMOOTHING = 0.3;
 
 type View = Sighting & { time: number };

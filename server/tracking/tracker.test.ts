@@ -113,5 +113,5 @@ test('a shot and a tap that a stalled unit reports ten seconds late do not count
   };
   tracker.add(seeing('left', 0, both));
   for (const time of [0.3, 10]) tracker.add(seeing('left', time));
-  expect(tracker.add(seeing('right', 0.02, both))).toEqual({ touches: [], shots: [] });
+  expect(tracker.add(seeing('right', 0.02, both))).toEqual({ touches: [], shots: [], balls: [] });
 });

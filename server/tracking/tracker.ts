@@ -1,6 +1,7 @@
 import type { Hit, Touch } from '../../shared/game/definition.js';
 import { distance, type Vec3 } from '../../shared/math/vec3.js';
 import type { Observation } from '../../shared/protocol/messages.js';
+import type { Contact } from '../../shared/protocol/observation.js';
 import { PlayerTracks } from './player-tracks.js';
 import { Throws } from './throws.js';
 import { LATEST_REPORT_SECONDS, Touches } from './touches.js';
@@ -20,7 +21,7 @@ export interface TrackedEvents {
 export class Tracker {
   readonly players = new PlayerTracks();
   readonly touches = new Touches();
-  private readonly throws = new Throws((points) => this.players.nearestTo(points));
+  private readonly throws = new Throws(this.players);
   private readonly lastFrames = new Map<string, number>();
   private recentShots: { position: Vec3; time: number; sensors: Set<string> }[] = [];
 
@@ -34,12 +35,10 @@ export class Tracker {
     );
     this.lastFrames.set(sensor, time);
     this.recentShots = this.recentShots.filter((shot) => time - shot.time < LATEST_REPORT_SECONDS);
-    const owned = contacts.map((contact) => ({
-      ...contact,
-      player: ids[contact.person ?? -1] ?? this.players.owner(contact.position),
-    }));
+    const ownerOf = ({ by, position, person = -1 }: Contact): number | null =>
+      (by === 'stomp' ? this.players.stomper(position) : null) ?? ids[person] ?? this.players.owner(position);
     return {
-      touches: this.touches.add(sensor, owned, time),
+      touches: this.touches.add(sensor, contacts, time, ownerOf),
       balls: this.throws.add(balls, time),
       shots: shots
         .filter((position) => this.isNewShot(sensor, position, time))

@@ -65,7 +65,13 @@ const contact = z.object({
 });
 
 /** Where a ball met the room, so many seconds before the frame. */
-const ballImpact = z.object({ position: vec3Schema, velocity: vec3Schema, ago: z.number().min(0).max(1) });
+const ballImpact = z.object({
+  position: vec3Schema,
+  velocity: vec3Schema,
+  ago: z.number().min(0).max(1),
+  /** Only the way back was seen, and `velocity` is that of the rebound. */
+  isRebound: z.boolean().optional(),
+});
 
 export const deadAreaSchema = z.object({ centre: vec3Schema, areaM2: z.number() });
 

@@ -2,9 +2,11 @@ import { Group, type Vector3 } from 'three';
 import type { Entity, Player } from '../../../shared/game/definition.js';
 import type { EntityState } from '../../../shared/game/entity-state.js';
 import type { GameEvent } from '../../../shared/game/events.js';
+import { withBody } from '../../../shared/game/player-body.js';
 import type { GameReplica } from '../../../shared/game/state.js';
 import { seededRandom } from '../../../shared/math/random.js';
 import { Cue } from '../sound/cue.js';
+import { SILHOUETTES } from '../view/silhouettes.js';
 import type { ViewHost } from '../view/view-host.js';
 import type { ViewRoom } from '../view/view-room.js';
 import type { Effect, Frame, SceneTools, Tools, ViewDefinition } from '../view-definition.js';
@@ -37,6 +39,7 @@ export class RunningView extends Group {
   private asked: Cue[] = [];
   private readonly entities = new Map<number, Part<Writable<Entity>>>();
   private readonly effects = new Set<Part<Writable<Effect>>>();
+  private tracked: readonly Player[] = [];
   private scene: Part<Frame> | null = null;
 
   constructor(
@@ -47,7 +50,15 @@ export class RunningView extends Group {
     super();
     const all = (kind: string): Entity[] =>
       [...this.entities.values()].flatMap(({ subject }) => (subject.kind === kind ? subject : []));
-    this.frame = { state: {}, time: 0, dt: 0, players: [], eye: setting.eye, all } as Writable<Frame>;
+    this.frame = {
+      state: {},
+      time: 0,
+      dt: 0,
+      players: [],
+      silhouettes: SILHOUETTES,
+      eye: setting.eye,
+      all,
+    } as Writable<Frame>;
   }
 
   show(game: GameReplica, players: readonly Player[], time: number): void {
@@ -55,7 +66,10 @@ export class RunningView extends Group {
     frame.dt = this.scene ? Math.min(MAX_FRAME_SECONDS, Math.max(0, time - frame.time)) : 0;
     frame.state = game.state;
     frame.time = time;
-    frame.players = players;
+    const { bounds } = this.setting.room;
+    if (players !== this.tracked) frame.players = players.map((player) => withBody(player, bounds.min[1]));
+    this.tracked = players;
+    SILHOUETTES.follow(frame.players, bounds);
     const { lights } = this.setting;
     this.scene ??= this.build('scene', frame as Frame, 0, 0, false, (root, tools) =>
       view.scene?.(root, { ...tools, lights }),

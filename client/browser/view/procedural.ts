@@ -1,4 +1,5 @@
 import { Color, DoubleSide, type IUniform, ShaderMaterial, type Texture, type Vector2, type Vector3 } from 'three';
+import { SILHOUETTES } from './silhouettes.js';
 
 /** Shared by every procedural material. The page sets it before it draws. */
 export const GAME_TIME: IUniform<number> = { value: 0 };
@@ -49,6 +50,12 @@ const LIBRARY = /* glsl */ `
   }
 `;
 
+const SILHOUETTE_AT = /* glsl */ `
+  float silhouetteAt(vec3 place) {
+    return texture2D(silhouettes_, (place.xz - silhouettesCorner_) / silhouettesSize_).r;
+  }
+`;
+
 function typeOf(value: Exclude<ShaderValue, string>): string {
   if (typeof value === 'number') return 'float';
   if ('isTexture' in value) return 'sampler2D';
@@ -58,18 +65,25 @@ function typeOf(value: Exclude<ShaderValue, string>): string {
 /**
  * A material from the body of a GLSL function that returns a colour in linear light, as a `vec3`, or a `vec4` with
  * opacity. It can use `uv` (metres, on a real surface), `point` and `normal` (in the world), `time`, the functions
- * `hash`, `noise` and `clouds` (each from a `vec2` to 0…1), and each of `values` by its name. Change one later through
- * `material.uniforms.NAME.value`.
+ * `hash`, `noise` and `clouds` (each from a `vec2` to 0…1), `silhouetteAt(point)` (1 under a player, and else 0), and each
+ * of `values` by its name. Change one later through `material.uniforms.NAME.value`.
  *
  * `procedural('return mix(deep, foam, clouds(3.0 * uv + time));', { deep: 'navy', foam: 'aqua' })`
  */
 export function procedural(body: string, values: Record<string, ShaderValue> = {}): ShaderMaterial {
-  const entries = Object.entries(values).map(
+  const hasSilhouettes = /\bsilhouetteAt\s*\(/.test(body);
+  const silhouettes = hasSilhouettes && {
+    silhouettes_: SILHOUETTES.texture,
+    silhouettesCorner_: SILHOUETTES.corner,
+    silhouettesSize_: SILHOUETTES.size,
+  };
+  const entries = Object.entries<ShaderValue>({ ...values, ...silhouettes }).map(
     ([name, value]) => [name, typeof value === 'string' ? new Color(value) : value] as const,
   );
   const hasOpacity = /return\s+vec4\b/.test(body);
   const fragmentShader = /* glsl */ `${LIBRARY}
     ${entries.map(([name, value]) => `uniform ${typeOf(value)} ${name};`).join('\n')}
+    ${hasSilhouettes ? SILHOUETTE_AT : ''}
     ${hasOpacity ? 'vec4' : 'vec3'} paint(vec2 uv, vec3 normal) {
       ${body}
     }

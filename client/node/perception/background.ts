@@ -14,6 +14,8 @@ const DRIFT_SECONDS = 15;
 /** What shows behind the modelled surface cannot be a player, so it is believed soon. */
 const UNCOVERED_SECONDS = 1;
 export const FURNITURE_SECONDS = 6;
+/** Two looks far apart, as after a stall, do not show that something kept still in between. */
+const LONGEST_VISIT_SECONDS = 2.5;
 const NORMAL_BLOCK = 4;
 const NORMALS_REFRESH = { changedPixels: 200, seconds: 2 };
 const DISTURBANCE_SECONDS = 1;
@@ -98,7 +100,7 @@ export class Background {
           rivalSeconds[pixel] = 0;
         } else {
           rivalMm[pixel] += Math.round((mm - rivalMm[pixel]) / 4);
-          rivalSeconds[pixel] += elapsed;
+          rivalSeconds[pixel] += Math.min(elapsed, LONGEST_VISIT_SECONDS);
           if (rivalSeconds[pixel] < (room > 0 && mm > room ? UNCOVERED_SECONDS : wait || FURNITURE_SECONDS)) continue;
           roomMm[pixel] = rivalMm[pixel];
           this.changedPixels++;

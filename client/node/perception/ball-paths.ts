@@ -10,6 +10,7 @@ const SPEED = { least: 2, most: 25 };
 const GATE = { metres: 0.07, acceleration: 15 };
 /** Drag bends a path, so only the last sightings are fitted. */
 const FITTED = 4;
+const FIRST_FITTED = 3;
 /** Two sightings make a path only if they are plain, and this close in time. Otherwise a third must bear them out. */
 const SURE_STEP_SECONDS = 0.075;
 const LONGEST_STEP_SECONDS = 0.15;
@@ -19,6 +20,8 @@ const STILL_M = 0.05;
 const MOST_SHAPES = 16;
 /** The room is searched this far beyond the ball's surface. */
 const SEARCH_M = 0.1;
+/** A ball first shows further than this from whatever is behind the person who threw it. */
+const LONGEST_REBOUND_M = 0.5;
 const CONTACT_PATCH_M = 0.012;
 
 interface Sighting extends Pick<BallShape, 'centre' | 'radius' | 'isPlain'> {
@@ -50,10 +53,12 @@ class Path {
 
   get isSure(): boolean {
     const { sightings, time } = this;
-    return (
-      sightings.length > 2 ||
-      (time - sightings[0].time < SURE_STEP_SECONDS && sightings.every(({ isPlain }) => isPlain))
-    );
+    const plain = sightings.filter(({ isPlain }) => isPlain).length;
+    return sightings.length > 2 ? plain > 0 : plain === 2 && time - sightings[0].time < SURE_STEP_SECONDS;
+  }
+
+  velocityAt(time: number): Vec3 {
+    return addScaled(this.velocity, GRAVITY, time - this.time);
   }
 
   at(time: number): Vec3 {
@@ -81,12 +86,16 @@ export class BallPaths {
       const expected = path.at(time);
       const seen = maxBy(fresh, ({ centre }) => -distance(centre, expected));
       const gate = GATE.metres + (GATE.acceleration * (time - path.time) ** 2) / 2;
-      const impact = this.impactOf(path, time);
+      const goesOn = seen && distance(seen.centre, expected) < gate && isSameSize(seen, path);
+      // What it is plainly seen to have flown through is no longer there.
+      const impact = goesOn && seen.isPlain ? null : this.impactOf(path, time);
       if (impact) {
         if (path.isSure) impacts.push(impact);
-      } else if (seen && distance(seen.centre, expected) < gate && isSameSize(seen, path)) {
+      } else if (goesOn) {
+        const longer = new Path([...path.sightings, seen]);
+        if (longer.sightings.length === FIRST_FITTED && longer.isSure) impacts.push(...this.reboundOf(longer, time));
         fresh.delete(seen);
-        kept.push(new Path([...path.sightings, seen]));
+        kept.push(longer);
       } else if (time - path.time < LONGEST_UNSEEN_SECONDS && !this.showsNothingAt(image, expected, path.radius))
         kept.push(path);
     }
@@ -102,19 +111,32 @@ export class BallPaths {
     return impacts;
   }
 
-  /** Follows the path in steps that cannot pass through the room. */
   private impactOf(path: Path, now: number): BallImpact | null {
-    const speed = length(path.velocity);
-    for (let time = path.clearUntil; time <= now; ) {
+    const met = this.meeting(path, path.clearUntil, now);
+    if (!met) path.clearUntil = now;
+    // A ball that was already on the surface is rolling.
+    if (!met || (met.time === path.time && met.gap < -path.radius / 4)) return null;
+    return { position: met.position, velocity: path.velocityAt(met.time), ago: now - met.time };
+  }
+
+  /** Where a new path left the room, for a ball whose way there was hidden. */
+  private reboundOf(path: Path, now: number): BallImpact[] {
+    const [{ time: first }] = path.sightings;
+    const met = this.meeting(path, first, first - LONGEST_REBOUND_M / length(path.velocity));
+    const hasLeft = this.roomAround(path.position, path.radius).gap > path.radius / 2;
+    return met && hasLeft
+      ? [{ position: met.position, velocity: path.velocityAt(met.time), ago: now - met.time, isRebound: true }]
+      : [];
+  }
+
+  /** Follows the path, forwards or back, in steps that cannot pass through the room. */
+  private meeting(path: Path, from: number, to: number): { time: number; gap: number; position: Vec3 } | null {
+    const perMetre = (to < from ? -1 : 1) / length(path.velocity);
+    for (let time = from; (to - time) * perMetre >= 0; ) {
       const { gap, touched } = this.roomAround(path.at(time), path.radius);
-      if (gap < 0.002) {
-        // A ball that was already on the surface is rolling.
-        if (time === path.time && gap < -path.radius / 4) return null;
-        return { position: touched(), velocity: addScaled(path.velocity, GRAVITY, time - path.time), ago: now - time };
-      }
-      time += Math.max(gap, 0.004) / speed;
+      if (gap < 0.002) return { time, gap, position: touched() };
+      time += Math.max(gap, 0.004) * perMetre;
     }
-    path.clearUntil = now;
     return null;
   }
 

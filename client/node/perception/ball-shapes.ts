@@ -1,3 +1,4 @@
+import { isInImage } from '../../../shared/geometry/lens.js';
 import { addScaled, distance, normalize, subtract, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Blob, Foreground } from './foreground.js';
 import type { SensorView } from './sensor-view.js';
@@ -7,7 +8,7 @@ export interface BallShape {
   centre: Vec3;
   radius: number;
   blob: Blob;
-  /** Whether it is large, and stands clear of a known piece of the room, as flicker does not. */
+  /** Whether it is large and has free air all round it, as flicker and the pieces of a half-hidden body do not. */
   isPlain: boolean;
 }
 
@@ -16,8 +17,10 @@ const RADIUS_M = { least: 0.045, plain: 0.06, most: 0.2 };
 const OUTLINE = { mostElongation: 1.9, leastFill: 0.5 };
 /** A head, a hand or a shoe has the rest of its body this near. */
 const CLEAR_M = 0.13;
+/** The ring round a ball in which the sensor must see past it. Its radius is in the ball's. */
+const RING = { samples: 16, radius: 1.5, leastPast: 10, mostInTheWay: 1 };
 
-export function findBallShapes(view: SensorView, foreground: Foreground): BallShape[] {
+export function findBallShapes(view: SensorView, foreground: Foreground, image: Uint16Array): BallShape[] {
   const { columns } = view;
   return foreground.blobs.flatMap((blob) => {
     const { cells, areaM2, isCut } = blob;
@@ -42,7 +45,21 @@ export function findBallShapes(view: SensorView, foreground: Foreground): BallSh
     const { depthMm } = foreground;
     const isOverNearer = (cell: number): boolean =>
       depthMm[cell + 2 * columns] > 0 && depthMm[cell + 2 * columns] < depthMm[cell] - 2000 * radius;
-    const isPlain = radius > RADIUS_M.plain && blob.hidingAreaM2 > areaM2 / 2;
+    const isPlain =
+      radius > RADIUS_M.plain && blob.hidingAreaM2 > areaM2 / 2 && isInFreeAir(view, image, centre, radius);
     return isHeld || cells.some(isOverNearer) ? [] : [{ centre, radius, blob, isPlain }];
   });
+}
+
+function isInFreeAir(view: SensorView, image: Uint16Array, centre: Vec3, radius: number): boolean {
+  const seen = view.imageOf(centre);
+  if (!seen) return false;
+  const reach = (1000 * RING.radius * radius * view.lens.fx) / seen.mm + view.stride;
+  const readings = Array.from({ length: RING.samples }, (_, k) => {
+    const angle = (2 * Math.PI * k) / RING.samples;
+    const [column, row] = [seen.column + reach * Math.cos(angle), seen.row + reach * Math.sin(angle)].map(Math.round);
+    return isInImage(view.lens, column, row) ? image[row * view.lens.width + column] : 0;
+  }).filter((mm) => mm > 0);
+  const past = readings.filter((mm) => mm > seen.mm + 1000 * radius).length;
+  return past >= RING.leastPast && readings.length - past <= RING.mostInTheWay;
 }

@@ -108,7 +108,8 @@ function ownerOf(foreground: Foreground, { cells, areaM2 }: Blob, claims: Claim[
   const nearest = maxBy(claims, ({ head }) => -apartOnFloor(head, top) - (top[1] > head[1] + 0.1 ? 0.2 : 0));
   if (nearest && apartOnFloor(nearest.head, top) < UNDER_HEAD_M) return nearest;
   if (areaM2 > HEADLESS_AREA_M2.inside) return undefined;
-  return claims.find((claim) => foreground.comesNear(claim.cells, top, PARTED_M));
+  const ends = [top, foreground.pointOf(cells[0]), foreground.pointOf(cells[cells.length - 1])];
+  return claims.find((claim) => ends.some((end) => foreground.comesNear(claim.cells, end, PARTED_M)));
 }
 
 function headless(foreground: Foreground, { cells, areaM2, hidingAreaM2, isCut }: Blob): Claim | null {

@@ -1,5 +1,5 @@
 import { maxBy } from '../../../shared/math/statistics.js';
-import { apartOnFloor, distance, dot, subtract } from '../../../shared/math/vec3.js';
+import { distance, dot, subtract, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Contact } from '../../../shared/protocol/observation.js';
 import type { Body } from './bodies.js';
 import type { Press } from './contacts.js';
@@ -15,8 +15,10 @@ const SECOND_HAND = { areaM2: 0.004, apartM: 0.09 };
 const SAME_PLACE_M = 0.04;
 /** The limb was this much higher a frame ago, within this far along the surface. */
 const CAME_DOWN = { byM: 0.012, hangingByM: 0.035, withinM: 0.2, fromAtMostM: 0.6 };
-/** Someone who taps a table by their side stands still. The fixed part is the jitter of a position. */
-const STANDING = { metres: 0.015, metresPerSecond: 0.25 };
+/** Someone who taps what is close to them stands still. The fixed part is the jitter of a position. */
+const STANDING = { metres: 0.03, metresPerSecond: 0.3, overSeconds: 0.25 };
+/** What brushed a surface in passing is no touch when it stops there. */
+const BRUSH_M = 0.15;
 /** What lies there this long with no limb is a thing, and stays one while a passer-by hides it. */
 const THING = { afterSeconds: 0.25, rememberedSeconds: 10, sameHeightM: 0.012, most: 64 };
 const MAX_LANDING_SPEED = 10;
@@ -24,6 +26,11 @@ const MAX_LANDING_SPEED = 10;
 export interface Frame {
   foreground: Foreground;
   bodies: Body[];
+}
+
+interface Pressed {
+  press: Press;
+  limb: Limb | null;
 }
 
 interface Followed {
@@ -42,11 +49,14 @@ interface Thing {
 export class ContactFollower {
   private followed: Followed[] = [];
   private earlier: Press[] = [];
+  private brushes: Vec3[] = [];
+  /** Where bodies have lately been, from the earliest. */
+  private places: { time: number; places: Vec3[] }[] = [];
   private things: Thing[] = [];
   private nextId = 1;
 
   /** Returns every contact that is down now. */
-  update(presses: { press: Press; limb: Limb | null }[], now: Frame, before: Frame): Contact[] {
+  update(presses: Pressed[], now: Frame, before: Frame): Contact[] {
     const { time } = now.foreground;
     for (const each of this.followed) each.missedFrames++;
     for (const { press, limb } of presses.toSorted((a, b) => b.press.areaM2 - a.press.areaM2)) {
@@ -74,7 +84,7 @@ export class ContactFollower {
         this.followed.push({ contact, seenAt: time, missedFrames: 0 });
       }
     }
-    this.earlier = presses.map(({ press }) => press);
+    this.remember(presses, now);
     this.things = this.things
       .filter(
         ({ since, seenAt }) => time - seenAt < (seenAt - since > THING.afterSeconds ? THING.rememberedSeconds : 0.1),
@@ -87,6 +97,24 @@ export class ContactFollower {
     return this.followed.map(({ contact, missedFrames }) =>
       missedFrames > 0 ? { ...contact, person: undefined } : contact,
     );
+  }
+
+  private remember(presses: Pressed[], { foreground: { time }, bodies }: Frame): void {
+    this.brushes = presses.flatMap(({ press, limb }) =>
+      limb && this.isBrush(press, limb, time) ? [press.position] : [],
+    );
+    this.earlier = presses.map(({ press }) => press);
+    this.places = this.places.filter((each) => time - each.time < STANDING.overSeconds);
+    if (bodies.length > 0) this.places.push({ time, places: bodies.flatMap(placesOf) });
+  }
+
+  private isBrush({ position }: Press, { body, pose }: Limb, time: number): boolean {
+    if (pose === 'reaching') return false;
+    const [then] = this.places;
+    const stride =
+      then && STANDING.metres + STANDING.metresPerSecond * Math.min(time - then.time, 2 * STANDING.overSeconds);
+    const stands = then?.places.some((earlier) => placesOf(body).some((place) => distance(earlier, place) < stride));
+    return !stands || this.brushes.some((brush) => distance(brush, position) < BRUSH_M);
   }
 
   private continuedBy(press: Press, all: Press[], time: number): Followed | undefined {
@@ -104,25 +132,23 @@ export class ContactFollower {
   }
 
   /** A hand that came down counts at once. One that came along the surface counts when it stops, unless it only hangs. */
-  private hasLanded(press: Press, { body, isSeen, isHanging }: Limb, time: number, before: Frame): boolean {
+  private hasLanded(press: Press, limb: Limb, time: number, before: Frame): boolean {
+    if (this.isBrush(press, limb, time)) return false;
+    const isHanging = limb.pose === 'hanging';
     // Noise can look like a palm for one frame, but not twice in one place.
     const hasStayed = this.earlier.some(
       (each) => each.isFirm && distance(each.position, press.position) < SAME_PLACE_M,
     );
-    if (!isSeen && !press.isCertain) return hasStayed && !isHanging;
+    if (!limb.isSeen && !press.isCertain) return hasStayed && !isHanging;
     if (press.by === 'stomp') return true;
     const descent = lowestOver(press, before.foreground) - press.lowM;
     if (!isHanging) return descent > CAME_DOWN.byM || hasStayed;
-    const place = body.sighting.position ?? body.sighting.head;
-    const stride = STANDING.metres + STANDING.metresPerSecond * (time - before.foreground.time);
-    const stands = before.bodies.some(
-      ({ sighting }) => apartOnFloor(sighting.position ?? sighting.head, place) < stride,
-    );
-    return (
-      isSeen && stands && press.normal[1] > 0.7 && descent > CAME_DOWN.hangingByM && descent < CAME_DOWN.fromAtMostM
-    );
+    return limb.isSeen && press.normal[1] > 0.7 && descent > CAME_DOWN.hangingByM && descent < CAME_DOWN.fromAtMostM;
   }
 }
+
+/** A body that leans keeps its place by the one, and a body whose trunk is half hidden by the other. */
+const placesOf = ({ sighting: { head, position } }: Body): Vec3[] => (position ? [head, position] : [head]);
 
 const isSame = (a: Press, b: Press): boolean =>
   distance(a.position, b.position) < SAME_PLACE_M && Math.abs(a.lowM - b.lowM) < THING.sameHeightM;

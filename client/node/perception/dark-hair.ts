@@ -1,10 +1,18 @@
+import { sum } from '../../../shared/math/statistics.js';
 import { normalize, subtract } from '../../../shared/math/vec3.js';
 import { takeBlobs } from './blobs.js';
 import type { Blob, Foreground } from './foreground.js';
 import type { SensorView } from './sensor-view.js';
 
 /** An emitter's shadow is at most as wide as its baseline, and lies along the rows. Hair is wider. */
-const HAIR = { leastWidthM: 0.095, mostExtentM: 0.36, leastAreaM2: 0.005, wholeAreaM2: 0.03, leastHeightM: 0.55 };
+const HAIR = {
+  leastWidthM: 0.095,
+  mostExtentM: 0.36,
+  radiusM: 0.14,
+  leastAreaM2: 0.005,
+  wholeAreaM2: 0.03,
+  leastHeightM: 0.55,
+};
 /** From above, a head of hair is this much nearer than the shoulders around it. */
 const CROWN_OVER_SHOULDERS_MM = 240;
 
@@ -29,10 +37,15 @@ export function darkHair(
     const size = view.cellSize(depthMm[highest]);
     const reach = HAIR.mostExtentM / size;
     const isNearTop = (cell: number): boolean => Math.abs(cell - highest) < reach * columns;
-    const cells = wideRuns(hole.filter(isNearTop), HAIR.leastWidthM / size, reach);
-    const areaM2 = cells.length * size ** 2;
+    const wide = wideRuns(hole.filter(isNearTop), HAIR.leastWidthM / size, reach);
+    const areaM2 = wide.length * size ** 2;
     if (areaM2 < HAIR.leastAreaM2 || points[3 * highest + 1] < HAIR.leastHeightM) return [];
-    if (cells[cells.length - 1] - cells[0] > reach * columns) return [];
+    if (wide[wide.length - 1] - wide[0] > reach * columns) return [];
+    const column = sum(wide.map((cell) => cell % columns)) / wide.length;
+    const row = sum(wide.map((cell) => Math.floor(cell / columns))) / wide.length;
+    const cells = hole.filter(
+      (cell) => Math.hypot((cell % columns) - column, Math.floor(cell / columns) - row) < HAIR.radiusM / size,
+    );
     const rim = rimOf(cells);
     if (rim.length < 3) return [];
     const nearest = rim.reduce((best, cell) => (depthMm[cell] < depthMm[best] ? cell : best));

@@ -14,6 +14,7 @@ const MAX_BRIGHT_SHARE = 0.02;
 const HELD = { metres: 0.1, metresPerSecond: 6, seconds: 0.09, longestFrame: 0.25 };
 /** No hand repeats its aim this exactly, so what does is a blinking lamp. */
 const BLINKER = { metres: 0.004, flashes: 3, forgottenAfter: 60, remembered: 200 };
+const OUTLINE_PIXELS = 3;
 const ROW_CYCLE = 16;
 const ADAPTATION_PER_VISIT = 0.1;
 
@@ -108,7 +109,13 @@ export class GunWatcher {
     const mm = median(depths);
     const isOnBody = (pixel: number): boolean => depthMm[pixel] > 0 && depthMm[pixel] < nearerThanMm[pixel];
     const besideBody = blob.filter((pixel) => [-1, 1, -lens.width, lens.width].some((step) => isOnBody(pixel + step)));
+    // A body's outline is bright and gives no depth. A spot that blinds the depth has the room all round it.
+    const isBlind = 2 * blob.filter((pixel) => depthMm[pixel] === 0).length > blob.length;
+    const around = [-1, 0, 1].flatMap((down) =>
+      [-1, 0, 1].map((right) => OUTLINE_PIXELS * (down * lens.width + right)),
+    );
     if (
+      (isBlind && blob.some((pixel) => around.some((step) => isOnBody(pixel + step)))) ||
       2 * depths.length < blob.length ||
       2 * besideBody.length > blob.length ||
       (Math.min(wide, tall) * mm) / 1000 / lens.fx > SPOT.maxWidthM ||

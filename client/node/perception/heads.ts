@@ -3,9 +3,12 @@ import {
   addScaled,
   apartOnFloor,
   centroid,
+  cross,
   normalize,
   pointAt,
+  scale,
   subtract,
+  UP,
   type Vec3,
 } from '../../../shared/math/vec3.js';
 import type { Blob, Foreground } from './foreground.js';
@@ -21,7 +24,9 @@ const PERSONAL_SPACE_M = 0.32;
 /** The centre lies two thirds of a radius behind the mean of the half that is seen. */
 const HEAD = { reach: 0.135, behindFace: 0.06, maxWidth: 0.33, minAreaM2: 0.012 };
 const TRUNK = { radius: 0.25, minDrop: 0.15, minAreaM2: 0.02 };
-const ARM_M = 1;
+const ARM = { lengthM: 1, mostAreaM2: 0.08, besideM: 0.13, behindMm: 100 };
+/** Places just outside a crown, as turns from straight above it. From overhead, nothing can hide a higher part. */
+const OVER_CROWN = { radiusM: 0.16, turns: [-0.6, 0, 0.6], behindMm: 80, steepestSine: 0.85 };
 /** A lower head may be nearer to a higher one's shoulder than that, if it has free space above it. */
 const CHILD = { leastHeightM: 0.85, lowerByM: 0.2, fromHeadM: 0.3, freeM: 0.15 };
 /** Further away, depth flickers in patches as large as a head, so a body must hide this much of the known room. */
@@ -58,15 +63,15 @@ export function findHeads(view: SensorView, foreground: Foreground, blobs: Blob[
     hasFreeCrown(view, foreground, peak) &&
     hasTrunk(view, foreground, peak);
   const peaks = summits.filter((peak) => highest.includes(peak) || isChild(peak));
-  // A sleeve can be as thick as a head, but nothing is under it.
+  // A sleeve can be as thick as a head, but nothing is under it. The far arm shows apart, behind the trunk.
   const isArm = (peak: Peak): boolean =>
     peaks.some(
       (other) =>
         other !== peak &&
-        other.blob === peak.blob &&
-        apartOnFloor(other.top, peak.top) < ARM_M &&
-        !hasTrunk(view, foreground, peak) &&
-        hasTrunk(view, foreground, other),
+        apartOnFloor(other.top, peak.top) < ARM.lengthM &&
+        (other.blob === peak.blob
+          ? !hasTrunk(view, foreground, peak) && hasTrunk(view, foreground, other)
+          : peak.blob.areaM2 < ARM.mostAreaM2 && other.top[1] > peak.top[1] && isBehind(view, foreground, peak)),
     );
   return peaks.flatMap((peak) => (isArm(peak) ? [] : (examine(view, foreground, peak, highest.includes(peak)) ?? [])));
 }
@@ -80,6 +85,30 @@ function hasFreeCrown(view: SensorView, { depthMm }: Foreground, { top }: Peak):
     return mm === 0 || mm > (seen?.mm ?? 0) + 120;
   };
   return isFree([x / 2, 1, z / 2]) && (isFree([z, 0, -x]) || isFree([-z, 0, x]));
+}
+
+/** Whether the body goes on above, or may do so behind something nearer, as it does above an elbow or a half-hidden hip. */
+function isCovered(view: SensorView, { depthMm }: Foreground, head: Vec3): boolean {
+  const away = normalize(subtract(head, view.origin));
+  if (Math.abs(away[1]) > OVER_CROWN.steepestSine) return false;
+  const aside = normalize(cross(away, UP));
+  const above = cross(aside, away);
+  const covered = OVER_CROWN.turns.filter((turn) => {
+    const offset = addScaled(scale(above, Math.cos(turn)), aside, Math.sin(turn));
+    const seen = view.imageOf(addScaled(head, offset, OVER_CROWN.radiusM));
+    const mm = seen && seen.pixel >= 0 ? depthMm[view.cellOf(seen.pixel)] : 0;
+    return seen && mm > 0 && mm < seen.mm + OVER_CROWN.behindMm;
+  });
+  return covered.length > 1;
+}
+
+function isBehind(view: SensorView, { depthMm }: Foreground, { top }: Peak): boolean {
+  const seen = view.imageOf(top);
+  if (!seen || seen.pixel < 0) return false;
+  const [cell, reach] = [view.cellOf(seen.pixel), Math.round(ARM.besideM / view.cellSize(seen.mm))];
+  return [-1, 1, -view.columns, view.columns]
+    .map((side) => depthMm[cell + side * reach])
+    .some((mm) => mm > 0 && mm < seen.mm - ARM.behindMm);
 }
 
 function hasTrunk(view: SensorView, { cells, points, depthMm }: Foreground, { top }: Peak): boolean {
@@ -139,7 +168,10 @@ function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak, 
     .map((cell) => pointAt(points, cell));
   const end = maxBy(level, (point) => apartOnFloor(point, top)) ?? top;
   const width = Math.max(0, ...level.map((point) => apartOnFloor(point, end))) + 2 * CORE_RADIUS_M;
-  const isCut = skull.some((cell) => foreground.isAtBorder(cell));
-  if (!isCut && width < HEAD.maxWidth) return { head, isWhole: true, blob };
+  // What runs off the image at nearly this height may well go on higher, as a neck does beside a shoulder.
+  const isCut = around.some(
+    (cell) => foreground.isAtBorder(cell) && (points[3 * cell + 1] > top[1] - HEAD.reach || skull.includes(cell)),
+  );
+  if (!isCut && width < HEAD.maxWidth && !isCovered(view, foreground, head)) return { head, isWhole: true, blob };
   return isHighest && blob.isCut && blob.areaM2 > MIN_PARTIAL_AREA_M2 ? { head, isWhole: false, blob } : null;
 }

@@ -10,8 +10,8 @@ export interface Limb {
   body: Body;
   /** False when the body itself is in the way of its wrist or ankle. */
   isSeen: boolean;
-  /** An arm that hangs by its side meets things by accident. */
-  isHanging: boolean;
+  /** A limb that is not `reaching` meets things by accident: one that is `close` to its body in passing, and one that is `hanging` at any time. */
+  pose: 'reaching' | 'close' | 'hanging';
 }
 
 /** Depth fails on a forearm that points at the sensor, which parts the palm from what is seen of the arm. */
@@ -26,6 +26,11 @@ const THICK = { radiusM: 0.07, withinM: 0.13, overSurfaceM: 0.06 };
 const REACH = { leastM: 0.25, stoopingM: 0.9, share: 0.75 };
 /** As shares of the head's height. */
 const HANGING = { drop: 0.4, aside: 0.3 };
+const CLOSE = { drop: 0.08, aside: 0.27 };
+/** Where the head does not show, a hand is close when the trunk is this near along the floor. */
+const TRUNK_WITHIN_M = 0.33;
+/** Nobody puts a hand lower than the first without bending below the second. */
+const STOOP_M = { hand: 0.5, body: 0.95 };
 const ANKLE = { heightM: 0.15, withinM: 0.3 };
 
 /** The arm or leg whose end a press is, or null if it is a thing, or a part of a body that is no hand or foot. */
@@ -42,28 +47,45 @@ export function limbOf(view: SensorView, foreground: Foreground, bodies: Body[],
       ? gap < WRIST_M
       : near.some((cell) => points[3 * cell + 1] > ANKLE.heightM && foreground.isNear(cell, position, ANKLE.withinM));
   if (!isSeen && !isBeside(view, foreground, press)) return null;
-  if (by === 'stomp') return { body, isSeen, isHanging: false };
-  if (near.some((cell) => isThick(view, foreground, cell, press))) return null;
+  if (by === 'stomp') return { body, isSeen, pose: 'reaching' };
+  const isOnPress = (cell: number): boolean =>
+    foreground.isNear(cell, position, THICK.withinM) &&
+    dot(subtract(foreground.pointOf(cell), position), press.normal) > THICK.overSurfaceM;
+  if (near.some((cell) => isThick(view, foreground, cell) && isOnPress(cell))) return null;
 
-  const { head, isWhole } = body.sighting;
-  if (isWhole) {
-    const reach = distance(head, position);
-    if (reach < REACH.leastM || reach > Math.max(REACH.stoopingM, REACH.share * head[1])) return null;
-    const isLow = head[1] - position[1] > HANGING.drop * head[1];
-    return { body, isSeen, isHanging: isLow && apartOnFloor(head, position) < HANGING.aside * head[1] };
-  }
-  const forearm = near.filter((cell) => !foreground.isNear(cell, position, WRIST_M));
-  if (forearm.length === 0) return { body, isSeen, isHanging: position[1] < 1 };
-  const [, rise] = normalize(subtract(foreground.centroidOf(forearm), position));
-  return { body, isSeen, isHanging: rise > FOREARM.steepestSine };
+  const pose = body.sighting.isWhole ? poseByHead(body, position) : poseByArm(view, foreground, body, near, position);
+  return pose && { body, isSeen, pose };
 }
 
-function isThick(view: SensorView, foreground: Foreground, cell: number, { position, normal }: Press): boolean {
-  return (
-    foreground.inset[cell] * view.cellSize(foreground.depthMm[cell]) > THICK.radiusM &&
-    foreground.isNear(cell, position, THICK.withinM) &&
-    dot(subtract(foreground.pointOf(cell), position), normal) > THICK.overSurfaceM
-  );
+/** Null if no hand can be there. */
+function poseByHead({ sighting: { head, position = head } }: Body, hand: Vec3): Limb['pose'] | null {
+  const reach = distance(head, hand);
+  if (reach < REACH.leastM || reach > Math.max(REACH.stoopingM, REACH.share * head[1])) return null;
+  const drop = 1 - hand[1] / head[1];
+  if (drop > HANGING.drop && apartOnFloor(head, hand) < HANGING.aside * head[1]) return 'hanging';
+  return drop > CLOSE.drop && apartOnFloor(position, hand) < CLOSE.aside * head[1] ? 'close' : 'reaching';
+}
+
+function poseByArm(
+  view: SensorView,
+  foreground: Foreground,
+  body: Body,
+  near: number[],
+  hand: Vec3,
+): Limb['pose'] | null {
+  const [, top] = body.sighting.head;
+  const forearm = near.filter((cell) => !foreground.isNear(cell, hand, WRIST_M));
+  if (forearm.length === 0) return hand[1] < STOOP_M.hand ? 'hanging' : 'close';
+  const [, rise] = normalize(subtract(foreground.centroidOf(forearm), hand));
+  if (hand[1] < STOOP_M.hand && top > STOOP_M.body && rise > 0.5) return null;
+  if (rise > FOREARM.steepestSine) return 'hanging';
+  const isTrunk = (cell: number): boolean =>
+    isThick(view, foreground, cell) && apartOnFloor(foreground.pointOf(cell), hand) < TRUNK_WITHIN_M;
+  return hand[1] < STOOP_M.hand || body.cells.some(isTrunk) ? 'close' : 'reaching';
+}
+
+function isThick(view: SensorView, { inset, depthMm }: Foreground, cell: number): boolean {
+  return inset[cell] * view.cellSize(depthMm[cell]) > THICK.radiusM;
 }
 
 /** Whether something that could hide a limb is next to the press in the image. */

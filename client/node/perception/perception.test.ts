@@ -97,7 +97,7 @@ test('drift, interference and a glossy screen give no touch, and are reported', 
   };
   note();
   for (let frame = 0; frame < 60; frame++) {
-    expect(play.step(0.17)).toEqual({ touches: [], shots: [] });
+    expect(play.step(0.17)).toEqual({ touches: [], shots: [], balls: [] });
     expect(play.tracker.players.playersAt(play.time)).toEqual([]);
     note();
   }

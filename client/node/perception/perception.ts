@@ -69,7 +69,7 @@ export class Perception {
     const { now, before } = this;
     const { foreground } = now;
     foreground.find(depthMm, time, background);
-    const shapes = findBallShapes(view, foreground);
+    const shapes = findBallShapes(view, foreground, depthMm);
     const blobs = foreground.blobs.filter((blob) => shapes.every((shape) => shape.blob !== blob));
     now.bodies = this.bodies.find(foreground, blobs, depthMm).slice(0, MOST.people);
     const pressed = presses
