@@ -1,5 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { encodeFrame, encodeHeader } from '../client/node/recording/format.js';
 import { readMotion, writeMotion } from '../server/show/clips/clip-files.js';
@@ -68,6 +69,23 @@ test('track sees someone who stands with a palm on the wall for nearly all of a 
   expect(frames[23].touches.filter(({ by }) => by === 'touch')).toHaveLength(1);
 });
 
+test('track refuses depth that is not in millimetres, and reads it with its scale', async () => {
+  const [world, head, here] = [new World(installation), new SensorHead(installation, 0), folder()];
+  const { width, height } = factoryData(installation.units[0].sensor).model.depthLens;
+  for (let k = 0; k < 3; k++) {
+    const fifths = head.frame(world, 0.1 * k, ['depth']).depthMm.map((mm) => 5 * mm);
+    const image = sharp(fifths, { raw: { width, height, channels: 1 } });
+    await image
+      .toColourspace('grey16')
+      .png({ compressionLevel: 1 })
+      .toFile(join(here, `${k}.png`));
+  }
+  expect(await roomlight('track', here)).toMatchObject({ status: 3, stderr: expect.stringContaining('--depth-scale') });
+  const { stderr } = await roomlight('track', here, '--depth-scale', '5000');
+  const mounted = installation.units[0].sensor.depth.stance.origin[1];
+  expect(Number(stderr.match(/([\d.]+) m above/)[1])).toBeCloseTo(mounted, 1);
+});
+
 test('clip imports, trims, resamples, mirrors and lists', async () => {
   const here = folder();
   writeFileSync(join(here, 'wave.csv'), toCsv(wavingRows()));
@@ -90,7 +108,7 @@ test('clip imports, trims, resamples, mirrors and lists', async () => {
 });
 
 describe.skipIf(!hasRecordedData)('recorded data', () => {
-  test('people in a classroom are counted, and empty frames have no touches', async () => {
+  test('people in a classroom are counted, and touch nothing', async () => {
     const lens = ['--intrinsics', '567.90,568.86,312.12,242.57'];
     const frames = linesOf(await roomlight('track', recorded('people-depth'), ...lens, '--fps', '3', '--json'));
     // Model-labelled counts.
@@ -98,6 +116,15 @@ describe.skipIf(!hasRecordedData)('recorded data', () => {
     for (const { head } of [...frames[30].players, ...frames[40].players])
       expect(Math.abs(head[1] - 1.65)).toBeLessThan(0.2);
     expect(frames.slice(8, 24).flatMap(({ players, touches }) => [...players, ...touches])).toEqual([]);
+    expect(frames.flatMap(({ touches, balls }) => [...touches.filter(({ by }) => by === 'touch'), ...balls])).toEqual(
+      [],
+    );
+  });
+
+  test('someone close to a far wall stays one player, and touches nothing', async () => {
+    const frames = linesOf(await roomlight('track', recorded('no-touch-depth/near-a-wall'), '--fps', '15', '--json'));
+    expect(frames.map(({ players }) => players.map(({ id }) => id))).toEqual(frames.map(() => [1]));
+    expect(frames.flatMap(({ touches }) => touches).filter(({ by }) => by === 'touch')).toEqual([]);
   });
 
   test('Kinect clips survive a round trip, and animate a simulated player whose head is tracked', async () => {

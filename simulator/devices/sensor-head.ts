@@ -7,9 +7,9 @@ import { Figures } from '../optics/figures.js';
 import { Imager } from '../optics/optics.js';
 import { SENSOR_PROFILES } from '../optics/sensor-profiles.js';
 import type { Installation, TrueSensor } from '../optics/true-devices.js';
-import { BALL_RADIUS } from '../people/flight.js';
-import type { Body, Capsule } from '../scene/body.js';
-import { DEGREE, intoDevice, minus, plus, unit, type Vector } from '../vectors.js';
+import { ballsOf } from '../people/flight.js';
+import type { Body } from '../scene/body.js';
+import { DEGREE, intoDevice, minus, unit } from '../vectors.js';
 import type { Conditions, World } from '../world/world.js';
 
 export const FRAME_PERIOD = 1 / 30;
@@ -54,9 +54,7 @@ export class SensorHead {
     const { drift, interference } = world.conditions;
     const driftMm = drift ? drift.mmPerSecond * Math.max(0, time - drift.since) : 0;
 
-    const seePeople = once(() =>
-      this.depth.see([...bodies, ...people.flatMap(({ ball }) => (ball ? [ballAt(ball)] : []))]),
-    );
+    const seePeople = once(() => this.depth.see([...bodies, ...ballsOf(people)]));
     const onDepthGrid = (draw: () => Uint16Array) => (): Uint16Array => {
       seePeople();
       return mirrored === 'both' ? mirrorRows(draw(), depth.width) : draw();
@@ -116,11 +114,6 @@ export class SensorHead {
       holeShare: interference.holeShare * swell ** 2,
     };
   }
-}
-
-function ballAt(centre: Vector): Body {
-  const capsule: Capsule = { from: centre, to: plus(centre, [0, 1e-3, 0]), radius: BALL_RADIUS, part: 'ball' };
-  return { head: centre, gaze: centre, capsules: [capsule], joints: [] };
 }
 
 function once<T>(compute: () => T): () => T {

@@ -1,3 +1,4 @@
+import type { Body } from '../scene/body.js';
 import { gapTo, type Solid } from '../scene/solids.js';
 import { between, inner, minus, norm, plus, times, unit, type Vector } from '../vectors.js';
 
@@ -41,6 +42,15 @@ export function fly(solids: Solid[], from: Vector, target: Vector, speed: number
     return path[step] && path[step + 1] ? between(path[step], path[step + 1], time / STEP_SECONDS - step) : null;
   };
   return impact ? { duration: path.length * STEP_SECONDS, impact, at } : null;
+}
+
+/** The balls that are in the air, in the form in which people are drawn. */
+export function ballsOf(people: { ball?: Vector | null }[]): Body[] {
+  return people.flatMap(({ ball }): Body[] => {
+    if (!ball) return [];
+    const to = plus(ball, [0, 1e-3, 0]);
+    return [{ head: ball, gaze: ball, capsules: [{ from: ball, to, radius: BALL_RADIUS, part: 'ball' }], joints: [] }];
+  });
 }
 
 function outOf(solid: Solid, point: Vector): Vector {

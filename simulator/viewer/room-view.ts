@@ -2,6 +2,7 @@ import { type Camera, Mesh, MeshBasicMaterial, Scene, SphereGeometry, type WebGL
 import { disposeTree } from '../../client/browser/renderer/dispose.js';
 import { ProjectedLight, UNSHADOWED_LAYER } from '../../client/browser/renderer/projected-light.js';
 import type { Installation } from '../optics/true-devices.js';
+import { ballsOf } from '../people/flight.js';
 import type { World } from '../world/world.js';
 import { PeopleModel } from './people-model.js';
 import { Picture } from './pictures.js';
@@ -53,7 +54,7 @@ export class RoomView {
     });
     light.isCompensated = this.pictures.every(({ isCompensated }) => isCompensated);
     const people = world.peopleAt(LATEST);
-    this.people.pose(people.map(({ body }) => body));
+    this.people.pose([...people.map(({ body }) => body), ...ballsOf(people)]);
     this.peopleMesh.geometry = this.people.geometry;
     const spot = people.find((person) => person.spot)?.spot;
     this.spot.visible = Boolean(spot);

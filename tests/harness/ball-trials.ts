@@ -33,6 +33,7 @@ export function throwBalls(play: OfflinePlay, count: number, seed = 1): Throw[] 
     .filter(({ reading }) => reading < RANGE_M);
   const targets = ['wall', 'floor'].map((role) => sensed.filter(({ solid }) => solid.role === role));
   const throws: Throw[] = [];
+  play.streams = ['depth'];
   while (throws.length < count) {
     const isOnFloor = throws.length % 2 === 1;
     const [{ point }, place, aside] = [

@@ -2,12 +2,17 @@ import type { PlayerBody, Touch } from '../../shared/game/definition.js';
 import { maxBy } from '../../shared/math/statistics.js';
 import { distance, lerp, type Vec3 } from '../../shared/math/vec3.js';
 import { Figures } from '../../simulator/optics/figures.js';
+import { Crowd } from '../../simulator/people/crowd.js';
 import type { Body, Capsule } from '../../simulator/scene/body.js';
+import { GYM_PLAY_AREA } from './gym.js';
 import type { OfflinePlay } from './offline-play.js';
 
 const SAME_HEAD_M = 0.25;
 const FOOT_WITHIN_M = 0.1;
 const RANGE_M = 5;
+const FPS = 30;
+/** The runners appear all at once, as real ones do not, and the score starts when that is over. */
+const ARRIVAL_FRAMES = 6;
 
 /** What is really so in one frame. */
 export interface Runner {
@@ -83,6 +88,7 @@ export class CrowdScore {
   /** In player-frames. */
   missed = 0;
   extra = 0;
+  balls = 0;
   stomps = 0;
   stompsOfOthers = 0;
   private readonly ids = new Map<number, number>();
@@ -119,4 +125,19 @@ export class CrowdScore {
         [...this.down.values()].filter(({ player }) => player === id).length,
       );
   }
+}
+
+/** Adults and children run about the middle of the gym. */
+export function runCrowd(play: OfflinePlay, count: number, seconds: number, seed = 1): CrowdScore {
+  const crowd = new Crowd(play.world.installation.room, count, GYM_PLAY_AREA, seed);
+  const [inView, score] = [new FeetInView(play), new CrowdScore()];
+  play.streams = ['depth'];
+  for (let frame = -ARRIVAL_FRAMES; frame < seconds * FPS; frame++) {
+    const people = crowd.step(1 / FPS);
+    const { touches, balls } = play.step(1 / FPS, () => people);
+    if (frame < 0) continue;
+    score.add(inView.runnersOf(people.map(({ body }) => body)), play.tracker.players.playersAt(play.time), touches);
+    score.balls += balls.length;
+  }
+  return score;
 }

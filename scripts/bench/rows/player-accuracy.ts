@@ -1,82 +1,105 @@
-import { pick, seededRandom } from '../../../shared/math/random.js';
 import { median } from '../../../shared/math/statistics.js';
-import { distance } from '../../../shared/math/vec3.js';
 import { install } from '../../../simulator/installation.js';
 import { SENSOR_KINDS, type SensorKind } from '../../../simulator/optics/true-devices.js';
-import { Person } from '../../../simulator/people/person.js';
-import { gapToCapsule } from '../../../simulator/scene/body.js';
+import { throwBalls } from '../../../tests/harness/ball-trials.js';
+import { runCrowd } from '../../../tests/harness/crowd-trials.js';
+import { gym } from '../../../tests/harness/gym.js';
 import type { Figure } from '../../../tests/harness/measure.js';
 import { OfflinePlay } from '../../../tests/harness/offline-play.js';
-import { runTrials } from '../../../tests/harness/player-trials.js';
+import { type Gesture, runTrials } from '../../../tests/harness/player-trials.js';
+import { stroll } from '../../../tests/harness/walking-trials.js';
 
-const TRIALS = Number(process.env.ROOMLIGHT_TRIALS ?? 100);
-const WALKING_FPS = 15;
+/** The whole row takes over an hour, so each of these can narrow it. Lists have commas. */
+const { ROOMLIGHT_TRIALS = 100, ROOMLIGHT_SENSORS, ROOMLIGHT_PARTS } = process.env;
+const TRIALS = Number(ROOMLIGHT_TRIALS);
+const WALKING = { seconds: 6 * TRIALS, fps: 15 };
+const RUNNING = { seconds: 1.2 * TRIALS, players: 8 };
+const BALL_WITHIN_M = 0.05;
+const GESTURES: [Gesture, count: number][] = [
+  ['touch', TRIALS],
+  ['stomp', TRIALS],
+  ['fist', TRIALS / 2],
+  ['both', TRIALS / 2],
+  ['hover', TRIALS / 2],
+  ['shot', TRIALS / 2],
+];
 
-/** Touches, stomps, shots and heads in the simulated living room with three units. */
+const PARTS: Record<string, (sensor: SensorKind) => Figure[]> = { gestures, walking, crowd, balls };
+
+/** Players in the simulated living room with three units, and in a gym with four. */
 export async function run(): Promise<Figure[]> {
-  return SENSOR_KINDS.flatMap((sensor) => {
-    const play = new OfflinePlay(install({ sensor }));
-    return [...gestures(play, sensor), ...walking(play, sensor)];
-  });
+  const isAsked = (list: string | undefined, name: string): boolean => list?.split(',').includes(name) ?? true;
+  return SENSOR_KINDS.filter((sensor) => isAsked(ROOMLIGHT_SENSORS, sensor)).flatMap((sensor) =>
+    Object.entries(PARTS)
+      .flatMap(([name, part]) => (isAsked(ROOMLIGHT_PARTS, name) ? part(sensor) : []))
+      .map((figure) => ({ ...figure, name: `${sensor}: ${figure.name}` })),
+  );
 }
 
-function gestures(play: OfflinePlay, sensor: SensorKind): Figure[] {
-  return (['touch', 'stomp', 'hover', 'shot'] as const).flatMap((gesture): Figure[] => {
+function gestures(sensor: SensorKind): Figure[] {
+  const play = new OfflinePlay(install({ sensor }));
+  return GESTURES.flatMap(([gesture, count]): Figure[] => {
     play.streams = gesture === 'shot' ? ['depth', 'infrared'] : ['depth'];
-    const trials = runTrials(play, gesture, gesture === 'touch' || gesture === 'stomp' ? TRIALS : TRIALS / 2);
+    const trials = runTrials(play, gesture, count);
     const seen = trials.filter(({ isSeen }) => isSeen);
     const found = seen.filter(({ errors }) => errors.length > 0);
     const doubled = found.filter(({ errors }) => errors.length > 1).length;
     const note = `${found.length} of ${seen.length} seen, ${doubled} twice; ${trials.length - seen.length} more hidden`;
-    const share = { name: `${sensor}: ${gesture} found`, value: (100 * found.length) / seen.length, unit: '%', note };
-    if (gesture === 'hover') return [{ ...share, name: `${sensor}: hover at 8 cm taken for a touch` }];
+    const share = { name: `${gesture} found`, value: (100 * found.length) / seen.length, unit: '%', note };
+    if (gesture === 'hover') return [{ ...share, name: 'hover at 8 cm taken for a touch' }];
+    if (gesture === 'both') return [{ ...share, name: 'two hands found' }];
     const error = 1000 * median(found.map(({ errors }) => errors[0]));
-    return [share, { name: `${sensor}: ${gesture} error`, value: error, unit: 'mm', note: 'median' }];
+    return [share, { name: `${gesture} error`, value: error, unit: 'mm', note: 'median' }];
   });
 }
 
-/** Two people stroll. A touch is false when no part of a body is within 3 cm of it, and a stomp when no shoe is. */
-function walking(play: OfflinePlay, sensor: SensorKind): Figure[] {
-  const random = seededRandom(2);
-  const people = [-1, 1].map((side) => new Person(play.world.installation, [0.8 * side, 0, 0]));
-  const seconds = 0.4 * TRIALS;
-  const headErrors: number[] = [];
-  const counts = { touch: 0, stomp: 0, falseTouch: 0, falseStomp: 0, extra: 0 };
-  play.streams = ['depth'];
-  for (let frame = 0; frame < seconds * WALKING_FPS; frame++) {
-    for (const person of people)
-      if (person.freeAt < play.time) person.act({ do: 'walk', point: pick(random, person.places) }, play.time);
-    const { touches } = play.step(1 / WALKING_FPS, (time) => people.map((person) => person.stateAt(time)));
-    const bodies = people.map((person) => person.stateAt(play.time).body);
-    const players = play.tracker.players.playersAt(play.time);
-    headErrors.push(...players.map(({ head }) => Math.min(...bodies.map((body) => distance(body.head, head)))));
-    if (players.length > people.length) counts.extra++;
-    for (const { by, position } of touches.filter(({ phase }) => phase === 'down')) {
-      const parts = bodies.flatMap(({ capsules }) => capsules).filter(({ part }) => by === 'touch' || part === 'shoe');
-      counts[by]++;
-      if (parts.every((part) => gapToCapsule(part, position) > (by === 'touch' ? 0.03 : 0.06)))
-        counts[by === 'touch' ? 'falseTouch' : 'falseStomp']++;
-    }
-  }
-  const perMinute = (count: number): number => (60 * count) / seconds;
+function walking(sensor: SensorKind): Figure[] {
+  const walked = stroll(new OfflinePlay(install({ sensor })), WALKING.seconds, WALKING.fps);
   return [
     {
-      name: `${sensor}: head error, walking`,
-      value: 1000 * median(headErrors),
+      name: 'head error, walking',
+      value: 1000 * median(walked.headErrors),
       unit: 'mm',
-      note: `median; a player too many in ${counts.extra} of ${seconds * WALKING_FPS} frames`,
+      note: `median; a player too many in ${walked.framesWithExtraPlayer} of ${walked.frames} frames`,
     },
     {
-      name: `${sensor}: false touches, two walking`,
-      value: perMinute(counts.falseTouch),
-      unit: '/min',
-      note: `besides ${perMinute(counts.touch - counts.falseTouch)} a minute from brushing the furniture`,
+      name: `touches, two walking for ${WALKING.seconds} s`,
+      value: walked.touches.length,
+      note: `${walked.shots} shots and ${walked.balls} balls`,
     },
-    {
-      name: `${sensor}: false stomps, two walking`,
-      value: perMinute(counts.falseStomp),
-      unit: '/min',
-      note: `besides ${perMinute(counts.stomp - counts.falseStomp)} real footfalls a minute`,
-    },
+    { name: 'false stomps, two walking', value: walked.falseStomps, note: `of ${walked.stomps}` },
   ];
+}
+
+function crowd(sensor: SensorKind): Figure[] {
+  const score = runCrowd(new OfflinePlay(gym(sensor)), RUNNING.players, RUNNING.seconds);
+  return [
+    {
+      name: `changes of id, ${RUNNING.players} running for ${RUNNING.seconds} s`,
+      value: score.idChanges,
+      note: `in player-frames: ${score.missed} missed and ${score.extra} too many; ${score.balls} balls`,
+    },
+    {
+      name: 'feet in view within 10 cm',
+      value: (100 * score.feetFound) / score.feetInView,
+      unit: '%',
+      note: `at most ${score.mostFeetDown} a player`,
+    },
+    { name: 'stomps given to another player', value: score.stompsOfOthers, note: `of ${score.stomps}` },
+  ];
+}
+
+function balls(sensor: SensorKind): Figure[] {
+  return Object.entries({ gym: gym(sensor), 'living room': install({ sensor }) }).map(([room, installation]) => {
+    const throws = throwBalls(new OfflinePlay(installation), TRIALS);
+    const right = throws.filter(({ errors }) => errors.length === 1 && errors[0] < BALL_WITHIN_M);
+    const error = (1000 * median(right.map(({ errors }) => errors[0]))).toFixed(0);
+    const mistaken = throws.filter(({ touches, extraPlayers }) => touches + extraPlayers > 0).length;
+    return {
+      name: `balls reported once within 5 cm, ${room}`,
+      value: (100 * right.length) / throws.length,
+      unit: '%',
+      note: `of ${throws.length}; median ${error} mm; a touch or a player too many in ${mistaken}`,
+    };
+  });
 }
