@@ -1,4 +1,5 @@
 import type { Clock } from '../../shared/devices/clock.js';
+import type { SelfReport } from '../../shared/protocol/health.js';
 import type { Percepts } from '../../shared/protocol/observation.js';
 import type { Uplink } from '../../shared/protocol/uplink.js';
 
@@ -18,6 +19,7 @@ export class ObservationSender {
   constructor(
     private readonly uplink: Uplink,
     private readonly clock: Clock,
+    private readonly pages: () => SelfReport['pages'] = () => [],
   ) {
     this.timer = setInterval(() => this.report(), REPORT_INTERVAL_MS);
   }
@@ -72,6 +74,6 @@ export class ObservationSender {
       .filter(([, count]) => count >= WRONG_STAMP.frames)
       .map(([name]) => name);
     const { offset, roundTrip } = uplink.sync;
-    uplink.send({ type: 'health', clockOffset: -offset, roundTrip, drops, dropShare, mistimed });
+    uplink.send({ type: 'health', clockOffset: -offset, roundTrip, drops, dropShare, mistimed, pages: this.pages() });
   }
 }

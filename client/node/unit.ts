@@ -113,7 +113,7 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
       else reporter.reportAfresh();
     },
   });
-  const sender = new ObservationSender(uplink, clock);
+  const sender = new ObservationSender(uplink, clock, () => pages.drawings);
   const reporter = new FaultReporter(devices, uplink, feed, log);
 
   return {

@@ -27,7 +27,7 @@ function star(x: number, y: number, points: number, outer: number, inner: number
 }
 
 function grain(brush: Brush, x: number, y: number, width: number, height: number, lightness: number): void {
-  fill(brush, `hsl(24 48% ${lightness}%)`, box(x, y, width, height));
+  fill(brush, `hsl(27 62% ${lightness}%)`, box(x, y, width, height));
   for (let i = 0; i < width / 9; i++)
     fill(brush, '#00000016', box(x + (width - 3) * chance(), y + 0.5 * height * chance(), 3, 0.5 * height));
 }
@@ -36,25 +36,25 @@ function grain(brush: Brush, x: number, y: number, width: number, height: number
 const panelling = drawing(
   1024,
   (brush, side) => {
-    fill(brush, '#4b3a86', box(0, 0, side, side));
+    fill(brush, '#8f74e6', box(0, 0, side, side));
     for (let x = 0; x < side; x += 128) {
-      fill(brush, '#42327a', box(x + 32, 0, 64, side));
+      fill(brush, '#7d63d6', box(x + 32, 0, 64, side));
       for (let y = 40; y < 740; y += 128) {
-        fill(brush, '#7d68b4', star(x + 64, y, 4, 20, 6));
-        for (const dx of [0, 128]) fill(brush, '#6a56a4', star(x + dx, y + 64, 4, 10, 4));
+        fill(brush, '#f0e2ff', star(x + 64, y, 4, 20, 6));
+        for (const dx of [0, 128]) fill(brush, '#c9b6ff', star(x + dx, y + 64, 4, 10, 4));
       }
     }
-    grain(brush, 0, 760, side, 264, 27);
+    grain(brush, 0, 760, side, 264, 46);
     for (let x = 0; x < side; x += side / 6) {
-      grain(brush, x + 22, 806, 127, 160, 33);
+      grain(brush, x + 22, 806, 127, 160, 55);
       stroke(brush, '#2c170b', 6, `M${x + 22} 966v-160h127`);
-      stroke(brush, '#a06a3c', 4, `M${x + 22} 966h127v-160`);
+      stroke(brush, '#f0b878', 4, `M${x + 22} 966h127v-160`);
     }
     for (const [y, height, color] of [
-      [752, 8, '#d0a04c'],
-      [760, 18, '#8a5228'],
+      [752, 8, '#ffd470'],
+      [760, 18, '#cf8444'],
       [778, 6, '#2c170b'],
-      [992, 32, '#4a2812'],
+      [992, 32, '#8a4c22'],
     ] as const)
       fill(brush, color, box(0, y, side, height));
   },
@@ -66,7 +66,7 @@ const boards = drawing(
   (brush, side) => {
     fill(brush, '#1e0f07', box(0, 0, side, side));
     for (let x = 0; x < side; x += 64) {
-      const [joint, shades] = [256 * chance(), [30 + 9 * chance(), 30 + 9 * chance()]];
+      const [joint, shades] = [256 * chance(), [50 + 11 * chance(), 50 + 11 * chance()]];
       for (const piece of [0, 1, 2]) grain(brush, x + 2, joint + 256 * (piece - 1) + 2, 60, 252, shades[piece % 2]);
     }
   },
@@ -76,8 +76,8 @@ const boards = drawing(
 const velvet = drawing(
   128,
   (brush) => {
-    fill(brush, '#8c2440', box(0, 0, 128, 128));
-    stroke(brush, '#6a1830', 8, 'M0 0L128 128M128 0L0 128');
+    fill(brush, '#e04a72', box(0, 0, 128, 128));
+    stroke(brush, '#ac2c52', 8, 'M0 0L128 128M128 0L0 128');
     for (const [x, y] of [
       [64, 64],
       [0, 0],
@@ -101,7 +101,7 @@ const candlelit = (map: Texture, sizeM: number): ShaderMaterial =>
   procedural(
     `vec3 gaps = vec3(distance(point, first), distance(point, second), distance(point, third));
      float near = dot(flames, 1.0 / (1.0 + 2.5 * gaps * gaps));
-     return texture2D(map, uv / sizeM).rgb * (ambient + near * vec3(1.9, 1.3, 0.55));`,
+     return texture2D(map, uv / sizeM).rgb * (ambient + near * vec3(0.9, 0.6, 0.2));`,
     {
       map,
       sizeM,

@@ -11,10 +11,10 @@ import * as sounds from './sounds.js';
 const HINT_SECONDS = 20;
 const HINT_INTERVAL_SECONDS = 5;
 const LIGHT = {
-  moon: new Color(0.38, 0.55, 0.9),
-  candles: new Color(0.9, 0.75, 0.7),
-  day: new Color(1.7, 1.6, 1.3),
-  doom: new Color(0.6, 0.08, 0.1),
+  moon: new Color(0.62, 0.8, 1.05),
+  candles: new Color(1.05, 0.92, 0.8),
+  day: new Color(1.5, 1.45, 1.2),
+  doom: new Color(1.1, 0.15, 0.18),
 };
 const SPARKS = ['#ffe08a', '#5cf0ff', 'white'];
 

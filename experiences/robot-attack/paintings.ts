@@ -60,14 +60,14 @@ const plating = (map: Texture, sizeM: number, plate: string): ShaderMaterial =>
      float gap = distance(point, heroAt);
      float near = exp(-1.6 * gap * gap);
      float pulse = 0.5 + 0.5 * sin(2.2 * gap - 2.5 * time);
-     return plate * paint.r * (1.0 + 1.5 * near) + neon * paint.g * (0.2 + 0.3 * pulse + 0.4 * near);`,
+     return plate * paint.r * (1.25 + 0.6 * near) + neon * paint.g * (0.6 + 0.4 * pulse);`,
     { map, sizeM, plate, ...arena },
   );
 
 export const looks = {
-  floor: plating(deck, 1, '#34489a'),
-  wall: plating(bulkhead, 2, '#3c4a96'),
-  all: plating(deck, 0.5, '#5b4aa8'),
+  floor: plating(deck, 1, '#6f92ff'),
+  wall: plating(bulkhead, 2, '#8fa6ff'),
+  all: plating(deck, 0.5, '#b08cff'),
 };
 
 function radial(stops: [number, string][]): Texture {

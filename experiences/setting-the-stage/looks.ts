@@ -8,6 +8,9 @@ import type { Theme } from './rules.js';
 /** A new theme spreads from `origin` behind a bright rim. `reach.x` is how far it has come. Both change in each frame. */
 export const sweep = { origin: new Vector3(), reach: new Vector2() };
 
+/** Lifts dark colours, and keeps their hue, so that they show in a room with some daylight. */
+const DAYLIGHT_LIFT = 0.625;
+
 /** `glsl` sets `color`. `scenery` is where a backdrop is at this point of a wall. */
 const look = (glsl: string, maps: Record<string, Texture> = {}): ShaderMaterial =>
   procedural(
@@ -15,7 +18,7 @@ const look = (glsl: string, maps: Record<string, Texture> = {}): ShaderMaterial 
      vec2 scenery = uv / vec2(6.0, 3.0);
      ${glsl}
      float behind = reach.x - distance(point, origin);
-     return behind < 0.0 ? vec3(0.0) : color + 0.7 * exp(-6.0 * behind);`,
+     return behind < 0.0 ? vec3(0.0) : color * pow(max(max(color.r, color.g), max(color.b, 1e-4)), ${DAYLIGHT_LIFT - 1}) + 0.7 * exp(-6.0 * behind);`,
     { cells, ...maps, ...sweep },
   );
 

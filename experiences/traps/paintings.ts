@@ -26,7 +26,7 @@ function stone(
   hue: number,
   lightness: number,
 ): void {
-  const shade = (change: number): string => `hsl(${hue} 42% ${lightness + change}%)`;
+  const shade = (change: number): string => `hsl(${hue} 62% ${lightness + change}%)`;
   fill(brush, shade(-14), () => brush.roundRect(x + 3, y + 3, width - 6, height - 6, 10));
   fill(brush, shade(9), () => brush.roundRect(x + 3, y + 3, width - 10, height - 12, 10));
   fill(brush, shade(0), () => brush.roundRect(x + 8, y + 8, width - 15, height - 17, 8));
@@ -58,11 +58,11 @@ const masonry = drawing(
     fill(brush, '#24160c', () => brush.rect(0, 0, side, side));
     for (let row = 0; row < 10; row++)
       for (let block = 0; block < 5; block++) {
-        const [x, hue, lightness] = [(block - (row % 2) / 2) * 204.8, 28 + 10 * chance(), 36 + 10 * chance()];
+        const [x, hue, lightness] = [(block - (row % 2) / 2) * 204.8, 28 + 10 * chance(), 58 + 12 * chance()];
         for (const wrap of x < 0 ? [0, side] : [0]) stone(brush, x + wrap, row * 102.4, 204.8, 102.4, hue, lightness);
       }
-    fill(brush, '#14574c', () => brush.rect(0, 720, side, 96));
-    Object.assign(brush, { strokeStyle: '#d9a441', lineWidth: 9 });
+    fill(brush, '#12907a', () => brush.rect(0, 720, side, 96));
+    Object.assign(brush, { strokeStyle: '#ffd257', lineWidth: 9 });
     for (let x = 0; x < side; x += 128)
       brush.stroke(new Path2D(`M${x} 724h128M${x} 812h128M${x} 794h24v-52h80v34h-32v-14h-22v32h78`));
     for (const [x, length] of [
@@ -94,7 +94,7 @@ const paving = (tile: number, hue: number): Texture =>
         [1, 3, 1, 1],
         [2, 3, 2, 1],
       ])
-        stone(brush, 128 * x, 128 * y, 128 * width, 128 * height, hue + 10 * chance(), 32 + 8 * chance());
+        stone(brush, 128 * x, 128 * y, 128 * width, 128 * height, hue + 10 * chance(), 52 + 10 * chance());
       for (const [x, y] of [
         [128, 384],
         [384, 128],

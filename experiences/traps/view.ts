@@ -21,10 +21,10 @@ const DANGER = '#ff2a14';
 const WARNING = '#ffb52e';
 const RUBBLE = ['#35c79a', '#ffc23a', '#b98a52'];
 const MOODS = {
-  waiting: new Color('#e6d2b8'),
-  playing: new Color('#e6d2b8'),
-  won: new Color('#fff6c8'),
-  lost: new Color('#8a3a3a'),
+  waiting: new Color('#fff3e2'),
+  playing: new Color('#fff3e2'),
+  won: new Color('#fff6c8').multiplyScalar(1.3),
+  lost: new Color('#d06060'),
 };
 const HURT = new Color('#ff2010');
 /** From the origin along +Z, 1 long. */

@@ -60,6 +60,7 @@ export function addContentCommands(program: Command): void {
     .option('--at <seconds>', 'the moment to draw, up to an hour in', seconds(3600), 5)
     .option('--eye <x,y,z>', 'where the player’s head is', triple)
     .option('--look-at <x,y,z>', 'what viewer.png looks at', triple)
+    .option('--lights-on', 'show the room in viewer.png with its lights on')
     .addOption(players())
     .requiredOption('--out <dir>', 'the folder to write to')
     .addOption(seed())

@@ -30,6 +30,7 @@ export interface RenderOptions extends OutputOptions {
   players?: number;
   eye?: Vec3;
   lookAt?: Vec3;
+  lightsOn?: boolean;
 }
 
 /** A name stays as it is, except for what a file system would read as more than text. */
@@ -88,7 +89,11 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   );
 }
 
-async function drawStills(feed: Feed, experience: Experience, { at: time, lookAt }: RenderOptions): Promise<Stills> {
+async function drawStills(
+  feed: Feed,
+  experience: Experience,
+  { at: time, lookAt, lightsOn }: RenderOptions,
+): Promise<Stills> {
   const browser = await launchHeadless();
   const server = await startWebServer({
     host: '127.0.0.1',
@@ -104,7 +109,7 @@ async function drawStills(feed: Feed, experience: Experience, { at: time, lookAt
     });
     await page.goto(new URL('/app/still.html', server.url).href);
     return await page
-      .evaluate((asked) => window.drawStills(asked.time, asked.lookAt), { time, lookAt })
+      .evaluate((asked) => window.drawStills(asked.time, asked.lookAt, asked.lightsOn), { time, lookAt, lightsOn })
       .catch((error: unknown) => {
         throw new InputError(`The view of ${experience.name} could not be drawn: ${messageOf(error).split('\n')[0]}`);
       });

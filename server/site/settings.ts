@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FULL_OUTPUT, outputSchema } from '../../shared/protocol/messages.js';
+import { FULL_OUTPUT, wholeOutputSchema } from '../../shared/protocol/messages.js';
 import { JUDGED_STEPS, MAX_LABEL_LENGTH } from '../../shared/protocol/overview.js';
 import { nameSchema } from '../../shared/validation.js';
 import type { SetAside } from './set-aside.js';
@@ -15,7 +15,7 @@ export const labelSchema = z
 
 const settingsSchema = z.object({
   labels: z.array(z.object({ unit: nameSchema, label: labelSchema })).default([]),
-  output: outputSchema.default(FULL_OUTPUT),
+  output: wholeOutputSchema.default(FULL_OUTPUT),
   stepsDone: z.array(z.enum(JUDGED_STEPS)).default([]),
 });
 

@@ -21,7 +21,7 @@ export function unitStatus(name: string, link: UnitLink | null, disconnections: 
       { code: 'unit-absent', severity: 'fail', devices: [name], message, remedy: ABSENCE_REMEDY },
     ];
     const unknown = { frameRate: null, delayMs: null, clockOffsetMs: null, roundTripMs: null };
-    return { name, connected: false, tracking: false, ...unknown, ...counts, faults };
+    return { name, connected: false, tracking: false, ...unknown, ...counts, faults, pages: [] };
   }
   const { report } = link;
   const readings = [...link.meters.values()].map((meter) => meter.read(now));
@@ -36,6 +36,7 @@ export function unitStatus(name: string, link: UnitLink | null, disconnections: 
     roundTripMs: report && milliseconds(report.roundTrip),
     ...counts,
     faults: [...faultAlerts([link]), ...linkFaults(link, now)],
+    pages: report?.pages ?? [],
   };
 }
 

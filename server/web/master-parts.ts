@@ -23,6 +23,7 @@ import type { Site } from '../site/site.js';
 import type { SiteModel } from '../site/site-model.js';
 import type { Tracking } from '../tracking/tracking.js';
 import { faultAlerts, missingDevices } from '../units/device-faults.js';
+import { drawingAlerts } from '../units/drawing-alerts.js';
 import type { Units } from '../units/units.js';
 
 /** The parts that run one room. */
@@ -78,6 +79,7 @@ export function statusOf(master: Master): MasterStatus {
       ...model.alerts,
       ...faultAlerts(connected),
       ...missingDevices(model.rig, connected),
+      ...drawingAlerts(connected),
       ...upkeep.alerts,
       ...selfCheck.alerts,
       ...power.alerts,

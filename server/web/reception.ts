@@ -10,7 +10,8 @@ import type { Master, MasterStatus } from './master-parts.js';
 
 const REFUSAL_LOG_SECONDS = 60;
 /** The others are logged where they arise. */
-const LOGGED_ALERTS = /^(device-missing|site-damaged|surface-unknown|not-saved|projector-dark|pjlink-\w+)$/;
+const LOGGED_ALERTS =
+  /^(software-rendering|view-failed|device-missing|site-damaged|surface-unknown|not-saved|projector-dark|pjlink-\w+)$/;
 
 /** Takes the master's sockets, and gives each peer what its role may see and say. */
 export class Reception {

@@ -9,11 +9,13 @@ const SAME_SURFACE_RATIO = 0.96;
 
 /** What one device sees of a mesh, rasterised once so that a visibility test costs one look-up. */
 export class DepthBuffer {
-  private readonly deviceFromWorld: Rigid;
+  readonly deviceFromWorld: Rigid;
   /** The lens of the buffer, which has no distortion. */
   readonly pinhole: Lens;
   /** 1/z, which is linear across a triangle's image; 0 where there is no surface. */
   readonly inverseDepth: Float32Array;
+  /** Which triangle each texel shows, or -1. Only kept when it is asked for. */
+  readonly triangles: Int32Array | null;
   private readonly point: Vec3 = [0, 0, 0];
   private readonly pixel: Vec2 = [0, 0];
 
@@ -22,11 +24,13 @@ export class DepthBuffer {
     readonly worldFromDevice: Rigid,
     mesh: TriangleMesh,
     width = 320,
+    keepsTriangles = false,
   ) {
     const full = enclosingPinhole(lens);
     this.pinhole = resizeLens(full, width, Math.ceil((width * full.height) / full.width));
     this.deviceFromWorld = invert(worldFromDevice);
     this.inverseDepth = new Float32Array(this.pinhole.width * this.pinhole.height);
+    this.triangles = keepsTriangles ? new Int32Array(this.inverseDepth.length).fill(-1) : null;
     const positions = transformPoints(this.deviceFromWorld, mesh.positions);
     const { indices } = mesh;
     for (let i = 0; i < indices.length; i += 3) {
@@ -35,10 +39,10 @@ export class DepthBuffer {
       const c = 3 * indices[i + 2];
       const inFront =
         Number(positions[a + 2] >= NEAR_M) + Number(positions[b + 2] >= NEAR_M) + Number(positions[c + 2] >= NEAR_M);
-      if (inFront === 3) this.rasterise(positions, a, b, c);
+      if (inFront === 3) this.rasterise(positions, a, b, c, i / 3);
       else if (inFront > 0) {
         const corners = Float32Array.from(clipToNearPlane([a, b, c].map((at) => pointAt(positions, at / 3))).flat());
-        for (let at = 6; at < corners.length; at += 3) this.rasterise(corners, 0, at - 3, at);
+        for (let at = 6; at < corners.length; at += 3) this.rasterise(corners, 0, at - 3, at, i / 3);
       }
     }
   }
@@ -62,6 +66,12 @@ export class DepthBuffer {
     return 1 / this.inverseDepth[this.texelBefore(x + 0.5 / fx, y + 0.5 / fy)];
   }
 
+  /** The triangle at that depth; -1 where there is none. */
+  triangleAlong([x, y]: Vec3): number {
+    const { fx, fy } = this.pinhole;
+    return this.triangles?.[this.texelBefore(x + 0.5 / fx, y + 0.5 / fy)] ?? -1;
+  }
+
   /** One over that depth, between texels, which is exact on a plane. 0 where there is no surface. */
   inverseDepthAlong(ray: Vec3): number {
     const { pinhole, inverseDepth } = this;
@@ -75,7 +85,8 @@ export class DepthBuffer {
     return (1 - down) * (a + across * (b - a)) + down * (c + across * (d - c));
   }
 
-  private texelBefore(x: number, y: number): number {
+  /** The upper left of the four texels around a ray given at z = 1. */
+  texelBefore(x: number, y: number): number {
     const { width, height, fx, fy, cx, cy } = this.pinhole;
     const col = Math.min(width - 2, Math.max(0, Math.floor(x * fx + cx)));
     const row = Math.min(height - 2, Math.max(0, Math.floor(y * fy + cy)));
@@ -83,7 +94,7 @@ export class DepthBuffer {
   }
 
   /** The corners are given by where they begin in `points`. It allocates nothing, since a hall has many triangles. */
-  private rasterise(points: Float32Array, a: number, b: number, c: number): void {
+  private rasterise(points: Float32Array, a: number, b: number, c: number, triangle: number): void {
     const { width, height, fx, fy, cx, cy } = this.pinhole;
     const w0 = 1 / points[a + 2];
     const w1 = 1 / points[b + 2];
@@ -105,7 +116,9 @@ export class DepthBuffer {
         const b2 = ((u1 - u0) * (v - v0) - (u - u0) * (v1 - v0)) / area;
         if (b1 < -1e-6 || b2 < -1e-6 || b1 + b2 > 1 + 1e-6) continue;
         const inverse = w0 + b1 * (w1 - w0) + b2 * (w2 - w0);
-        if (inverse > this.inverseDepth[v * width + u]) this.inverseDepth[v * width + u] = inverse;
+        if (!(inverse > this.inverseDepth[v * width + u])) continue;
+        this.inverseDepth[v * width + u] = inverse;
+        if (this.triangles) this.triangles[v * width + u] = triangle;
       }
     }
   }

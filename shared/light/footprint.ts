@@ -1,17 +1,24 @@
 import { Box3, Matrix4, Ray, Vector3 } from 'three';
 import type { DepthBuffer } from '../geometry/depth-buffer.js';
-import { type Lens, resizeLens, unproject } from '../geometry/lens.js';
+import { isInImage, type Lens, projectInto, resizeLens, unproject } from '../geometry/lens.js';
 import { rigidToMatrix } from '../geometry/rigid-matrix.js';
-import { transform } from '../math/rigid.js';
+import { transform, transformInto } from '../math/rigid.js';
 import { clamp } from '../math/scalar.js';
 import { scale, type Vec2, type Vec3 } from '../math/vec3.js';
 import { NO_LIGHT_MARGIN_M, type UprightBox } from '../room/tags.js';
+import type { Facets } from './facets.js';
 
 const GRID_WIDTH = 320;
 /** A depth that is this far from what its neighbours predict is the edge of a shadow. */
 const STEP_M = 0.12;
 /** In cells: how far from a shadow's edge a projector has handed over entirely, and from where it begins to. */
-const SHADOW_FADE = { from: 1.5, to: 12 };
+const SHADOW_FADE = { from: 1, to: 5 };
+/** In cells, the same for a mask. */
+const MASK_FADE = { from: 1.5, to: 12 };
+/** Light that meets a surface at a low angle is smeared out, so between these sines it is handed over too. */
+const GRAZING_FADE = { from: 0.22, to: 0.45 };
+/** Something must be this far in front of a point to hide it. */
+const HIDING_M = 0.008;
 /** Where no other projector is better placed, this is enough to carry all the light. */
 const LEAST_WEIGHT = 0.002;
 
@@ -57,13 +64,16 @@ export class Footprint {
 
   /** In cells, to the nearest ray that meets a mask. */
   private readonly maskGaps: Float32Array | null = null;
+  private readonly local: Vec3 = [0, 0, 0];
 
   constructor(
     readonly reach: DepthBuffer,
+    private readonly facets: Facets,
     masks: UprightBox[],
   ) {
     const { lens } = reach;
-    this.grid = resizeLens(lens, GRID_WIDTH, Math.max(2, Math.round((GRID_WIDTH * lens.height) / lens.width)));
+    const columns = Math.min(GRID_WIDTH, lens.width);
+    this.grid = resizeLens(lens, columns, Math.max(2, Math.round((columns * lens.height) / lens.width)));
     const { width, height } = this.grid;
     const nearness = Float32Array.from({ length: width * height }, (_, i) => {
       const ray = unproject(this.grid, i % width, Math.floor(i / width));
@@ -81,22 +91,56 @@ export class Footprint {
     const tests = masks.map((mask) => maskTest(reach, mask));
     this.maskGaps = nearness.map((here, i) => {
       const ray = unproject(this.grid, i % width, Math.floor(i / width));
-      return ray && tests.some((meets) => meets(ray, 1 / here)) ? 0 : SHADOW_FADE.to;
+      return ray && tests.some((meets) => meets(ray, 1 / here)) ? 0 : MASK_FADE.to;
     });
     spreadDistances(this.maskGaps, width);
   }
 
   /** 0 where its light would meet a mask, whether on a surface or on the way there. */
   opennessAt(pixel: Vec2): number {
-    return this.maskGaps ? clamp(this.cellsAt(this.maskGaps, pixel) - SHADOW_FADE.from, 0, 1) : 1;
+    return this.maskGaps ? clamp(this.cellsAt(this.maskGaps, pixel) - MASK_FADE.from, 0, 1) : 1;
+  }
+
+  /** The sine of the angle at which its light would meet a triangle at a point. It is negative on the back. */
+  slantAt(point: Vec3, triangle: number): number {
+    const from = this.reach.worldFromDevice.translation;
+    const distance = Math.sqrt((from[0] - point[0]) ** 2 + (from[1] - point[1]) ** 2 + (from[2] - point[2]) ** 2);
+    return this.facets.heightOf(from, triangle) / distance;
+  }
+
+  /** 1 for a point in its light and 0 in its shadow, with a texel between them. Writes where it is in the picture. */
+  exposureAt(point: Vec3, seen: { pixel: Vec2; nearness: number }): number {
+    const { reach, facets, local } = this;
+    const { lens, pinhole, inverseDepth, triangles } = reach;
+    transformInto(reach.deviceFromWorld, point[0], point[1], point[2], local);
+    const [x, y, z] = local;
+    if (!projectInto(lens, x, y, z, seen.pixel) || !isInImage(lens, seen.pixel[0], seen.pixel[1])) return 0;
+    seen.nearness = 1 / z;
+    const first = reach.texelBefore(x / z, y / z);
+    const across = clamp((x / z) * pinhole.fx + pinhole.cx - (first % pinhole.width), 0, 1);
+    const down = clamp((y / z) * pinhole.fy + pinhole.cy - Math.floor(first / pinhole.width), 0, 1);
+    let exposure = 0;
+    for (let corner = 0; corner < 4; corner++) {
+      const at = first + (corner & 1) + (corner >> 1) * pinhole.width;
+      if ((z - HIDING_M) * inverseDepth[at] > 1) {
+        // Nearer is not enough, or a slanted surface would hide itself: the point must also be behind its plane.
+        const triangle = triangles?.[at] ?? 0;
+        const side = Math.sign(facets.heightOf(reach.worldFromDevice.translation, triangle));
+        if (side * facets.heightOf(point, triangle) < -HIDING_M) continue;
+      }
+      exposure += (corner & 1 ? across : 1 - across) * (corner >> 1 ? down : 1 - down);
+    }
+    return exposure;
   }
 
   /** Falls to nothing at the edges of the image and of its shadows, so that other projectors take over gradually. */
-  weightAt(pixel: Vec2): number {
+  weightAt(pixel: Vec2, slant: number): number {
     const x = (pixel[0] + 0.5) / this.reach.lens.width;
     const y = (pixel[1] + 0.5) / this.reach.lens.height;
-    const unmasked = this.maskGaps ? fadeIn(this.cellsAt(this.maskGaps, pixel)) : 1;
-    return (x * (1 - x) * y * (1 - y)) ** 2 * (LEAST_WEIGHT + fadeIn(this.cellsAt(this.clearances, pixel))) * unmasked;
+    const unmasked = this.maskGaps ? fadeIn(this.cellsAt(this.maskGaps, pixel), MASK_FADE) : 1;
+    const clear = LEAST_WEIGHT + fadeIn(this.cellsAt(this.clearances, pixel), SHADOW_FADE);
+    const square = (LEAST_WEIGHT + fadeIn(slant, GRAZING_FADE)) ** 2;
+    return (x * (1 - x) * y * (1 - y)) ** 2 * clear * square * unmasked;
   }
 
   private cellsAt(cells: Float32Array, pixel: Vec2): number {
@@ -105,8 +149,8 @@ export class Footprint {
   }
 }
 
-function fadeIn(cells: number): number {
-  const part = clamp((cells - SHADOW_FADE.from) / (SHADOW_FADE.to - SHADOW_FADE.from), 0, 1);
+function fadeIn(value: number, { from, to }: { from: number; to: number }): number {
+  const part = clamp((value - from) / (to - from), 0, 1);
   return part * part * (3 - 2 * part);
 }
 

@@ -1,8 +1,12 @@
+import { Box3, Ray, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { placeReflections } from '../../calibration/photometry/place-reflections.js';
-import { DepthBuffer } from '../geometry/depth-buffer.js';
+import { project } from '../geometry/lens.js';
+import { invert, transform } from '../math/rigid.js';
 import { REFLECTION_GRID, REFLECTION_UNIT } from '../rig/rig.js';
 import { boxRoom } from '../room/box-room.js';
+import { joinMeshes } from '../room/room.js';
+import { virtualRig } from '../room/virtual-rig.js';
 import { LightPlan } from './light-plan.js';
 import { signalCurves } from './signal-curve.js';
 
@@ -13,20 +17,51 @@ const at = (x) => ({
   worldFromProjector: { rotation: [1, 0, 0, 0, -1, 0, 0, 0, -1], translation: [x, 1.5, 1] },
 });
 const room = boxRoom([8, 3, 6]);
-const planOf = (projectors, { mesh } = room) =>
-  new LightPlan(
-    projectors,
-    projectors.map((each) => new DepthBuffer(lens, each.worldFromProjector, mesh)),
-    [],
-  );
+const planOf = (projectors, inRoom = room) => new LightPlan(projectors, inRoom);
 
 test('without measurements, shares of an overlap add up to one', () => {
   // 2 cm a pixel at the wall, so the second picture starts at the first one's middle.
   const plan = planOf([at(0), at(1.28)]);
-  const shareOf = (projector, column) => plan.mapOf(projector).blend[2 * (36 * 128 + column)];
-  expect([plan.mapOf(0).compensation, shareOf(0, 30)]).toEqual([null, 1]);
+  const shareOf = (projector, column) => plan.blendOf(projector).cells[2 * (36 * 128 + column)];
+  expect([plan.compensationOf(0, 1), shareOf(0, 30)]).toEqual([null, 1]);
   for (let column = 64; column < 128; column++) expect(shareOf(0, column) + shareOf(1, column - 64)).toBeCloseTo(1, 3);
   expect(shareOf(0, 127)).toBeLessThan(0.01);
+});
+
+test('on a plinth and the floor around it, the projectors that truly reach a point give all its light', () => {
+  const bare = boxRoom([6, 3, 5]);
+  const { mesh: box } = boxRoom([0.6, 1, 0.6]);
+  const mesh = joinMeshes(bare.mesh, { ...box, surfaceOfTriangle: box.surfaceOfTriangle.map(() => -1) });
+  const { projectors } = virtualRig(bare);
+  const plan = planOf(projectors, { ...bare, mesh });
+  const plinth = new Box3(new Vector3(-0.3, 0, -0.3), new Vector3(0.3, 1, 0.3)).expandByScalar(-1e-4);
+  const lightAt = (point) =>
+    projectors.reduce((total, { lens: optics, worldFromProjector: pose }, i) => {
+      const towards = new Vector3(...pose.translation).sub(new Vector3(...point)).normalize();
+      const [u, v] = project(optics, transform(invert(pose), point))?.map(Math.round) ?? [-1, -1];
+      const isLit = u >= 0 && v >= 0 && u < optics.width && v < optics.height;
+      if (!isLit || new Ray(new Vector3(...point), towards).intersectsBox(plinth)) return total;
+      return total + plan.blendOf(i).cells[2 * (v * optics.width + u)];
+    }, 0);
+  const across = Array.from({ length: 59 }, (_, i) => (i - 29) / 100);
+  const sides = [0.3, 0.6, 0.95].flatMap((y) =>
+    across.flatMap((x) => [-0.3, 0.3].flatMap((side) => [lightAt([x, y, side]), lightAt([side, y, x])])),
+  );
+  const floor = across.flatMap((x) => [0.32, 0.4, 0.8].map((z) => lightAt([4 * x, 0, z]))).filter((light) => light > 0);
+  expect(Math.max(...sides.map((light) => Math.abs(light - 1)))).toBeLessThan(0.05);
+  expect(floor.filter((light) => Math.abs(light - 1) < 0.1).length).toBeGreaterThan(0.95 * floor.length);
+});
+
+test('a dark floor dims the walls only when the installer asks for the most even picture', () => {
+  const { width, height } = REFLECTION_GRID;
+  const wide = { ...at(0), lens: { ...lens, fx: 40, fy: 40 } };
+  const reflected = Uint16Array.from({ length: 3 * width * height }, (_, i) =>
+    i / 3 / width > 51 ? REFLECTION_UNIT / 4 : REFLECTION_UNIT,
+  );
+  const plan = planOf(placeReflections({ projectors: [wide] }, [{ name: '0', reflected }], room.mesh).projectors);
+  const driveOn = (row) => [0, 0.25, 1].map((evenness) => plan.compensationOf(0, evenness).cells[4 * (row * 128 + 64)]);
+  expect(driveOn(36)).toEqual([1, 1, 0.85 / 4].map((drive) => expect.closeTo(drive, 2)));
+  expect(driveOn(65)).toEqual([1, 1, 0.85].map((drive) => expect.closeTo(drive, 2)));
 });
 
 test('a red patch gets more green, until the room changes there', () => {
@@ -36,7 +71,7 @@ test('a red patch gets more green, until the room changes there', () => {
   );
   const { projectors } = placeReflections({ projectors: [at(0)] }, [{ name: '0', reflected }], room.mesh);
   const greenOverRed = (plan) => {
-    const [red, green] = plan.mapOf(0).compensation?.subarray(4 * (36 * 128 + 4)) ?? [1, 1];
+    const [red, green] = plan.compensationOf(0, 1)?.cells.subarray(4 * (36 * 128 + 4)) ?? [1, 1];
     return green / red;
   };
   expect(greenOverRed(planOf(projectors))).toBeCloseTo(2);

@@ -1,31 +1,40 @@
-import type { DepthBuffer } from '../geometry/depth-buffer.js';
-import { resizeLens, unproject } from '../geometry/lens.js';
+import { DepthBuffer } from '../geometry/depth-buffer.js';
+import { type Lens, resizeLens, unproject } from '../geometry/lens.js';
 import { transformInto } from '../math/rigid.js';
-import { quantile } from '../math/statistics.js';
-import type { Vec2, Vec3 } from '../math/vec3.js';
-import type { RigProjector } from '../rig/rig.js';
-import type { Tag } from '../room/room.js';
+import { clamp } from '../math/scalar.js';
+import { pointAt, type Vec2, type Vec3 } from '../math/vec3.js';
+import { REFLECTION_GRID, type RigProjector } from '../rig/rig.js';
+import type { Room } from '../room/room.js';
 import { NO_LIGHT } from '../room/tags.js';
+import { Facets, PART } from './facets.js';
 import { Footprint } from './footprint.js';
 import { ReturnedLight } from './returned-light.js';
+import { WhiteLevel } from './white-level.js';
 
-const MAP_WIDTH = 640;
-/** Up to this share of a projector's light, colours are exact. Beyond it they are eased into what it can do. */
-export const GAMUT_KNEE = 0.85;
-/** White is set so that all but this share of the picture reaches it. Less would dim the room for its darkest corners. */
-const OUT_OF_REACH = 0.15;
-/** On a black or deeply coloured thing, more gain would only flatten the picture. */
-const MAX_GAIN = 6;
+const COARSE_WIDTH = 480;
+/** The projectors' depth buffers share these texels, so that a hall costs no more than a room. */
+const DEPTH = { texels: 6e6, leastWidth: 640, mostWidth: 1920 };
+/** Four coarse cells whose shares or depths differ by more than this have an edge among them. */
+const SMOOTH = { share: 0.12, depth: 0.03 };
+/** On a black or deeply coloured thing, more gain would only flatten the picture. A brighter white leaves less to give. */
+const MAX_GAIN = { brightest: 3, mostEven: 6 };
 const MAX_BLACK_LEVEL = 0.05;
+/** A part of the room that takes less of the pictures than this has no white of its own. */
+const LEAST_PART = 0.05;
 
-/** What one projector needs to know at each place of its picture. Top row first. */
+/** Numbers for each place of a projector's picture, top row first. */
 export interface LightMap {
   width: number;
   height: number;
+  cells: Float32Array;
+}
+
+interface Survey {
   /** Its share of the light, and the inverse depth of the room. */
-  blend: Float32Array;
-  /** The drive of red, green and blue that gives white, and the drive that the projectors' black is worth. */
-  compensation: Float32Array | null;
+  blend: LightMap;
+  /** The drive of red, green and blue for each unit of white, and the drive that the projectors' black is worth. */
+  gains: Float32Array;
+  isFloor: Uint8Array;
 }
 
 /**
@@ -33,92 +42,194 @@ export interface LightMap {
  * their light together come back as the wanted colour, and each gives its share of that drive.
  */
 export class LightPlan {
+  /** What each projector reaches. */
+  readonly reaches: DepthBuffer[];
+  private readonly facets: Facets;
   private readonly footprints: Footprint[];
+  private readonly blacks: number[];
   /** Null for a rig whose light was not measured. */
-  private readonly returns: ReturnedLight[] | null = null;
-  /** The light that is to come back from white. */
-  private readonly white: number = 1;
-  private readonly maps: LightMap[] = [];
+  private readonly measured: { returns: ReturnedLight[]; floor: WhiteLevel; rest: WhiteLevel } | null = null;
+  private readonly surveys: Survey[] = [];
+  private readonly blends: LightMap[] = [];
+  /** What `shareAt` found, for each projector. */
+  private readonly seen: { weight: number; nearness: number; pixel: Vec2 }[];
+  private readonly point: Vec3 = [0, 0, 0];
 
-  constructor(
-    private readonly projectors: RigProjector[],
-    reaches: DepthBuffer[],
-    tags: Tag[],
-  ) {
-    const masks = tags.filter(({ name }) => name === NO_LIGHT);
-    this.footprints = reaches.map((reach) => new Footprint(reach, masks));
+  /** The room should have its gaps closed. */
+  constructor(projectors: RigProjector[], room: Room) {
+    const masks = room.tags.filter(({ name }) => name === NO_LIGHT);
+    this.reaches = projectors.map(
+      ({ lens, worldFromProjector }) =>
+        new DepthBuffer(lens, worldFromProjector, room.mesh, depthWidth(lens, projectors.length), true),
+    );
+    this.facets = new Facets(room);
+    this.footprints = this.reaches.map((reach) => new Footprint(reach, this.facets, masks));
+    this.blacks = projectors.map(({ response }) => Math.min(MAX_BLACK_LEVEL, response?.blackLevel ?? 0));
+    this.seen = projectors.map(() => ({ weight: 0, nearness: 0, pixel: [0, 0] }));
     if (!projectors.some(({ reflection }) => reflection)) return;
-    const returns = reaches.map((reach, i) => new ReturnedLight(reach, projectors[i].reflection));
+    const returns = this.reaches.map((reach, i) => new ReturnedLight(reach, projectors[i].reflection));
     const colors = returns.map((each) => each.typicalColor());
     const anyColor = colors.find(Boolean);
     if (!anyColor) return;
     for (const [i, each] of returns.entries()) each.complete(colors[i] ?? anyColor);
-    this.returns = returns;
-    const weakest = returns.flatMap(({ light, nearness }) =>
-      [...nearness.keys()].flatMap((cell) =>
-        nearness[cell] > 0 ? Math.min(...light.subarray(3 * cell, 3 * cell + 3)) : [],
-      ),
-    );
-    this.white = GAMUT_KNEE * quantile(weakest, OUT_OF_REACH);
+    this.measured = { returns, ...this.whitesOf(returns) };
   }
 
   get isMeasured(): boolean {
-    return this.returns !== null;
+    return this.measured !== null;
   }
 
-  mapOf(projector: number): LightMap {
-    this.maps[projector] ??= this.draw(projector);
-    return this.maps[projector];
+  /** Two numbers for each of a projector's pixels: its share of the light, and the inverse depth of the room. */
+  blendOf(own: number): LightMap {
+    this.blends[own] ??= this.refine(own, this.surveyOf(own).blend);
+    return this.blends[own];
   }
 
-  private draw(own: number): LightMap {
-    const { footprints, returns } = this;
-    const { reach } = footprints[own];
+  /** Four numbers a cell: the drive of red, green and blue that gives white, and what the projectors' black is worth. */
+  compensationOf(own: number, evenness: number): LightMap | null {
+    if (!this.measured) return null;
+    const { blend, gains, isFloor } = this.surveyOf(own);
+    const whites = [this.measured.rest.at(evenness), this.measured.floor.at(evenness)];
+    const maxGain = MAX_GAIN.brightest + evenness * (MAX_GAIN.mostEven - MAX_GAIN.brightest);
+    const cells = gains.map((gain, i) => (i % 4 === 3 ? gain : Math.min(maxGain, gain * whites[isFloor[i >> 2]])));
+    return { width: blend.width, height: blend.height, cells };
+  }
+
+  /** A dark floor has a white of its own, so that it need not dim the walls. */
+  private whitesOf(returns: ReturnedLight[]): { floor: WhiteLevel; rest: WhiteLevel } {
+    const byPart: Vec3[][] = Object.values(PART).map(() => []);
+    returns.forEach(({ light, nearness }, i) => {
+      const grid = resizeLens(this.reaches[i].lens, REFLECTION_GRID.width, REFLECTION_GRID.height);
+      nearness.forEach((near, cell) => {
+        const ray = near > 0 && unproject(grid, cell % grid.width, Math.floor(cell / grid.width));
+        if (ray) byPart[this.facets.parts[this.reaches[i].triangleAlong(ray)]]?.push(pointAt(light, cell));
+      });
+    });
+    const all = byPart.flat();
+    const whiteOf = (...parts: number[]): WhiteLevel =>
+      new WhiteLevel(
+        parts.map((part) => byPart[part]).find(({ length }) => length > LEAST_PART * all.length) ?? all,
+        all,
+      );
+    return { floor: whiteOf(PART.floor, PART.wall), rest: whiteOf(PART.wall, PART.other) };
+  }
+
+  /** One projector's share along a ray of its own, at a pixel. It leaves every projector's weight there in `seen`. */
+  private shareAt(own: number, ray: Vec3, u: number, v: number): number {
+    const { footprints, facets, seen, point } = this;
+    const reach = this.reaches[own];
+    const nearness = reach.inverseDepthAlong(ray);
+    const triangle = reach.triangleAlong(ray);
+    seen[own].nearness = triangle < 0 ? 0 : nearness;
+    if (seen[own].nearness === 0) return 0;
+    transformInto(reach.worldFromDevice, ray[0] / nearness, ray[1] / nearness, 1 / nearness, point);
+    const litSide = Math.sign(facets.heightOf(reach.worldFromDevice.translation, triangle));
+    seen[own].pixel[0] = u;
+    seen[own].pixel[1] = v;
+    let total = 0;
+    for (let j = 0; j < footprints.length; j++) {
+      const slant = footprints[j].slantAt(point, triangle) * litSide;
+      const exposure = j === own ? 1 : slant > 0 ? footprints[j].exposureAt(point, seen[j]) : 0;
+      seen[j].weight = exposure && exposure * footprints[j].weightAt(seen[j].pixel, slant);
+      total += seen[j].weight;
+    }
+    return (seen[own].weight * footprints[own].opennessAt(seen[own].pixel)) / total || 0;
+  }
+
+  private surveyOf(own: number): Survey {
+    if (this.surveys[own]) return this.surveys[own];
+    const { seen, blacks, measured } = this;
+    const reach = this.reaches[own];
     const { lens } = reach;
-    const width = Math.min(MAP_WIDTH, lens.width);
-    const height = Math.round((width * lens.height) / lens.width);
-    const grid = resizeLens(lens, width, height);
-    const blend = new Float32Array(2 * width * height);
-    const compensation = returns && new Float32Array(4 * width * height);
-    const blacks = this.projectors.map(({ response }) => Math.min(MAX_BLACK_LEVEL, response?.blackLevel ?? 0));
-    const pixel: Vec2 = [0, 0];
-    const [point, light, mixed] = [0, 1, 2].map((): Vec3 => [0, 0, 0]);
+    const grid = narrowed(lens, COARSE_WIDTH);
+    const { width, height } = grid;
+    const cells = new Float32Array(2 * width * height);
+    const gains = new Float32Array(measured ? 4 * width * height : 0);
+    const isFloor = new Uint8Array(gains.length / 4);
+    const [light, mixed] = [0, 1].map((): Vec3 => [0, 0, 0]);
     for (let i = 0; i < width * height; i++) {
-      const ray = unproject(grid, i % width, Math.floor(i / width));
-      const nearness = ray ? reach.inverseDepthAlong(ray) : 0;
-      if (!ray || nearness === 0) continue;
-      transformInto(reach.worldFromDevice, ray[0] / nearness, ray[1] / nearness, 1 / nearness, point);
+      const [column, row] = [i % width, Math.floor(i / width)];
+      const ray = unproject(grid, column, row);
+      if (!ray) continue;
+      const u = ((column + 0.5) * lens.width) / width - 0.5;
+      cells[2 * i] = this.shareAt(own, ray, u, ((row + 0.5) * lens.height) / height - 0.5);
+      cells[2 * i + 1] = seen[own].nearness;
+      if (!measured || seen[own].nearness === 0) continue;
       let total = 0;
       let black = 0;
       mixed[0] = mixed[1] = mixed[2] = 0;
-      for (let j = 0; j < footprints.length; j++) {
-        if (j === own) {
-          pixel[0] = (((i % width) + 0.5) * lens.width) / width - 0.5;
-          pixel[1] = ((Math.floor(i / width) + 0.5) * lens.height) / height - 0.5;
-        } else if (!footprints[j].reach.sees(point, pixel)) continue;
-        const weight = footprints[j].weightAt(pixel);
-        if (j === own) blend[2 * i] = weight * footprints[j].opennessAt(pixel);
-        total += weight;
-        if (!returns) continue;
-        returns[j].lightAt(pixel, j === own ? nearness : 1 / depthOf(point, footprints[j].reach), light);
-        for (let channel = 0; channel < 3; channel++) mixed[channel] += weight * light[channel];
+      for (let j = 0; j < seen.length; j++) {
+        if (seen[j].weight === 0) continue;
+        measured.returns[j].lightAt(seen[j].pixel, seen[j].nearness, light);
+        for (let channel = 0; channel < 3; channel++) mixed[channel] += seen[j].weight * light[channel];
+        total += seen[j].weight;
         black += (light[1] * blacks[j]) / (1 - blacks[j]);
       }
-      blend[2 * i] = blend[2 * i] / total || 0;
-      blend[2 * i + 1] = nearness;
-      if (!compensation || !(mixed[1] > 0)) continue;
-      for (let channel = 0; channel < 3; channel++)
-        compensation[4 * i + channel] = Math.min(MAX_GAIN, (this.white * total) / mixed[channel]);
-      compensation[4 * i + 3] = (black / this.white) * compensation[4 * i + 1];
+      if (!(mixed[1] > 0)) continue;
+      for (let channel = 0; channel < 3; channel++) gains[4 * i + channel] = total / mixed[channel];
+      gains[4 * i + 3] = black * gains[4 * i + 1];
+      isFloor[i] = Number(this.facets.parts[reach.triangleAlong(ray)] === PART.floor);
     }
-    return { width, height, blend, compensation };
+    this.surveys[own] = { blend: { width, height, cells }, gains, isFloor };
+    return this.surveys[own];
+  }
+
+  /** Interpolates where the coarse map is smooth, and works out every pixel along an edge. */
+  private refine(own: number, coarse: LightMap): LightMap {
+    const { lens, pinhole } = this.reaches[own];
+    const grid = narrowed(lens, pinhole.width);
+    const { width, height } = grid;
+    if (width <= coarse.width) return coarse;
+    const cells = new Float32Array(2 * width * height);
+    const known = coarse.cells;
+    const stride = 2 * coarse.width;
+    const isSmooth = new Uint8Array(coarse.width * coarse.height).map((_, cell) => {
+      const depthRange = SMOOTH.depth * known[2 * cell + 1];
+      return Number(
+        rangeAt(known, 2 * cell, stride) <= SMOOTH.share && rangeAt(known, 2 * cell + 1, stride) <= depthRange,
+      );
+    });
+    for (let row = 0, i = 0; row < height; row++) {
+      const y = ((row + 0.5) * coarse.height) / height - 0.5;
+      const top = clamp(Math.floor(y), 0, coarse.height - 2);
+      for (let column = 0; column < width; column++, i += 2) {
+        const x = ((column + 0.5) * coarse.width) / width - 0.5;
+        const left = clamp(Math.floor(x), 0, coarse.width - 2);
+        const cell = top * coarse.width + left;
+        if (isSmooth[cell]) {
+          cells[i] = clamp(between(known, 2 * cell, stride, x - left, y - top), 0, 1);
+          cells[i + 1] = between(known, 2 * cell + 1, stride, x - left, y - top);
+          continue;
+        }
+        const ray = unproject(grid, column, row);
+        if (!ray) continue;
+        const u = ((column + 0.5) * lens.width) / width - 0.5;
+        cells[i] = this.shareAt(own, ray, u, ((row + 0.5) * lens.height) / height - 0.5);
+        cells[i + 1] = this.seen[own].nearness;
+      }
+    }
+    return { width, height, cells };
   }
 }
 
-function depthOf(point: Vec3, { worldFromDevice: { rotation, translation } }: DepthBuffer): number {
-  return (
-    rotation[2] * (point[0] - translation[0]) +
-    rotation[5] * (point[1] - translation[1]) +
-    rotation[8] * (point[2] - translation[2])
-  );
+function depthWidth({ width, height }: Lens, projectors: number): number {
+  const affordable = Math.round(Math.sqrt((DEPTH.texels * width) / (projectors * height)));
+  return Math.min(width, clamp(affordable, DEPTH.leastWidth, DEPTH.mostWidth));
+}
+
+function narrowed(lens: Lens, mostWidth: number): Lens {
+  const width = Math.min(mostWidth, lens.width);
+  return resizeLens(lens, width, Math.max(2, Math.round((width * lens.height) / lens.width)));
+}
+
+/** Of one of the two numbers, over a square of four cells. */
+function rangeAt(cells: Float32Array, at: number, stride: number): number {
+  const [a, b, c, d] = [cells[at], cells[at + 2], cells[at + stride], cells[at + stride + 2]];
+  return Math.max(a, b, c, d) - Math.min(a, b, c, d);
+}
+
+function between(cells: Float32Array, at: number, stride: number, across: number, down: number): number {
+  const upper = cells[at] + across * (cells[at + 2] - cells[at]);
+  const lower = cells[at + stride] + across * (cells[at + stride + 2] - cells[at + stride]);
+  return upper + down * (lower - upper);
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { DEFAULT_EVENNESS } from '../light/white-level.js';
 import { rigSchema, sensorModelSchema } from '../rig/schema.js';
 import { roomSchema } from '../room/schema.js';
 import { arraySchema, nameSchema, vec3Schema } from '../validation.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
 import { deviceFaultSchema } from './faults.js';
-import { selfReportSchema, unitStatusSchema } from './health.js';
+import { drawingSchema, selfReportSchema, unitStatusSchema } from './health.js';
 import { deadAreaSchema, perceptsSchema, playerSchema } from './observation.js';
 
 export const PROTOCOL_VERSION = 1;
@@ -82,13 +83,25 @@ const sensing = z.object({
 export const outputSchema = z.object({
   /** A share of the light. */
   brightness: z.number().min(0).max(1),
+  /** 0 is the brightest picture that the projectors can give, and 1 the most even. */
+  evenness: z.number().min(0).max(1),
   volume: z.number().min(0).max(1),
   /** No light and no sound, while the game goes on. */
   blackout: z.boolean(),
   /** Keeps light out of the players' faces. */
   maskFaces: z.boolean(),
 });
-export const FULL_OUTPUT: Output = { brightness: 1, volume: 1, blackout: false, maskFaces: false };
+export const FULL_OUTPUT: Output = {
+  brightness: 1,
+  evenness: DEFAULT_EVENNESS,
+  volume: 1,
+  blackout: false,
+  maskFaces: false,
+};
+/** Also as the first release stored and sent it. */
+export const wholeOutputSchema = outputSchema.extend({
+  evenness: outputSchema.shape.evenness.default(DEFAULT_EVENNESS),
+});
 
 /** What the master tells every follower, and units pass on to their pages. */
 const feed = [
@@ -113,7 +126,7 @@ const feed = [
   message('players', { players: z.array(playerSchema) }),
   message('sensing', { sensing }),
   message('status', { status }),
-  message('output', { output: outputSchema }),
+  message('output', { output: wholeOutputSchema }),
 ] as const;
 
 const stream = z.enum(['depth', 'color', 'luma', 'infrared']);
@@ -170,6 +183,8 @@ export const upstreamSchema = z.discriminatedUnion('type', [
   /** All that is wrong with a unit's devices now. */
   message('faults', { faults: z.array(deviceFaultSchema).max(8 * MAX_DEVICES_PER_UNIT) }),
   message('shown', { id: z.int() }),
+  /** From a projector's page to its unit. */
+  message('drawing', drawingSchema.shape),
 ]);
 
 /** Away from the master. */

@@ -2,7 +2,7 @@
 import { WebGLRenderer } from 'three';
 import { forwardControllers } from '../../client/browser/controllers/forward.js';
 import { LiveStage, socketUrl } from '../../client/browser/live-stage.js';
-import { usesSoftwareGl } from '../../client/browser/renderer/software-gl.js';
+import { graphicsOf } from '../../client/browser/renderer/graphics.js';
 import { PROTOCOL_VERSION } from '../../shared/protocol/messages.js';
 import type { Gesture } from '../people/person.js';
 import type { Vector } from '../vectors.js';
@@ -25,7 +25,7 @@ const SPECTATOR_PLACE: Vector = [0.3, 0, 1.4];
 const SOFTWARE = { detail: 0.5, restMs: 250 };
 
 const canvas = document.getElementById('room') as HTMLCanvasElement;
-const isSoftware = usesSoftwareGl();
+const { isSoftware } = graphicsOf(document.createElement('canvas').getContext('webgl2'));
 const detail = Number(new URLSearchParams(location.search).get('detail')) || (isSoftware ? SOFTWARE.detail : 1);
 const renderer = new WebGLRenderer({ canvas, antialias: detail >= 1 });
 const viewpoint = new Viewpoint(canvas);
@@ -136,7 +136,7 @@ function draw(current: World, seconds: number): void {
   viewpoint.update(body, watchedPoint(current, body?.gaze), seconds);
   live.isMuted = controls.mute.checked;
   live.advance();
-  view.draw(current, viewpoint.camera, !body);
+  view.draw(current, viewpoint.camera, !body, controls.lights.checked);
   for (const [unit, picture] of view.pictures.entries())
     picture.drawThumbnail(thumbnails[unit].getBoundingClientRect());
 }

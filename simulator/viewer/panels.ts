@@ -63,6 +63,7 @@ export const controls = element<HTMLFormElement>('controls').elements as HTMLFor
   view: RadioNodeList;
   click: RadioNodeList;
   autoplay: HTMLInputElement;
+  lights: HTMLInputElement;
   mute: HTMLInputElement;
 };
 

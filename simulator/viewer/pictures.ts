@@ -9,7 +9,7 @@ import {
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 import { patternImage } from '../../client/browser/renderer/pattern-image.js';
-import { colorTarget, ProjectorRenderer } from '../../client/browser/renderer/projector-renderer.js';
+import { colorTarget, ProjectorRenderer, previewQuality } from '../../client/browser/renderer/projector-renderer.js';
 import type { StageScene } from '../../client/browser/renderer/stage-scene.js';
 import type { Pattern } from '../../shared/devices/projector.js';
 import type { TrueUnit } from '../optics/true-devices.js';
@@ -19,8 +19,6 @@ const NO_LIGHT: Pattern = [];
 /** What one simulated projector throws: a calibration pattern, or the game as the real renderer draws it. */
 export class Picture {
   texture: Texture;
-  /** Whether the texture is a game's frame that was compensated for the room. */
-  isCompensated = false;
   private readonly fullSize = document.createElement('canvas');
   private readonly preview = document.createElement('canvas');
   private readonly patternTexture = new CanvasTexture(this.preview);
@@ -28,7 +26,6 @@ export class Picture {
   private readonly thumbnailMaterial = new MeshBasicMaterial({ depthTest: false });
   private readonly thumbnail = new FullScreenQuad(this.thumbnailMaterial);
   private game: ProjectorRenderer | null = null;
-  private isMeasured = false;
   private drawnPattern: Pattern | null = null;
 
   constructor(
@@ -47,15 +44,14 @@ export class Picture {
 
   setStage(stage: StageScene | null): void {
     this.game?.dispose();
-    this.isMeasured = stage?.setting.light.isMeasured ?? false;
     const index = stage?.setting.rig.projectors.findIndex(({ name }) => name === this.unit.name) ?? -1;
-    this.game = stage && index >= 0 ? new ProjectorRenderer(this.renderer, stage, index, this.detail) : null;
+    this.game =
+      stage && index >= 0 ? new ProjectorRenderer(this.renderer, stage, index, previewQuality(this.detail)) : null;
   }
 
   draw(pattern: Pattern | null): void {
     if (pattern || !this.game) this.drawPattern(pattern ?? NO_LIGHT);
     else this.game.render(this.target);
-    this.isCompensated = this.isMeasured && !pattern;
     this.texture = pattern || !this.game ? this.patternTexture : this.target.texture;
   }
 

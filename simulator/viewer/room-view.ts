@@ -45,14 +45,14 @@ export class RoomView {
     );
   }
 
-  draw(world: World, camera: Camera, showsPeople: boolean): void {
+  draw(world: World, camera: Camera, showsPeople: boolean, hasLightsOn: boolean): void {
     const { renderer, light, scene } = this;
     world.patternsAt(LATEST).forEach((pattern, unit) => {
       this.pictures[unit].draw(pattern);
       light.pictures[unit] = this.pictures[unit].texture;
       this.units[unit].highlighted = Boolean(pattern?.length);
     });
-    light.isCompensated = this.pictures.every(({ isCompensated }) => isCompensated);
+    light.hasLightsOn = hasLightsOn;
     const people = world.peopleAt(LATEST);
     this.people.pose([...people.map(({ body }) => body), ...ballsOf(people)]);
     this.peopleMesh.geometry = this.people.geometry;

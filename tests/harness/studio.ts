@@ -11,6 +11,7 @@ import { sum } from '../../shared/math/statistics.js';
 import type { Vec3 } from '../../shared/math/vec3.js';
 import { serveDownlink } from '../../shared/protocol/downlink.js';
 import { Feed } from '../../shared/protocol/feed.js';
+import { FULL_OUTPUT, type Output } from '../../shared/protocol/messages.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 
@@ -18,6 +19,8 @@ declare global {
   interface Window {
     /** Draws one frame. */
     step(): void;
+    /** How long the page is told that a frame has taken. */
+    frameMs: number;
     /** How many of each kind of WebGL object are alive, and how many draw calls there have been. */
     gpu: Record<string, number>;
     loadedView?: string;
@@ -35,11 +38,14 @@ export interface Moment {
 /** Runs in the page before its own code: frames come on demand, and WebGL is counted. */
 function instrument(): void {
   let waiting: FrameRequestCallback[] = [];
+  let now = 0;
+  window.frameMs = 1000 / 60;
   window.requestAnimationFrame = (callback) => waiting.push(callback);
   window.step = () => {
     const due = waiting;
     waiting = [];
-    for (const callback of due) callback(performance.now());
+    now += window.frameMs;
+    for (const callback of due) callback(now);
   };
   window.gpu = {};
   const prototype = WebGL2RenderingContext.prototype as unknown as Record<string, () => unknown>;
@@ -90,6 +96,10 @@ export class Studio {
     this.experience = { name: 'studio', folder, path, viewCode, gameCode: '', gameMap: '', viewMap: '' };
     this.feed.apply({ type: 'stage', stage: { rig, room, experience: { name: 'studio', path } } });
     this.show({});
+  }
+
+  setOutput(change: Partial<Output>): void {
+    this.feed.apply({ type: 'output', output: { ...FULL_OUTPUT, ...change } });
   }
 
   /** Holds the game still at a moment. */

@@ -151,6 +151,22 @@ export async function overlapEvenness(studio: Studio, scene: Scene, color: strin
   });
 }
 
+/** The median share of one projector's full light that white takes on the walls, counting all that light a place. */
+export async function whiteOnWalls(studio: Studio, { installation, rig, room }: Scene, stride = 40): Promise<number> {
+  studio.stage(rig, room, FLAT_VIEW);
+  studio.show({ state: { color: '#ffffff' } });
+  const frames = await studio.frames();
+  const sentTo = ({ point }: SurfaceHit): number[] =>
+    installation.units.map(({ projector: { optics, gamma } }, unit) => {
+      const pixel = isTrulyLit(installation, unit, point) && new Imager(optics).pixelOf(point);
+      if (!pixel) return 0;
+      const at = 3 * (Math.round(pixel[1]) * optics.width + Math.round(pixel[0]));
+      return sum(LUMINANCE.map((weight, channel) => weight * ((frames[unit].data[at + channel] ?? 0) / 255) ** gamma));
+    });
+  const walls = litPatches(installation, stride).filter(([{ solid }]) => solid.role === 'wall');
+  return median(walls.map(([hit]) => sum(sentTo(hit))));
+}
+
 /** CIE L*a*b* of linear sRGB. */
 function lab(rgb: Vec3): Vec3 {
   const rows: Vec3[] = [[0.4339, 0.3762, 0.1899], LUMINANCE, [0.0177, 0.1095, 0.8728]];

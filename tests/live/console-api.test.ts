@@ -159,7 +159,7 @@ test('settings reach the units and outlast a restart, and a removed unit comes b
     post('units/rename', { unit: NAME, label: ' Süd ' }),
   ]);
   expect((await post('output', { brightness: 2 })).status).toBe(400);
-  const output = { brightness: 0.4, volume: 1, blackout: true, maskFaces: false };
+  const output = { brightness: 0.4, evenness: 0.25, volume: 1, blackout: true, maskFaces: false };
   await expect.poll(() => units.units[0].feed.output).toEqual(output);
   expect(await refusal(await post('units/remove', { unit: NAME }))).toEqual([
     409,

@@ -239,6 +239,45 @@ test('masks, brightness and blackout take light away', async () => {
   expect(await seen({ blackout: true })).toEqual([BLACK, BLACK, BLACK]);
 });
 
+test('the edge of a thing is smooth, and late frames blur it but not the paint', async () => {
+  stage(`surfaces: { all: 'blue' }, kinds: { ball: (root) => void root.add(view.shadowless(ball(0.5, 'red'))) }`);
+  const page = await studio.pageOf('front');
+  const partlyRed = async () => {
+    studio.show({ heads: [EYE], entities: [{ kind: 'ball', position: [0, 1.5, -2.4] }] });
+    return (await studio.frame('front')).data.filter((value, i) => i % 3 === 0 && value > 60 && value < 240).length;
+  };
+  const sharp = await partlyRed();
+  await page.evaluate(() => {
+    window.frameMs = 100;
+    for (let frame = 0; frame < 20; frame++) window.step();
+    window.frameMs = 1000 / 60;
+  });
+  expect(sharp).toBeGreaterThan(80);
+  expect(await partlyRed()).toBeGreaterThan(1.3 * sharp);
+});
+
+test('the old picture stays until the new one has its assets', async () => {
+  stage(`surfaces: { all: 'red' }`);
+  await colorsAt({});
+  const page = await studio.pageOf('front');
+  const asked = new Promise((resolve) => page.route('**/lawn*', resolve, { times: 1 }));
+  stage(`surfaces: { all: { texture: 'lawn 1.png' } }`);
+  const shown = () =>
+    page.evaluate(() => {
+      window.step();
+      const gl = document.getElementById('game').getContext('webgl2');
+      const pixel = new Uint8Array(4);
+      gl.readPixels(80, 60, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+      return pixel.subarray(0, 3).join();
+    });
+  const seen = new Set();
+  while (!(await Promise.race([asked, null]))) seen.add(await shown());
+  seen.add(await shown());
+  await (await asked).continue();
+  while (seen.size < 2) seen.add(await shown());
+  expect([...seen]).toEqual([RED, GREEN]);
+});
+
 const EVERYTHING = `surfaces: { floor: { texture: 'lawn 1.png' }, wall: view.procedural('return vec3(clouds(uv));') },
   scene: (root) => void root.add(new three.InstancedMesh(new three.BoxGeometry(), new three.MeshBasicMaterial(), 2)),
   kinds: { thing: (root) => void root.add(ball(0.1, 'red'), view.hole(), view.text('Hello'), view.burst()) }`;

@@ -12,7 +12,7 @@ import { isTrulyLit, traceLight } from '../../simulator/truth.js';
 import { realFromWorld } from '../harness/against-truth.js';
 import { startLiveRoom } from '../harness/live-room.js';
 import { Studio } from '../harness/studio.js';
-import { colorError, markerError, overlapEvenness, unmeasured } from '../harness/true-light.js';
+import { colorError, markerError, overlapEvenness, unmeasured, whiteOnWalls } from '../harness/true-light.js';
 import { until } from '../harness/until.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
 import { newPage } from '../support/pages.js';
@@ -144,6 +144,9 @@ test('traced through the true projectors, the picture is in place, even across o
     expect(overlaps.map(({ solid }) => solid.role)).toEqual(expect.arrayContaining(['wall', 'floor']));
     expect(Math.max(...overlaps.map(({ spread }) => spread))).toBeLessThan(0.05);
 
+    expect(await whiteOnWalls(studio, scene, 60)).toBeGreaterThan(0.75);
+
+    studio.setOutput({ evenness: 1 });
     const colors = ['#ffffff', '#a0a0a0'];
     const plain = await colorError(studio, { ...scene, rig: unmeasured(scene.rig) }, colors, 60);
     expect(await colorError(studio, scene, colors, 60)).toBeLessThan(plain / 2);

@@ -17,7 +17,7 @@ import { rigidToMatrix } from '../../../shared/geometry/rigid-matrix.js';
 import { floorYOf } from '../../../shared/room/floor-map.js';
 import { disposeTree } from '../renderer/dispose.js';
 import { LitRoom } from '../renderer/lit-room.js';
-import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';
+import { colorTarget, ProjectorRenderer, previewQuality } from '../renderer/projector-renderer.js';
 import type { Setting } from '../renderer/setting.js';
 import type { StageScene } from '../renderer/stage-scene.js';
 
@@ -61,7 +61,9 @@ export class Monitor {
   /** The old renderers go after the new ones have drawn, so that their shaders need not be compiled again. */
   show(scene: StageScene): void {
     const old = this.projectors;
-    this.projectors = this.pictures.map((_, i) => new ProjectorRenderer(this.renderer, scene, i, this.detail));
+    this.projectors = this.pictures.map(
+      (_, i) => new ProjectorRenderer(this.renderer, scene, i, previewQuality(this.detail)),
+    );
     requestAnimationFrame(() =>
       requestAnimationFrame(() => {
         for (const projector of old) projector.dispose();

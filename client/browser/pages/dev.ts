@@ -11,13 +11,13 @@ import { playByPointer } from '../dev/pointer.js';
 import { installLoopGuard, linkToStudio } from '../dev/studio-link.js';
 import { tryModel } from '../dev/try-model.js';
 import { LiveStage } from '../live-stage.js';
-import { usesSoftwareGl } from '../renderer/software-gl.js';
+import { graphicsOf } from '../renderer/graphics.js';
 import type { StageScene } from '../renderer/stage-scene.js';
 
 /** Without a GPU the page shares its cores with the game, so it draws less and rests between frames. */
 const SOFTWARE = { detail: 0.4, restMs: 60 };
 
-const isSoftware = usesSoftwareGl();
+const { isSoftware } = graphicsOf(document.createElement('canvas').getContext('webgl2'));
 const detail = Number(new URLSearchParams(location.search).get('detail')) || (isSoftware ? SOFTWARE.detail : 1);
 const canvas = element<HTMLCanvasElement>('canvas');
 const area = element('view');
@@ -93,6 +93,7 @@ function draw(current: Monitor, scene: StageScene): void {
   live.advance();
   const isPlayer = chosen('view') === 'player';
   viewpoint.update(isPlayer ? scene.eye : null);
+  current.room.light.hasLightsOn = element<HTMLInputElement>('lights').checked;
   current.draw(viewpoint.camera, area, frames, isPlayer ? null : live.feed.players);
   showGame(live.feed.game, live.feed.game.timeAt(live.uplink.masterTime()));
   const { geometries, textures } = renderer.info.memory;

@@ -20,7 +20,7 @@ export interface Stills {
 
 declare global {
   interface Window {
-    drawStills(masterTime: number, lookAt?: Vec3): Promise<Stills>;
+    drawStills(masterTime: number, lookAt?: Vec3, hasLightsOn?: boolean): Promise<Stills>;
   }
 }
 
@@ -38,34 +38,43 @@ const failure = new Promise<never>((_, reject) =>
   addEventListener('unhandledrejection', ({ reason }) => reject(reason)),
 );
 
-window.drawStills = async (masterTime, lookAt) => {
+window.drawStills = async (masterTime, lookAt, hasLightsOn = false) => {
   while (!live.scene || !live.feed.game.hasSnapshot) await Promise.race([failure, new Promise(requestAnimationFrame)]);
   const { scene } = live;
   const { rig, reaches } = scene.setting;
   // To a page that has just joined, recent events are history. As part of a new run, they are shown.
   live.feed.game.reset({ ...live.feed.game.snapshot(), run: 'still' });
   live.advance(masterTime);
-  await scene.host.settled();
+  while (!scene.isReady) await new Promise(requestAnimationFrame);
   // What waits for an asset runs just after it.
   await new Promise(requestAnimationFrame);
   live.advance(masterTime);
   const litPoints = reaches.map(sampleLitPoints);
   const pictures: WebGLRenderTarget[] = [];
   const projectors = rig.projectors.map(({ lens }, i) => {
-    const projector = new ProjectorRenderer(renderer, scene, i);
+    const projector = new ProjectorRenderer(renderer, scene, i, { isSmooth: true });
     const picture = colorTarget(lens.width, lens.height, false);
     projector.render(picture);
     pictures.push(picture);
     renderer.setSize(lens.width, lens.height, false);
-    projector.render(null);
-    return renderer.domElement.toDataURL();
+    projector.repeat(null);
+    const png = renderer.domElement.toDataURL();
+    projector.dispose();
+    return png;
   });
-  return { projectors, viewer: drawViewer(scene, pictures, litPoints.flat(), lookAt), errors };
+  return { projectors, viewer: drawViewer(scene, pictures, litPoints.flat(), hasLightsOn, lookAt), errors };
 };
 
-function drawViewer(stage: StageScene, pictures: WebGLRenderTarget[], litPoints: Vector3[], lookAt?: Vec3): string {
+function drawViewer(
+  stage: StageScene,
+  pictures: WebGLRenderTarget[],
+  litPoints: Vector3[],
+  hasLightsOn: boolean,
+  lookAt?: Vec3,
+): string {
   const room = new LitRoom(renderer, stage.setting, SHADOW_WIDTH);
   room.throwPictures(pictures);
+  room.light.hasLightsOn = hasLightsOn;
   const camera = new PerspectiveCamera(75, VIEWER_SIZE.width / VIEWER_SIZE.height, NEAR_M, FAR_M);
   camera.position.copy(stage.eye);
   const middle = new Box3().setFromPoints(litPoints).getCenter(new Vector3());

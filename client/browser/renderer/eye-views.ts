@@ -60,6 +60,7 @@ export class EyeViews {
   private readonly pixelSizes: number[];
   private readonly pixelsBetweenPoints: number;
   private readonly fittedTo = new Vector3(Number.NaN);
+  private fittedZoom = 1;
   private readonly facing = new Quaternion();
   private readonly inverse = new Quaternion();
   private readonly look = new Matrix4();
@@ -81,9 +82,11 @@ export class EyeViews {
     this.image = { width: side(IMAGE_SIZE.across * width), height: side(IMAGE_SIZE.down * height) };
   }
 
-  fit(eye: Vector3): void {
-    if (eye.equals(this.fittedTo)) return;
+  /** `zoom` below 1 lowers their resolution. */
+  fit(eye: Vector3, zoom = 1): void {
+    if (eye.equals(this.fittedTo) && zoom === this.fittedZoom) return;
     this.fittedTo.copy(eye);
+    this.fittedZoom = zoom;
     this.ahead.copy(eye);
     for (const point of this.litPoints) this.ahead.add(this.direction.subVectors(point, eye).normalize());
     this.facing.setFromRotationMatrix(this.look.lookAt(eye, this.ahead, PerspectiveCamera.DEFAULT_UP));
@@ -95,7 +98,9 @@ export class EyeViews {
       this.frontReach = 1;
       for (let face = 0; face < FACES.length; face++) this.enclose(eye, face, 1, 2);
     }
-    for (let zoom = 1; !this.pack(zoom); ) zoom *= SHRINK;
+    let fitting = 1;
+    while (!this.pack(fitting)) fitting *= SHRINK;
+    if (zoom < 1) this.pack(fitting * zoom);
   }
 
   /** Lays the tiles out in columns. False if they do not fit. */

@@ -37,7 +37,7 @@ export class LitRoom extends Scene {
     const lamps = rig.projectors
       .slice(0, MAX_LAMPS)
       .map((projector): Lamp => ({ ...projector, brightness: [level, level, level], isEven: !isMeasured }));
-    this.light = Object.assign(new ProjectedLight(lamps, shadowWidth), { isCompensated: isMeasured });
+    this.light = new ProjectedLight(lamps, shadowWidth);
     this.mesh = new Mesh(reflectingGeometry(withGapsClosed(room)), this.light.material);
     this.light.castShadows(renderer, this.add(this.mesh));
   }
@@ -55,9 +55,10 @@ export class LitRoom extends Scene {
 }
 
 function reflectingGeometry(room: Room): BufferGeometry {
-  const geometry = roomGeometry(room);
+  // Without shared vertices, so that a box's edges stay sharp.
+  const geometry = roomGeometry(room).setAttribute('scanned', new BufferAttribute(room.mesh.colors, 3)).toNonIndexed();
   geometry.computeVertexNormals();
-  const { colors } = room.mesh;
+  const colors = geometry.getAttribute('scanned').array;
   const normals = geometry.getAttribute('normal');
   const albedo = new Float32Array(colors.length);
   const color = new Color();

@@ -67,7 +67,7 @@ export class OutputPass {
   };
   private readonly worldFromProjector: Matrix4;
   private readonly projectorFromWorld: Matrix4;
-  private readonly maps: (Texture | null)[];
+  private readonly maps: (DataTexture | null)[];
   /** By whether it draws to a target, and whether it masks faces. Each is compiled when it is first used. */
   private readonly materials: ShaderMaterial[][];
   private readonly screen: Mesh;
@@ -78,7 +78,10 @@ export class OutputPass {
     projector: RigProjector,
     pinhole: Lens,
     images: { surfaces: Texture; eye: Texture },
-    map: LightMap,
+    blend: LightMap,
+    /** Null for a rig whose light was not measured. */
+    private readonly compensationAt: (evenness: number) => LightMap | null,
+    private evenness: number,
   ) {
     const { lens, response } = projector;
     this.worldFromProjector = rigidToMatrix(projector.worldFromProjector);
@@ -86,9 +89,10 @@ export class OutputPass {
     // Some phones cannot filter floats, and would read black.
     const filter = renderer.extensions.has('OES_texture_float_linear') ? LinearFilter : NearestFilter;
     const filtered = { minFilter: filter, magFilter: filter, needsUpdate: true };
-    const upload = (cells: Float32Array, format: PixelFormat): Texture =>
-      Object.assign(new DataTexture(cells, map.width, map.height, format, FloatType), filtered);
-    this.maps = [upload(map.blend, RGFormat), map.compensation && upload(map.compensation, RGBAFormat)];
+    const upload = ({ cells, width, height }: LightMap, format: PixelFormat): DataTexture =>
+      Object.assign(new DataTexture(cells, width, height, format, FloatType), filtered);
+    const compensation = compensationAt(evenness);
+    this.maps = [upload(blend, RGFormat), compensation && upload(compensation, RGBAFormat)];
     const uniforms = {
       ...this.perFrame,
       ...(response && curveUniforms(response)),
@@ -98,7 +102,7 @@ export class OutputPass {
       compensationMap: { value: this.maps[1] },
       pinhole: { value: unitIntrinsics(pinhole) },
     };
-    const steps = { COMPENSATED: map.compensation !== null, MEASURED_CURVE: Boolean(response) };
+    const steps = { COMPENSATED: compensation !== null, MEASURED_CURVE: Boolean(response) };
     const shaders = { uniforms, vertexShader: OUTPUT_VERTEX, fragmentShader: OUTPUT_FRAGMENT, depthTest: false };
     this.materials = [false, true].map((TO_SRGB_TARGET) =>
       [false, true].map(
@@ -134,6 +138,14 @@ export class OutputPass {
         (tile.y + tile.w - 0.5) / image.height,
       );
     }
+  }
+
+  setEvenness(evenness: number): void {
+    const map = this.maps[1];
+    if (evenness === this.evenness || !map) return;
+    this.evenness = evenness;
+    map.image.data = this.compensationAt(evenness)?.cells ?? null;
+    map.needsUpdate = true;
   }
 
   maskFaces(players: readonly Player[]): void {

@@ -1,5 +1,5 @@
-import { GAMUT_KNEE } from '../../../shared/light/light-plan.js';
 import { CURVE_SIGNALS } from '../../../shared/light/signal-curve.js';
+import { GAMUT_KNEE } from '../../../shared/light/white-level.js';
 import { MAX_EYE_VIEWS } from './eye-views.js';
 
 export const MAX_HEADS = 12;

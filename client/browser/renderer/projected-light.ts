@@ -37,11 +37,14 @@ export interface Lamp {
 /** Objects on this layer are seen but cast no shadow; the others are on layer 0. */
 export const UNSHADOWED_LAYER = 1;
 
-const COMPENSATED_ADAPTATION = 3;
+/** With the lights on, a room has about a fifth of the light that a projector puts on a wall 3 m away. */
+const LIGHTS_ON = new Vector3(0.2, 0.19, 0.175);
+
+const SHADOW_LIFT_TEXELS = 2.5;
 
 const VERTEX = /* glsl */ `
   attribute vec3 albedo, ambient;
-  varying vec3 point, facing, reflectance, roomLight;
+  centroid varying vec3 point, facing, reflectance, roomLight;
   void main() {
     point = position;
     facing = normal;
@@ -52,9 +55,10 @@ const VERTEX = /* glsl */ `
 `;
 
 const fragment = (lamps: number): string => /* glsl */ `
-  varying vec3 point, facing, reflectance, roomLight;
-  uniform float roomLightLevel, lampLevel;
-  struct Lamp { mat4 fromWorld, shadowClip; vec4 intrinsics; vec3 radial, origin, brightness; float gamma, evenness; };
+  centroid varying vec3 point, facing, reflectance, roomLight;
+  uniform float roomLightLevel;
+  uniform vec3 ceilingLight;
+  struct Lamp { mat4 fromWorld, shadowClip; vec4 intrinsics; vec3 radial, origin, brightness; float gamma, evenness, lift; };
   uniform Lamp lamps[${lamps}];
   uniform sampler2D pictures[${lamps}];
   uniform highp sampler2DShadow shadows[${lamps}];
@@ -64,7 +68,7 @@ const fragment = (lamps: number): string => /* glsl */ `
     vec2 ray = local.xy / local.z;
     float r2 = dot(ray, ray);
     vec2 place = ray * (1.0 + r2 * (lamp.radial.x + r2 * (lamp.radial.y + r2 * lamp.radial.z))) * lamp.intrinsics.xy + lamp.intrinsics.zw;
-    vec4 clip = lamp.shadowClip * vec4(point + 0.005 * local.z * normal, 1.0);
+    vec4 clip = lamp.shadowClip * vec4(point + lamp.lift * local.z * normal, 1.0);
     float incidence = dot(lamp.origin - point, normal);
     if (incidence <= 0.0 || max(abs(clip.x), abs(clip.y)) > 1.02 * clip.w || max(abs(place.x - 0.5), abs(place.y - 0.5)) > 0.5) return vec3(0.0);
     float strength = mix(9.0 * incidence / (local.z * local.z * local.z), 1.0, lamp.evenness);
@@ -75,8 +79,8 @@ const fragment = (lamps: number): string => /* glsl */ `
 
   void main() {
     vec3 normal = normalize(facing);
-    vec3 light = roomLightLevel * roomLight;
-    ${Array.from({ length: lamps }, (_, i) => `light += lampLevel * lightFrom(lamps[${i}], pictures[${i}], shadows[${i}], normal);`).join('\n')}
+    vec3 light = roomLightLevel * roomLight + ceilingLight * (1.0 + 0.25 * normal.y + 0.12 * normal.x);
+    ${Array.from({ length: lamps }, (_, i) => `light += lightFrom(lamps[${i}], pictures[${i}], shadows[${i}], normal);`).join('\n')}
     // A soft shoulder, as an eye has, keeps near surfaces from clipping.
     gl_FragColor = vec4(1.0 - exp(-1.7 * reflectance * light), 1.0);
     #include <colorspace_fragment>
@@ -108,6 +112,8 @@ export class ProjectedLight {
     });
     const described = lamps.map(({ lens, k3 = 0, worldFromProjector, brightness, gamma = 0, isEven }, i) => ({
       gamma,
+      // As a tangent. Lifting a point by this much keeps a surface from shadowing itself.
+      lift: (SHADOW_LIFT_TEXELS * lens.width) / lens.fx / shadowWidth,
       evenness: Number(isEven ?? false),
       fromWorld: rigidToMatrix(worldFromProjector).invert(),
       shadowClip: new Matrix4().multiplyMatrices(
@@ -124,14 +130,13 @@ export class ProjectedLight {
       pictures: { value: this.pictures },
       shadows: { value: this.shadowViews.map(({ target }) => target.depthTexture) },
       roomLightLevel: { value: 1 },
-      lampLevel: { value: 1 },
+      ceilingLight: { value: new Vector3() },
     };
     this.material = new ShaderMaterial({ uniforms, vertexShader: VERTEX, fragmentShader: fragment(lamps.length) });
   }
 
-  /** A compensated picture is as dim as its dimmer parts were, and a visitor's eye adapts to that. */
-  set isCompensated(isCompensated: boolean) {
-    this.material.uniforms.lampLevel.value = isCompensated ? COMPENSATED_ADAPTATION : 1;
+  set hasLightsOn(isOn: boolean) {
+    this.material.uniforms.ceilingLight.value.copy(LIGHTS_ON).multiplyScalar(Number(isOn));
   }
 
   castShadows(renderer: WebGLRenderer, scene: Scene): void {

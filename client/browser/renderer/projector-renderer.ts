@@ -7,6 +7,7 @@ import {
   WebGLRenderTarget,
 } from 'three';
 import { enclosingPinhole } from '../../../shared/geometry/lens.js';
+import type { LightMap } from '../../../shared/light/light-plan.js';
 import { SURFACE_LAYER } from '../view/on-surface.js';
 import { GAME_TIME } from '../view/procedural.js';
 import { EyeViews } from './eye-views.js';
@@ -18,6 +19,17 @@ import type { StageScene } from './stage-scene.js';
 export function colorTarget(width: number, height: number, depthBuffer = true): WebGLRenderTarget {
   return new WebGLRenderTarget(Math.ceil(width), Math.ceil(height), { colorSpace: SRGBColorSpace, depthBuffer });
 }
+
+export interface Quality {
+  /** Below 1 it draws fewer pixels, for a preview on a slow computer. */
+  detail?: number;
+  /** Multisamples the edges of things. */
+  isSmooth?: boolean;
+}
+
+export const previewQuality = (detail: number): Quality => ({ detail, isSmooth: detail >= 1 });
+
+const MULTISAMPLED = { samples: 4, resolveDepthBuffer: false, resolveStencilBuffer: false };
 
 /** Sorting by distance would lay decals in another order for each projector. */
 const inOrderMade = (a: RenderItem, b: RenderItem): number => a.renderOrder - b.renderOrder || a.id - b.id;
@@ -36,12 +48,11 @@ export class ProjectorRenderer {
   private readonly pixelsPerTangent: number;
   private readonly output: OutputPass;
 
-  /** `detail` below 1 draws fewer pixels, for a preview on a slow computer. */
   constructor(
     private readonly renderer: WebGLRenderer,
     private readonly stage: StageScene,
     projectorIndex: number,
-    detail = 1,
+    { detail = 1, isSmooth = false }: Quality = {},
   ) {
     const { rig, reaches, light } = stage.setting;
     const projector = rig.projectors[projectorIndex];
@@ -50,12 +61,15 @@ export class ProjectorRenderer {
     this.eyeTarget = colorTarget(this.eyeViews.image.width, this.eyeViews.image.height);
     Object.assign(this.eyeTarget, { stencilBuffer: true, scissorTest: true });
     this.surfaceTarget = colorTarget(detail * pinhole.width, detail * pinhole.height);
+    if (isSmooth) for (const target of [this.eyeTarget, this.surfaceTarget]) Object.assign(target, MULTISAMPLED);
     this.pixelsPerTangent = detail * pinhole.fy;
     this.camera = lensCamera(pinhole, projector.worldFromProjector);
     this.camera.layers.set(SURFACE_LAYER);
     this.clipFromWorld = new Matrix4().multiplyMatrices(this.camera.projectionMatrix, this.camera.matrixWorldInverse);
     const images = { surfaces: this.surfaceTarget.texture, eye: this.eyeTarget.texture };
-    this.output = new OutputPass(renderer, projector, pinhole, images, light.mapOf(projectorIndex));
+    const compensationAt = (evenness: number): LightMap | null => light.compensationOf(projectorIndex, evenness);
+    const blend = light.blendOf(projectorIndex);
+    this.output = new OutputPass(renderer, projector, pinhole, images, blend, compensationAt, stage.evenness);
   }
 
   /** To a `colorTarget`, or to the canvas. */
@@ -71,8 +85,14 @@ export class ProjectorRenderer {
     this.renderFromEye();
     this.renderSurfaces();
     debug.onShaderError = null;
+    output.setEvenness(stage.evenness);
     output.maskFaces(stage.masksFaces ? stage.players : NOBODY);
-    output.render(target, stage.brightness);
+    this.repeat(target);
+  }
+
+  /** Sends the last frame to another target, without drawing it again. */
+  repeat(target: WebGLRenderTarget | null): void {
+    this.output.render(target, this.stage.brightness);
   }
 
   dispose(): void {
@@ -81,7 +101,7 @@ export class ProjectorRenderer {
 
   private renderFromEye(): void {
     const { renderer, eyeTarget, eyeViews, stage } = this;
-    if (stage.hasOffSurface) eyeViews.fit(stage.eye);
+    if (stage.hasOffSurface) eyeViews.fit(stage.eye, stage.detail);
     const count = stage.hasOffSurface ? eyeViews.count : 0;
     for (let i = 0; i < count; i++) {
       const { camera, bounds, tile } = eyeViews.views[i];

@@ -1,12 +1,10 @@
 import type { BufferGeometry } from 'three';
-import { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
+import type { DepthBuffer } from '../../../shared/geometry/depth-buffer.js';
 import { LightPlan } from '../../../shared/light/light-plan.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import { type Room, withGapsClosed } from '../../../shared/room/room.js';
 import { type ViewRoom, viewRoom } from '../view/view-room.js';
 import { roomGeometry, surfaceGeometries } from './room-geometry.js';
-
-const DEPTH_BUFFER_WIDTH = 640;
 
 /** All that follows from a rig and a room. It takes a while to work out, so it outlives a change of experience. */
 export class Setting {
@@ -23,10 +21,8 @@ export class Setting {
     readonly room: Room,
   ) {
     const whole = withGapsClosed(room);
-    this.reaches = rig.projectors.map(
-      ({ lens, worldFromProjector }) => new DepthBuffer(lens, worldFromProjector, whole.mesh, DEPTH_BUFFER_WIDTH),
-    );
-    this.light = new LightPlan(rig.projectors, this.reaches, room.tags);
+    this.light = new LightPlan(rig.projectors, whole);
+    this.reaches = this.light.reaches;
     this.viewRoom = viewRoom(room);
     this.shape = roomGeometry(room);
     this.surfaceShapes = surfaceGeometries(whole);

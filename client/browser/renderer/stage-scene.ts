@@ -15,6 +15,7 @@ import {
 } from 'three';
 import type { Player } from '../../../shared/game/definition.js';
 import type { GameReplica } from '../../../shared/game/state.js';
+import { DEFAULT_EVENNESS } from '../../../shared/light/white-level.js';
 import { centroid, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Stage } from '../../../shared/protocol/messages.js';
 import { defaultEye } from '../../../shared/room/eye.js';
@@ -45,6 +46,9 @@ export class StageScene {
   hasOffSurface = false;
   /** A share of the light, for dimming and fading. */
   brightness = 1;
+  evenness = DEFAULT_EVENNESS;
+  /** Below 1, what is costly is drawn at a lower resolution. */
+  detail = 1;
   masksFaces = false;
   players: readonly Player[] = [];
   private hasStaleShadows = true;
@@ -100,6 +104,16 @@ export class StageScene {
   /** The sounds that the last update asked for. */
   get cues(): readonly Cue[] {
     return this.view.cues;
+  }
+
+  /** False while there is no game. */
+  get hasPicture(): boolean {
+    return this.painted.visible;
+  }
+
+  /** Whether all that the last update showed has arrived. */
+  get isReady(): boolean {
+    return this.hasPicture && this.host.isSettled;
   }
 
   /** The game time of the last update. */

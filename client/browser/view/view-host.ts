@@ -5,6 +5,7 @@ export class ViewHost {
   /** Game time. While a look is built, it is when its entity was born or its event happened. */
   time = 0;
   private readonly loaded = new Map<string, Promise<unknown>>();
+  private awaited = 0;
   private readonly decoders: unknown[] = [];
 
   constructor(
@@ -16,17 +17,19 @@ export class ViewHost {
   load<T>(file: string, decode: (bytes: Blob, url: string) => Promise<T>, isOptional = false): Promise<T | null> {
     if (!this.decoders.includes(decode)) this.decoders.push(decode);
     const key = `${this.decoders.indexOf(decode)} ${isOptional} ${file}`;
-    const loading = this.loaded.get(key) ?? this.fetchAsset(file, decode, isOptional);
+    const loading = this.loaded.get(key) ?? this.waitFor(this.fetchAsset(file, decode, isOptional));
     this.loaded.set(key, loading);
     return loading as Promise<T | null>;
   }
 
-  /** Resolves once every asset that was asked for has arrived or failed. */
-  async settled(): Promise<void> {
-    for (let count = -1; count < this.loaded.size; ) {
-      count = this.loaded.size;
-      await Promise.all(this.loaded.values());
-    }
+  /** Whether every asset that was asked for has arrived or failed. */
+  get isSettled(): boolean {
+    return this.awaited === 0;
+  }
+
+  private waitFor<T>(work: Promise<T>): Promise<T> {
+    this.awaited++;
+    return work.finally(() => this.awaited--);
   }
 
   private async fetchAsset<T>(

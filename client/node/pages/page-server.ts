@@ -7,6 +7,7 @@ import type { Clock } from '../../../shared/devices/clock.js';
 import type { Pattern, ProjectorInfo } from '../../../shared/devices/projector.js';
 import { serveDownlink } from '../../../shared/protocol/downlink.js';
 import type { Feed } from '../../../shared/protocol/feed.js';
+import type { Drawing, SelfReport } from '../../../shared/protocol/health.js';
 import { originRefusal } from '../../../shared/protocol/origin.js';
 import { send, type Wire } from '../../../shared/protocol/wire.js';
 import type { MasterClient } from '../master/master-client.js';
@@ -27,6 +28,7 @@ export interface PageSource {
 
 interface Page extends ProjectorInfo {
   wire: Wire;
+  drawing?: Drawing;
 }
 
 /** The only peer of a unit's projector pages. It fetches their files from the master, and passes on its feed. */
@@ -53,6 +55,10 @@ export class PageServer {
     const server = createServer().listen(0, HOST);
     await once(server, 'listening');
     return new PageServer(server, source);
+  }
+
+  get drawings(): SelfReport['pages'] {
+    return [...this.pages].flatMap(([projector, { drawing }]) => (drawing ? { ...drawing, projector } : []));
   }
 
   urlOf(projector: string): string {
@@ -113,7 +119,8 @@ export class PageServer {
       admit: (hello) => {
         if (hello.role !== 'page') throw new Error('Only projector pages connect to a unit.');
         const { projector, width, height } = hello;
-        this.pages.set(projector, { wire, width, height });
+        const page: Page = { wire, width, height };
+        this.pages.set(projector, page);
         const life = this.lives.get(projector);
         life?.note('open');
         wire.addEventListener('close', () => {
@@ -124,6 +131,7 @@ export class PageServer {
         this.events.dispatchEvent(new Event(`opened ${projector}`));
         return (message) => {
           life?.note();
+          if (message.type === 'drawing') page.drawing = message;
           if (message.type === 'shown') this.events.dispatchEvent(new Event(`shown ${message.id}`));
         };
       },

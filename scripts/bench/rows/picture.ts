@@ -1,6 +1,7 @@
 // Calibrates a simulated room live, then traces Chromium's frames through its true projectors.
 
 import { systemClock as clock } from '../../../shared/devices/clock.js';
+import { DEFAULT_EVENNESS } from '../../../shared/light/white-level.js';
 import { transform } from '../../../shared/math/rigid.js';
 import { distance, type Vec3 } from '../../../shared/math/vec3.js';
 import { install } from '../../../simulator/installation.js';
@@ -10,7 +11,14 @@ import { startLiveRoom } from '../../../tests/harness/live-room.js';
 import type { Figure } from '../../../tests/harness/measure.js';
 import { inScratchFolder } from '../../../tests/harness/scratch.js';
 import { Studio } from '../../../tests/harness/studio.js';
-import { colorError, markerError, overlapEvenness, type Scene, unmeasured } from '../../../tests/harness/true-light.js';
+import {
+  colorError,
+  markerError,
+  overlapEvenness,
+  type Scene,
+  unmeasured,
+  whiteOnWalls,
+} from '../../../tests/harness/true-light.js';
 import { until } from '../../../tests/harness/until.js';
 
 /** 55 cm in front of the far wall. */
@@ -61,6 +69,26 @@ async function calibrateAndTrack(
   }
 }
 
+async function lightFigures(studio: Studio, scene: Scene, plainError: number): Promise<Figure[]> {
+  const white = 100 * (await whiteOnWalls(studio, scene));
+  const figures: Figure[] = [{ name: 'white on the walls', value: white, unit: '% of a projector’s light' }];
+  for (const [shade, color] of Object.entries({ 'dark grey': '#505050', grey: '#a0a0a0', white: '#ffffff' })) {
+    for (const { solid, patches, range, spread, even } of await overlapEvenness(studio, scene, color)) {
+      figures.push({
+        name: `${shade} across overlaps on a ${solid.role}, 5th to 95th percentile`,
+        value: 100 * spread,
+        unit: '%',
+        note: `${(100 * even).toFixed(1)}% of ${patches} patches within ±2.5%; dimmest to brightest ${(100 * range).toFixed(1)}%`,
+      });
+    }
+  }
+  const note = `${plainError.toFixed(1)} without compensation`;
+  return [
+    ...figures,
+    { name: 'colour error on tinted surfaces', value: await colorError(studio, scene), unit: 'ΔE', note },
+  ];
+}
+
 export async function run(): Promise<Figure[]> {
   const installation = install({ units: 3, seed: 7 });
   const { scene, heads } = await inScratchFolder((folder) => calibrateAndTrack(installation, folder));
@@ -81,22 +109,13 @@ export async function run(): Promise<Figure[]> {
       );
       figures.push({ name, value: Math.max(...errors), unit: 'degrees', note });
     }
-    for (const [shade, color] of Object.entries({ 'Dark grey': '#505050', Grey: '#a0a0a0', White: '#ffffff' })) {
-      for (const { solid, patches, range, spread, even } of await overlapEvenness(studio, scene, color)) {
-        figures.push({
-          name: `${shade} across overlaps on a ${solid.role}, 5th to 95th percentile`,
-          value: 100 * spread,
-          unit: '%',
-          note: `${(100 * even).toFixed(1)}% of ${patches} patches within ±2.5%; dimmest to brightest ${(100 * range).toFixed(1)}%`,
-        });
-      }
-    }
-    const value = await colorError(studio, scene);
     const plain = await colorError(studio, { ...scene, rig: unmeasured(scene.rig) });
-    return [
-      ...figures,
-      { name: 'Colour error on tinted surfaces', value, unit: 'ΔE', note: `${plain.toFixed(1)} without compensation` },
-    ];
+    for (const evenness of [0, DEFAULT_EVENNESS, 1]) {
+      studio.setOutput({ evenness });
+      for (const figure of await lightFigures(studio, scene, plain))
+        figures.push({ ...figure, name: `Evenness ${evenness}: ${figure.name}` });
+    }
+    return figures;
   } finally {
     await studio.close();
   }

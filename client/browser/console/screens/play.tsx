@@ -139,6 +139,13 @@ function LightAndSound(): VNode {
           onChange={(brightness) => setOutput({ brightness })}
         />
         <Slider
+          label="Evenness"
+          value={output.evenness}
+          range={[0, 1, 0.05]}
+          format={percent}
+          onChange={(evenness) => setOutput({ evenness })}
+        />
+        <Slider
           label="Volume"
           value={output.volume}
           range={[0, 1, 0.05]}
@@ -146,6 +153,9 @@ function LightAndSound(): VNode {
           onChange={(volume) => setOutput({ volume })}
         />
       </div>
+      <p class="subtitle">
+        Less evenness gives a brighter picture. More of it hides the colours of the walls and the floor.
+      </p>
       <Check
         label="Keep light out of faces"
         checked={output.maskFaces}

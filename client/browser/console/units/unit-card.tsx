@@ -72,6 +72,7 @@ export function UnitCard({
 }): VNode {
   const { name, label, connected, sensors, projectors } = unit;
   const title = titleOf(name);
+  const frameMs = Math.max(0, ...unit.pages.map((page) => page.frameMs ?? 0));
   const problems = troublesOf(unit);
   const badge = (
     <Badge tone={!connected ? 'fail' : problems.length > 0 ? 'warn' : 'pass'}>
@@ -103,6 +104,7 @@ export function UnitCard({
             Delay: figure(unit.delayMs, ' ms'),
             Network: figure(unit.roundTripMs, ' ms'),
             Dropped: figure(unit.drops, ''),
+            ...(frameMs > 0 && { Picture: figure(1000 / frameMs, ' fps') }),
           }}
         />
       )}
