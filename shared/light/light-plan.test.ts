@@ -35,19 +35,22 @@ test('on a plinth and the floor around it, the projectors that truly reach a poi
   const { projectors } = virtualRig(bare);
   const plan = planOf(projectors, { ...bare, mesh });
   const plinth = new Box3(new Vector3(-0.3, 0, -0.3), new Vector3(0.3, 1, 0.3)).expandByScalar(-1e-4);
-  const lightAt = (point) =>
-    projectors.reduce((total, { lens: optics, worldFromProjector: pose }, i) => {
+  const lightAt = (point) => {
+    const shares = projectors.flatMap(({ lens: optics, worldFromProjector: pose }, i) => {
       const towards = new Vector3(...pose.translation).sub(new Vector3(...point)).normalize();
       const [u, v] = project(optics, transform(invert(pose), point))?.map(Math.round) ?? [-1, -1];
       const isLit = u >= 0 && v >= 0 && u < optics.width && v < optics.height;
-      if (!isLit || new Ray(new Vector3(...point), towards).intersectsBox(plinth)) return total;
-      return total + plan.blendOf(i).cells[2 * (v * optics.width + u)];
-    }, 0);
+      if (!isLit || new Ray(new Vector3(...point), towards).intersectsBox(plinth)) return [];
+      return plan.blendOf(i).cells[2 * (v * optics.width + u)];
+    });
+    return shares.length > 0 ? shares.reduce((a, b) => a + b) : [];
+  };
   const across = Array.from({ length: 59 }, (_, i) => (i - 29) / 100);
   const sides = [0.3, 0.6, 0.95].flatMap((y) =>
-    across.flatMap((x) => [-0.3, 0.3].flatMap((side) => [lightAt([x, y, side]), lightAt([side, y, x])])),
+    across.flatMap((x) => [-0.3, 0.3].flatMap((side) => [lightAt([x, y, side]), lightAt([side, y, x])].flat())),
   );
-  const floor = across.flatMap((x) => [0.32, 0.4, 0.8].map((z) => lightAt([4 * x, 0, z]))).filter((light) => light > 0);
+  const floor = across.flatMap((x) => [0.32, 0.4, 0.8].flatMap((z) => lightAt([4 * x, 0, z])));
+  expect(Math.min(sides.length, 4 * floor.length)).toBeGreaterThan(300);
   expect(Math.max(...sides.map((light) => Math.abs(light - 1)))).toBeLessThan(0.05);
   expect(floor.filter((light) => Math.abs(light - 1) < 0.1).length).toBeGreaterThan(0.95 * floor.length);
 });
@@ -58,10 +61,15 @@ test('a dark floor dims the walls only when the installer asks for the most even
   const reflected = Uint16Array.from({ length: 3 * width * height }, (_, i) =>
     i / 3 / width > 51 ? REFLECTION_UNIT / 4 : REFLECTION_UNIT,
   );
-  const plan = planOf(placeReflections({ projectors: [wide] }, [{ name: '0', reflected }], room.mesh).projectors);
-  const driveOn = (row) => [0, 0.25, 1].map((evenness) => plan.compensationOf(0, evenness).cells[4 * (row * 128 + 64)]);
-  expect(driveOn(36)).toEqual([1, 1, 0.85 / 4].map((drive) => expect.closeTo(drive, 2)));
-  expect(driveOn(65)).toEqual([1, 1, 0.85].map((drive) => expect.closeTo(drive, 2)));
+  const planIn = (hall) =>
+    planOf(placeReflections({ projectors: [wide] }, [{ name: '0', reflected }], hall.mesh).projectors, hall);
+  const driveOn = (plan, row) =>
+    [0, 0.25, 1].map((evenness) => plan.compensationOf(0, evenness).cells[4 * (row * 128 + 64)]);
+  const plan = planIn(boxRoom([14, 3, 6]));
+  expect(driveOn(plan, 36)).toEqual([1, 1, 0.85 / 4].map((drive) => expect.closeTo(drive, 2)));
+  expect(driveOn(plan, 65)).toEqual([1, 1, 0.85].map((drive) => expect.closeTo(drive, 2)));
+  // In a narrower room the dark rows climb the side walls, as a television or a door would.
+  expect(driveOn(planIn(room), 36)[1]).toBeCloseTo(0.8);
 });
 
 test('a red patch gets more green, until the room changes there', () => {

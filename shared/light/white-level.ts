@@ -1,3 +1,4 @@
+import { clamp } from '../math/scalar.js';
 import { quantile } from '../math/statistics.js';
 import type { Vec3 } from '../math/vec3.js';
 
@@ -8,8 +9,8 @@ export const DEFAULT_EVENNESS = 0.25;
 const EVENNESS_STOPS = [0, DEFAULT_EVENNESS, 0.6, 1];
 /** At its most even, white is within reach of all but this share. Less would dim the room for its darkest corners. */
 const OUT_OF_REACH = 0.15;
-/** By default, all but this share can give back about half of white. */
-const GREY = { outOfReach: 0.05, headroom: 1.9 };
+/** By default, all but this share can give back about half of white. Dark things may not dim the rest by more than a fifth. */
+const GREY = { outOfReach: 0.05, headroom: 1.9, leastShare: 0.8 };
 const WITHIN_REACH_AT_BRIGHTEST = 0.15;
 
 export const luminanceOf = (light: ArrayLike<number>): number =>
@@ -25,10 +26,11 @@ export class WhiteLevel {
 
   /** Each list is what comes back of a projector's full white, at places spread evenly over the pictures. */
   constructor(part: Vec3[], wholeRoom: Vec3[]) {
+    const [typical, dim] = [0.5, GREY.outOfReach].map((share) => quantile(part.map(weakestOf), share));
     const wanted = [
       quantile(part.map(luminanceOf), 1 - WITHIN_REACH_AT_BRIGHTEST),
       // Up to half of it then reaches white in every channel, and nearly all of it reaches grey.
-      Math.min(quantile(part.map(weakestOf), 0.5), GREY.headroom * quantile(part.map(weakestOf), GREY.outOfReach)),
+      clamp(GREY.headroom * dim, GREY.leastShare * typical, typical),
       evenWhiteOf(part),
     ];
     const common = evenWhiteOf(wholeRoom);

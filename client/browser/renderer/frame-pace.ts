@@ -47,8 +47,9 @@ export class FramePace {
     this.lastFrameAt = now;
     if (intervals.length >= WINDOW.frames && sum(intervals) >= WINDOW.ms) {
       // One long stall, as when a shader compiles, says nothing of the resolution.
-      const longest = 3 * median(intervals);
-      this.frameMs = Math.round((10 * sum(intervals.map((each) => Math.min(each, longest)))) / intervals.length) / 10;
+      const longest = Math.max(...intervals);
+      if (longest > 3 * median(intervals)) intervals.splice(intervals.indexOf(longest), 1);
+      this.frameMs = Math.round((10 * sum(intervals)) / intervals.length) / 10;
       intervals.length = 0;
       this.judge(this.frameMs, now);
     }
