@@ -95,6 +95,7 @@ export const rigSchema: z.ZodType<Rig> = z.object({
     )
     .max(MAX_DEVICES),
   up: z.enum(['given', 'doubtful']).optional(),
+  planned: z.object({ sensor: nameSchema, lumens: real.positive() }).optional(),
 });
 
 export const regionSchema: z.ZodType<Region> = z.object({

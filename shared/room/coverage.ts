@@ -1,16 +1,19 @@
+import type { Sensed } from '../devices/depth-precision.js';
 import { DepthBuffer } from '../geometry/depth-buffer.js';
 import type { Lens } from '../geometry/lens.js';
 import { MeshCache } from '../geometry/mesh-cache.js';
 import type { Rigid } from '../math/rigid.js';
 import { column } from '../math/rotation.js';
-import { dot, length, subtract, type Vec3 } from '../math/vec3.js';
+import { distance, dot, length, subtract, type Vec2, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
+import { floorYOf } from './floor-map.js';
 import { Reach } from './reach.js';
 import type { Room, Tag } from './room.js';
+import { isInField, makeOf, rangesOf, type SensorMake } from './sensor-makes.js';
 import { crossesBox, NO_LIGHT, NO_LIGHT_MARGIN_M } from './tags.js';
 
 /** Beyond 78° from the normal, light smears and depth drops out. */
-const MIN_INCIDENCE_COSINE = 0.2;
+export const MIN_INCIDENCE_COSINE = 0.2;
 
 /** A device that covers a point, and how finely. */
 export interface DeviceCover {
@@ -26,6 +29,15 @@ interface Device {
   masks: Tag[];
 }
 
+interface RangedSensor extends Device {
+  make: SensorMake;
+  ranges: Record<Sensed, number>;
+}
+
+/** What faces up and is no higher than this above the floor is trodden on. Anything else is touched. */
+const UNDERFOOT_M = 0.12;
+
+const pixel: Vec2 = [0, 0];
 const views = new MeshCache<DepthBuffer>();
 const viewOf = (lens: Lens, worldFromDevice: Rigid, { mesh }: Room): DepthBuffer =>
   views.get(mesh, [lens, worldFromDevice], () => new DepthBuffer(lens, worldFromDevice, mesh));
@@ -33,7 +45,8 @@ const viewOf = (lens: Lens, worldFromDevice: Rigid, { mesh }: Room): DepthBuffer
 /** Which points of a room the rig lights and senses. A room without a rig counts as covered wherever it has no mask. */
 export class Coverage {
   private readonly projectors: Device[] | undefined;
-  private readonly sensors: Device[] | undefined;
+  private readonly sensors: RangedSensor[] | undefined;
+  private readonly floorY: number;
   private readonly masks: Tag[];
   private reach: Reach | undefined;
 
@@ -41,6 +54,7 @@ export class Coverage {
     private readonly room: Room,
     rig: Rig | null,
   ) {
+    this.floorY = floorYOf(room);
     this.masks = room.tags.filter(({ name }) => name === NO_LIGHT);
     this.projectors = rig?.projectors.map(({ name, lens, worldFromProjector }) => ({
       name,
@@ -51,6 +65,8 @@ export class Coverage {
       name,
       view: viewOf(model.depthLens, worldFromSensor, room),
       masks: [],
+      make: makeOf(model.depthLens),
+      ranges: rangesOf(makeOf(model.depthLens)),
     }));
   }
 
@@ -58,18 +74,37 @@ export class Coverage {
     return this.projectors?.some((each) => covers(each, point, normal)) ?? !isMasked(this.masks, point, point);
   }
 
+  /** Whether a sensor is near enough to tell a foot there, on the floor, or a touch, on anything else. */
   isSensed(point: Vec3, normal: Vec3): boolean {
-    return this.sensors?.some((each) => covers(each, point, normal)) ?? true;
+    return this.sensors?.some((each) => this.senses(each, point, normal)) ?? true;
+  }
+
+  /** Whether a head at a point in the air is tracked. */
+  seesHeadAt(point: Vec3): boolean {
+    return this.sensors?.some((each) => isInRange(each, point, 'head')) ?? true;
+  }
+
+  /** The projectors whose light passes through a point in the air. */
+  beamsThrough(point: Vec3): { name: string }[] {
+    return (this.projectors ?? []).filter((each) => reaches(each, point));
   }
 
   /** The projectors that light a point, the finest first. */
   projectorsAt(point: Vec3, normal: Vec3): DeviceCover[] {
-    return coversOf(this.projectors ?? [], point, normal);
+    return coversOf(
+      (this.projectors ?? []).filter((each) => covers(each, point, normal)),
+      point,
+      normal,
+    );
   }
 
-  /** The sensors that see a point, the finest first. */
+  /** The sensors that sense a point, the finest first. */
   sensorsAt(point: Vec3, normal: Vec3): DeviceCover[] {
-    return coversOf(this.sensors ?? [], point, normal);
+    return coversOf(
+      (this.sensors ?? []).filter((each) => this.senses(each, point, normal)),
+      point,
+      normal,
+    );
   }
 
   /** Whether a player can touch a point from free floor, standing on the side that `normal` faces. */
@@ -77,21 +112,35 @@ export class Coverage {
     this.reach ??= new Reach(this.room);
     return this.reach.includes(point, normal);
   }
+
+  private senses(sensor: RangedSensor, point: Vec3, normal: Vec3): boolean {
+    const isUnderfoot = normal[1] > 0.9 && point[1] - this.floorY < UNDERFOOT_M;
+    return faces(sensor, point, normal) && isInRange(sensor, point, isUnderfoot ? 'foot' : 'touch');
+  }
 }
 
 const isMasked = (masks: Tag[], from: Vec3, to: Vec3): boolean =>
   masks.some((mask) => crossesBox(mask, from, to, NO_LIGHT_MARGIN_M));
 
-function covers({ view, masks }: Device, point: Vec3, normal: Vec3): boolean {
-  const { translation } = view.worldFromDevice;
-  const towardsDevice = subtract(translation, point);
-  const isFacing = dot(towardsDevice, normal) > MIN_INCIDENCE_COSINE * length(towardsDevice);
-  return isFacing && view.sees(point) && !isMasked(masks, translation, point);
+function faces({ view }: Device, point: Vec3, normal: Vec3): boolean {
+  const towardsDevice = subtract(view.worldFromDevice.translation, point);
+  return dot(towardsDevice, normal) > MIN_INCIDENCE_COSINE * length(towardsDevice);
+}
+
+const reaches = ({ view, masks }: Device, point: Vec3): boolean =>
+  view.sees(point) && !isMasked(masks, view.worldFromDevice.translation, point);
+
+const covers = (device: Device, point: Vec3, normal: Vec3): boolean =>
+  faces(device, point, normal) && reaches(device, point);
+
+function isInRange({ view, make, ranges }: RangedSensor, point: Vec3, what: Sensed): boolean {
+  const metres = distance(view.worldFromDevice.translation, point);
+  if (metres < make.range.nearest || metres > ranges[what] || !view.sees(point, pixel)) return false;
+  return isInField(make, (2 * pixel[0] + 1) / view.lens.width - 1, (2 * pixel[1] + 1) / view.lens.height - 1);
 }
 
 function coversOf(devices: Device[], point: Vec3, normal: Vec3): DeviceCover[] {
   return devices
-    .filter((each) => covers(each, point, normal))
     .map(({ name, view: { lens, worldFromDevice } }) => {
       const ray = subtract(point, worldFromDevice.translation);
       const depth = dot(ray, column(worldFromDevice.rotation, 2));
