@@ -41,13 +41,14 @@ export function install({
     ambient: 0.12,
     units: layout.mounts.slice(0, units).map((planned, i) => {
       const mount: Mount = {
+        ...planned,
         position: plus(planned.position, [dice.within(0.05), 0, dice.within(0.05)]),
         yaw: planned.yaw + dice.within(2 * DEGREE),
         pitch: planned.pitch + dice.within(DEGREE),
       };
       const unit = {
         name: `unit-${i + 1}`,
-        projector: hangProjector(mount, dice),
+        projector: hangProjector(mount, dice, layout.projector),
         sensor: hangSensor(mount, sensor, dice),
       };
       return errors === 'field' ? withFieldErrors(unit, flaws) : unit;
@@ -55,18 +56,21 @@ export function install({
   };
 }
 
-/** A short-throw projector, upside down, whose lens shift throws the picture below its axis. */
-function hangProjector({ position, yaw, pitch }: Mount, dice: Dice): TrueProjector {
-  const focal = dice.between(740, 800);
+/** Without a `model`, a short-throw projector, upside down, whose lens shift throws the picture below its axis. */
+function hangProjector({ position, yaw, pitch }: Mount, dice: Dice, model: RoomLayout['projector']): TrueProjector {
+  const { width = 1280, height = 720 } = model ?? {};
+  const focal = model ? model.focal * (1 + dice.within(0.02)) : dice.between(740, 800);
   const stance = aim(position, yaw, pitch, dice.within(DEGREE));
-  const centre = { centreX: 639.5 + dice.within(12), centreY: -dice.between(54, 90) };
+  const centreX = (width - 1) / 2 + dice.within(12);
+  const centreY = model ? model.centreY + dice.within(12) : -dice.between(54, 90);
   return {
     optics: {
-      width: 1280,
-      height: 720,
+      width,
+      height,
       focalX: focal,
       focalY: focal,
-      ...centre,
+      centreX,
+      centreY,
       radial: [dice.within(0.006), dice.within(0.001), dice.within(0.0001)],
       stance,
     },
@@ -79,12 +83,12 @@ function hangProjector({ position, yaw, pitch }: Mount, dice: Dice): TrueProject
 }
 
 /** The sensor hangs under its projector, aimed at the middle of the picture. */
-function hangSensor({ position, yaw, pitch }: Mount, kind: SensorKind, dice: Dice): TrueSensor {
+function hangSensor({ position, yaw, pitch, sensorPitch }: Mount, kind: SensorKind, dice: Dice): TrueSensor {
   const base = aim(position, yaw, 0);
   const stance = aim(
     plus(position, intoRoom(base, [0.05, 0.11, 0.04])),
     yaw + dice.within(DEGREE),
-    pitch + 26 * DEGREE,
+    sensorPitch === undefined ? pitch + 26 * DEGREE : sensorPitch + dice.within(DEGREE),
     dice.within(DEGREE),
   );
   return {

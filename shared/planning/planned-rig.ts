@@ -12,6 +12,9 @@ export const MAX_UNITS = 32;
 /** The sensor hangs this far under its projector's lens. */
 export const SENSOR_DROP_M = 0.12;
 
+/** How well a data sheet gives a focal length. It is too rough for a later calibration to lean on. */
+const DATA_SHEET_PERCENT = 5;
+
 const tilt = z
   .number()
   .min(-Math.PI / 2)
@@ -52,7 +55,12 @@ export function rigOf(poses: UnitPose[], { sensor, projector }: Hardware): Rig {
       depthBias: NO_DEPTH_BIAS,
       worldFromSensor: sensorPoseOf(pose),
     })),
-    projectors: poses.map((pose, i) => ({ ...named(i), lens, worldFromProjector: projectorPoseOf(pose) })),
+    projectors: poses.map((pose, i) => ({
+      ...named(i),
+      lens,
+      worldFromProjector: projectorPoseOf(pose),
+      focalSigmaPercent: DATA_SHEET_PERCENT,
+    })),
     planned: { sensor, lumens: projector.lumens },
   };
 }

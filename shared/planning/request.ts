@@ -14,7 +14,7 @@ export const planRequestSchema = hardwareSchema.extend({
   /** Without it, as many as are needed. */
   units: z.int().min(1).max(MAX_UNITS).optional(),
   /** The surfaces that matter. */
-  on: z.array(z.enum(PLAYED_LABELS)).min(1).default(['floor']),
+  on: z.array(z.enum(PLAYED_LABELS)).min(1).default(['floor', 'wall']),
   mount: z.enum(MOUNTINGS).default('ceiling'),
   /** Of the lenses above the floor. Without it, as high as the ceiling and the sensor's range allow. */
   height: z.number().min(MOUNT_HEIGHT_M.min).max(MOUNT_HEIGHT_M.max).optional(),

@@ -1,4 +1,5 @@
 import { sum } from '../math/statistics.js';
+import { MAX_REACH_HEIGHT_M } from '../room/reach.js';
 import type { SurfaceLabel } from '../room/room.js';
 import { chainOf, LINK_M2, RELIEF_SHARE, shadingArea, solidAngleOf } from './criteria.js';
 import { type Footprint, LIT, SENSED } from './footprints.js';
@@ -8,11 +9,13 @@ import type { Survey } from './survey.js';
 
 // Merit is counted in square metres of playable floor, and these say what everything else is worth in those.
 /** Most play is on the floor, and a room has far more wall. */
-const WORTH_OF_LABEL: Record<PlayedLabel, number> = { floor: 1, wall: 0.3, table: 1, seat: 1 };
+const WORTH_OF_LABEL: Record<PlayedLabel, number> = { floor: 1, wall: 0.32, table: 1, seat: 1 };
 const WORTH_UNASKED = 0.03;
+const WORTH_OUT_OF_REACH = 0.3;
 /** Light or sensing alone is worth a little, which leads the search towards having both. */
 const HALF_COVERED = 0.08;
-const WORTH_OF_HEADS = 0.15;
+const WORTH_OF_HEADS = 0.25;
+/** For each beam that can dazzle a player there. */
 const COST_OF_GLARE = 0.25;
 /** For each square metre of floor from which a player would shade a point that only one projector lights. */
 const COST_OF_SHADE = 0.1;
@@ -43,16 +46,19 @@ export class Tally {
     private readonly survey: Survey,
     private readonly on: SurfaceLabel[],
   ) {
-    const { probes, eyes, room } = survey;
+    const { probes, eyes, room, space } = survey;
     this.lights = new Int32Array(probes.length + eyes.length);
     this.sensors = this.lights.slice();
     this.shading = new Float32Array(probes.length);
     const worthOf = (label: SurfaceLabel): number => WORTH_OF_LABEL[label as PlayedLabel];
     const most = Math.max(...on.map(worthOf));
     this.worth = Float32Array.from([
-      ...probes.map(
-        ({ surface: { label }, areaM2 }) => areaM2 * (on.includes(label) ? worthOf(label) / most : WORTH_UNASKED),
-      ),
+      ...probes.map(({ point, surface: { label }, areaM2 }) => {
+        const isHigh = point[1] - space.floorY > MAX_REACH_HEIGHT_M;
+        return (
+          areaM2 * (on.includes(label) ? worthOf(label) / most : WORTH_UNASKED) * (isHigh ? WORTH_OUT_OF_REACH : 1)
+        );
+      }),
       ...eyes.map(({ areaM2 }) => areaM2),
     ]);
     const indices = new Map(room.surfaces.map((surface, i) => [surface, i]));
@@ -97,7 +103,7 @@ export class Tally {
       const isSensed = (footprint[k] & SENSED) > 0;
       const light = lights[i];
       if (i >= probes.length) {
-        own += worth[i] * ((isSensed && !sensors[i] ? WORTH_OF_HEADS : 0) - (isLit && !light ? COST_OF_GLARE : 0));
+        own += worth[i] * ((isSensed && !sensors[i] ? WORTH_OF_HEADS : 0) - (isLit ? COST_OF_GLARE : 0));
         continue;
       }
       const { point, areaM2, surface } = probes[i];

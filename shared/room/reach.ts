@@ -4,7 +4,7 @@ import { FloorMap, floorYOf } from './floor-map.js';
 import type { Room } from './room.js';
 import { KEEP_OUT, tagsAt } from './tags.js';
 
-const MAX_HEIGHT_M = 1.9;
+export const MAX_REACH_HEIGHT_M = 1.9;
 /** From the middle of a player who leans forward. */
 const LEANING_REACH_M = 0.85;
 const STANDING_CLEARANCE_M = 0.12;
@@ -38,7 +38,7 @@ export class Reach {
 
   includes(point: Vec3, [normalX, , normalZ]: Vec3 = [0, 1, 0]): boolean {
     const [x, y, z] = point;
-    if (y - this.floorY > MAX_HEIGHT_M || tagsAt(this.room, point).includes(KEEP_OUT)) return false;
+    if (y - this.floorY > MAX_REACH_HEIGHT_M || tagsAt(this.room, point).includes(KEEP_OUT)) return false;
     const { cellM } = this.standing;
     // With no floor seen, height is all that is known.
     if (this.room.plan.rooms.length === 0 || this.standing.at(x, z)) return true;

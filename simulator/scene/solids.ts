@@ -27,6 +27,8 @@ export interface Mount {
   position: Vector;
   yaw: number;
   pitch: number;
+  /** Without it, the sensor looks at the middle of the usual projector's picture. */
+  sensorPitch?: number;
 }
 
 export interface RoomLayout {
@@ -36,6 +38,8 @@ export interface RoomLayout {
   height: number;
   solids: Solid[];
   mounts: Mount[];
+  /** The model of projector, in pixels, if it is not the usual short-throw one. */
+  projector?: { width: number; height: number; focal: number; centreY: number };
 }
 
 export interface RayHit {

@@ -1,0 +1,59 @@
+import { plannedLayout } from '../../scripts/planned-layout.js';
+import { solveSite } from '../../server/jobs/solve/solve-site.js';
+import { pick, seededRandom } from '../../shared/math/random.js';
+import { median } from '../../shared/math/statistics.js';
+import { surveyOf } from '../../shared/planning/assess.js';
+import { planUnits } from '../../shared/planning/plan-units.js';
+import { planRequestSchema } from '../../shared/planning/request.js';
+import { spaceOf } from '../../shared/planning/survey.js';
+import type { Verdict } from '../../shared/rig/report.js';
+import { SAMPLE_ROOM_NAMES, sampleRoom } from '../../shared/room/samples.js';
+import { SENSOR_NAMES } from '../../shared/room/sensor-makes.js';
+import { install } from '../../simulator/installation.js';
+import { lightErrors, tiltDegrees } from './against-truth.js';
+import { captureOffline } from './simulated-capture.js';
+
+export interface PlanOutcome {
+  description: string;
+  verdict: Verdict;
+  codes: string[];
+  /** The median error of the worst projector, and how far the world's up is from the real one. Null if it failed. */
+  trueMm: number | null;
+  tiltDegrees: number | null;
+}
+
+/** Plans a sample room with random hardware, hangs the units in the simulator with an installer's errors, and calibrates once. */
+export async function calibratePlan(seed: number): Promise<PlanOutcome> {
+  const random = seededRandom(seed);
+  const name = SAMPLE_ROOM_NAMES[seed % SAMPLE_ROOM_NAMES.length];
+  const request = planRequestSchema.parse({
+    seed,
+    units: pick(random, [1, 2, 2, 3, 3, 4]),
+    sensor: pick(random, ['kinect-v2', ...SENSOR_NAMES]),
+    on: pick(random, [['floor'], ['floor', 'wall']]),
+    mount: pick(random, ['ceiling', 'ceiling', 'walls']),
+    projector: {
+      ...pick(random, [
+        { width: 1280, height: 720 },
+        { width: 1920, height: 1080 },
+      ]),
+      throwRatio: pick(random, [0.5, 0.5, 0.8]),
+      lumens: 3000,
+      offsetPercent: pick(random, [0, 110]),
+    },
+  });
+  const room = sampleRoom(name);
+  const { units } = planUnits(room, request);
+  const layout = plannedLayout(name, surveyOf(room, spaceOf(room)), units, request);
+  const installation = install({ room: layout, units: units.length, sensor: request.sensor, seed });
+  const memory = { rig: null, room: null, lenses: new Map() };
+  const { result, report } = await solveSite({ ...(await captureOffline(installation)), problems: [], memory });
+  const { sensor, on, mount, projector } = request;
+  return {
+    description: `${name}, ${units.length} ${sensor} from the ${mount} on ${on}, ${Object.values(projector).join(':')}`,
+    verdict: report.verdict,
+    codes: report.problems.map(({ code }) => code),
+    trueMm: result && Math.max(...lightErrors(installation, result.rig).asSensed.map(median)),
+    tiltDegrees: result && tiltDegrees(installation, result.rig),
+  };
+}
