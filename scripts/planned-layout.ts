@@ -1,9 +1,8 @@
 import { addScaled, UP } from '../shared/math/vec3.js';
-import { assess } from '../shared/planning/assess.js';
+import { assess, surveyOf } from '../shared/planning/assess.js';
 import { lensOfProjector } from '../shared/planning/hardware.js';
-import type { UnitPose } from '../shared/planning/planned-rig.js';
-import type { PlanRequest } from '../shared/planning/request.js';
-import type { Survey } from '../shared/planning/survey.js';
+import type { PlanDraft } from '../shared/planning/planned-rig.js';
+import type { Room } from '../shared/room/room.js';
 import { box, MATERIALS, placed } from '../simulator/scene/furniture.js';
 import { gapTo, type RoomLayout } from '../simulator/scene/solids.js';
 import { solidsOf } from './room-solids.js';
@@ -13,9 +12,11 @@ const MOST_PIXELS_ACROSS = 1920;
 const CLEAR_OF_UNIT_M = 0.25;
 
 /** A simulated room with planned units in it. Where the plan asks for a box in a picture, one stands there. */
-export function plannedLayout(name: string, survey: Survey, poses: UnitPose[], request: PlanRequest): RoomLayout {
+export function plannedLayout(name: string, room: Room, draft: PlanDraft): RoomLayout {
+  const { poses, request } = draft;
+  const survey = surveyOf(room, request.room);
   const { floorY } = survey.space;
-  const { units, problems } = assess(survey, poses, request).plan;
+  const { units, problems } = assess(survey, draft).plan;
   const flat = problems.find(({ code }) => code === 'little-relief')?.devices ?? [];
   const cartons = units
     .filter((unit) => flat.includes(unit.name))

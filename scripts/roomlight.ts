@@ -6,6 +6,7 @@ import { addAccessCommands } from './cli/access.js';
 import { addCalibrationCommands } from './cli/calibration.js';
 import { addContentCommands } from './cli/content.js';
 import { addDoctorCommands } from './cli/doctor.js';
+import { addPlanCommand } from './cli/planning.js';
 import { addPlayerCommands } from './cli/players.js';
 import { addRoomCommands } from './cli/room.js';
 import { addRunningCommands } from './cli/running.js';
@@ -25,6 +26,7 @@ for (const addCommands of [
   addDoctorCommands,
   addCalibrationCommands,
   addRoomCommands,
+  addPlanCommand,
   addContentCommands,
 ])
   addCommands(program);

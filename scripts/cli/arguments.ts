@@ -38,3 +38,11 @@ export function triple(text: string): number[] {
     throw new InvalidArgumentError('Give three numbers with commas between them, such as 1.5,0,-2.');
   return words.map(Number);
 }
+
+export function between(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (!NUMBER.test(text) || Number(text) < min || Number(text) > max)
+      throw new InvalidArgumentError(`Give a number from ${min} to ${max}, with a decimal point if need be.`);
+    return Number(text);
+  };
+}

@@ -1,14 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { NUMBER, triple } from './arguments.js';
+import { type Command, Option } from 'commander';
+import { between, triple } from './arguments.js';
 import { json, site } from './options.js';
-
-function between(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (!NUMBER.test(text) || Number(text) < min || Number(text) > max)
-      throw new InvalidArgumentError(`Give a number from ${min} to ${max}, with a decimal point if need be.`);
-    return Number(text);
-  };
-}
 
 export function addRoomCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { MAX_UNITS } from '../../shared/planning/request.js';
 import { SENSOR_KINDS } from '../../simulator/optics/true-devices.js';
 import { httpUrl, integer, notEmpty } from './arguments.js';
 import { endpoint, ipAddress, listOf, onSurface } from './endpoints.js';
@@ -8,13 +9,27 @@ export function addRunningCommands(program: Command): void {
   program
     .command('demo')
     .description('calibrate a simulated room, then play in it')
-    .option('--units <n>', 'how many projector and sensor units, 1 to 6', integer(1, 6), 3)
-    .option('--room <name>', 'the simulated room', 'living-room')
-    .addOption(new Option('--sensor <kind>', 'the simulated sensor').choices(SENSOR_KINDS).default('kinect-v2'))
+    .option(
+      '--units <n>',
+      `how many projector and sensor units: 1 to 6 in a simulated room (default: 3), or up to ${MAX_UNITS} in your own (default: as planned)`,
+      integer(1, MAX_UNITS),
+    )
+    .option(
+      '--room <name-or-path>',
+      'a simulated or a sample room, a room’s file, or a site (default: living-room)',
+      notEmpty,
+    )
+    .addOption(
+      new Option('--sensor <kind>', 'the simulated sensor (default: as planned, or kinect-v2)').choices(SENSOR_KINDS),
+    )
     .addOption(seed())
     .addOption(experience())
     .addOption(port())
-    .option('--site <dir>', 'keep the capture, rig and room in this folder', notEmpty)
+    .option(
+      '--site <dir>',
+      'keep the capture, rig and room in this folder; or simulate its imported room and planned units',
+      notEmpty,
+    )
     .option('--no-open', 'do not open a browser')
     .action(async (options) => (await import('../commands/demo.js')).demo(options));
 

@@ -23,5 +23,5 @@ export function untag(name: string, options: RoomOptions): Promise<void> {
 }
 
 export function level(options: RoomOptions & { floor?: string; up?: Vec3 }): Promise<void> {
-  return correct(options, (model) => relevel(model.soundRig(), model.requireRoom(), options));
+  return correct(options, (model) => relevel(model.soundRig() ?? model.plannedRig, model.requireRoom(), options));
 }

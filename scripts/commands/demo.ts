@@ -9,21 +9,15 @@ import { builtPath } from '../../server/package-paths.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
 import { RefusedError } from '../../shared/errors.js';
-import { install } from '../../simulator/installation.js';
-import type { SensorKind } from '../../simulator/optics/true-devices.js';
+import { type DemoRoomOptions, demoRoom } from '../demo-room.js';
 import { openBrowser } from '../open-browser.js';
 import { closeOnExit, createLog } from '../service.js';
 import { SimulatedRoom } from '../simulated-room.js';
 import { describeReport, say, withProgress } from '../terminal.js';
 
-export interface DemoOptions {
-  units: number;
-  room: string;
-  sensor: SensorKind;
-  seed: number;
+export interface DemoOptions extends DemoRoomOptions {
   experience: string;
   port: number;
-  site?: string;
   open: boolean;
 }
 
@@ -32,13 +26,13 @@ const WATCH_INTERVAL_MS = 100;
 const hasEnded = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null;
 
 export async function demo({ port, seed, experience, ...options }: DemoOptions): Promise<void> {
-  const installation = install({ ...options, seed });
+  const { installation, site } = await demoRoom({ ...options, seed });
   const room = new SimulatedRoom(installation);
-  const folder = options.site ?? mkdtempSync(join(tmpdir(), 'roomlight-demo-'));
+  const folder = site ?? mkdtempSync(join(tmpdir(), 'roomlight-demo-'));
   const children: ChildProcess[] = [];
   process.on('exit', () => {
     for (const child of children) child.kill('SIGKILL');
-    if (!options.site) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    if (!site) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   });
   let isStopping = false;
   closeOnExit(async () => {

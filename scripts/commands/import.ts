@@ -30,7 +30,12 @@ export function importSample(name: string, options: RoomOptions): Promise<void> 
 }
 
 async function saveRoom(imported: Room, options: RoomOptions, notes: string[] = []): Promise<void> {
-  const site = await SiteModel.edit(options.site, (model) => model.importRoom(imported).then(() => model));
+  const site = await SiteModel.edit(options.site, async (model) => {
+    const wasPlanned = model.plannedRig !== null;
+    await model.importRoom(imported);
+    if (wasPlanned) say('The planned units were for the earlier room, and went with it. Run "roomlight plan" again.');
+    return model;
+  });
   const { surfaces, plan, tags, mesh } = site.requireRoom();
   for (const note of notes) say(note);
   if (site.rig)

@@ -15,7 +15,7 @@ export interface RunnerOptions {
   onChange(): void;
 }
 
-const DOINGS = { import: 'importing a file', level: 'levelling the room', rollback: 'rolling back' };
+const DOINGS = { import: 'importing a file', plan: 'planning', level: 'levelling the room', rollback: 'rolling back' };
 
 /** Runs one job at a time. Only one that needs the projectors interrupts the show. */
 export class JobRunner {

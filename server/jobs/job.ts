@@ -15,6 +15,7 @@ const JOB_MODES = {
   identify: 'scanning',
   check: 'scanning',
   import: null,
+  plan: null,
   level: null,
   rollback: null,
 } as const;

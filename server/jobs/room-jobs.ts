@@ -63,7 +63,7 @@ export class RoomJobs {
     return this.runner.run('level', async ({ model, onProgress, signal }) => {
       onProgress('Finding the surfaces afresh', 0);
       const levelled = await withSolver(
-        (solver) => solver.relevel(model.soundRig(), model.requireRoom(), request),
+        (solver) => solver.relevel(model.soundRig() ?? model.plannedRig, model.requireRoom(), request),
         signal,
       );
       await model.commit(() => levelled);

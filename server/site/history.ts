@@ -33,7 +33,7 @@ export class History {
   }
 
   /** Brings an entry back, with any `changed` files. The calibration that it replaces is kept in its turn. */
-  async restore(entry: string, changed: Record<string, string | Uint8Array>): Promise<void> {
+  async restore(entry: string, changed: Record<string, string | Uint8Array | null>): Promise<void> {
     await commitFiles(this.siteFolder, { ...(await calibrationIn(entry)), ...changed }, () => this.keepPresent());
     await removeFolder(entry);
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { reportPage } from '../../calibration/quality/report-page.js';
-import { InputError } from '../../shared/errors.js';
+import { InputError, RefusedError } from '../../shared/errors.js';
 import type { SiteContents } from '../../shared/protocol/overview.js';
 import { type CalibrationReport, type Problem, verdictOf } from '../../shared/rig/report.js';
 import type { Rig } from '../../shared/rig/rig.js';
@@ -11,7 +11,7 @@ import { Turns } from '../turns.js';
 import { lockForEditing, requireNoMaster } from './lock.js';
 import { Site, type SiteFiles } from './site.js';
 import type { Spare } from './spare-format.js';
-import { readSite, rollBackSite, type StoredSite } from './stored-site.js';
+import { readSite, rollBackSite, type StoredSite, sortRig } from './stored-site.js';
 
 export interface SiteChange extends Omit<SiteFiles, 'spare'> {
   /** It replaces the rig or the room as a whole, so what was there goes into the history. */
@@ -20,7 +20,9 @@ export interface SiteChange extends Omit<SiteFiles, 'spare'> {
 
 /** A site's rig and room. The command line and the master change them only through this. */
 export class SiteModel implements SiteContents {
+  /** What has been measured. A rig that is only planned is not this, so no unit is expected or trusted for it. */
   rig: Rig | null = null;
+  plannedRig: Rig | null = null;
   room: Room | null = null;
   revision = 0;
   private damage: StoredSite['damage'] = {};
@@ -73,6 +75,11 @@ export class SiteModel implements SiteContents {
     }));
   }
 
+  /** Whichever of the two the site has. */
+  get storedRig(): Rig | null {
+    return this.rig ?? this.plannedRig;
+  }
+
   /** What a new rig or room carries over. Of a damaged room, only the tags are left. */
   get remembered(): SiteContents {
     const { rig, room, damage, spare } = this;
@@ -99,24 +106,41 @@ export class SiteModel implements SiteContents {
   commit(change: () => SiteChange): Promise<void> {
     return this.turns.take(async () => {
       const { isReplacement, ...files } = change();
-      const { rig = this.rig, room = this.room } = files;
-      const spare = spareOf({ ...this.remembered, ...files });
+      const { room = this.room } = files;
+      const { rig, plannedRig } = files.rig === undefined ? this : sortRig(files.rig);
+      const spare = spareOf({ ...this.remembered, ...files, ...(files.rig !== undefined && { rig }) });
       const replacesDamage = (files.rig && this.damage.rig) || (files.room && this.damage.room);
       if (isReplacement || replacesDamage) await this.site.saveCalibration({ ...files, spare });
       else await this.site.save({ ...(await this.withoutDoubtOfUp(rig)), ...files, spare });
       if (files.rig) delete this.damage.rig;
       if (files.room) delete this.damage.room;
-      Object.assign(this, { rig, room, spare });
+      Object.assign(this, { rig, plannedRig, room, spare });
       this.announce();
     });
   }
 
-  /** A room from a file or a sample. The rig and the tags stay. */
+  /** A room from a file or a sample. The rig and the tags stay, but a plan was for the room that goes. */
   importRoom(room: Room): Promise<void> {
     return this.commit(() => ({
       room: { ...keepingTags(room, this.remembered.room), isUnscanned: true },
+      ...(this.plannedRig && { rig: null }),
       isReplacement: true,
     }));
+  }
+
+  /** Refuses if a plan would take the place of something measured. */
+  requireNoRig(): void {
+    if (this.rig || this.damage.rig)
+      throw new RefusedError(
+        'This site has a calibrated rig, and a plan never replaces one. To keep a plan, export the room and import it into a new site.',
+      );
+  }
+
+  savePlan(rig: Rig): Promise<void> {
+    return this.commit(() => {
+      this.requireNoRig();
+      return { rig, isReplacement: true };
+    });
   }
 
   /** A rig from a file, in that file's own world. The room stays. */

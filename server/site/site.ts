@@ -21,19 +21,26 @@ import { NewerFormatError, readStored, type StoredFormat, serialise } from './ve
 const RIG_FORMAT: StoredFormat<Rig> = { name: 'roomlight-rig', version: 1, schema: rigSchema };
 
 export interface SiteFiles {
-  rig?: Rig;
+  /** Null removes it. */
+  rig?: Rig | null;
   room?: Room;
   report?: CalibrationReport;
   reportPage?: string;
   spare?: Spare;
 }
 
-const contentsOf = ({ rig, room, report, reportPage, spare }: SiteFiles): Record<string, string | Uint8Array> => ({
+const contentsOf = ({
+  rig,
+  room,
+  report,
+  reportPage,
+  spare,
+}: SiteFiles): Record<string, string | Uint8Array | null> => ({
   ...(spare && { 'spare.json': serialise(SPARE_FORMAT, spare) }),
   ...(report && { 'report.json': serialise(REPORT_FORMAT, report) }),
   ...(reportPage && { 'report.html': reportPage }),
   ...(room && { 'room.json': serialise(ROOM_FORMAT, room) }),
-  ...(rig && { 'rig.json': serialise(RIG_FORMAT, rig) }),
+  ...(rig !== undefined && { 'rig.json': rig && serialise(RIG_FORMAT, rig) }),
 });
 
 /** The folder that holds one room's capture, rig and room model. */

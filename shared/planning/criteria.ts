@@ -7,6 +7,8 @@ import { apartOnFloor, type Vec3 } from '../math/vec3.js';
 export const LINK_M2 = 1;
 /** A projector's lens is told from its distance by the share of its picture, as its sensor sees it, off the main plane. */
 export const RELIEF_SHARE = 0.1;
+/** White against the room's light. Below this, colours wash out. */
+export const MIN_CONTRAST = 3;
 
 const PLAYER = { heightM: 1.7, widthM: 0.45 };
 /** The brow shades a light that is higher than this. */

@@ -5,10 +5,9 @@ import { addScaled, cross, UP, type Vec3 } from '../math/vec3.js';
 import { NO_DEPTH_BIAS, type Rig } from '../rig/rig.js';
 import { SENSOR_MAKES } from '../room/sensor-makes.js';
 import { vec3Schema } from '../validation.js';
-import { type Hardware, hardwareSchema, lensOfProjector } from './hardware.js';
+import { lensOfProjector } from './hardware.js';
+import { MAX_UNITS, planRequestSchema } from './request.js';
 
-/** The units of a plan are bits of one 32-bit number. */
-export const MAX_UNITS = 32;
 /** The sensor hangs this far under its projector's lens. */
 export const SENSOR_DROP_M = 0.12;
 
@@ -21,7 +20,7 @@ const tilt = z
   .max(Math.PI / 2);
 
 /** Where a unit hangs and how it is aimed. Both of its devices have level rows, and face the same way from above. */
-export const poseSchema = z.object({
+const poseSchema = z.object({
   /** Of the projector's lens. */
   position: vec3Schema,
   /** 0 is towards -Z, and it grows to the left. */
@@ -31,6 +30,10 @@ export const poseSchema = z.object({
   sensorPitch: tilt,
 });
 export type UnitPose = z.infer<typeof poseSchema>;
+
+/** Some units, and what they were planned for. */
+export const draftSchema = z.object({ request: planRequestSchema, poses: z.array(poseSchema).min(1).max(MAX_UNITS) });
+export type PlanDraft = z.infer<typeof draftSchema>;
 
 export const unitName = (index: number): string => `unit-${index + 1}`;
 
@@ -44,7 +47,8 @@ export const projectorPoseOf = ({ position, yaw, pitch }: UnitPose): Rigid => ai
 export const sensorPoseOf = ({ position, yaw, sensorPitch }: UnitPose): Rigid =>
   aimed(addScaled(position, UP, -SENSOR_DROP_M), yaw, sensorPitch);
 
-export function rigOf(poses: UnitPose[], { sensor, projector }: Hardware): Rig {
+export function rigOf({ poses, request }: PlanDraft): Rig {
+  const { sensor, projector } = request;
   const model = { depthLens: SENSOR_MAKES[sensor].depthLens, color: null };
   const lens = lensOfProjector(projector);
   const named = (index: number): { name: string; unit: string } => ({ name: unitName(index), unit: unitName(index) });
@@ -61,23 +65,13 @@ export function rigOf(poses: UnitPose[], { sensor, projector }: Hardware): Rig {
       worldFromProjector: projectorPoseOf(pose),
       focalSigmaPercent: DATA_SHEET_PERCENT,
     })),
-    planned: { sensor, lumens: projector.lumens },
+    planned: request,
   };
 }
 
 /** The reverse of `rigOf`. Null for a rig that was not planned, or not in a way that this release knows. */
-export function planOf(rig: Rig | null): { poses: UnitPose[]; hardware: Hardware } | null {
-  if (!rig?.planned || rig.projectors.length === 0 || rig.sensors.length !== rig.projectors.length) return null;
-  const { width, height, fx, cy } = rig.projectors[0].lens;
-  const offsetPercent = Math.round(100 * (1 - (2 * cy + 1) / height));
-  const projector = {
-    width,
-    height,
-    throwRatio: Number((fx / width).toFixed(6)),
-    lumens: rig.planned.lumens,
-    offsetPercent,
-  };
-  const { data: hardware } = hardwareSchema.safeParse({ sensor: rig.planned.sensor, projector });
+export function draftOf(rig: Rig | null): PlanDraft | null {
+  if (!rig?.planned || rig.sensors.length !== rig.projectors.length) return null;
   const pitchOf = ({ rotation }: Rigid): number => Math.atan2(-column(rotation, 2)[1], -column(rotation, 1)[1]);
   const poses = rig.projectors.map(({ worldFromProjector: pose }, i) => {
     const [x, , z] = column(pose.rotation, 0);
@@ -88,5 +82,5 @@ export function planOf(rig: Rig | null): { poses: UnitPose[]; hardware: Hardware
       sensorPitch: pitchOf(rig.sensors[i].worldFromSensor),
     };
   });
-  return hardware ? { poses, hardware } : null;
+  return draftSchema.safeParse({ request: rig.planned, poses }).data ?? null;
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { nameSchema } from '../validation.js';
 import { hardwareSchema } from './hardware.js';
-import { MAX_UNITS } from './planned-rig.js';
 
+/** The units of a plan are bits of one 32-bit number. */
+export const MAX_UNITS = 32;
 export const PLAYED_LABELS = ['floor', 'wall', 'table', 'seat'] as const;
 export type PlayedLabel = (typeof PLAYED_LABELS)[number];
 export const MOUNTINGS = ['ceiling', 'walls'] as const;

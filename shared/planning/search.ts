@@ -7,13 +7,13 @@ import type { PlanRoom, Room } from '../room/room.js';
 import { Footprints } from './footprints.js';
 import { dropOf } from './hardware.js';
 import { Mounts } from './mounts.js';
-import { MAX_UNITS, type UnitPose } from './planned-rig.js';
-import type { PlanRequest } from './request.js';
+import type { UnitPose } from './planned-rig.js';
+import { MAX_UNITS, type PlanRequest } from './request.js';
 import { Survey } from './survey.js';
 import { type Hung, Tally } from './tally.js';
 
 /** Units are added until this share of the surfaces that matter is playable. */
-export const GOAL_SHARE = 0.9;
+const GOAL_SHARE = 0.9;
 /** Or until one adds less than this share of what the first did. */
 const WORTHWHILE_SHARE = 0.1;
 /** Of the middle of the picture, and of the sensor. Straight down, calibration could not tell which way is up. */
@@ -27,19 +27,34 @@ const EFFORT = { quick: { each: 500, most: 4000 }, thorough: { each: 9000, most:
 /** Simulated annealing accepts a step that loses about this much merit, from first to last. */
 const HEAT = { first: 0.5, last: 0.01 };
 const LEAP_CHANCE = 0.04;
+/** Of the time that a search for a given number of units takes. */
+const ADDING_SHARE = 0.25;
+const TURNS_PER_REPORT = 200;
+
+export type OnProgress = (message: string, fraction: number) => void;
 
 /** The poses that make the most of a room: as many as are asked for, or as are needed. */
-export function searchPoses(room: Room, space: PlanRoom, request: PlanRequest): UnitPose[] {
+export function searchPoses(room: Room, space: PlanRoom, request: PlanRequest, onProgress: OnProgress): UnitPose[] {
   const search = new Search(room, space, request);
   const { tally } = search;
   if (request.units) {
-    while (tally.units.length < request.units) search.add();
-    search.anneal(EFFORT.thorough);
+    while (tally.units.length < request.units) {
+      onProgress('Hanging the units', (ADDING_SHARE * tally.units.length) / request.units);
+      search.add();
+    }
+    search.anneal(EFFORT.thorough, HEAT.first, (done) =>
+      onProgress('Moving them to better places', ADDING_SHARE + (1 - ADDING_SHARE) * done),
+    );
     return search.poses;
   }
   let before = { share: 0, poses: search.poses };
   let firstShare = 0;
   for (;;) {
+    const count = tally.units.length + 1;
+    onProgress(
+      `Trying ${count} ${count === 1 ? 'unit' : 'units'}`,
+      Math.max(before.share ** 2, count / (MAX_UNITS + 1)),
+    );
     search.add();
     search.anneal(EFFORT.quick, HEAT.first / 5);
     firstShare ||= tally.playableShare;
@@ -92,12 +107,13 @@ class Search {
   }
 
   /** Moves each unit in turn while the others stay, by smaller and choosier steps. */
-  anneal(effort: { each: number; most: number }, firstHeat = HEAT.first): void {
+  anneal(effort: { each: number; most: number }, firstHeat = HEAT.first, onDone?: (share: number) => void): void {
     const { tally, random } = this;
     const count = tally.units.length;
     const turns = Math.min(effort.each * count, effort.most) / TRIES_PER_TURN;
     for (let turn = 0; turn < turns; turn++) {
       const heat = firstHeat * (HEAT.last / firstHeat) ** (turn / turns);
+      if (turn % TURNS_PER_REPORT === 0) onDone?.(turn / turns);
       const unit = turn % count;
       let { pose } = tally.take(unit);
       let merit = this.meritOf(unit, pose);

@@ -5,6 +5,7 @@ import { MeshCache } from '../geometry/mesh-cache.js';
 import { treeOf } from '../geometry/mesh-tree.js';
 import { boundsOf, clearance, type Outline } from '../geometry/polygon.js';
 import { Raster } from '../geometry/raster.js';
+import { groupBy, sum } from '../math/statistics.js';
 import { addScaled, dot, type Vec2, type Vec3 } from '../math/vec3.js';
 import { FloorMap, roomsBySize } from '../room/floor-map.js';
 import { type PlanRoom, type Room, type Surface, surfaceToWorld } from '../room/room.js';
@@ -33,6 +34,7 @@ const IN_ROOM_M = 0.15;
 /** What has something this near in front of it is hidden behind furniture. */
 const HIDING_M = 0.25;
 const SKIN_M = 0.05;
+const MIN_WALL_M2 = 1;
 
 const trees = new MeshCache<MeshBVH>();
 
@@ -54,7 +56,9 @@ export function spaceOf(room: Room, id?: string): PlanRoom {
 export class Survey {
   readonly probes: Probe[];
   readonly eyes: Eye[];
-  readonly tree: MeshBVH;
+  /** Those that are large enough to measure from. */
+  readonly walls: Surface[];
+  private readonly tree: MeshBVH;
   private readonly ray = new Ray();
 
   constructor(
@@ -82,6 +86,9 @@ export class Survey {
         })),
       )
       .filter(isExposed);
+    this.walls = [...groupBy(this.probes, ({ surface }) => surface)]
+      .filter(([{ label }, probes]) => label === 'wall' && sum(probes.map(({ areaM2 }) => areaM2)) >= MIN_WALL_M2)
+      .map(([wall]) => wall);
     this.eyes = latticeIn(space.outline, EYE_SPACINGS * spacingM)
       .filter(({ at }) => map.isFree(...at) && clearance(space.outline, at) >= HEAD_CLEARANCE_M)
       .map(({ at: [x, z], sides, isOdd }) => ({

@@ -3,8 +3,8 @@ import { MAX_REACH_HEIGHT_M } from '../room/reach.js';
 import type { SurfaceLabel } from '../room/room.js';
 import { chainOf, LINK_M2, RELIEF_SHARE, shadingArea, solidAngleOf } from './criteria.js';
 import { type Footprint, LIT, SENSED } from './footprints.js';
-import { MAX_UNITS, type UnitPose } from './planned-rig.js';
-import type { PlayedLabel } from './request.js';
+import type { UnitPose } from './planned-rig.js';
+import { MAX_UNITS, type PlayedLabel } from './request.js';
 import type { Survey } from './survey.js';
 
 // Merit is counted in square metres of playable floor, and these say what everything else is worth in those.

@@ -46,7 +46,7 @@ export interface Overview extends Pick<Status, 'mode' | 'error'> {
   modelRevision: string | null;
   hasRig: boolean;
   hasRoom: boolean;
-  job: (Progress & { kind: 'aim' | 'calibrate' | 'check' | 'scan' | 'import' | 'level' | 'rollback' }) | null;
+  job: (Progress & { kind: 'aim' | 'calibrate' | 'check' | 'scan' | 'import' | 'plan' | 'level' | 'rollback' }) | null;
   alerts: Problem[];
   units: UnitOverview[];
   game: { experience: string; title?: string; state: 'playing' | 'paused' | 'stopped'; tool: string | null };

@@ -62,8 +62,8 @@ export interface Rig {
   projectors: RigProjector[];
   /** Whether an installer has said which way is up, or it was a close call. Absent when the evidence was clear. */
   up?: 'given' | 'doubtful';
-  /** Set on a rig that the planner made and nothing has measured: the name of its make of sensor, and its projectors' light. */
-  planned?: { sensor: string; lumens: number };
+  /** Set on a rig that the planner made and nothing has measured. It holds what the planner was asked. */
+  planned?: Record<string, unknown>;
 }
 
 export const devicesOf = (rig: Rig | null): (RigSensor | RigProjector)[] =>

@@ -95,7 +95,7 @@ export const rigSchema: z.ZodType<Rig> = z.object({
     )
     .max(MAX_DEVICES),
   up: z.enum(['given', 'doubtful']).optional(),
-  planned: z.object({ sensor: nameSchema, lumens: real.positive() }).optional(),
+  planned: z.record(z.string(), z.unknown()).optional(),
 });
 
 export const regionSchema: z.ZodType<Region> = z.object({

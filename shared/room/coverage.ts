@@ -79,9 +79,16 @@ export class Coverage {
     return this.sensors?.some((each) => this.senses(each, point, normal)) ?? true;
   }
 
+  /** Whether a sensor has a point in view, although none is near enough to tell a foot or a touch there. */
+  isTooFar(point: Vec3, normal: Vec3): boolean {
+    const isInView = (sensor: RangedSensor): boolean =>
+      faces(sensor, point, normal) && isWithin(sensor, point, Number.POSITIVE_INFINITY);
+    return !this.isSensed(point, normal) && (this.sensors ?? []).some(isInView);
+  }
+
   /** Whether a head at a point in the air is tracked. */
   seesHeadAt(point: Vec3): boolean {
-    return this.sensors?.some((each) => isInRange(each, point, 'head')) ?? true;
+    return this.sensors?.some((each) => isWithin(each, point, each.ranges.head)) ?? true;
   }
 
   /** The projectors whose light passes through a point in the air. */
@@ -115,7 +122,7 @@ export class Coverage {
 
   private senses(sensor: RangedSensor, point: Vec3, normal: Vec3): boolean {
     const isUnderfoot = normal[1] > 0.9 && point[1] - this.floorY < UNDERFOOT_M;
-    return faces(sensor, point, normal) && isInRange(sensor, point, isUnderfoot ? 'foot' : 'touch');
+    return faces(sensor, point, normal) && isWithin(sensor, point, sensor.ranges[isUnderfoot ? 'foot' : 'touch']);
   }
 }
 
@@ -133,9 +140,9 @@ const reaches = ({ view, masks }: Device, point: Vec3): boolean =>
 const covers = (device: Device, point: Vec3, normal: Vec3): boolean =>
   faces(device, point, normal) && reaches(device, point);
 
-function isInRange({ view, make, ranges }: RangedSensor, point: Vec3, what: Sensed): boolean {
+function isWithin({ view, make }: RangedSensor, point: Vec3, rangeM: number): boolean {
   const metres = distance(view.worldFromDevice.translation, point);
-  if (metres < make.range.nearest || metres > ranges[what] || !view.sees(point, pixel)) return false;
+  if (metres < make.range.nearest || metres > rangeM || !view.sees(point, pixel)) return false;
   return isInField(make, (2 * pixel[0] + 1) / view.lens.width - 1, (2 * pixel[1] + 1) / view.lens.height - 1);
 }
 

@@ -91,7 +91,7 @@ const ROOMS: Record<string, () => RoomLayout> = {
   'bare-box': () => rectangularRoom('bare-box', 4.5, 3.6, 2.6, []),
 };
 
-const ROOM_NAMES = Object.keys(ROOMS);
+export const ROOM_NAMES = Object.keys(ROOMS);
 
 export function roomNamed(name: string): RoomLayout {
   if (!Object.hasOwn(ROOMS, name))

@@ -2,10 +2,8 @@ import { plannedLayout } from '../../scripts/planned-layout.js';
 import { solveSite } from '../../server/jobs/solve/solve-site.js';
 import { pick, seededRandom } from '../../shared/math/random.js';
 import { median } from '../../shared/math/statistics.js';
-import { surveyOf } from '../../shared/planning/assess.js';
 import { planUnits } from '../../shared/planning/plan-units.js';
 import { planRequestSchema } from '../../shared/planning/request.js';
-import { spaceOf } from '../../shared/planning/survey.js';
 import type { Verdict } from '../../shared/rig/report.js';
 import { SAMPLE_ROOM_NAMES, sampleRoom } from '../../shared/room/samples.js';
 import { SENSOR_NAMES } from '../../shared/room/sensor-makes.js';
@@ -43,8 +41,8 @@ export async function calibratePlan(seed: number): Promise<PlanOutcome> {
     },
   });
   const room = sampleRoom(name);
-  const { units } = planUnits(room, request);
-  const layout = plannedLayout(name, surveyOf(room, spaceOf(room)), units, request);
+  const layout = plannedLayout(name, room, planUnits(room, request));
+  const units = layout.mounts;
   const installation = install({ room: layout, units: units.length, sensor: request.sensor, seed });
   const memory = { rig: null, room: null, lenses: new Map() };
   const { result, report } = await solveSite({ ...(await captureOffline(installation)), problems: [], memory });

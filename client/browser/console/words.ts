@@ -1,5 +1,5 @@
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+export { counted, percent } from '../../../shared/words.js';
+
 export const millimetres = (mm: number | null): string =>
   mm === null ? '–' : `${mm < 10 ? mm.toFixed(1) : Math.round(mm)} mm`;
 

@@ -1,8 +1,10 @@
-// Solving, importing and exporting take seconds, and the master must keep answering meanwhile.
+// Solving, importing, planning and exporting take seconds, and the master must keep answering meanwhile.
 
 import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
 import { zipSync } from 'fflate';
+import { planUnits } from '../../../shared/planning/plan-units.js';
+import { hangingSheet } from '../../../shared/planning/sheet.js';
 import { type ThreadPort, threadEndpoint } from '../../../shared/protocol/thread-endpoint.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import { exportAs } from '../../formats/export/export-site.js';
@@ -15,7 +17,18 @@ import { solveSite } from './solve-site.js';
 
 const readRigFile = async (path: string): Promise<Rig> => (await Ensemble.read(path)).rig();
 
-const solver = { solveSite, rebuildRoom, readRigFile, readRoomFile, relevel, exportAs, rollBackSite, zip: zipSync };
+const solver = {
+  solveSite,
+  rebuildRoom,
+  readRigFile,
+  readRoomFile,
+  relevel,
+  planUnits,
+  hangingSheet,
+  exportAs,
+  rollBackSite,
+  zip: zipSync,
+};
 
 export type Solver = typeof solver;
 

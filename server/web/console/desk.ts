@@ -8,6 +8,7 @@ import type { ShowState } from '../../show/show.js';
 import type { SettingsStore } from '../../site/settings.js';
 import type { Access } from '../access/access.js';
 import type { Master } from '../master-parts.js';
+import { PlanTable } from './plan-table.js';
 import { RoomEdits } from './room-edits.js';
 import { UnitTools } from './unit-tools.js';
 
@@ -35,6 +36,7 @@ class Revision {
 export class Desk {
   readonly units: UnitTools;
   readonly edits: RoomEdits;
+  readonly plan: PlanTable;
   aim: Aim | null = null;
   private changes = 0;
   private readonly revision = new Revision();
@@ -46,6 +48,7 @@ export class Desk {
     readonly settings: SettingsStore,
   ) {
     this.units = new UnitTools(master, access, settings);
+    this.plan = new PlanTable(master);
     this.edits = new RoomEdits(master);
     master.feed.apply({ type: 'output', output: settings.now.output });
   }

@@ -34,10 +34,10 @@ export class RoomEdits {
 
   async record<T>(description: string, change: () => Promise<T>): Promise<T> {
     const { model } = this.master;
-    const { room, rig } = model;
+    const { room, storedRig: rig } = model;
     const earlier = this.undoable ? this.edits.slice(1 - KEPT) : [];
     const result = await change();
-    const after = { room: model.room, rig: model.rig };
+    const after = { room: model.room, rig: model.storedRig };
     this.edits = room ? [...earlier, { description, before: { room, ...(rig && { rig }) }, after }] : [];
     return result;
   }
@@ -53,7 +53,7 @@ export class RoomEdits {
   }
 
   private get undoable(): Edit | undefined {
-    const { room, rig } = this.master.model;
+    const { room, storedRig: rig } = this.master.model;
     const edit = this.edits.at(-1);
     return edit?.after.room === room && edit.after.rig === rig ? edit : undefined;
   }

@@ -10,6 +10,7 @@ import { consoleRoutes } from './console.js';
 import { CONTENT_ROUTES } from './content.js';
 import { CONTROL_ROUTES } from './controls.js';
 import { LIBRARY_ROUTES } from './library.js';
+import { planRoutes } from './plan.js';
 import { playerRoutes } from './players.js';
 import { roomRoutes } from './room.js';
 import type { Routes } from './routes.js';
@@ -28,7 +29,13 @@ export const ROUTES: Routes = {
 /** The master's HTTP API and pages. `homePage` is the built page at `/`. */
 export function responder(desk: Desk, homePage: string, moreRoutes: Routes): WebServerOptions['respond'] {
   const { master } = desk;
-  const forDesk = { ...consoleRoutes(desk), ...unitRoutes(desk), ...calibrationRoutes(desk), ...roomRoutes(desk) };
+  const forDesk = {
+    ...consoleRoutes(desk),
+    ...unitRoutes(desk),
+    ...calibrationRoutes(desk),
+    ...roomRoutes(desk),
+    ...planRoutes(desk),
+  };
   const routes = new Map(Object.entries({ ...ROUTES, ...playerRoutes(master), ...forDesk, ...moreRoutes }));
   return async (request) => {
     const { method, path, body } = request;

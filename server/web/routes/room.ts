@@ -81,7 +81,7 @@ export function roomRoutes({ edits }: Desk): Routes {
       return jsonReply({ imported: await (isToolkitFile(name) ? run() : edits.record('the import', run)) });
     },
 
-    async 'GET /api/export'({ model: { rig, room } }, _body, { query }) {
+    async 'GET /api/export'({ model: { storedRig: rig, room } }, _body, { query }) {
       const { format } = parseBody(exporting, Object.fromEntries(query));
       const file = await withSolver<string | Uint8Array>((solver) => solver.exportAs(format, { rig, room }));
       return downloadReply(format === 'toolkit' ? 'calibration.xml' : `room.${format}`, file);

@@ -1,6 +1,7 @@
-import { Plane, Vector3 } from 'three';
+import { Vector3 } from 'three';
 import type { PlacedItem } from '../../../../shared/mapping/layout/layout.js';
 import type { Vec3 } from '../../../../shared/math/vec3.js';
+import { levelAt, listenForDrags } from '../room/dragging.js';
 import type { RoomView } from '../room/room-view.js';
 import type { ItemBoxes } from './item-boxes.js';
 
@@ -19,8 +20,6 @@ export interface Mendable {
 
 const NUDGE_M = 0.05;
 const TURN = Math.PI / 12;
-/** Less than this is a click. */
-const DRAG_PX = 4;
 const ARROWS: Record<string, [right: number, up: number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -35,40 +34,23 @@ function anchorOf({ position, size, on }: PlacedItem): Vector3 {
 
 /** Turns drags and keys into moves, until what it returns is called. */
 export function listenForMending(view: RoomView, layout: Mendable): () => void {
-  const { canvas, controls } = view;
-  const boxAt = (event: MouseEvent): ReturnType<ItemBoxes['along']> => layout.boxes().along(view.rayAt(event));
-  const levelAt = (event: MouseEvent, height: number): Vector3 | null =>
-    view.rayAt(event).ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -height), new Vector3());
-  let drag: { index: number; item: PlacedItem; grip: Vector3; start: PointerEvent; last: Vec3 | null } | null = null;
-
-  const begin = (event: PointerEvent): void => {
-    const hit = event.button === 0 && !drag ? boxAt(event) : null;
-    if (!hit) return;
-    drag = { index: hit.index, item: layout.boxes().items[hit.index], grip: hit.point, start: event, last: null };
-    controls.enabled = false;
-    canvas.setPointerCapture(event.pointerId);
-    layout.choose(hit.index);
-  };
-  // In the capture phase, so that the room does not start to turn.
-  canvas.addEventListener('pointerdown', begin, { capture: true });
-
-  canvas.addEventListener('pointermove', (event) => {
-    canvas.style.cursor = drag ? 'grabbing' : boxAt(event) ? 'grab' : '';
-    if (!drag || event.pointerId !== drag.start.pointerId) return;
-    const { index, item, grip, start } = drag;
-    if (!drag.last && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_PX) return;
-    // What stands on the floor slides with the grip. The rest jumps to the wall or the desk under the pointer.
-    const slides = item.on === 'floor' || item.on === 'against-wall';
-    const point = (slides ? null : view.roomAt(event)?.point) ?? levelAt(event, grip.y)?.sub(grip).add(anchorOf(item));
-    if (!point) return;
-    drag.last = point.toArray();
-    layout.move({ index, point: drag.last, isDragging: true });
-  });
-
-  canvas.addEventListener('lostpointercapture', () => {
-    if (drag?.last) layout.move({ index: drag.index, point: drag.last, isDragging: false });
-    drag = null;
-    controls.enabled = true;
+  listenForDrags<{ index: number; item: PlacedItem; grip: Vector3; last?: Vec3 }>(view, {
+    at(event) {
+      const hit = layout.boxes().along(view.rayAt(event));
+      return hit && { index: hit.index, item: layout.boxes().items[hit.index], grip: hit.point };
+    },
+    take: ({ index }) => layout.choose(index),
+    drag(held, event) {
+      const { index, item, grip } = held;
+      // What stands on the floor slides with the grip. The rest jumps to the wall or the desk under the pointer.
+      const slides = item.on === 'floor' || item.on === 'against-wall';
+      const point =
+        (slides ? null : view.roomAt(event)?.point) ?? levelAt(view, event, grip.y)?.sub(grip).add(anchorOf(item));
+      if (!point) return;
+      held.last = point.toArray();
+      layout.move({ index, point: held.last, isDragging: true });
+    },
+    drop: ({ index, last }) => last && layout.move({ index, point: last, isDragging: false }),
   });
 
   const nudge = (event: KeyboardEvent): void => {

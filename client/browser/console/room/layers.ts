@@ -34,7 +34,7 @@ const NAMED_AREA_M2 = 0.15;
 
 const geometryOf = (points: Vec3[]): BufferGeometry =>
   new BufferGeometry().setAttribute('position', new Float32BufferAttribute(points.flat(), 3));
-const lines = (ends: Vec3[], color: string, opacity = 1): LineSegments =>
+export const lines = (ends: Vec3[], color: string, opacity = 1): LineSegments =>
   new LineSegments(geometryOf(ends), new LineBasicMaterial({ color, opacity, transparent: true }));
 const loop = (points: Vec3[]): Vec3[] => points.flatMap((point, i) => [point, points[(i + 1) % points.length]]);
 const glass = (color: string, opacity: number): MeshBasicMaterial =>

@@ -52,9 +52,9 @@ export function tilesOf(mesh: TriangleMesh): Tile[] {
 }
 
 /** `paint` gives a tile's colour and its size from 0 to 1, or null to leave it bare. */
-export function mosaic(
-  tiles: Tile[],
-  paint: (tile: Tile, index: number) => { color: string; size: number } | null,
+export function mosaic<T extends Omit<Tile, 'triangle'>>(
+  tiles: T[],
+  paint: (tile: T, index: number) => { color: string; size: number } | null,
 ): Mesh {
   const [positions, colors]: number[][] = [[], []];
   const known = new Map<string, Color>();

@@ -5,19 +5,13 @@ import { bandOf } from '../../../../shared/rig/error-bands.js';
 import type { CalibrationReport } from '../../../../shared/rig/report.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
 import { Coverage } from '../../../../shared/room/coverage.js';
+import { COVERS, coverAt, type MapLook } from '../../../../shared/room/covers.js';
 import type { Room } from '../../../../shared/room/room.js';
+import { percent } from '../words.js';
 import { mosaic, tilesOf } from './mosaic.js';
 import type { Layer } from './room-view.js';
 
 export const UNMEASURED = { name: 'Lit, not measured', color: '#77829b', size: 0.45 };
-
-/** Each kind has its own size of tile too. */
-export const COVERS = [
-  { name: 'Lit and sensed', color: '#3fb6a8', size: 0.9 },
-  { name: 'Lit, no touch', color: '#ffc861', size: 0.65 },
-  { name: 'Sensed, dark', color: '#a78bfa', size: 0.45 },
-  { name: 'Gap', color: '#ff7a6b', size: 0.22 },
-];
 
 /** Each projector's error map, thrown onto the room. Where several light a place, the worst shows. */
 export function heatMap(room: Room, rig: Rig, report: CalibrationReport | null): Layer {
@@ -40,18 +34,17 @@ export function heatMap(room: Room, rig: Rig, report: CalibrationReport | null):
   return { objects: [painted] };
 }
 
-/** `shares` are of the floor and the walls, in the order of `COVERS`. */
-export function coverageMap(room: Room, rig: Rig): Layer & { shares: number[] } {
+/** The legend's shares are of the floor and the walls. */
+export function coverageMap(room: Room, rig: Rig): Layer & { legend: MapLook[] } {
   const coverage = new Coverage(room, rig);
   const tiles = tilesOf(room.mesh);
-  const kinds = tiles.map(
-    ({ centre, normal }) => (coverage.isLit(centre, normal) ? 0 : 2) + (coverage.isSensed(centre, normal) ? 0 : 1),
-  );
-  const counted = kinds.filter((_, i) =>
+  const looks = tiles.map(({ centre, normal }) => COVERS[coverAt(coverage, centre, normal)]);
+  const counted = looks.filter((_, i) =>
     ['floor', 'wall'].includes(room.surfaces[room.mesh.surfaceOfTriangle[tiles[i].triangle]]?.label),
   );
+  const shareOf = (look: MapLook): number => counted.filter((each) => each === look).length / (counted.length || 1);
   return {
-    objects: [mosaic(tiles, (_, i) => COVERS[kinds[i]])],
-    shares: COVERS.map((_, kind) => counted.filter((each) => each === kind).length / Math.max(1, counted.length)),
+    objects: [mosaic(tiles, (_, i) => looks[i])],
+    legend: Object.values(COVERS).map((look) => ({ ...look, name: `${look.name} ${percent(shareOf(look))}` })),
   };
 }

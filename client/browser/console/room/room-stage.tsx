@@ -18,7 +18,7 @@ interface RoomStageProps {
   layers: Record<string, Layer | null>;
   onTap?(hit: RoomHit | null): void;
   /** For a screen that handles the view itself. It may return what undoes that. */
-  onView?(view: RoomView): () => void;
+  onView?(view: RoomView): (() => void) | undefined;
   /** Laid over the view. */
   children?: ComponentChildren;
 }

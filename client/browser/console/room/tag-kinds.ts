@@ -1,4 +1,5 @@
 import { addScaled, type Vec3 } from '../../../../shared/math/vec3.js';
+import { NO_MOUNT } from '../../../../shared/planning/mounts.js';
 import type { Tag } from '../../../../shared/room/room.js';
 import { FRAGILE, KEEP_OUT, NO_LIGHT } from '../../../../shared/room/tags.js';
 import type { IconName } from '../ui/icon.js';
@@ -43,6 +44,13 @@ export const TAG_KINDS: TagKind[] = [
     color: '#c3a2ff',
     meaning: 'No projector lights it: a mirror, a screen.',
     size: [1, 0.7, 0.3],
+  },
+  {
+    name: NO_MOUNT,
+    icon: 'unit',
+    color: '#8fbcff',
+    meaning: 'The planner hangs no unit above or below it.',
+    size: [1, 0.3, 1],
   },
 ];
 

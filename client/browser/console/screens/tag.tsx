@@ -7,7 +7,7 @@ import { get } from '../api.js';
 import { useRepeat } from '../hooks.js';
 import { ExchangeCard, ImportButton } from '../room/exchange.js';
 import { type LivePlayers, playersLayer, surfacesLayer, tagsLayer } from '../room/layers.js';
-import { COVERS, coverageMap } from '../room/paint.js';
+import { coverageMap } from '../room/paint.js';
 import { Legend, RoomStage, useDevicesLayer } from '../room/room-stage.js';
 import type { Layer, RoomHit } from '../room/room-view.js';
 import { type Draft, TagEditor } from '../room/tag-editor.js';
@@ -19,7 +19,7 @@ import { Button, NextLink } from '../ui/button.js';
 import { Segments } from '../ui/fields.js';
 import { announce } from '../ui/notices.js';
 import { Card, Empty, Screen } from '../ui/parts.js';
-import { percent, sentenceCase } from '../words.js';
+import { sentenceCase } from '../words.js';
 
 const TITLE = 'Tag the room';
 const PLAYERS_MS = 120;
@@ -119,11 +119,7 @@ function Tagging({ room }: { room: Room }): VNode {
       <div class="split">
         <RoomStage room={room} inColor={!coverage} layers={layers} onTap={tap}>
           {rig && <Segments label="Show" options={LOOKS} value={look} onChange={setLook} />}
-          {coverage && (
-            <Legend
-              entries={COVERS.map((cover, i) => ({ ...cover, name: `${cover.name} ${percent(coverage.shares[i])}` }))}
-            />
-          )}
+          {coverage && <Legend entries={coverage.legend} />}
         </RoomStage>
         <div class="side">
           {draft ? (

@@ -10,6 +10,7 @@ export const JOB_WORDS = {
   check: 'Checking the projectors',
   scan: 'Scanning the room',
   import: 'Importing',
+  plan: 'Planning',
   level: 'Levelling the room',
   rollback: 'Rolling back',
 };

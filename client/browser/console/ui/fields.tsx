@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useId, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../../../shared/math/scalar.js';
 import { attempt } from './notices.js';
 
 export function Field({ label, children }: { label: string; children: ComponentChildren }): VNode {
@@ -9,6 +10,50 @@ export function Field({ label, children }: { label: string; children: ComponentC
       <span>{label}</span>
       {children}
     </label>
+  );
+}
+
+interface NumberProps {
+  label: string;
+  value: number | undefined;
+  range: [min: number, max: number, step: number];
+  /** For a field that may be left empty. */
+  blank?: { meaning: string; onBlank(): void };
+  /** Called with each number in range as it is typed. On leaving the field, any other is brought into range. */
+  onChange(value: number): void;
+}
+
+/** While it has the focus it shows what has been typed, whatever arrives from the master meanwhile. */
+export function NumberField({ label, value, range: [min, max, step], blank, onChange }: NumberProps): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  const tidy = (number: number): number => Number((step * Math.round(number / step)).toFixed(6));
+  const isTyping = useRef(false);
+  const show = (number: number | undefined): void => {
+    if (input.current) input.current.value = number === undefined ? '' : String(tidy(number));
+  };
+  useLayoutEffect(() => {
+    if (!isTyping.current) show(value);
+  }, [value]);
+  return (
+    <Field label={label}>
+      <input
+        ref={input}
+        type="number"
+        {...{ min, max, step }}
+        placeholder={blank?.meaning}
+        onInput={({ currentTarget: { valueAsNumber: typed, value: text, validity } }) => {
+          isTyping.current = true;
+          if (typed >= min && typed <= max) onChange(tidy(typed));
+          else if (text === '' && !validity.badInput) blank?.onBlank();
+        }}
+        onBlur={({ currentTarget: { valueAsNumber: typed } }) => {
+          const settled = isTyping.current && Number.isFinite(typed) ? tidy(clamp(typed, min, max)) : value;
+          isTyping.current = false;
+          if (settled !== undefined && settled !== value) onChange(settled);
+          show(settled);
+        }}
+      />
+    </Field>
   );
 }
 
