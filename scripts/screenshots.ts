@@ -7,6 +7,7 @@ import type { Browser } from 'playwright-core';
 import { launchHeadless } from '../client/node/pages/chromium.js';
 import { builtPath, PACKAGE_ROOT } from '../server/package-paths.js';
 import { consolePictures } from './console-pictures.js';
+import { planPicture } from './plan-picture.js';
 import { staffPicture } from './staff-picture.js';
 import { say } from './terminal.js';
 
@@ -41,7 +42,7 @@ async function demoPicture(browser: Browser, folder: string): Promise<void> {
   }
 }
 
-const MAKERS = { demo: demoPicture, console: consolePictures, staff: staffPicture };
+const MAKERS = { demo: demoPicture, console: consolePictures, plan: planPicture, staff: staffPicture };
 const wanted = process.argv.slice(2);
 
 mkdirSync(FOLDER, { recursive: true });

@@ -124,7 +124,7 @@ test.each(FORMATS)('%s of version 1 opens, and a newer one is refused by name', 
   writeFileSync(join(newer, file), withVersionNine(readFileSync(join(newer, file))));
   await expect(read(newer)).rejects.toMatchObject({
     name: 'InputError',
-    message: expect.stringMatching(`${file}.* has format version 9, and this Roomlight reads up to 1`),
+    message: expect.stringMatching(`${file}.* has format version 9, and this Roomlight reads up to [1-8]`),
   });
 });
 

@@ -13,11 +13,17 @@ export interface Upload {
   options: ImportOptions;
 }
 
+export interface Imported {
+  imported: 'rig' | 'room';
+  /** What was moved, guessed or left out. */
+  notes: string[];
+}
+
 /** Makes an uploaded file the site's rig or room. Only its extension reaches the disk, and errors name it as the user does. */
 export async function importUpload(
   { model, onProgress, signal }: JobContext,
   { name, bytes, options }: Upload,
-): Promise<'rig' | 'room'> {
+): Promise<Imported> {
   onProgress('Reading the file', 0);
   // In the site, where the next master sweeps up after one that was killed.
   const folder = scratchPathBeside(model.site.path('upload'));
@@ -32,12 +38,12 @@ export async function importUpload(
       const rig = await withSolver((solver) => solver.readRigFile(path), signal);
       onProgress('Saving', 0.95);
       await model.importRig(rig);
-      return 'rig';
+      return { imported: 'rig', notes: [] };
     }
-    const room = await withSolver((solver) => solver.readRoomFile(path, options, report), signal);
+    const { notes, ...room } = await withSolver((solver) => solver.readRoomFile(path, options, report), signal);
     onProgress('Saving', 0.95);
     await model.importRoom(room);
-    return 'room';
+    return { imported: 'room', notes: notes.map((note) => note.replaceAll(path, () => name)) };
   } catch (error) {
     if (error instanceof Error) error.message = error.message.replaceAll(path, () => name);
     throw error;

@@ -7,7 +7,7 @@ import type { SiteModel } from '../site/site-model.js';
 import type { Units } from '../units/units.js';
 import { calibrateSite, checkCalibration, type Veto } from './calibrate.js';
 import type { CaptureChoice } from './capture/run-capture.js';
-import { importUpload, type Upload } from './import-upload.js';
+import { type Imported, importUpload, type Upload } from './import-upload.js';
 import type { JobRunner } from './job-runner.js';
 import { requireScannable, rescanSite } from './scan.js';
 import { withSolver } from './solve/off-thread.js';
@@ -70,10 +70,10 @@ export class RoomJobs {
     });
   }
 
-  async import(upload: Upload): Promise<'rig' | 'room'> {
-    const imported = await this.runner.run('import', (context) => importUpload(context, upload));
-    if (imported === 'rig') this.forgetCalibration();
-    return imported;
+  async import(upload: Upload): Promise<Imported> {
+    const result = await this.runner.run('import', (context) => importUpload(context, upload));
+    if (result.imported === 'rig') this.forgetCalibration();
+    return result;
   }
 
   async rollBack(steps: number): Promise<void> {

@@ -2,7 +2,7 @@
 
 import { boundsOf } from '../geometry/polygon.js';
 import { escapeHtml } from '../html.js';
-import { groupBy } from '../math/statistics.js';
+import { groupBy, maxBy } from '../math/statistics.js';
 import { addScaled, distance, type Vec2, type Vec3 } from '../math/vec3.js';
 import type { MapLook } from '../room/covers.js';
 import { type Surface, vAxisOf } from '../room/room.js';
@@ -15,18 +15,25 @@ import type { Survey } from './survey.js';
 const SIZE = { floor: 800, wall: 80, margin: 30 };
 const UNIT = { radius: 13, arrow: 42 };
 const OPENING_COLORS = { door: '#a8651f', window: '#2f8fd0' };
-/** Spots further apart than this many of their own widths are not neighbours. */
-const NEIGHBOURS = 1.01;
+const QUARTER_TURN = Math.PI / 2;
 
 export class Drawing {
   private readonly perMetre: number;
   private readonly viewBox: string;
+  /** The level direction that is to the right on the page. */
+  private readonly right: Vec3;
+  private readonly topY: number;
 
   constructor(
     private readonly survey: Survey,
     private readonly assessment: Assessment,
   ) {
-    const { min, max } = boundsOf(survey.space.outline);
+    // A scan's axes are wherever the phone happened to point, so the page is turned square to the largest wall.
+    const [x, , z] = maxBy(survey.walls, ({ areaM2 }) => areaM2)?.uAxis ?? [1, 0, 0];
+    const turn = Math.atan2(z, x) - QUARTER_TURN * Math.round(Math.atan2(z, x) / QUARTER_TURN);
+    this.right = [Math.cos(turn), 0, Math.sin(turn)];
+    this.topY = assessment.spots.reduce((top, { point }) => Math.max(top, point[1]), survey.space.ceilingY);
+    const { min, max } = boundsOf(survey.space.outline.map((ring) => ring.map(([x, z]) => this.turned([x, 0, z]))));
     this.perMetre = SIZE.floor / Math.max(max[0] - min[0], max[1] - min[1]);
     const rim = SIZE.wall + SIZE.margin;
     this.viewBox = [
@@ -82,7 +89,7 @@ export class Drawing {
   private openings(): string[] {
     return this.survey.room.plan.openings.map(({ kind, centre, normal, width }) => {
       const ends = [-1, 1].map((side) => this.at(addScaled(centre, [normal[2], 0, -normal[0]], (side * width) / 2)));
-      return `<path stroke="${OPENING_COLORS[kind]}" stroke-width="9" d="M${ends.join('L')}"/>${this.text(addScaled(centre, normal, 28 / this.perMetre), kind)}`;
+      return `<path stroke="${OPENING_COLORS[kind]}" stroke-width="9" d="M${ends.join('L')}"/>${this.text(addScaled(centre, normal, UNIT.arrow / this.perMetre), kind)}`;
     });
   }
 
@@ -114,15 +121,20 @@ export class Drawing {
   }
 
   private folded({ label, normal }: Surface, point: Vec3): Vec2 {
-    const { floorY, ceilingY } = this.survey.space;
-    const share = label === 'wall' ? (point[1] - floorY) / (ceilingY - floorY) : 0;
+    const { floorY } = this.survey.space;
+    const share = label === 'wall' ? (point[1] - floorY) / (this.topY - floorY) : 0;
     return this.at(addScaled(point, normal, (-share * SIZE.wall) / this.perMetre));
   }
 
-  private at([x, , z]: Vec3): Vec2 {
-    return [Math.round(x * this.perMetre), Math.round(z * this.perMetre)];
+  private turned([x, , z]: Vec3): Vec2 {
+    const [cos, , sin] = this.right;
+    return [cos * x + sin * z, cos * z - sin * x];
+  }
+
+  private at(point: Vec3): Vec2 {
+    return this.turned(point).map((metres) => Math.round(metres * this.perMetre)) as Vec2;
   }
 }
 
 const isBeside = ({ point, surface, sides }: Spot, next: Spot): boolean =>
-  distance(addScaled(point, surface.uAxis, sides[0]), next.point) < (NEIGHBOURS - 1) * sides[0];
+  distance(addScaled(point, surface.uAxis, sides[0]), next.point) < sides[0] / 2;

@@ -43,7 +43,7 @@ export function hangingSheet(room: Room, draft: PlanDraft): string {
   };
   return `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Roomlight hanging sheet</title><style>${STYLE}</style>
+<link rel="icon" href="data:,"><title>Roomlight hanging sheet</title><style>${STYLE}</style>
 <h1>Hanging sheet</h1>
 <p>${escapeHtml(headlineOf(draft))}.</p>
 ${drawing.places()}

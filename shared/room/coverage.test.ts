@@ -2,7 +2,11 @@ import { expect, it } from 'vitest';
 import { unproject } from '../geometry/lens.js';
 import { transform } from '../math/rigid.js';
 import { cross, length, lerp, subtract, UP } from '../math/vec3.js';
+import { rigOf, SENSOR_DROP_M } from '../planning/planned-rig.js';
+import { planRequestSchema } from '../planning/request.js';
+import { boxRoom } from './box-room.js';
 import { Coverage } from './coverage.js';
+import { coverAt } from './covers.js';
 import { sampleRoom } from './samples.js';
 import { withTags } from './tags.js';
 import { virtualRig } from './virtual-rig.js';
@@ -50,3 +54,23 @@ it('counts nothing as lit that a mask covers or shades', () => {
   expect([rig, null].map((each) => masked(point, each).isLit(point, UP))).toEqual([false, false]);
   expect([rig, null].map((each) => masked([0.5, 0, 0.3], each).isLit(point, UP))).toEqual([true, true]);
 });
+
+it.each([
+  ['kinect-v2', 4.5, 4.5],
+  ['kinect-v1', 3.2, 4],
+  ['femto', 3.7, 3.86],
+  ['realsense', 2.9, 4.3],
+])(
+  'lets a %s sense touches to about %s m and feet to about %s m, and says where it is too far',
+  (sensor, touch, foot) => {
+    const hall = boxRoom([30, 12, 20]);
+    const coverFrom = (position, pitch, point, normal) => {
+      const poses = [{ position, yaw: 0, pitch, sensorPitch: pitch }];
+      return coverAt(new Coverage(hall, rigOf({ poses, request: planRequestSchema.parse({ sensor }) })), point, normal);
+    };
+    const onWall = (metres) => coverFrom([0, 1.5, metres - 10], 0, [0, 1.4, -10], [0, 0, 1]);
+    const onFloor = (metres) => coverFrom([0, metres + SENSOR_DROP_M, 0], Math.PI / 2, [0, 0, 0], UP);
+    expect([onWall(touch - 0.1), onWall(touch + 0.6), onWall(10)]).toEqual(['playable', 'tooFar', 'tooFar']);
+    expect([onFloor(foot - 0.1), onFloor(foot + 0.7), onFloor(10)]).toEqual(['playable', 'tooFar', 'tooFar']);
+  },
+);

@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
+import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import sharp from 'sharp';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { project } from '../../shared/geometry/lens.js';
@@ -11,6 +12,7 @@ import { boxRoom } from '../../shared/room/box-room.js';
 import { withTags } from '../../shared/room/tags.js';
 import { Studio } from '../harness/studio.js';
 import { scratchFolders } from '../support/cli.js';
+import { writeCompressed } from '../support/compressed-gltf.js';
 
 const folder = scratchFolders()();
 const bare = boxRoom([6, 3, 6]);
@@ -34,7 +36,7 @@ beforeAll(async () => {
   await sharp({ create: { width: 4, height: 4, channels: 3, background: 'lime' } }).toFile(
     join(folder, 'assets/lawn 1.png'),
   );
-  writeFileSync(join(folder, 'assets/flag.glb'), await slidingTriangle());
+  await writeCompressed(join(folder, 'assets/flag.glb'), await slidingTriangle(), KHRDracoMeshCompression);
   studio = await Studio.open();
 });
 beforeEach(() => {
@@ -51,9 +53,10 @@ function slidingTriangle() {
     file.createAccessor().setType(type).setArray(new Float32Array(values)).setBuffer(buffer);
   const material = file.createMaterial().setBaseColorFactor([0, 0, 0, 1]).setEmissiveFactor([0, 0, 1]);
   const corners = numbers('VEC3', [-0.3, -0.3, 0, 0.3, -0.3, 0, 0, 0.4, 0]);
+  const indices = numbers('SCALAR', []).setArray(new Uint16Array([0, 1, 2]));
   const mesh = file
     .createMesh()
-    .addPrimitive(file.createPrimitive().setAttribute('POSITION', corners).setMaterial(material));
+    .addPrimitive(file.createPrimitive().setAttribute('POSITION', corners).setIndices(indices).setMaterial(material));
   const node = file.createNode('flag').setMesh(mesh);
   file.createScene().addChild(node);
   const sampler = file

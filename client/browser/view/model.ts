@@ -1,10 +1,13 @@
 import { type AnimationAction, AnimationMixer, Box3, Group, MathUtils, type Object3D, Vector3 } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
+import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { type SelfMoving, ViewHost } from './view-host.js';
 
 const FADE_SECONDS = 0.2;
+/** It fetches its decoder only once a model needs it. */
+const draco = new DRACOLoader().setDecoderPath('/app/draco/').setWorkerLimit(1);
 
 export interface ModelOptions {
   /** Scales it so that its longest side is this many metres, and stands it on its parent's origin. */
@@ -24,7 +27,10 @@ interface Playback extends Required<AnimationOptions> {
 
 export async function decodeModel(bytes: Blob, url: string): Promise<GLTF> {
   const folder = url.slice(0, url.lastIndexOf('/') + 1);
-  return new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).parseAsync(await bytes.arrayBuffer(), folder);
+  return new GLTFLoader()
+    .setMeshoptDecoder(MeshoptDecoder)
+    .setDRACOLoader(draco)
+    .parseAsync(await bytes.arrayBuffer(), folder);
 }
 
 /** One copy of a glTF model. It is empty until its file has arrived. Copies share their materials. */

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { Figure } from '../../../tests/harness/measure.js';
 
-const JOB = fileURLToPath(new URL('../support/room-scaling-job.js', import.meta.url));
+const JOB = fileURLToPath(new URL('../../../tests/harness/room-scaling-job.js', import.meta.url));
 
 /** The cost of a room with ten times the points. Each size runs in a process of its own, for its peak memory. */
 export async function run(): Promise<Figure[]> {

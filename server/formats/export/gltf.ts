@@ -21,7 +21,12 @@ const FAR_M = 100;
 export async function writeGltf(room: Room, rig: Rig | null, isBinary: boolean): Promise<Uint8Array | string> {
   const document = new Document();
   document.createBuffer();
-  const scene = document.createScene('room').setExtras({ plan: room.plan, tags: room.tags });
+  const sensors = rig?.sensors.map(({ name, model, worldFromSensor }) => ({
+    name,
+    lens: model.depthLens,
+    worldFromSensor,
+  }));
+  const scene = document.createScene('room').setExtras({ plan: room.plan, tags: room.tags, sensors });
   document.getRoot().setDefaultScene(scene);
   const materials = new Map<SurfaceLabel, Material>();
   for (const part of partsOf(room)) {

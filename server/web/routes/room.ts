@@ -22,6 +22,8 @@ const importing = z.object({
   units: z.enum(Object.keys(METRES_PER_UNIT) as Unit[]).optional(),
   up: z.enum(['y', 'z']).optional(),
   height: z.coerce.number().positive().max(30).optional(),
+  room: z.string().max(255).optional(),
+  level: z.string().max(255).optional(),
 });
 
 function existing(room: Room | null): Room {
@@ -76,9 +78,9 @@ export function roomRoutes({ edits }: Desk): Routes {
     async 'POST /api/import'({ jobs }, bytes, { query }) {
       const { name, ...options } = parseBody(importing, Object.fromEntries(query));
       if (!(bytes instanceof Uint8Array)) throw new InputError('Send the file itself as the body.');
-      const run = (): Promise<string> => jobs.import({ name, bytes, options });
+      const run = (): Promise<unknown> => jobs.import({ name, bytes, options });
       // A rig takes the report with it, so a rollback undoes that.
-      return jsonReply({ imported: await (isToolkitFile(name) ? run() : edits.record('the import', run)) });
+      return jsonReply(await (isToolkitFile(name) ? run() : edits.record('the import', run)));
     },
 
     async 'GET /api/export'({ model: { storedRig: rig, room } }, _body, { query }) {

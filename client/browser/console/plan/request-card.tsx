@@ -1,5 +1,4 @@
-import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import type { ComponentChildren, VNode } from 'preact';
 import { projectorSchema } from '../../../../shared/planning/hardware.js';
 import {
   MAX_AMBIENT_LUX,
@@ -12,8 +11,6 @@ import { roomsBySize } from '../../../../shared/room/floor-map.js';
 import { areaOf } from '../../../../shared/room/outlines.js';
 import type { Room } from '../../../../shared/room/room.js';
 import { SENSOR_MAKES, SENSOR_NAMES } from '../../../../shared/room/sensor-makes.js';
-import { post } from '../state.js';
-import { Button } from '../ui/button.js';
 import { Check, NumberField, Select } from '../ui/fields.js';
 import { Card } from '../ui/parts.js';
 import { sentenceCase } from '../words.js';
@@ -30,15 +27,12 @@ const PROJECTOR_FIELDS = {
 
 interface RequestProps {
   room: Room;
-  first: PlanRequest;
-  hasPlan: boolean;
-  onPlanned(): void;
+  request: PlanRequest;
+  onChange(change: Partial<PlanRequest>): void;
+  children: ComponentChildren;
 }
 
-/** What the planner is asked. It is this console's own until the button is pressed. */
-export function RequestCard({ room, first, hasPlan, onPlanned }: RequestProps): VNode {
-  const [request, setRequest] = useState(first);
-  const set = (change: Partial<PlanRequest>): void => setRequest((before) => ({ ...before, ...change }));
+export function RequestCard({ room, request, onChange: set, children }: RequestProps): VNode {
   const spaces = roomsBySize(room);
   const labels = PLAYED_LABELS.filter(
     (label) => request.on.includes(label) || room.surfaces.some((surface) => surface.label === label),
@@ -110,14 +104,7 @@ export function RequestCard({ room, first, hasPlan, onPlanned }: RequestProps): 
         />
       </div>
       <Select label="Units hang from" options={MOUNTS} value={request.mount} onChange={(mount) => set({ mount })} />
-      <Button
-        icon="ruler"
-        look="primary"
-        disabled={request.on.length === 0}
-        onPress={() => post('plan', request).then(onPlanned)}
-      >
-        {hasPlan ? 'Plan again' : 'Plan the units'}
-      </Button>
+      {children}
     </Card>
   );
 }

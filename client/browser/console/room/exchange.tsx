@@ -9,8 +9,8 @@ import { Field } from '../ui/fields.js';
 import { announce } from '../ui/notices.js';
 import { Card } from '../ui/parts.js';
 
-const UNITS = { '': 'Metres', cm: 'Centimetres', mm: 'Millimetres', in: 'Inches', ft: 'Feet' };
-const UPS = { '': 'Y', z: 'Z' };
+const UNITS = { '': 'Not sure', m: 'Metres', cm: 'Centimetres', mm: 'Millimetres', in: 'Inches', ft: 'Feet' };
+const UPS = { '': 'Not sure', y: 'Y', z: 'Z' };
 const ROOM_FORMATS = { glb: 'Room and devices, as glTF (.glb)', obj: 'Room, as OBJ', ply: 'Room, as PLY' };
 const RIG_FORMATS = { toolkit: 'Rig, as RoomAlive Toolkit XML' };
 
@@ -25,6 +25,23 @@ function Choice({ label, name, options }: { label: string; name: string; options
         ))}
       </select>
     </Field>
+  );
+}
+
+/** A JSON file may hold a whole building, and a floor plan may not say how high it is. */
+function BuildingFields(): VNode {
+  return (
+    <>
+      <Field label="Room, if it has several">
+        <input name="room" placeholder="All that fit" autocomplete="off" />
+      </Field>
+      <Field label="Level, if it has several">
+        <input name="level" placeholder="The largest" autocomplete="off" />
+      </Field>
+      <Field label="Height of a plan’s walls (m)">
+        <input name="height" type="number" min={1} max={30} step="any" placeholder="The file’s, or 2.5" />
+      </Field>
+    </>
   );
 }
 
@@ -53,26 +70,30 @@ function importFile(file: File): void {
     ) : (
       <>
         <p>
-          It replaces the room model. The rig and the tags stay where they are, so the file must share their
-          coordinates.
+          It replaces the room model.{' '}
+          {overview().hasRoom && 'Any rig and tags stay where they are, so the file must share their coordinates.'}
         </p>
         <div class="fields">
           <Choice label="Its lengths are in" name="units" options={UNITS} />
           <Choice label="Its up is" name="up" options={UPS} />
+          {/json$/i.test(file.name) && <BuildingFields />}
         </div>
         <ImportProgress />
       </>
     ),
     action: 'Import',
     async onConfirm(fields, closed) {
-      await post(withQuery('import', { name: file.name, ...filledIn(fields) }), file, closed).catch(
-        async (error: unknown) => {
-          // Leaving stops an upload. A file that has arrived is a job, which goes on until it is cancelled.
-          if (closed.aborted && overview().job?.kind === 'import') await post('cancel');
-          throw error;
-        },
-      );
-      announce(isRig ? 'The rig is imported. Rescan to build its room.' : 'The room is imported.');
+      const { notes } = await post<{ notes: string[] }>(
+        withQuery('import', { name: file.name, ...filledIn(fields) }),
+        file,
+        closed,
+      ).catch(async (error: unknown) => {
+        // Leaving stops an upload. A file that has arrived is a job, which goes on until it is cancelled.
+        if (closed.aborted && overview().job?.kind === 'import') await post('cancel');
+        throw error;
+      });
+      const news = isRig ? 'The rig is imported. Rescan to build its room.' : 'The room is imported.';
+      announce([news, ...notes].join(' '), { stays: notes.length > 0 });
     },
   });
 }

@@ -4,7 +4,7 @@ import { clearance } from '../../../../shared/geometry/polygon.js';
 import { assess, surveyOf } from '../../../../shared/planning/assess.js';
 import { mapsOf } from '../../../../shared/planning/maps.js';
 import type { PlanDraft, UnitPose } from '../../../../shared/planning/planned-rig.js';
-import { MAX_UNITS, planRequestSchema } from '../../../../shared/planning/request.js';
+import { MAX_UNITS, type PlanRequest, planRequestSchema } from '../../../../shared/planning/request.js';
 import { areaOf } from '../../../../shared/room/outlines.js';
 import type { PlanRoom, Room } from '../../../../shared/room/room.js';
 import { RequestCard } from '../plan/request-card.js';
@@ -76,6 +76,8 @@ function Planning({ room, link }: { room: Room; link: DraftLink }): VNode {
   const { draft, isSaved } = link;
   const [shown, show] = useState<keyof typeof MAPS>('coverage');
   const [chosen, choose] = useState(-1);
+  // What this console has typed, until the planner is asked.
+  const [typed, setTyped] = useState<Partial<PlanRequest>>({});
   const side = useRef<HTMLDivElement>(null);
   const spaceId = room.plan.rooms.find(({ id }) => id === draft?.request.room)?.id;
   const survey = useMemo(() => surveyOf(room, spaceId), [room, spaceId]);
@@ -121,6 +123,18 @@ function Planning({ room, link }: { room: Room; link: DraftLink }): VNode {
     announce('The plan is saved with the site.');
   };
   const unit = result?.plan.units[chosen];
+  const asked = { ...(draft?.request ?? USUAL_REQUEST), ...typed };
+  const request = { ...asked, room: room.plan.rooms.find(({ id }) => id === asked.room)?.id };
+  const planButton = (
+    <Button
+      icon="ruler"
+      look="primary"
+      disabled={request.on.length === 0}
+      onPress={() => post('plan', request).then(() => focus(-1))}
+    >
+      {draft ? 'Plan again' : 'Plan the units'}
+    </Button>
+  );
 
   return (
     <Screen
@@ -128,7 +142,7 @@ function Planning({ room, link }: { room: Room; link: DraftLink }): VNode {
       title={TITLE}
       lead={leadFor(link)}
       actions={
-        draft && (
+        draft ? (
           <>
             <a class="button" href="/hanging-sheet" target="_blank" rel="noopener">
               <Icon name="text" />
@@ -138,6 +152,8 @@ function Planning({ room, link }: { room: Room; link: DraftLink }): VNode {
               Save plan
             </Button>
           </>
+        ) : (
+          planButton
         )
       }
     >
@@ -180,12 +196,12 @@ function Planning({ room, link }: { room: Room; link: DraftLink }): VNode {
             />
           )}
           <RequestCard
-            key={String(room.plan.rooms.map(({ id }) => id))}
             room={room}
-            first={draft?.request ?? USUAL_REQUEST}
-            hasPlan={Boolean(draft)}
-            onPlanned={() => focus(-1)}
-          />
+            request={request}
+            onChange={(change) => setTyped((before) => ({ ...before, ...change }))}
+          >
+            {draft && planButton}
+          </RequestCard>
           <Card title="Room">
             <p class="subtitle">Under Tag, mark where players must not go and where no unit may hang.</p>
             <div class="row stretched">

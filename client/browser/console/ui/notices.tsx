@@ -7,10 +7,11 @@ const NEWS_MS = 5000;
 
 const notice = signal<{ text: string; isError: boolean } | null>(null);
 
-/** Good news leaves by itself. */
-export function announce(text: string): void {
+/** Good news leaves by itself, unless it takes some reading. */
+export function announce(text: string, { stays = false } = {}): void {
   const news = { text, isError: false };
   notice.value = news;
+  if (stays) return;
   setTimeout(() => {
     if (notice.value === news) notice.value = null;
   }, NEWS_MS);
