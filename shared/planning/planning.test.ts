@@ -85,7 +85,9 @@ describe('the figures of a plan', () => {
         }
         // A wall at the very end of the range gains much area from its last centimetres, which the search leaves out.
         const sureM = 0.95 * plan.rangesM.touch;
-        const sure = spots.filter(({ sensors, point }) => sensors.length && distance(point, draft.poses[0].position) < sureM);
+        const sure = spots.filter(
+          ({ sensors, point }) => sensors.length && distance(point, draft.poses[0].position) < sureM,
+        );
         const sensed = new Set(counted.filter((entry) => entry & SENSED).map((entry) => spots[entry >> 2]));
         expect(sure.filter((spot) => sensed.has(spot)).length).toBeGreaterThanOrEqual(0.8 * sure.length);
       }),
