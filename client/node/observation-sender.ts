@@ -45,13 +45,11 @@ export class ObservationSender {
     this.dropShare += (Number(isDropped) - this.dropShare) / RECENT_FRAMES;
     if (isDropped) return;
     this.sentContacts.set(sensor, contacts);
-    uplink.send({
-      type: 'observation',
-      sensor,
-      time,
-      ...percepts,
-      particles: isBehind ? undefined : percepts.particles,
-    });
+    uplink.send({ type: 'observation', sensor, time, ...percepts });
+  }
+
+  sendParticles(sensor: string, particles: Float32Array): void {
+    if (this.isReady && !this.uplink.isBehind) this.uplink.send({ type: 'particles', sensor, particles });
   }
 
   private get isReady(): boolean {

@@ -26,6 +26,8 @@ export interface SensorHostOptions {
   wantsParticles?(): boolean;
   /** `time` is when the light reached the sensor, on `clock`. */
   onPercepts(time: number, percepts: Percepts): void;
+  /** They take longer to make than all the rest, so they follow their frame's percepts. */
+  onParticles?(particles: Float32Array): void;
 }
 
 /** Between tries while the sensor is away, and between frames while it has no place in the room. */
@@ -162,11 +164,13 @@ export class SensorHost {
   }
 
   private async perceive(frame: PerceptionFrame): Promise<void> {
-    const { name, sensor, work, onPercepts, wantsParticles } = this.options;
+    const { name, sensor, work, onPercepts, onParticles, wantsParticles } = this.options;
     const buffers = [frame.depthMm, frame.infrared].flatMap((image) =>
       image && image.byteLength === image.buffer.byteLength ? [image.buffer as ArrayBuffer] : [],
     );
-    const percepts = await work.observe(name, transfer(frame, buffers), wantsParticles?.() ?? false);
+    const percepts = await work.react(name, transfer(frame, buffers));
     if (percepts) onPercepts(frame.time - sensor.info.latency, percepts);
+    const particles = await work.catchUp(name, wantsParticles?.() ?? false);
+    if (particles) onParticles?.(particles);
   }
 }

@@ -30,8 +30,11 @@ const work = {
     scanned.delete(sensor.name);
     perceptions.set(sensor.name, new Perception(sensor));
   },
-  observe(name: string, frame: PerceptionFrame, wantsParticles: boolean): Percepts | null {
-    return perceptions.get(name)?.observe(frame, wantsParticles) ?? null;
+  react(name: string, frame: PerceptionFrame): Percepts | null {
+    return perceptions.get(name)?.react(frame) ?? null;
+  },
+  catchUp(name: string, wantsParticles: boolean): Float32Array | undefined {
+    return perceptions.get(name)?.catchUp(wantsParticles);
   },
 };
 

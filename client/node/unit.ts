@@ -67,6 +67,7 @@ export async function startUnit({ masterUrl, credentials, name, clock, log, ...c
         log,
         wantsParticles: () => feed.sensing?.particles ?? false,
         onPercepts: (time, percepts) => sender.send(sensorName, sensor.info.latency, time, percepts),
+        onParticles: (particles) => sender.sendParticles(sensorName, particles),
       });
       return [sensorName, host];
     }),

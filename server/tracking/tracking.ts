@@ -52,7 +52,11 @@ export class Tracking {
     for (const touch of touches) this.tell({ type: 'touch', touch }, time);
     for (const shot of shots) this.tell({ type: 'shot', shot }, time);
     for (const ball of balls) this.tell({ type: 'ball', ball }, time);
-    if (particles) this.tell({ type: 'particles', sensor, particles });
+    if (particles) this.addParticles(sensor, particles);
+  }
+
+  addParticles(sensor: string, particles: Float32Array): void {
+    this.tell({ type: 'particles', sensor, particles });
   }
 
   /** A touch that another system has sensed, such as a lidar wall. Its id must not be one of the tracker's. */

@@ -64,9 +64,10 @@ export class UnitLink {
     if (message.type === 'failure') this.pending.get(message.id)?.reject(new Error(message.reason));
     if (message.type === 'faults') this.faults = message.faults;
     if (message.type === 'health') this.report = message;
-    if (message.type !== 'observation') return;
+    if (message.type !== 'observation' && message.type !== 'particles') return;
     const meter = this.meters.get(message.sensor);
     if (!meter) throw new Error(`Sensor ${message.sensor} is not one of this unit's.`);
+    if (message.type === 'particles') return;
     meter.add(message.time, this.lastHeard);
     this.lastObservation = this.lastHeard;
   }

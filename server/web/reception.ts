@@ -71,6 +71,7 @@ export class Reception {
     return (message) => {
       unit.receive(message);
       if (message.type === 'observation') tracking.observe(message);
+      else if (message.type === 'particles') tracking.addParticles(message.sensor, message.particles);
       else seated(message);
     };
   }

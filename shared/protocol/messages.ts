@@ -6,7 +6,7 @@ import { arraySchema, nameSchema, vec3Schema } from '../validation.js';
 import { CALL_NAMES, patternSchema, projectorSchema } from './calls.js';
 import { deviceFaultSchema } from './faults.js';
 import { drawingSchema, selfReportSchema, unitStatusSchema } from './health.js';
-import { deadAreaSchema, perceptsSchema, playerSchema } from './observation.js';
+import { deadAreaSchema, particlesSchema, perceptsSchema, playerSchema } from './observation.js';
 
 export const PROTOCOL_VERSION = 1;
 export const MAX_DEVICES_PER_UNIT = 8;
@@ -172,6 +172,8 @@ export const upstreamSchema = z.discriminatedUnion('type', [
     time: z.number(),
     ...perceptsSchema.shape,
   }),
+  /** Follows each observation while the game asks for them. */
+  message('particles', { sensor: nameSchema, particles: particlesSchema }),
   message('controller', {
     /** The page's own number for it. */
     slot: z.int().min(0).max(15),

@@ -75,6 +75,10 @@ const ballImpact = z.object({
 
 export const deadAreaSchema = z.object({ centre: vec3Schema, areaM2: z.number() });
 
+export const particlesSchema = floats(
+  (length) => length % FLOATS_PER_PARTICLE === 0 && length <= FLOATS_PER_PARTICLE * MOST.particles,
+);
+
 /** What one sensor finds in one frame, in the room's world. */
 export const perceptsSchema = z.object({
   people: z.array(sighting).max(MOST.people),
@@ -87,10 +91,8 @@ export const perceptsSchema = z.object({
   disturbedShare: z.number(),
   /** Sent now and then. */
   deadAreas: z.array(deadAreaSchema).max(64).optional(),
-  /** Sent while the game asks for them. */
-  particles: floats(
-    (length) => length % FLOATS_PER_PARTICLE === 0 && length <= FLOATS_PER_PARTICLE * MOST.particles,
-  ).optional(),
+  /** A unit sends them in a message of their own, but may put them here. */
+  particles: particlesSchema.optional(),
 });
 
 export type Percepts = z.infer<typeof perceptsSchema>;

@@ -90,8 +90,9 @@ class ScriptedUnit {
       normal: [0, 1, 0] as Vec3,
       speed: 1,
     }));
-    const percepts = { people: [], contacts, shots: shots.map(placeOf), disturbedShare: 0, particles: PARTICLES };
+    const percepts = { people: [], contacts, shots: shots.map(placeOf), disturbedShare: 0 };
     this.sender.send(this.name, 0, time + this.skew, percepts);
+    this.sender.sendParticles(this.name, PARTICLES);
   }
 
   close(): void {

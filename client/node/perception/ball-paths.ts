@@ -112,7 +112,7 @@ export class BallPaths {
   }
 
   private impactOf(path: Path, now: number): BallImpact | null {
-    const met = this.meeting(path, path.clearUntil, now);
+    const met = this.meeting(path, path.clearUntil, Math.min(now, path.time + 2 * LONGEST_UNSEEN_SECONDS));
     if (!met) path.clearUntil = now;
     // A ball that was already on the surface is rolling.
     if (!met || (met.time === path.time && met.gap < -path.radius / 4)) return null;

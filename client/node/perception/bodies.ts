@@ -39,7 +39,7 @@ export class BodyFinder {
   }
 
   find(foreground: Foreground, blobs: Blob[], image: Uint16Array): Body[] {
-    const heads = findHeads(this.view, foreground, blobs);
+    const heads = findHeads(this.view, foreground, blobs, image);
     const claims = blobs.flatMap((blob) =>
       this.shareOut(
         foreground,

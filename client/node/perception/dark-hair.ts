@@ -1,5 +1,5 @@
 import { sum } from '../../../shared/math/statistics.js';
-import { normalize, subtract } from '../../../shared/math/vec3.js';
+import { addScaled, apartOnFloor, normalize, subtract, UP, type Vec3 } from '../../../shared/math/vec3.js';
 import { takeBlobs } from './blobs.js';
 import type { Blob, Foreground } from './foreground.js';
 import type { SensorView } from './sensor-view.js';
@@ -15,6 +15,10 @@ const HAIR = {
 };
 /** From above, a head of hair is this much nearer than the shoulders around it. */
 const CROWN_OVER_SHOULDERS_MM = 240;
+const SHOULDERS = { leastHeightM: 0.8, reachM: 0.3, thicknessM: 0.12, leastAreaM2: 0.15 };
+const NECK = { overShouldersM: 0.05, radiusM: 0.13, leastAreaM2: 0.004 };
+/** A head's centre is this share of the shoulders' height above them, and this far behind what shows of its neck. */
+const HEAD = { overShoulders: 0.14, behindM: 0.04, hairM: [0.04, 0.08] };
 
 /**
  * Black hair returns no light, so it shows as a hole where the room used to be, next to a body. Returns each such hole
@@ -59,6 +63,30 @@ export function darkHair(
   function rimOf(cells: number[]): number[] {
     return cells.flatMap((cell) => sides.map((side) => cell + side).filter((other) => depthMm[other] > 0));
   }
+}
+
+/** Where the room gives no reading either, as in a large hall, hair leaves no hole. Its head is over a neck with nothing on it. */
+export function headOverNeck(
+  view: SensorView,
+  foreground: Foreground,
+  { cells, areaM2 }: Blob,
+  shoulder: Vec3,
+  image: Uint16Array,
+): Vec3 | null {
+  if (shoulder[1] < SHOULDERS.leastHeightM || areaM2 < SHOULDERS.leastAreaM2) return null;
+  const { points, depthMm } = foreground;
+  const riseOf = (cell: number): number => points[3 * cell + 1] - shoulder[1];
+  const near = cells.filter((cell) => foreground.isNear(cell, shoulder, SHOULDERS.reachM));
+  const middle = foreground.centroidOf(near.filter((cell) => riseOf(cell) < 0 && riseOf(cell) > -SHOULDERS.thicknessM));
+  const neck = near.filter(
+    (cell) => riseOf(cell) > NECK.overShouldersM && apartOnFloor(foreground.pointOf(cell), middle) < NECK.radiusM,
+  );
+  if (sum(neck.map((cell) => view.cellSize(depthMm[cell]) ** 2)) < NECK.leastAreaM2) return null;
+  const seen = foreground.centroidOf(neck);
+  const [x, , z] = addScaled(seen, normalize(subtract(seen, view.origin)), HEAD.behindM);
+  const head: Vec3 = [x, shoulder[1] * (1 + HEAD.overShoulders), z];
+  const isDark = (higherM: number): boolean => image[view.imageOf(addScaled(head, UP, higherM))?.pixel ?? -1] === 0;
+  return HEAD.hairM.every(isDark) ? head : null;
 }
 
 /** The cells that are part of a run along a row of about this length, in order. */

@@ -46,7 +46,6 @@ export class GunWatcher {
 
   shots(infrared: Uint16Array, depthMm: Uint16Array, time: number): Vec3[] {
     const spots = this.spots(infrared, depthMm);
-    this.adapt(infrared, depthMm);
     const recent = this.shining.filter(
       (flash) => time - flash.time < (flash.time === this.previousTime ? HELD.longestFrame : HELD.seconds),
     );
@@ -135,7 +134,7 @@ export class GunWatcher {
   }
 
   /** Lamps, sunlight and moved furniture become usual within seconds. A body, and the emitter's shadow beside it, never do. */
-  private adapt(infrared: Uint16Array, depthMm: Uint16Array): void {
+  adapt(infrared: Uint16Array, depthMm: Uint16Array): void {
     const { width, height } = this.view.lens;
     const { usual, brighterThan } = this;
     const { nearerThanMm, depthMm: roomMm } = this.background;

@@ -4,6 +4,7 @@ import {
   apartOnFloor,
   centroid,
   cross,
+  distance,
   normalize,
   pointAt,
   scale,
@@ -11,6 +12,7 @@ import {
   UP,
   type Vec3,
 } from '../../../shared/math/vec3.js';
+import { headOverNeck } from './dark-hair.js';
 import type { Blob, Foreground } from './foreground.js';
 import type { SensorView } from './sensor-view.js';
 
@@ -24,7 +26,7 @@ const PERSONAL_SPACE_M = 0.32;
 /** The centre lies two thirds of a radius behind the mean of the half that is seen. */
 const HEAD = { reach: 0.135, behindFace: 0.06, maxWidth: 0.33, minAreaM2: 0.012 };
 const TRUNK = { radius: 0.25, minDrop: 0.15, minAreaM2: 0.02 };
-const ARM = { lengthM: 1, mostAreaM2: 0.08, besideM: 0.13, behindMm: 100 };
+const ARM = { lengthM: 1, mostAreaM2: 0.08, besideM: 0.13, behindMm: 100, sleeveM: 0.45 };
 /** Places just outside a crown, as turns from straight above it. From overhead, nothing can hide a higher part. */
 const OVER_CROWN = { radiusM: 0.16, turns: [-0.6, 0, 0.6], behindMm: 80, steepestSine: 0.85 };
 /** A lower head may be nearer to a higher one's shoulder than that, if it has free space above it. */
@@ -47,7 +49,7 @@ export interface Head {
 }
 
 /** Heads, from depth alone: the thick parts of these blobs that are the highest thing around. */
-export function findHeads(view: SensorView, foreground: Foreground, blobs: Blob[]): Head[] {
+export function findHeads(view: SensorView, foreground: Foreground, blobs: Blob[], image: Uint16Array): Head[] {
   const columns = highestCores(view, foreground, blobs).sort((a, b) => b.top[1] - a.top[1]);
   const isHighestWithin = (reach: number, peak: Peak): boolean =>
     columns.find((other) => apartOnFloor(other.top, peak.top) < reach) === peak;
@@ -70,10 +72,17 @@ export function findHeads(view: SensorView, foreground: Foreground, blobs: Blob[
         other !== peak &&
         apartOnFloor(other.top, peak.top) < ARM.lengthM &&
         (other.blob === peak.blob
-          ? !hasTrunk(view, foreground, peak) && hasTrunk(view, foreground, other)
+          ? isFarSleeve(view, peak, other) || (!hasTrunk(view, foreground, peak) && hasTrunk(view, foreground, other))
           : peak.blob.areaM2 < ARM.mostAreaM2 && other.top[1] > peak.top[1] && isBehind(view, foreground, peak)),
     );
-  return peaks.flatMap((peak) => (isArm(peak) ? [] : (examine(view, foreground, peak, highest.includes(peak)) ?? [])));
+  const overNeck = ({ top, blob }: Peak): Head | null => {
+    const head = headOverNeck(view, foreground, blob, top, image);
+    return head && { head, isWhole: true, blob };
+  };
+  return peaks.flatMap((peak) => {
+    const isHighest = highest.includes(peak);
+    return isArm(peak) ? [] : (examine(view, foreground, peak, isHighest) ?? (isHighest ? overNeck(peak) : null) ?? []);
+  });
 }
 
 /** Whether the sensor sees past a peak just above it and on one side, as it does past a head and not past a hip or an elbow. */
@@ -100,6 +109,15 @@ function isCovered(view: SensorView, { depthMm }: Foreground, head: Vec3): boole
     return seen && mm > 0 && mm < seen.mm + OVER_CROWN.behindMm;
   });
   return covered.length > 1;
+}
+
+/** Far away there are too few cells to tell a thick sleeve from a child. */
+function isFarSleeve(view: SensorView, { top }: Peak, other: Peak): boolean {
+  return (
+    distance(top, view.origin) > SURE_RANGE_M &&
+    other.top[1] - top[1] > CHILD.lowerByM &&
+    apartOnFloor(top, other.top) < ARM.sleeveM
+  );
 }
 
 function isBehind(view: SensorView, { depthMm }: Foreground, { top }: Peak): boolean {

@@ -79,8 +79,9 @@ describe('one Kinect v2 in the living room', () => {
     run(play, 100, 0.15);
     expect(play.percepts[0]).toMatchObject({ people: [], contacts: [] });
     const target = [0.2, 0.75, -0.7];
-    const pressing = posed(touch(standing([0.2, 0, -1.35], Math.PI), target, [0, 1, 0]).at(0.7));
-    const touches = touchesOf(run(play, 3, 0.1, () => pressing));
+    const slap = touch(standing([0.2, 0, -1.35], Math.PI), target, [0, 1, 0]);
+    const frames = Array.from({ length: 11 }, (_, k) => play.step(1 / 15, () => posed(slap.at(k / 15))));
+    const touches = touchesOf(frames).filter(({ phase }) => phase === 'down');
     expect(touches).toHaveLength(1);
     expect(distance(touches[0].position, target)).toBeLessThan(0.04);
   });

@@ -43,6 +43,7 @@ export class Perception {
   private readonly bodies: BodyFinder;
   private gun: GunWatcher | undefined;
   private particles: ProxyParticles | undefined;
+  private unlearnt: PerceptionFrame | undefined;
   private now: Frame;
   private before: Frame;
   private surveyedAt = Number.NEGATIVE_INFINITY;
@@ -58,7 +59,15 @@ export class Perception {
   }
 
   /** Null while the empty room is still being learnt. Frames may come at any rate. */
-  observe({ time, depthMm, infrared, skeletons = [] }: PerceptionFrame, wantsParticles = false): Percepts | null {
+  observe(frame: PerceptionFrame, wantsParticles = false): Percepts | null {
+    const percepts = this.react(frame);
+    const particles = this.catchUp(wantsParticles);
+    return percepts && particles ? { ...percepts, particles } : percepts;
+  }
+
+  /** The half of `observe` that a player waits for. `catchUp` must follow before the next frame. */
+  react(frame: PerceptionFrame): Percepts | null {
+    const { time, depthMm, infrared, skeletons = [] } = frame;
     if (!this.room) {
       if (this.learning.push(depthMm) === LEARNING_FRAMES) this.settle(emptyRoomOf(this.learning));
       return null;
@@ -79,8 +88,7 @@ export class Perception {
     if (infrared) this.gun ??= new GunWatcher(view, background);
     const shots = (infrared && this.gun?.shots(infrared, depthMm, time)) ?? [];
     const impacts = balls.update(shapes, depthMm, time);
-    this.spareBodies(now.bodies);
-    background.follow(depthMm, time, this.patience);
+    this.unlearnt = frame;
 
     const sightings = now.bodies.map(({ sighting }) => sighting);
     const percepts: Percepts = {
@@ -90,13 +98,23 @@ export class Perception {
       shots: shots.slice(0, MOST.shots),
       disturbedShare: background.disturbedShare,
     };
-    this.particles = wantsParticles ? (this.particles ?? new ProxyParticles(view)) : undefined;
-    if (this.particles) percepts.particles = this.particles.update(before.foreground, foreground);
     if (time > this.surveyedAt + SURVEY_SECONDS) {
       this.surveyedAt = time;
       percepts.deadAreas = deadAreasOf(view, background);
     }
     return percepts;
+  }
+
+  /** Learns from the last frame, and gives its proxy particles if they are wanted. */
+  catchUp(wantsParticles: boolean): Float32Array | undefined {
+    if (!this.room || !this.unlearnt) return undefined;
+    const { time, depthMm, infrared } = this.unlearnt;
+    this.unlearnt = undefined;
+    if (infrared) this.gun?.adapt(infrared, depthMm);
+    this.spareBodies(this.now.bodies);
+    this.room.background.follow(depthMm, time, this.patience);
+    this.particles = wantsParticles ? (this.particles ?? new ProxyParticles(this.view)) : undefined;
+    return this.particles?.update(this.before.foreground, this.now.foreground);
   }
 
   private settle(emptyRoom: EmptyRoom): void {

@@ -37,10 +37,11 @@ function pixelsOfStillPeople(view: SensorView, room: EmptyRoom, frames: Uint16Ar
   const furthest = new Float32Array(room.depthMm.length);
   for (const frame of frames) for (let i = 0; i < frame.length; i++) if (frame[i] > furthest[i]) furthest[i] = frame[i];
   const foreground = new Foreground(view);
-  foreground.find(Uint16Array.from(room.depthMm), 0, new Background(view, { ...room, depthMm: furthest }));
+  const usual = Uint16Array.from(room.depthMm);
+  foreground.find(usual, 0, new Background(view, { ...room, depthMm: furthest }));
   const { stride, lens } = view;
   const pixels = new Set<number>();
-  for (const { isWhole, blob } of findHeads(view, foreground, foreground.blobs)) {
+  for (const { isWhole, blob } of findHeads(view, foreground, foreground.blobs, usual)) {
     for (const cell of isWhole ? blob.cells : []) {
       for (let down = -stride; down < stride; down++)
         for (let right = -stride; right < stride; right++) pixels.add(view.pixelOf(cell) + down * lens.width + right);
