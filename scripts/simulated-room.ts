@@ -28,12 +28,12 @@ export class SimulatedRoom {
     return master.status.units.filter(({ name }) => this.names.includes(name));
   }
 
-  /** As in a real room, the player keeps out while it calibrates and while the sensors learn it empty. */
+  /** As in a real room, the player keeps out while it calibrates and while the sensors learn it empty. Then they stand still, since a stray step would play the game. */
   attach(master: Master): void {
     master.units.expect(this.names);
     setInterval(() => {
       if (master.runner.current?.mode || !master.model.room) this.simulation.leave();
-      else if (this.unitsIn(master).every(({ tracking }) => tracking)) this.simulation.enter({ strolls: true });
+      else if (this.unitsIn(master).every(({ tracking }) => tracking)) this.simulation.enter({ strolls: false });
     }, 1000 * WATCH_SECONDS);
   }
 

@@ -10,7 +10,7 @@ const SIZES = [
   { radius: 0, scale: 0.55 },
 ];
 
-function propsFor(room: GameRoom): LayoutItem[] {
+export function propsFor(room: GameRoom): LayoutItem[] {
   const { scale } = SIZES.find(({ radius }) => !room.whyNoSpot({ on: 'wall', radius })) ?? SIZES[2];
   const size = (...sides: Vec3): Vec3 => vec.scale(sides, scale);
   // Where little of the floor is lit, everything hangs on the walls.
@@ -67,11 +67,11 @@ function poseOf({ on, size: [, height, depth], quaternion }: PlacedItem, centre:
   return { position: vec.addScaled(centre, out, -depth / 2), quaternion: vec.aim([0, -1, 0], out) };
 }
 
-/** Lays the props out anew. One that finds no place shrinks until it fits somewhere, since every puzzle must be there. */
+/** Puts an entity at each prop's place. One that finds no place shrinks until it fits somewhere, since every puzzle must be there. */
 export function furnish(game: Study): void {
   const { room } = game;
   for (const kind of Object.keys(kinds) as Prop[]) for (const prop of game.all(kind)) game.remove(prop);
-  const items = room.layOut(propsFor(room)).sort((a, b) => Number(b.valid) - Number(a.valid));
+  const items = [...game.props].sort((a, b) => Number(b.valid) - Number(a.valid));
   const props = items.flatMap((item) => {
     const [width, height] = item.size;
     // Until all are placed, each keeps the others off its corners too.

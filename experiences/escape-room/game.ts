@@ -1,5 +1,5 @@
 import { defineGame, type Entity } from 'roomlight/game';
-import { furnish } from './furnishing.js';
+import { furnish, propsFor } from './furnishing.js';
 import { kinds, STEPS, type Step, type Study, saved, state, TIME_LIMIT_SECONDS } from './rules.js';
 
 const RESULT_SECONDS = 10;
@@ -8,6 +8,7 @@ const SEAL = { standingSeconds: 2.5, blows: 3 };
 const OPENING_SECONDS = 0.8;
 
 function begin(game: Study): void {
+  if (game.time > 0) game.shuffleProps();
   furnish(game);
   const drawn = game.all('rune').map(({ data }) => ({ glyph: data.glyph, lot: game.random() }));
   const code = drawn.sort((a, b) => a.lot - b.lot).map(({ glyph }) => glyph);
@@ -39,6 +40,7 @@ export default defineGame({
   state,
   kinds,
   saved,
+  props: propsFor,
   start: begin,
 
   tick(game) {

@@ -45,3 +45,23 @@ test('shooting every robot wins after four waves', () => {
   }
   expect(game.state).toMatchObject({ phase: 'won', wave: 4 });
 });
+
+test('the hero cannot be steered so near to the edge of the light that its picture is cut', () => {
+  const { game, advance, setController } = testGame(robotAttack, { room: 'pillared-hall' });
+  for (let turn = 0; turn < 6; turn++) {
+    setController({ leftStick: [Math.sin(2 * turn), Math.cos(2 * turn)] });
+    for (let step = 0; step < 10; step++) {
+      game.state.health = 5;
+      advance(0.5);
+      const [{ position, quaternion }] = game.all('hero');
+      const around = [
+        [1, 0, 0],
+        [-1, 0, 0],
+        [0, 0, 1],
+        [0, 0, -1],
+      ].map((way) => game.room.whatIsAt(vec.addScaled(position, vec.rotate(way, quaternion), 0.15)));
+      const { surface } = game.room.whatIsAt(position);
+      expect(around.filter((each) => surface && each.surface === surface && !each.lit)).toEqual([]);
+    }
+  }
+});

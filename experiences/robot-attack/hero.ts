@@ -2,7 +2,8 @@ import { type Controller, vec } from 'roomlight/game';
 import { fire } from './combat.js';
 import { type Arena, FULL_HEALTH, type Hero } from './rules.js';
 
-const RUN = { speed: 1, lit: true };
+/** The hero stands tall, so its picture falls well beyond its feet, and all of that must be in the light. */
+const RUN = { speed: 1, lit: true, radius: 0.28 };
 const RELOAD_SECONDS = 0.2;
 const AIM_RANGE_M = 2.2;
 const AUTOPILOT = { speed: 0.5, reloadSeconds: 0.55, rangeM: 1.1, patienceSeconds: 6 };
@@ -29,7 +30,10 @@ function playAlone(game: Arena, hero: Hero): void {
     const near = { near: hero, maxDistance: 2, awayFrom: hero, minDistance: 0.7 };
     const goal =
       game.all('battery')[0] ??
-      game.room.findSpot({ ...near, radius: 0.3, height: [0, 1.5] }, near, { radius: 0.01, free: false });
+      game.room.findSpot({ ...near, radius: 0.3, height: [0, 1.5] }, { radius: RUN.radius }, near, {
+        radius: 0.01,
+        free: false,
+      });
     data.goal = goal && [...goal.position];
     data.goalUntil = game.time + AUTOPILOT.patienceSeconds;
   }

@@ -25,10 +25,12 @@ export function showOrnaments(game: Stage): void {
   for (const thing of missing.values()) game.spawn('ornament', thing, { data: { thing: thing.id } });
 }
 
+/** Whether a place is on the sign, or within `margin` of it. A hit there is for its buttons alone. */
+const isOnBoard = (game: Stage, { position }: Hit, margin = 0): boolean =>
+  game.all('switchboard').some((board) => vec.distance(board.position, position) < board.radius + margin);
+
 function plant(game: Stage, hit: Hit): Thing | null {
-  const [board] = game.all('switchboard');
-  const isOnBoard = board && vec.distance(board.position, hit.position) < board.radius;
-  if (isOnBoard || game.nearest('insect', hit, INSECT_REACH_M)) return null;
+  if (isOnBoard(game, hit, RADII_M[0]) || game.nearest('insect', hit, INSECT_REACH_M)) return null;
   const ornaments = game.room.arrangement(ARRANGEMENT);
   const thing = RADII_M.reduce<Thing | null>((added, radius) => added ?? ornaments.add('ornament', hit, radius), null);
   if (ornaments.things.length > MOST_ORNAMENTS) ornaments.remove(ornaments.things[0].id);
@@ -41,6 +43,7 @@ export function decorateByHand(game: Stage, touch: Touch): void {
   const { grips } = game.state;
   const ornaments = game.room.arrangement(ARRANGEMENT);
   if (touch.phase === 'down') {
+    if (isOnBoard(game, touch)) return;
     const found = ornaments.thingAt(touch);
     const thing = found ?? plant(game, touch);
     if (thing) grips[touch.id] = { thing: thing.id, from: touch.position, isTap: found !== null };
@@ -49,13 +52,14 @@ export function decorateByHand(game: Stage, touch: Touch): void {
   const grip = grips[touch.id];
   if (!grip) return;
   if (vec.distance(touch.position, grip.from) > TAP_M) grip.isTap = false;
-  if (!grip.isTap) ornaments.move(grip.thing, touch);
+  if (!grip.isTap && !isOnBoard(game, touch, RADII_M[0])) ornaments.move(grip.thing, touch);
   if (touch.phase !== 'up') return;
   if (grip.isTap) ornaments.remove(grip.thing);
   delete grips[touch.id];
 }
 
 export function decorateByGun(game: Stage, shot: Hit): void {
+  if (isOnBoard(game, shot)) return;
   const ornaments = game.room.arrangement(ARRANGEMENT);
   const thing = ornaments.thingAt(shot);
   if (thing) ornaments.remove(thing.id);

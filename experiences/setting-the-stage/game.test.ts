@@ -58,3 +58,23 @@ test('insects crawl over floors and tables, keep to them, and can be squashed', 
   hit({ by: 'stomp', position: insects[0].position });
   expect(game.state.squashed).toBe(1);
 });
+
+test('the sign keeps clear of saved ornaments, and a button never takes one away', () => {
+  const { position } = testGame(stage).game.all('switchboard')[0];
+  const start = (game) => [game.room.arrangement('ornaments').add('ornament', position, 0.14), stage.start(game)];
+  const { game, hit, advance } = testGame({ ...stage, start });
+  const [board] = game.all('switchboard');
+  expect(vec.distance(board.position, position)).toBeGreaterThan(board.radius + 0.14);
+
+  const [, volcano, reef] = game.all('button');
+  for (const [button, by] of [
+    [volcano, 'touch'],
+    [reef, 'shot'],
+  ]) {
+    game.room.arrangement('ornaments').add('ornament', button, 0.07);
+    hit({ by, position: button.position });
+    advance(1.1);
+    expect(game.state.theme).toBe(button.data.theme);
+  }
+  expect(game.state.ornaments).toBe(3);
+});

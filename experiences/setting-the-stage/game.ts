@@ -21,6 +21,8 @@ export default defineGame({
   kinds,
 
   start(game) {
+    // First, so that the sign keeps clear of them.
+    showOrnaments(game);
     const spot = game.room.findSignSpot();
     if (!spot) return;
     const { position, quaternion, radius } = game.spawn('switchboard', spot);

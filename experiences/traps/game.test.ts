@@ -47,10 +47,11 @@ test('a player who stands still loses', () => {
 });
 
 test('six gems taken by hand win, and then the game can be played again', () => {
-  const { game, advance, hit } = testGame(traps);
+  const { game, advance, hit, takeEvents } = testGame(traps);
   for (const by of ['shot', ...Array(6).fill('touch')]) {
     advance(2.1);
     hit({ by, position: game.all('gem')[0].position });
+    expect(takeEvents().some(({ name }) => name === 'ricochet')).toBe(by === 'shot');
   }
   expect(game.state).toMatchObject({ phase: 'won', gems: 6, bestSeconds: game.state.seconds });
   advance(7.5);

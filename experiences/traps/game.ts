@@ -149,6 +149,7 @@ export default defineGame({
   onHit: {
     gem(game, gem, { by }) {
       if (by !== 'shot' || gem.data.isOutOfReach) take(game, gem);
+      else game.emit('ricochet', gem.position);
     },
     mask(game, mask) {
       game.emit('shatter', mask.position);

@@ -30,6 +30,12 @@ const HURT = new Color('#ff2010');
 /** From the origin along +Z, 1 long. */
 const BEAM = new CylinderGeometry(0.004, 0.012, 1, 6).rotateX(Math.PI / 2).translate(0, 0, 0.5);
 const BLOT = new SphereGeometry(1, 12, 8);
+/** Black around white shows on clothes of any colour, where red alone does not. */
+const WOUND = [
+  ['black', 1.4],
+  ['white', 1],
+  [DANGER, 0.55],
+] as const;
 
 function line(root: Group, z: number, size: number, color: string): Text {
   const words = text('', { size, color, weight: 900, font: 'serif' });
@@ -132,12 +138,17 @@ export default defineView<typeof game>({
 
     // Drawn from each projector and not from the eye, so that its light lands on the body itself.
     wound(root, { play }) {
-      const blot = onSurface(new Mesh(BLOT, new MeshBasicMaterial({ color: DANGER })));
+      const layers = WOUND.map(([color, size]) => {
+        const layer = new Mesh(BLOT, new MeshBasicMaterial({ color }));
+        layer.scale.setScalar(size);
+        return layer;
+      });
+      const blot = onSurface(new Group().add(...layers));
       root.add(blot, burst({ color: [DANGER, '#ff8a70'], count: 30, size: 0.02, speed: 0.8, gravity: 0.6 }));
       play(sounds.sting);
       return ({ age, lifetime, radius }) => {
         blot.scale.setScalar(radius * (1 + Math.exp(-5 * age) + 0.12 * Math.sin(7 * age)));
-        blot.material.opacity = Math.min(1, (lifetime ?? 1) - age);
+        for (const { material } of layers) material.opacity = Math.min(1, (lifetime ?? 1) - age);
       };
     },
 
@@ -173,6 +184,8 @@ export default defineView<typeof game>({
   },
 
   events: {
+    ricochet: (root) => void root.add(popup('BY HAND!', { size: 0.2, color: 'white' })),
+
     take(root, { event, play }) {
       const { gems } = event.data as { gems: number };
       const color = models.GEM_COLORS[gems - 1];

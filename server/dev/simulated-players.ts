@@ -5,10 +5,15 @@ import type { GameInput } from '../../shared/game/input.js';
 import { StandIn } from '../../shared/game/stand-in.js';
 import { FreeSpace } from '../../shared/mapping/free-space.js';
 import type { Venue } from '../../shared/mapping/game-room.js';
+import type { Spot } from '../../shared/mapping/spot-query.js';
+import { SpotFinder } from '../../shared/mapping/spots.js';
 import { seededRandom } from '../../shared/math/random.js';
-import type { DevCommand } from '../../shared/protocol/dev.js';
+import { distance } from '../../shared/math/vec3.js';
+import type { DevCommand, DevStatus } from '../../shared/protocol/dev.js';
 
-const HEAD_HEIGHT_M = 1.62;
+/** Adults and children take turns. */
+const HEAD_HEIGHTS_M = [1.62, 1.25];
+const ELBOW_ROOM_M = 0.35;
 const LANDING_SPEED = 1.5;
 const THROW_SPEED = 10;
 const STOMP_BELOW_M = 0.1;
@@ -17,10 +22,11 @@ const BOTS_BEGIN_SECONDS = 0.5;
 
 export type PlayerCommand = Extract<DevCommand, { position: unknown }>;
 
-/** The designer's own player, who does as the page says, or else the bots. */
+/** The designer's own players, who do as the page says, or else the bots. */
 export class SimulatedPlayers {
   private readonly space: FreeSpace;
-  private readonly own: StandIn;
+  private readonly bodies: StandIn[] = [];
+  private chosen = 0;
   private bots: Bots | null = null;
   private botTime = 0;
   private touches = 0;
@@ -30,8 +36,29 @@ export class SimulatedPlayers {
     private readonly botCount?: number,
   ) {
     this.space = new FreeSpace(room, rig);
-    const [x, , z] = this.space.grid.openCentre ?? [0, 0, 0];
-    this.own = new StandIn(1, [x, this.space.floorY + HEAD_HEIGHT_M, z], this.space);
+    this.setOwn({ count: 1, chosen: 0 });
+  }
+
+  get own(): DevStatus['players'] {
+    return { count: this.bodies.length, chosen: this.chosen };
+  }
+
+  /** A new player stands on free floor near the others. The bots make way for the designer's own. */
+  setOwn({ count, chosen }: DevStatus['players']): GameInput[] {
+    const { space, bodies } = this;
+    const centre = space.grid.openCentre ?? [0, space.floorY, 0];
+    bodies.splice(count);
+    while (bodies.length < count) {
+      const others = bodies.map(({ player }) => ({ position: player.position, radius: ELBOW_ROOM_M }));
+      const score = ({ position }: Spot): number => -distance(position, centre);
+      const query = { on: 'floor', radius: ELBOW_ROOM_M, lit: false, score } as const;
+      const spot = others.length > 0 ? new SpotFinder(space).search(query, others, seededRandom(count)).spot : null;
+      const [x, , z] = spot?.position ?? centre;
+      const height = HEAD_HEIGHTS_M[bodies.length % HEAD_HEIGHTS_M.length];
+      bodies.push(new StandIn(bodies.length + 1, [x, space.floorY + height, z], space));
+    }
+    this.chosen = Math.min(chosen, count - 1);
+    return this.setBots(false);
   }
 
   get hasBots(): boolean {
@@ -49,15 +76,18 @@ export class SimulatedPlayers {
     this.botTime += dt;
     // As in a real room, balls fly whether or not the game takes them.
     if (this.bots) return this.bots.step({ time: this.botTime, entities, wantsParticles, wantsBalls: true }, dt);
-    this.own.step(dt);
-    const players: GameInput = { type: 'players', players: [this.own.player] };
-    return wantsParticles
-      ? [players, { type: 'particles', sensor: 'own', particles: this.own.particles() }]
-      : [players];
+    for (const body of this.bodies) body.step(dt);
+    const sensed = wantsParticles ? this.bodies : [];
+    return [
+      { type: 'players', players: this.bodies.map(({ player }) => player) },
+      ...sensed.map(
+        (body): GameInput => ({ type: 'particles', sensor: `own-${body.id}`, particles: body.particles() }),
+      ),
+    ];
   }
 
   obey(command: PlayerCommand): GameInput[] {
-    const { own } = this;
+    const own = this.bodies[this.chosen];
     const { position } = command;
     if (command.do === 'shoot') return [{ type: 'shot', shot: { by: 'shot', position, player: own.id } }];
     if (command.do === 'throw')

@@ -34,7 +34,7 @@ const EXCERPT = { lines: 3, columns: 200 };
 /** An experience under work: it plays with simulated players, and follows its files. */
 export class Studio {
   readonly feed = new Feed();
-  readonly game = new RunningGame(this.feed, { onFault: (fault) => this.fail('game', fault) });
+  readonly game = new RunningGame(this.feed, { onFault: (fault) => this.fail('game', fault) }, true);
   /** The last build that succeeded. */
   experience: Experience | null = null;
   /** Settings and saved data last as long as the studio does. */
@@ -78,6 +78,8 @@ export class Studio {
       room: room.name,
       isPaused: this.game.isPaused,
       hasBots: room.players.hasBots,
+      players: room.players.own,
+      exactFields: this.memory.exactFields,
       reloads,
       controls: this.memory.report,
       fault: faults.get('build') ?? faults.get('game') ?? faults.get('view') ?? null,
@@ -117,6 +119,8 @@ export class Studio {
     else if (command.do === 'bots') this.send(players.setBots(command.isOn));
     else if (command.do === 'control') void this.inTurn(() => this.control(command));
     else if (command.do === 'forget') void this.inTurn(() => this.forget());
+    else if (command.do === 'step') this.step();
+    else if (command.do === 'players') this.send(players.setOwn(command));
     else if (command.do === 'pause') this.game.setPaused(command.isOn);
     else if (command.path === this.experience?.path && !this.faults.has('view')) {
       const place = placeInStack(command.stack, `${command.path}view.js`, this.experience.viewMap);
@@ -131,6 +135,15 @@ export class Studio {
     await this.queue;
     await this.game.stop();
     clearTimeout(this.controlsDue);
+  }
+
+  /** Bots stand still in a pause, so they get their tick too. */
+  private step(): void {
+    const { players } = this.room;
+    this.game.setPaused(true);
+    if (players.hasBots)
+      this.send(players.step(this.feed.game.entities, this.game.wantsParticles, PLAYER_STEP_SECONDS));
+    this.game.step();
   }
 
   private async control({ settings: asked = {}, action }: Extract<DevCommand, { do: 'control' }>): Promise<void> {
@@ -176,8 +189,9 @@ export class Studio {
 
   private async moveTo(name: string): Promise<void> {
     if (!this.options.rooms.has(name)) return;
-    const { hasBots } = this.room.players;
+    const { hasBots, own } = this.room.players;
     this.room = this.enter(name);
+    this.room.players.setOwn(own);
     this.room.players.setBots(hasBots);
     await this.start();
   }

@@ -105,8 +105,9 @@ export class Show {
   async venue(): Promise<Venue | null> {
     const { model, setAside } = this.options;
     const layout = this.tool?.layout ?? (await readConfirmedLayout(model.site, setAside));
+    const propLayout = await readConfirmedLayout(model.site, setAside, this.chosenName);
     const arrangements = await this.arrangements.read();
-    return model.room && { room: model.room, rig: model.rig, layout, arrangements };
+    return model.room && { room: model.room, rig: model.rig, layout, propLayout, arrangements };
   }
 
   /** Starts what is named, which must build. Without a name it resumes the site's choice, and stays dark if it cannot. */

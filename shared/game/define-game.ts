@@ -7,6 +7,7 @@ const IS_BY_KIND: Record<keyof GameDefinition, boolean> = {
   state: false,
   kinds: false,
   inputs: false,
+  props: false,
   title: false,
   summary: false,
   language: false,

@@ -1,4 +1,6 @@
 import type { GameRoom } from '../mapping/game-room.js';
+import type { LayoutItem } from '../mapping/layout/items.js';
+import type { PlacedItem } from '../mapping/layout/layout.js';
 import type { Target } from '../mapping/spot-query.js';
 import type { WalkLimits } from '../mapping/terrain/terrain.js';
 import type { Quaternion } from '../math/rotation.js';
@@ -129,6 +131,8 @@ export interface Trigger<G, E> {
 export interface WalkOptions extends WalkLimits {
   /** In m/s; 0.5 unless given. */
   speed?: number;
+  /** How far it keeps from its limits; its own radius unless given. */
+  radius?: number;
 }
 
 /** `blocked` is as near as it can get. */
@@ -158,6 +162,10 @@ export interface Game<State, K extends Kinds, S extends Settings = Record<never,
   /** Seconds per tick. */
   readonly dt: number;
   readonly room: GameRoom;
+  /** Each copy of the game's props, where the installer has confirmed it, or else where it has been laid out. */
+  readonly props: readonly PlacedItem[];
+  /** Lays out anew the props that have no confirmed place. It takes longer than a tick, so call it between rounds. */
+  shuffleProps(): void;
   readonly players: readonly PlayerBody[];
   /** The hands and feet that are down now. */
   readonly touches: readonly Touch[];
@@ -209,6 +217,8 @@ export interface GameDefinition<
   kinds: K;
   /** What it takes besides touches, stomps and shots. With `ball`, thrown balls reach `onHit` and `onBall`. */
   inputs?: 'ball'[];
+  /** Boxes that need a place in the room, read as `game.props`. The console's Layout lets an installer move them. */
+  props?: readonly LayoutItem[] | ((room: GameRoom) => readonly LayoutItem[]);
   /** What staff and cues can set, read as `game.settings`. It is kept with the site. */
   settings?: S;
   /** What `game.saved` holds at a site until the game changes it. */

@@ -1,5 +1,15 @@
 import { FreeSpace } from '../mapping/free-space.js';
-import { type GameRoom, gameRoom, type Occupants, renewRoom, type Venue } from '../mapping/game-room.js';
+import {
+  type GameRoom,
+  gameRoom,
+  type Occupants,
+  renewRoom,
+  reportPlacements,
+  type Venue,
+} from '../mapping/game-room.js';
+import { type LayoutItem, parseLayout } from '../mapping/layout/items.js';
+import type { PlacedItem } from '../mapping/layout/layout.js';
+import { isLayoutOf, type LaidProps, layOutProps } from '../mapping/layout/props.js';
 import type { Target } from '../mapping/spot-query.js';
 import { DEFAULT_RADIUS_M, pointOf } from '../mapping/spots.js';
 import { type Random, seededRandom } from '../math/random.js';
@@ -72,6 +82,8 @@ export interface RuntimeOptions extends Pick<Occupants, 'onPlacement' | 'onArran
   kept?: Kept;
   /** Hears the saved data at the start, and whenever it has changed. */
   onSaved?(saved: object): void;
+  /** Hears where the props are, whenever they have been laid out. */
+  onProps?(props: LaidProps): void;
 }
 
 /** Runs a game's logic one tick at a time. The same seed and inputs give the same game. */
@@ -82,6 +94,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   state: State;
   settings: SettingValues = {};
   saved: object;
+  props: readonly PlacedItem[] = [];
   players: readonly PlayerBody[] = [];
   touches: readonly Touch[] = [];
   controllers: readonly LiveController[] = [];
@@ -100,12 +113,14 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   private readonly bodyMetAt = new WeakMap<Entity, number>();
   private readonly savedWatch: SavedWatch;
   private setValues: Kept['settings'];
+  private propItems: LayoutItem[] = [];
+  private readonly onProps: RuntimeOptions['onProps'];
   private nextId = 1;
 
   constructor(
     private definition: GameDefinition<State, K>,
     { seed, ...venue }: Venue & { seed: number },
-    { resumed, kept, onSaved, ...listeners }: RuntimeOptions = {},
+    { resumed, kept, onSaved, onProps, ...listeners }: RuntimeOptions = {},
   ) {
     this.ticks = Math.round((resumed?.time ?? 0) * TICKS_PER_SECOND);
     this.random = seededRandom(seed + this.ticks);
@@ -113,6 +128,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
     this.saved = copyOf(kept?.saved ?? {});
     this.savedWatch = new SavedWatch(onSaved);
     this.setValues = kept?.settings ?? {};
+    this.onProps = onProps;
     this.space = new FreeSpace(venue.room, venue.rig);
     const obstacles = (): Entity[] => [...this.entities.values()];
     this.venue = venue;
@@ -144,6 +160,7 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
       entity.hittable = this.isHittable(entity.kind);
     }
     for (const [kind, data] of Object.entries(definition.kinds)) startingCopyOf(data, `kinds.${kind}`);
+    this.declareProps(definition.props ?? []);
     this.dispose();
     if (definition.physics) this.physics = new Physics(this.space.terrain, this.dt);
   }
@@ -186,6 +203,15 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   every(seconds: number): boolean {
     const interval = seconds * TICKS_PER_SECOND;
     return Math.floor(this.ticks / interval + 1e-9) > Math.floor((this.ticks - 1) / interval + 1e-9);
+  }
+
+  shuffleProps(): void {
+    const { propItems: items, venue } = this;
+    if (items.length === 0) return;
+    const confirmed = venue.propLayout ?? (isLayoutOf(items, venue.layout) ? venue.layout : null);
+    const { placed, layout } = layOutProps(this.space, items, confirmed, Math.floor(2 ** 31 * this.random()));
+    this.props = reportPlacements(placed, this.occupants);
+    this.onProps?.({ items, layout });
   }
 
   spawn<Kind extends keyof K>(
@@ -387,6 +413,16 @@ export class GameRuntime<State extends object = object, K extends Kinds = Kinds>
   dispose(): void {
     this.physics?.dispose();
     this.physics = null;
+  }
+
+  /** Props that a reload has not changed stay where they are. */
+  private declareProps(props: NonNullable<GameDefinition['props']>): void {
+    const nobody = { obstacles: () => [], players: () => [], random: seededRandom(0) };
+    const given = typeof props === 'function' ? props(gameRoom(this.venue, nobody, this.space)) : props;
+    const items = parseLayout({ items: given }, 'props');
+    if (JSON.stringify(items) === JSON.stringify(this.propItems)) return;
+    [this.propItems, this.props] = [items, []];
+    this.shuffleProps();
   }
 
   private fireTriggers(): void {

@@ -58,7 +58,7 @@ export class Walking {
     const gait = this.gaitOf(entity);
     if (!gait) return false;
     gait.journey = null;
-    const isClear = gait.walker.advance(this.strideOf(options), options, entity.radius);
+    const isClear = gait.walker.advance(this.strideOf(options), options, options.radius ?? entity.radius);
     this.write(entity, gait);
     return isClear;
   }
@@ -97,14 +97,14 @@ export class Walking {
     }
     gait.journey = null;
     gait.steered = { angle, at: time };
-    const isClear = slide(walker, tilt * this.strideOf(options), options, entity.radius);
+    const isClear = slide(walker, tilt * this.strideOf(options), options, options.radius ?? entity.radius);
     this.write(entity, gait);
     return isClear;
   }
 
   walkTo(entity: Entity, target: Target, options: WalkOptions): Progress {
     const gait = this.gaitOf(entity);
-    const journey = gait && this.journeyOf(gait, target, options, entity.radius);
+    const journey = gait && this.journeyOf(gait, target, options, options.radius ?? entity.radius);
     if (!journey) return 'blocked';
     journey.route ??= journey.search.next().value ?? null;
     if (!journey.route) return 'walking';

@@ -91,6 +91,8 @@ export interface Venue {
   room: Room;
   rig: Rig | null;
   layout?: SavedLayout | null;
+  /** The layout that was confirmed for this game's props. */
+  propLayout?: SavedLayout | null;
   arrangements?: SavedArrangement[];
 }
 
@@ -111,11 +113,7 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
   const spots = new SpotFinder(space);
   const opened = new Map<string, Arrangement>();
   let confirmed: PlacedItem[] | undefined;
-  const reported = (items: PlacedItem[]): PlacedItem[] => {
-    for (const item of items)
-      occupants.onPlacement?.({ wanted: item.name, required: item.required, reason: item.valid ? null : item.reason });
-    return items;
-  };
+  const reported = (items: PlacedItem[]): PlacedItem[] => reportPlacements(items, occupants);
   const findSpot: GameRoom['findSpot'] = (first = {}, ...fallbacks) => {
     const obstacles = occupants.obstacles();
     let found = spots.search(first, obstacles, occupants.random);
@@ -185,6 +183,12 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
     },
   };
   return self;
+}
+
+export function reportPlacements(items: PlacedItem[], { onPlacement }: Occupants): PlacedItem[] {
+  for (const item of items)
+    onPlacement?.({ wanted: item.name, required: item.required, reason: item.valid ? null : item.reason });
+  return items;
 }
 
 /** Has a room that a game may hold on to answer as another does. What players have arranged in it stays open. */

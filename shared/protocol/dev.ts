@@ -3,9 +3,14 @@ import { z } from 'zod';
 import { vec3Schema } from '../validation.js';
 import type { ControlsReport } from './library.js';
 
+export const MOST_OWN_PLAYERS = 8;
+
 export const devCommandSchema = z.discriminatedUnion('do', [
   z.object({ do: z.literal('restart') }),
   z.object({ do: z.literal('pause'), isOn: z.boolean() }),
+  z.object({ do: z.literal('step') }),
+  /** How many players the designer has, and which of them clicks move, from 0. */
+  z.object({ do: z.literal('players'), count: z.int().min(1).max(MOST_OWN_PLAYERS), chosen: z.int().min(0) }),
   z.object({ do: z.literal('bots'), isOn: z.boolean() }),
   z.object({
     do: z.literal('control'),
@@ -41,6 +46,9 @@ export interface DevStatus {
   room: string;
   isPaused: boolean;
   hasBots: boolean;
+  players: { count: number; chosen: number };
+  /** The fields of the state that hold NaN or Infinity, as text. */
+  exactFields: Record<string, string>;
   reloads: number;
   controls: Omit<ControlsReport, 'experience'>;
   fault: DevFault | null;

@@ -10,12 +10,12 @@ export class FloorPlan {
   readonly places: Vector[] = [];
   private readonly indexByCell = new Map<string, number>();
 
-  constructor({ footprint, solids }: RoomLayout) {
+  constructor({ footprint, solids }: RoomLayout, bodyRadius = BODY_RADIUS_M) {
     const [xs, zs] = [0, 1].map((axis) => footprint.map((corner) => Math.round(corner[axis] / CELL_M)));
     for (let i = Math.min(...xs); i <= Math.max(...xs); i++) {
       for (let k = Math.min(...zs); k <= Math.max(...zs); k++) {
         const [x, z] = [i * CELL_M, k * CELL_M];
-        const isFree = solids.every((solid) => BODY_HEIGHTS_M.every((y) => gapTo(solid, [x, y, z]) > BODY_RADIUS_M));
+        const isFree = solids.every((solid) => BODY_HEIGHTS_M.every((y) => gapTo(solid, [x, y, z]) > bodyRadius));
         if (isFree && encloses(footprint, x, z)) this.indexByCell.set(`${i},${k}`, this.places.push([x, 0, z]) - 1);
       }
     }

@@ -89,6 +89,21 @@ export function touchingDistance(height: number): number {
   return Math.hypot(ARM_REACH_M + TORSO_LENGTH * Math.sin(stoopFor(height).lean), SHOULDER_HALF_WIDTH);
 }
 
+/** As far along the floor as someone reaches who bends right over the furniture. */
+export const STRETCH_M = 1.15;
+
+/** Bends further, for a stance that is so much too far from what it touches. */
+export function stretched(motion: Motion, furtherM: number): Motion {
+  return {
+    ...motion,
+    at(time) {
+      const posture = motion.at(time);
+      const forward = Math.sin(posture.lean) + ((posture.hand?.share ?? 0) * Math.max(0, furtherM)) / TORSO_LENGTH;
+      return { ...posture, lean: Math.max(posture.lean, Math.min(MAX_LEAN, Math.asin(Math.min(1, forward)))) };
+    },
+  };
+}
+
 /** `both` puts two palms side by side, either side of the point. */
 export type Hands = 'palm' | 'fist' | 'both';
 export const BOTH_HANDS_APART_M = 0.13;

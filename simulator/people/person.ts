@@ -12,9 +12,11 @@ import {
   type Motion,
   releasePoint,
   STOMPING_DISTANCE_M,
+  STRETCH_M,
   shoot,
   standing,
   stomp,
+  stretched,
   throwBall,
   touch,
   touchingDistance,
@@ -42,6 +44,7 @@ export interface PersonState {
 const FLOOR_LEVEL_M = 0.05;
 const MAX_TOUCH_HEIGHT_M = 2;
 const STANCE_TOLERANCE_M = 0.15;
+const SIDEWAYS_RADIUS_M = 0.11;
 const EYE_HEIGHT_M = 1.55;
 /** How far out of their way a person goes so that a sensor can see what they do. */
 const DETOUR_FOR_SENSOR_M = 10;
@@ -49,6 +52,8 @@ const DETOUR_FOR_SENSOR_M = 10;
 /** Someone who walks, touches, stomps, shoots and throws. Their movement is a pure function of time, once planned. */
 export class Person {
   private readonly plan: FloorPlan;
+  /** For someone who also goes sideways between furniture, and stretches over it. */
+  private readonly squeezes: FloorPlan | null;
   private timeline: { start: number; motion: Motion }[] = [];
   private resting: Posture;
 
@@ -56,7 +61,9 @@ export class Person {
     private readonly installation: Installation,
     position: Vector,
     private readonly build: Build = ADULT,
+    { isNimble = false } = {},
   ) {
+    this.squeezes = isNimble ? new FloorPlan(installation.room, SIDEWAYS_RADIUS_M) : null;
     this.plan = new FloorPlan(installation.room);
     this.resting = standing(this.plan.nearest(position), 0);
   }
@@ -111,12 +118,12 @@ export class Person {
     const { point } = action;
     const { position, yaw } = this.resting;
     if (action.do === 'walk') {
-      const route = this.plan.route(position, this.plan.nearest(point));
+      const route = this.route(position, this.plan.nearest(point));
       return route && [walk(route, yaw, yawTowards(route[route.length - 2], point))];
     }
     if (action.do === 'perform') {
       const place = this.plan.nearest(point);
-      const route = this.plan.route(position, place);
+      const route = this.route(position, place);
       return route && [walk(route, yaw, yaw), perform(standing(place, yaw), action.clip)];
     }
     if (action.do === 'throw') {
@@ -141,9 +148,25 @@ export class Person {
         this.sees(place, point)
       );
     };
-    return this.approach(point, suits, (stance) =>
+    const easy = this.approach(point, suits, (stance) =>
       isStomp ? stomp(stance, point) : touch(stance, point, action.normal, action.gap, action.hold, action.hands),
     );
+    return easy ?? (this.squeezes ? this.stretchTo(point, action.normal) : null);
+  }
+
+  /** From as near as they can get, over whatever is between. */
+  private stretchTo(point: Vector, normal: Vector): Motion[] | null {
+    const gapFrom = (place: Vector): number => Math.hypot(place[0] - point[0], place[2] - point[2]);
+    const isInFront = (place: Vector): boolean => inner(minus(plus(place, [0, EYE_HEIGHT_M, 0]), point), normal) > 0;
+    for (const share of [0.5, 0.7, 0.85, 1]) {
+      const motions = this.approach(
+        point,
+        (place) => gapFrom(place) <= share * STRETCH_M && isInFront(place),
+        (stance) => stretched(touch(stance, point, normal), gapFrom(stance.position) - touchingDistance(point[1])),
+      );
+      if (motions) return motions;
+    }
+    return null;
   }
 
   /** Walks to the nearest suitable place from which the person does not hide the target from every sensor. */
@@ -170,8 +193,12 @@ export class Person {
       const cost = distance + (isHidden ? DETOUR_FOR_SENSOR_M : 0);
       if (!best || cost < best.cost) best = { place, motion, cost };
     }
-    const route = best && this.plan.route(position, best.place);
+    const route = best && this.route(position, best.place);
     return best && route && [walk(route, yaw, yawTowards(best.place, target)), best.motion];
+  }
+
+  private route(from: Vector, to: Vector): Vector[] | null {
+    return this.plan.route(from, to) ?? this.squeezes?.route(from, to) ?? null;
   }
 
   private sees(place: Vector, target: Vector): boolean {

@@ -31,8 +31,8 @@ export function offerExperiences(): void {
   });
 }
 
-/** Null while nothing can be chosen. */
-export function showChoice(playing: string | null): void {
-  list.hidden = playing === null;
+/** Between two games nothing plays for a moment. The list stays then, or it would lose the keyboard's focus. */
+export function showChoice(playing: string | null, isBusy: boolean): void {
+  if (playing !== null || isBusy) list.hidden = isBusy;
   if (asked === 0) for (const input of choices) input.checked = input.value === playing;
 }

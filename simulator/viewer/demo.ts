@@ -12,7 +12,7 @@ import { allOf, whereItFalls } from './autoplay.js';
 import { offerExperiences } from './chooser.js';
 import { offerConsole } from './console-drawer.js';
 import { guideTo } from './guides.js';
-import { controls, listUnits, showStatus } from './panels.js';
+import { controls, listUnits, showRefusal, showStatus } from './panels.js';
 import { RoomView } from './room-view.js';
 import { Viewpoint } from './viewpoint.js';
 
@@ -60,6 +60,7 @@ function connectToSimulator(): WebSocket {
   socket.addEventListener('message', ({ data }) => {
     const notice = unpack(data) as Notice;
     if (notice.type === 'installation') world = new World(notice.installation);
+    else if (notice.type === 'unable') showRefusal(notice.action);
     else if (notice.type !== 'shown') world?.apply(notice);
   });
   socket.addEventListener('close', () => setTimeout(() => (simulator = connectToSimulator()), 1000));
@@ -70,17 +71,18 @@ function ask(action: Gesture, urgent: boolean): void {
   if (simulator.readyState === WebSocket.OPEN) simulator.send(pack({ type: 'act', action, urgent }));
 }
 
-let pressedAt = { x: 0, y: 0 };
-canvas.addEventListener('pointerdown', ({ x, y }) => {
-  pressedAt = { x, y };
+/** The other buttons, and a second finger, move the view. */
+let press: PointerEvent | null = null;
+canvas.addEventListener('pointerdown', (event) => {
+  press = event.button === 0 && event.isPrimary ? event : null;
 });
 canvas.addEventListener('pointerup', ({ x, y }) => {
-  const hit =
-    world &&
-    Math.hypot(x - pressedAt.x, y - pressedAt.y) < CLICK_SLOP_PIXELS &&
-    viewpoint.pick(world.installation.room, x, y);
+  const isClick = press !== null && Math.hypot(x - press.x, y - press.y) < CLICK_SLOP_PIXELS;
+  const hit = world && isClick && viewpoint.pick(world.installation.room, x, y);
+  press = null;
   if (!hit) return;
   controls.autoplay.checked = false;
+  showRefusal(null);
   const { point, normal } = hit;
   const tool = controls.click.value as Gesture['do'];
   ask(tool === 'touch' ? { do: tool, point, normal } : { do: tool, point }, true);

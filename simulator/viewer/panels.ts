@@ -1,5 +1,6 @@
 import type { Feed } from '../../shared/protocol/feed.js';
 import type { Status } from '../../shared/protocol/messages.js';
+import type { Gesture } from '../people/person.js';
 import { showChoice } from './chooser.js';
 import { guideTo } from './guides.js';
 
@@ -11,12 +12,18 @@ function make(tag: string, text: string): HTMLElement {
 
 function describe(status: Status | null): [headline: string, detail: string] {
   if (!status) return ['The demo has stopped', 'This page will carry on when it is started again.'];
-  if (status.progress)
-    return [status.progress.message, 'Each projector shows Gray codes while every sensor watches. Nobody helps.'];
+  if (status.progress) {
+    const doing = status.mode === 'calibrating' ? 'Calibrating the room' : 'Looking at the room';
+    const how = 'The projectors show stripes while the sensors watch, and nobody helps.';
+    return [`${doing}. A game starts afterwards`, `${status.progress.message}. ${how}`];
+  }
   if (status.error) return ['Something went wrong', status.error];
-  if (status.mode === 'idle' && status.calibration) return ['Stopped', 'Start a game from the console.'];
+  if (status.mode === 'idle' && status.calibration) return ['No game is playing', 'Choose one.'];
   if (status.mode !== 'playing')
-    return ['Starting the units', 'Each is a process of its own, with a simulated projector and depth camera.'];
+    return [
+      'Starting the units',
+      'Each is a simulated projector and depth camera. They calibrate, and then a game starts.',
+    ];
   const accuracy =
     status.calibration?.medianMm == null
       ? ''
@@ -32,7 +39,7 @@ export function showStatus({ status, game }: Feed, connected: boolean): void {
     value: status?.progress?.fraction ?? 0,
   });
   const playing = connected && status?.mode === 'playing' ? status.experience : null;
-  showChoice(playing);
+  showChoice(playing, !connected || Boolean(status?.progress));
   element('how-to').textContent = playing && guideTo(playing).howTo;
   // A name such as `hurtAt` holds a moment, which means nothing to a visitor.
   const numbers = Object.entries(game.state).filter(
@@ -50,6 +57,21 @@ export function showStatus({ status, game }: Feed, connected: boolean): void {
       'away',
       status?.units.some(({ name, connected: isThere }) => name === item.textContent && !isThere) ?? false,
     );
+}
+
+const REFUSALS: Record<Gesture['do'], string> = {
+  touch: 'The player cannot reach that. Choose Shoot to hit it from afar.',
+  shoot: 'The player cannot see that from anywhere.',
+  walk: 'The player finds no way there.',
+};
+const REFUSAL_MS = 5000;
+let refusalTimer: number | undefined;
+
+/** Says for a while why a click has done nothing. Null takes that away. */
+export function showRefusal(action: Gesture['do'] | null): void {
+  element('refusal').textContent = action && REFUSALS[action];
+  clearTimeout(refusalTimer);
+  if (action) refusalTimer = window.setTimeout(showRefusal, REFUSAL_MS, null);
 }
 
 /** Returns the box that each unit's thumbnail goes in. */

@@ -8,7 +8,7 @@ const ALBEDOS: Record<BodyPart, Vector> = {
   skin: [0.62, 0.42, 0.3],
   hair: [0.02, 0.015, 0.01],
   ball: [0.9, 0.75, 0.1],
-  shirt: [0.75, 0.2, 0.13],
+  shirt: [0.55, 0.62, 0.72],
   trousers: [0.1, 0.14, 0.26],
   shoe: [0.8, 0.8, 0.8],
 };

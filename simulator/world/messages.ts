@@ -1,5 +1,6 @@
 import { Packr } from 'msgpackr';
 import { z } from 'zod';
+import type { Gesture } from '../people/person.js';
 import type { WorldEvent } from './world.js';
 
 const vector = z.tuple([z.number(), z.number(), z.number()]);
@@ -21,7 +22,7 @@ export const requestSchema = z.discriminatedUnion('type', [
 ]);
 
 export type Request = z.infer<typeof requestSchema>;
-export type Notice = WorldEvent | { type: 'shown'; id: number };
+export type Notice = WorldEvent | { type: 'shown'; id: number } | { type: 'unable'; action: Gesture['do'] };
 
 const packr = new Packr({ moreTypes: true, useRecords: false });
 

@@ -16,6 +16,7 @@ export class RemoteWorld implements WorldAccess {
   ) {
     socket.on('message', (bytes: Buffer) => {
       const notice = unpack(bytes) as Notice;
+      if (notice.type === 'unable') return;
       if (notice.type !== 'shown') return world.apply(notice);
       this.pending.get(notice.id)?.();
       this.pending.delete(notice.id);

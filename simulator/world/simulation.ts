@@ -4,6 +4,7 @@ import type { Pattern } from '../../shared/devices/projector.js';
 import { Dice } from '../dice.js';
 import type { Installation } from '../optics/true-devices.js';
 import { type Action, Person } from '../people/person.js';
+import { ADULT } from '../scene/body.js';
 import { type Notice, pack, type Request, requestSchema, unpack } from './messages.js';
 import { type Conditions, World, type WorldAccess, type WorldEvent } from './world.js';
 
@@ -16,8 +17,6 @@ export class Simulation implements WorldAccess {
   readonly world: World;
   private person: Person | null = null;
   private readonly sockets = new Set<WebSocket>();
-  /** The pages whose visitors have taken charge of the player. */
-  private readonly guides = new Set<WebSocket>();
   private readonly dice = new Dice(1);
   private timer: NodeJS.Timeout | undefined;
 
@@ -28,15 +27,15 @@ export class Simulation implements WorldAccess {
     this.world = new World(installation);
   }
 
-  /** A player appears. One who `strolls` wanders about, until a visitor takes charge. */
+  /** A player appears. One who `strolls` wanders about. */
   enter({ strolls }: { strolls: boolean }): void {
     if (this.person) return;
-    const person = new Person(this.world.installation, [0.3, 0, 0.3]);
+    const person = new Person(this.world.installation, [0.3, 0, 0.3], ADULT, { isNimble: true });
     const entered = this.clock.now();
     this.person = person;
     this.timer = setInterval(() => {
       const time = this.clock.now();
-      if (strolls && this.guides.size === 0 && time > Math.max(entered, person.freeAt) + STROLL_AFTER_SECONDS) {
+      if (strolls && time > Math.max(entered, person.freeAt) + STROLL_AFTER_SECONDS) {
         person.act({ do: 'walk', point: person.places[this.dice.below(person.places.length)] }, time);
       }
       this.publish({ type: 'people', time, people: [person.stateAt(time)] });
@@ -77,16 +76,11 @@ export class Simulation implements WorldAccess {
     for (const [unit, pattern] of this.world.patternsAt(Number.POSITIVE_INFINITY).entries())
       send({ type: 'pattern', time, unit, pattern });
     this.sockets.add(socket);
-    socket.on('close', () => {
-      this.sockets.delete(socket);
-      this.guides.delete(socket);
-    });
+    socket.on('close', () => this.sockets.delete(socket));
     socket.on('error', () => socket.terminate());
     socket.on('message', (bytes: Buffer) => {
       try {
-        const request = requestSchema.parse(unpack(bytes));
-        if (request.type === 'act' && request.urgent) this.guides.add(socket);
-        this.handle(request, send);
+        this.handle(requestSchema.parse(unpack(bytes)), send);
       } catch {
         socket.close(1008, 'That is not a simulator request.');
       }
@@ -97,10 +91,14 @@ export class Simulation implements WorldAccess {
     if (request.type === 'show') {
       this.publish({ type: 'pattern', time: this.clock.now(), unit: request.unit, pattern: request.pattern });
       reply({ type: 'shown', id: request.id });
-    } else if (request.urgent || this.clock.now() > (this.person?.freeAt ?? 0)) {
-      // What the player cannot reach, they shoot.
-      if (this.act(request.action) === null) this.act({ do: 'shoot', point: request.action.point });
+      return;
     }
+    if (!request.urgent && this.clock.now() <= (this.person?.freeAt ?? 0)) return;
+    const { action } = request;
+    if (this.act(action) !== null) return;
+    // A visitor is told. A player who plays alone shoots what they cannot reach.
+    if (request.urgent) reply({ type: 'unable', action: action.do });
+    else this.act({ do: 'shoot', point: action.point });
   }
 
   private publish(event: WorldEvent): void {

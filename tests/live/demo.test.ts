@@ -23,12 +23,29 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
 
     const browser = await launchHeadless();
     try {
-      const page = await newPage(browser, { viewport: { width: 800, height: 600 } });
+      const page = await newPage(browser, { viewport: { width: 1024, height: 768 } });
       const errors = [];
       page.on('pageerror', (error) => errors.push(error));
       page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
       await page.goto(`${url}?detail=0.2`);
       expect(await page.locator('#units li').allTextContents()).toEqual(['unit-1', 'unit-2']);
+      await page.getByText('Playing whack-a-mole').waitFor();
+      const numbers = () => page.locator('#state dd').allTextContents();
+      expect((await numbers()).slice(0, 2)).toEqual(['0', '60']);
+      // High on the far wall. Only the left button is a click.
+      const sent = await page.evaluateHandle(() => {
+        const [sent, { send }] = [[], WebSocket.prototype];
+        WebSocket.prototype.send = function (data) {
+          if (this.url.endsWith('/simulator')) sent.push(data);
+          send.call(this, data);
+        };
+        return sent;
+      });
+      await page.mouse.click(700, 190, { button: 'right' });
+      expect(await sent.evaluate(({ length }) => length)).toBe(0);
+      await page.mouse.click(700, 190);
+      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT + 'demo.png' });
+      await page.getByText('The player cannot reach that').waitFor({ timeout: 60000 });
       await page.getByText('Plays alone').click();
       await until(async () => Number(await page.locator('#state dd').first().textContent()) > 0);
       const { data, info } = await sharp(await page.screenshot())
@@ -39,6 +56,14 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
       );
       expect(grass.length / (info.width * info.height)).toBeGreaterThan(0.02);
 
+      await page.getByLabel('whack a mole').focus();
+      await page.keyboard.press('ArrowRight');
+      await page.getByText('Playing floor-is-lava').waitFor();
+      expect(await page.evaluate(() => document.activeElement.value)).toBe('floor-is-lava');
+      if (process.env.SHOT) {
+        await page.waitForTimeout(25000);
+        await page.screenshot({ path: process.env.SHOT + 'demo2.png' });
+      }
       await page.locator('#experiences').getByText('robot attack').click();
       await page.getByText('Space takes over').waitFor();
       await page.keyboard.down('Space');

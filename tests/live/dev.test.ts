@@ -25,7 +25,8 @@ async function open(files) {
   const save = (name, text) => writeFileSync(join(folder, name), text);
   for (const [name, text] of Object.entries(files)) save(name, text);
   const { room, rig } = sampleVenue('bare-box');
-  const rooms = new Map([['box', () => ({ room, rig: { ...rig, projectors: rig.projectors.slice(0, 1) } })]]);
+  const venue = () => ({ room, rig: { ...rig, projectors: rig.projectors.slice(0, 1) } });
+  const rooms = new Map(['box', 'another box'].map((name) => [name, venue]));
   const served = await serveStudio({ nameOrPath: folder, rooms, seed: 1, port: 0, onStatus() {} });
   onTestFinished(served.close);
   return { ...served, save, game: served.studio.feed.game };
@@ -120,4 +121,37 @@ test('the page stomps by a click, tries a dropped model, and shows the line at w
   save('view.ts', "export default { kinds: {\n  post() {\n    throw new Error('<b>no paint</b>');\n  },\n} };");
   await page.getByText('<b>no paint</b> (in kinds.post)').waitFor();
   expect(await page.locator('#fault-place').textContent()).toMatch(/view\.ts:3$/);
+});
+
+test('on a tablet the page opens on the sign, steps by a tick, shows NaN, adds a player, and keeps arrows from the rooms', async () => {
+  const game = `export default { state: { ticks: 0, speed: [0, 1], balls: '' }, kinds: { sign: {} }, inputs: ['ball'],
+    start(game) { game.spawn('sign', game.room.findSpot({ on: 'wall', radius: 0.5, lit: false, score: ({ normal }) => -normal[2] })); },
+    tick({ state, players }) { state.ticks++; state.speed[0] = 0 / 0; state.players = players.length; },
+    onBall({ state }, { player, position }) { state.balls += player; state.z = position[2]; } };`;
+  const { url, studio, game: replica } = await open({ 'game.ts': game });
+  const browser = await launchHeadless();
+  onTestFinished(() => browser.close());
+  const page = await newPage(browser, { viewport: { width: 1024, height: 768 } });
+  await page.goto(`${url}?detail=0.1`);
+  await page.getByText('speed: [ NaN, 1 ]').waitFor();
+  await page.getByText('1 sign').waitFor();
+
+  await page.getByRole('button', { name: 'Add a player' }).click();
+  await page.getByText('players: 2').waitFor();
+  await page.getByText('Throw').click();
+  const { x, y, width, height } = await page.locator('#view').boundingBox();
+  await page.mouse.click(x + width / 2, y + 0.4 * height);
+  await until(() => replica.state.balls === '2');
+  expect(replica.state.z).toBeCloseTo([...replica.entities.values()][0].position[2], 2);
+
+  await page.getByRole('button', { name: 'Pause' }).click();
+  await until(() => replica.pausedAt !== null);
+  const { ticks } = replica.state;
+  await page.getByRole('button', { name: 'Step' }).click();
+  await page.getByText(`ticks: ${ticks + 1}\n`).waitFor();
+
+  await page.getByLabel('Room', { exact: true }).focus();
+  await page.keyboard.press('ArrowDown');
+  expect([await page.getByLabel('Room', { exact: true }).inputValue(), studio.status.room]).toEqual(['box', 'box']);
+  expect(replica.state.ticks).toBe(ticks + 1);
 });

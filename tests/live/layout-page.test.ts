@@ -143,3 +143,55 @@ it('gives each start a game of its own, and keeps a projected draft through an e
     await served.close();
   }
 });
+
+it('offers the props of what is playing on a tablet, and the game gets the confirmed places until it is let go', async () => {
+  const site = await siteWithRoom();
+  const served = await startMaster(site.folder, { experience: 'escape-room' });
+  const page = await newPage(browser, { viewport: { width: 1024, height: 768 }, hasTouch: true });
+  const press = (name) => page.getByRole('button', { name }).first().tap();
+  const prompt = (text) => page.getByText(text).first().waitFor();
+  const onFloor = ({ position: [x, , z] }) => [x, z].map((value) => value.toFixed(2)).join();
+  const inGame = (name) => [...served.master.feed.game.entities.values()].filter(({ kind }) => kind === name);
+  const chest = async () => (await itemsAt(served.url)).find(({ name }) => name === 'chest');
+  try {
+    await page.goto(new URL('/#layout', served.url).href);
+    await prompt('Props of Escape room');
+    const shown = await chest();
+    expect(onFloor(shown)).toBe(onFloor(inGame('chest')[0]));
+    await press('Confirm');
+    await prompt('Escape room keeps its props here');
+
+    await press(/^chest/);
+    await press('Turn left');
+    await expect.poll(async () => (await chest()).quaternion).not.toEqual(shown.quaternion);
+    await press('Shuffle');
+    await expect.poll(async () => onFloor(await chest())).not.toBe(onFloor(shown));
+    await press('Back to the confirmed layout');
+    await prompt('Escape room keeps its props here');
+    expect([await chest(), onFloor(inGame('chest')[0])]).toEqual([shown, onFloor(shown)]);
+    if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT + 'layout.png' });
+
+    // A file that names only one of the props, and then another game's layout.
+    const text = JSON.stringify({ items: [{ name: 'chest', on: 'floor', size: [0.5, 0.4, 0.3] }] });
+    await call(served.url, '/propose', { file: { name: 'chest.json', text } });
+    await call(served.url, '/move', { index: 0, point: [0.5, 0, 0.5] });
+    await call(served.url, '/confirm', {});
+    await prompt('It places these by itself: door, notice');
+    await served.master.show.play('test-grid');
+    await call(served.url, '/propose', { example: 'treasure-hunt' });
+    await call(served.url, '/confirm', { despiteRed: true });
+    await served.master.show.play('escape-room');
+    expect([inGame('chest').map(onFloor), inGame('rune').length, inGame('candle').length]).toEqual([
+      ['0.50,0.50'],
+      4,
+      3,
+    ]);
+
+    await press('Let the game choose again');
+    await expect.poll(async () => (await itemsAt(served.url)).length).toBe(12);
+    expect(onFloor(inGame('chest')[0])).not.toBe('0.50,0.50');
+  } finally {
+    await page.close();
+    await served.close();
+  }
+});

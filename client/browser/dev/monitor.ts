@@ -25,7 +25,7 @@ const SHADOW_WIDTH = 1280;
 /** A little brighter than a room would be in play, so that what is unlit can be told apart. */
 const ROOM_LIGHT_LEVEL = 1.2;
 const BACKGROUND = '#0b0e14';
-const MOST_FIGURES = 2;
+const MOST_FIGURES = 16;
 const FIGURE = { headRadius: 0.11, bodyRadius: 0.16, bodyHeight: 1.4 };
 
 /** Draws a room that is lit by what its projectors really show, and each of those pictures. */

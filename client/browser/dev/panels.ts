@@ -1,5 +1,5 @@
 import type { GameReplica } from '../../../shared/game/state.js';
-import type { DevFault, DevStatus } from '../../../shared/protocol/dev.js';
+import { type DevFault, type DevStatus, MOST_OWN_PLAYERS } from '../../../shared/protocol/dev.js';
 
 const TOAST_MS = 3500;
 const MOST_STATE_CHARACTERS = 2000;
@@ -34,11 +34,23 @@ export function showStatus(status: DevStatus | null): void {
   write('name', status.experience);
   write('pause', status.isPaused ? 'Resume' : 'Pause');
   element<HTMLInputElement>('bots').checked = status.hasBots;
-  const rooms = element<HTMLSelectElement>('rooms');
-  // Replacing the options would close the list while someone chooses from it.
-  if (rooms.value !== status.room || rooms.length !== status.rooms.length)
-    rooms.replaceChildren(...status.rooms.map((name) => new Option(name, name, false, name === status.room)));
+  showOptions('rooms', status.rooms, status.rooms.indexOf(status.room));
+  const { count, chosen } = status.players;
+  showOptions(
+    'player',
+    Array.from({ length: count }, (_, i) => `Player ${i + 1}`),
+    chosen,
+  );
+  element('player').hidden = element('remove-player').hidden = count === 1;
+  element('add-player').hidden = count === MOST_OWN_PLAYERS;
   showFault(status.fault);
+}
+
+function showOptions(id: string, names: string[], chosen: number): void {
+  const list = element<HTMLSelectElement>(id);
+  // Replacing the options would close the list while someone chooses from it.
+  if (list.selectedIndex !== chosen || list.length !== names.length)
+    list.replaceChildren(...names.map((name, i) => new Option(name, name, false, i === chosen)));
 }
 
 function showFault(fault: DevFault | null): void {
@@ -64,10 +76,15 @@ export function listProjectors(projectors: { name: string; lens: { width: number
   return frames;
 }
 
-export function showGame(game: GameReplica, time: number): void {
+export function showGame(game: GameReplica, time: number, exactFields: DevStatus['exactFields'] = {}): void {
   const seconds = game.revision > 0 ? Math.max(0, time) : 0;
-  write('time', `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, '0')}`);
-  const fields = Object.entries(game.state).map(([name, value]) => `${name}: ${JSON.stringify(value, rounded)}`);
+  // In a pause, each step of a tick shows.
+  const digits = game.pausedAt === null ? 1 : 3;
+  write('time', `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(digits).padStart(3 + digits, '0')}`);
+  const fields = Object.entries(game.state).map(
+    ([name, value]) =>
+      `${name}: ${Object.hasOwn(exactFields, name) ? exactFields[name] : JSON.stringify(value, rounded)}`,
+  );
   write('state', fields.join('\n').slice(0, MOST_STATE_CHARACTERS) || 'None');
   const counts = new Map<string, number>();
   for (const { kind } of game.entities.values()) counts.set(kind, (counts.get(kind) ?? 0) + 1);

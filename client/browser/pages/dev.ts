@@ -5,6 +5,7 @@ import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
 import { forwardControllers } from '../controllers/forward.js';
 import { showControls } from '../dev/controls-panel.js';
 import { FreeCamera } from '../dev/free-camera.js';
+import { leaveKeysToController } from '../dev/keys.js';
 import { Monitor } from '../dev/monitor.js';
 import { element, listProjectors, showGame, showStatus, toast } from '../dev/panels.js';
 import { playByPointer } from '../dev/pointer.js';
@@ -51,7 +52,7 @@ function showScene(scene: StageScene | null): void {
     monitor?.dispose();
     monitor = new Monitor(renderer, scene.setting, detail);
     frames = listProjectors(scene.setting.rig.projectors);
-    viewpoint.frame(monitor.room.mesh);
+    viewpoint.frame(monitor.room.mesh, scene.setting.room.surfaces);
     clearModels();
   }
   scene.showBeside(triedModels);
@@ -66,11 +67,16 @@ function clearModels(): void {
 const pick = (event: MouseEvent): ReturnType<FreeCamera['pick']> => monitor && viewpoint.pick(monitor.room.mesh, event);
 playByPointer(area, { tool: () => chosen('tool') as 'touch', pick, send });
 
-// The keys belong to the controller, so no control that is not typed in keeps the focus after a click.
-addEventListener('pointerup', () =>
-  setTimeout(() => document.querySelector<HTMLElement>(':focus:not(select, textarea, .field > input)')?.blur()),
-);
+leaveKeysToController();
 element('pause').addEventListener('click', () => send({ do: 'pause', isOn: !status?.isPaused }));
+element('step').addEventListener('click', () => send({ do: 'step' }));
+const setPlayers = (more: number, chosen?: number): void => {
+  const count = (status?.players.count ?? 1) + more;
+  send({ do: 'players', count, chosen: chosen ?? count - 1 });
+};
+element('add-player').addEventListener('click', () => setPlayers(1));
+element('remove-player').addEventListener('click', () => setPlayers(-1));
+element('player').addEventListener('change', () => setPlayers(0, element<HTMLSelectElement>('player').selectedIndex));
 element('restart').addEventListener('click', () => send({ do: 'restart' }));
 element('clear').addEventListener('click', clearModels);
 element('bots').addEventListener('change', () => send({ do: 'bots', isOn: element<HTMLInputElement>('bots').checked }));
@@ -92,10 +98,11 @@ function draw(current: Monitor, scene: StageScene): void {
     renderer.setDrawingBufferSize(innerWidth, innerHeight, ratio);
   live.advance();
   const isPlayer = chosen('view') === 'player';
+  if (live.feed.game.revision > 0) viewpoint.openOn(live.feed.game.entities.values());
   viewpoint.update(isPlayer ? scene.eye : null);
   current.room.light.hasLightsOn = element<HTMLInputElement>('lights').checked;
   current.draw(viewpoint.camera, area, frames, isPlayer ? null : live.feed.players);
-  showGame(live.feed.game, live.feed.game.timeAt(live.uplink.masterTime()));
+  showGame(live.feed.game, live.feed.game.timeAt(live.uplink.masterTime()), status?.exactFields);
   const { geometries, textures } = renderer.info.memory;
   element('gpu').textContent =
     `${geometries} geometries, ${textures} textures, ${renderer.info.programs?.length} shaders`;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { systemClock as clock } from '../../../shared/devices/clock.js';
-import type { Declaration, Kept } from '../../../shared/game/controls.js';
+import type { Kept } from '../../../shared/game/controls.js';
 import type { GameInput } from '../../../shared/game/input.js';
 import { type GameSoFar, TICKS_PER_SECOND } from '../../../shared/game/runtime.js';
 import type { Delta } from '../../../shared/game/state.js';
@@ -9,6 +9,7 @@ import type { Venue } from '../../../shared/mapping/game-room.js';
 import type { Feed } from '../../../shared/protocol/feed.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import type { Room } from '../../../shared/room/room.js';
+import type { GameMemory } from './game-memory.js';
 import { type GameCode, gameCodeOf } from './load-game.js';
 import type { Fault } from './source-places.js';
 import { SupervisedProcess } from './supervised-process.js';
@@ -19,7 +20,12 @@ export interface GameStart {
   seed: number;
   resumed?: GameSoFar;
   kept?: Kept;
+  /** Whether a designer is looking at its state. */
+  isInspected?: boolean;
 }
+
+/** What a running game tells of itself. */
+export type GameFacts = Parameters<GameMemory['learn']>[0];
 
 /** What staff ask of a game. The settings come first. */
 export interface ControlChange {
@@ -31,6 +37,8 @@ export type GameCommand =
   /** `time` is when the sensor saw it. */
   | { type: 'input'; input: GameInput; time: number }
   | { type: 'pause'; isPaused: boolean }
+  /** One tick of a paused game. */
+  | { type: 'step' }
   | { type: 'follow'; room: Omit<Room, 'mesh'>; rig: Rig | null }
   | ({ type: 'control' } & ControlChange)
   /** What the run before has saved since this one was started. */
@@ -42,7 +50,7 @@ export type GameReport =
   /** The game threw, and waits for a reload. */
   | { type: 'fault'; fault: Fault }
   | { type: 'arranged'; arrangement: SavedArrangement }
-  | { type: 'declared'; declaration: Declaration }
+  | { type: 'facts'; facts: GameFacts }
   | { type: 'saved'; saved: object }
   | { type: 'controlled' }
   | { type: 'reloaded' };
@@ -52,7 +60,7 @@ export interface GameListener {
   onReady(): void;
   onFault(fault: Fault): void;
   onArranged?(arrangement: SavedArrangement): void;
-  onDeclared(declaration: Declaration): void;
+  onFacts(facts: GameFacts): void;
   onSaved(saved: object): void;
 }
 
@@ -116,6 +124,10 @@ export class GameHost {
     this.child.post({ type: 'pause', isPaused });
   }
 
+  step(): void {
+    this.child.post({ type: 'step' });
+  }
+
   /** Settles when the game has taken it, or with false if the game has stopped. */
   control(change: ControlChange): Promise<boolean> {
     if (!this.isAlive) return Promise.resolve(false);
@@ -144,7 +156,7 @@ export class GameHost {
   private receive(report: GameReport): void {
     if (report.type === 'fault') this.listener.onFault(report.fault);
     else if (report.type === 'arranged') this.listener.onArranged?.(report.arrangement);
-    else if (report.type === 'declared') this.listener.onDeclared(report.declaration);
+    else if (report.type === 'facts') this.listener.onFacts(report.facts);
     else if (report.type === 'saved') this.listener.onSaved(report.saved);
     else if (report.type === 'controlled') this.controlling.shift()?.(true);
     else if (report.type === 'reloaded') this.waiting.shift()?.();

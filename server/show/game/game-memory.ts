@@ -1,10 +1,15 @@
 import { type Declaration, type Kept, NO_CONTROLS, valuesOf } from '../../../shared/game/controls.js';
+import type { LaidProps } from '../../../shared/mapping/layout/props.js';
 import type { ControlsReport } from '../../../shared/protocol/library.js';
 
 /** What is known of one experience between its runs: its controls, how they are set, and what it has saved. */
 export class GameMemory {
   /** From its last run, or from its install. */
   declaration: Declaration = NO_CONTROLS;
+  /** From its last run. Null for a game that has none. */
+  props: LaidProps | null = null;
+  /** Under `dev`, the fields of its state that JSON cannot show. */
+  exactFields: Record<string, string> = {};
 
   constructor(
     public kept: Kept = { settings: {}, saved: {} },
@@ -17,8 +22,8 @@ export class GameMemory {
     return { settings, actions: Object.keys(declaration.actions), saved: kept.saved, declaration };
   }
 
-  declare(declaration: Declaration): void {
-    this.declaration = declaration;
+  learn(facts: Partial<Pick<GameMemory, 'declaration' | 'props' | 'exactFields'>>): void {
+    Object.assign(this, facts);
     this.onChange();
   }
 

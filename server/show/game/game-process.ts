@@ -1,9 +1,11 @@
 // A game's logic has a process of its own, so that it ticks steadily and cannot take the master down.
+import { isDeepStrictEqual } from 'node:util';
 import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { DeltaEncoder } from '../../../shared/game/delta-encoder.js';
 import type { GameInput } from '../../../shared/game/input.js';
 import { GameRuntime } from '../../../shared/game/runtime.js';
 import { DISPLAY_DELAY_SECONDS } from '../../tracking/delays.js';
+import { exactFieldsOf } from './exact-fields.js';
 import type { ControlChange, GameCommand, GameReport, GameStart } from './game-host.js';
 import { type GameCode, loadGame } from './load-game.js';
 import { faultOf } from './source-places.js';
@@ -18,7 +20,7 @@ const WARM_UP_TICKS = 5;
 const early: GameCommand[] = [];
 let onCommand = (command: GameCommand): unknown => early.push(command);
 let gameMap = '';
-const { code, venue, seed, resumed, kept } = await startSupervised<GameStart, GameCommand>(
+const { code, venue, seed, resumed, kept, isInspected } = await startSupervised<GameStart, GameCommand>(
   () => gameMap,
   (command) => onCommand(command),
 );
@@ -29,6 +31,7 @@ let isPaused = false;
 let following: Generator<void> | null = null;
 /** From an exception until the next reload. */
 let isBroken = false;
+let toldFields: object | null = null;
 
 const report = (message: GameReport): unknown => process.send?.(message, () => {});
 ({ gameMap } = code);
@@ -41,15 +44,27 @@ const game = new GameRuntime(
     kept,
     onArranged: (arrangement) => report({ type: 'arranged', arrangement }),
     onSaved: (saved) => report({ type: 'saved', saved }),
+    onProps: (props) => report({ type: 'facts', facts: { props } }),
   },
 );
-report({ type: 'declared', declaration: game.declaration });
+declare();
 epoch = clock.now() - game.time;
 
 const isFrozen = (): boolean => isPaused || isBroken;
 
+function declare(): void {
+  report({ type: 'facts', facts: { declaration: game.declaration, ...(game.props.length === 0 && { props: null }) } });
+}
+
+function inspect(): void {
+  const exactFields = exactFieldsOf(game.state);
+  if (!isDeepStrictEqual(exactFields, toldFields)) report({ type: 'facts', facts: { exactFields } });
+  toldFields = exactFields;
+}
+
 function publish(): void {
   const delta = encoder.next(game, epoch, isFrozen() ? game.time : null);
+  if (isInspected) inspect();
   report({ type: 'update', ticks: game.ticks, wantsParticles: game.wantsParticles, delta });
 }
 
@@ -96,7 +111,7 @@ async function reload(newCode: GameCode): Promise<void> {
     // Ticks went on meanwhile, with their shorter patience. Giving a room to the physics takes as long as a start.
     allowSeconds(LONGEST_START_SECONDS);
     game.redefine(definition);
-    report({ type: 'declared', declaration: game.declaration });
+    declare();
     const wasBroken = isBroken;
     isBroken = false;
     if (wasBroken) thaw();
@@ -121,6 +136,7 @@ onCommand = (command): void => {
   else if (command.type === 'input') guarded(() => take(command.input, command.time));
   else if (command.type === 'control') control(command);
   else if (command.type === 'saved') Object.assign(game.saved, command.saved);
+  else if (command.type === 'step') guarded(() => void (isBroken || game.step()));
   else if (command.type === 'follow') following = game.follow(command.room, command.rig);
   else if (command.isPaused !== isPaused)
     guarded(() => {

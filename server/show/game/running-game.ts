@@ -29,6 +29,7 @@ export class RunningGame {
   constructor(
     private readonly feed: Feed,
     private readonly listener: Pick<GameListener, 'onFault' | 'onArranged'>,
+    private readonly isInspected = false,
   ) {}
 
   get ticks(): number {
@@ -56,7 +57,7 @@ export class RunningGame {
     if (this.host?.hasPublished) this.outgoing = this.host;
     else void this.host?.stop();
     this.isPaused = false;
-    this.run = { experience, venue, seed, memory };
+    this.run = { experience, venue, seed, memory, isInspected: this.isInspected };
     if (!this.outgoing) this.stage();
     await this.launch(this.run);
   }
@@ -89,6 +90,11 @@ export class RunningGame {
   setPaused(isPaused: boolean): void {
     this.isPaused = isPaused && this.host !== null;
     this.host?.setPaused(isPaused);
+  }
+
+  /** Runs one tick of a paused game. */
+  step(): void {
+    this.host?.step();
   }
 
   /** `time` is when the sensor saw it. */
@@ -133,7 +139,7 @@ export class RunningGame {
   private launch({ experience, memory, ...start }: Run): Promise<void> {
     const host: GameHost = new GameHost({ code: experience, kept: memory.kept, ...start }, this.feed, {
       onArranged: this.listener.onArranged,
-      onDeclared: (declaration) => memory.declare(declaration),
+      onFacts: (facts) => memory.learn(facts),
       onSaved: (saved) => {
         memory.keep({ saved });
         // A game that is being restarted plays on meanwhile, and what it saves then must not be lost.

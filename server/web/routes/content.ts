@@ -14,6 +14,7 @@ const coordinate = z.number().min(-1e7).max(1e7);
 const proposal = z.object({
   file: z.object({ name: z.string().max(255), text: z.string() }).optional(),
   example: z.string().optional(),
+  props: z.boolean().optional(),
   seed: z
     .int()
     .min(0)
@@ -42,13 +43,15 @@ export const CONTENT_ROUTES: Routes = {
   'GET /api/layout/examples': async () => jsonReply({ examples: exampleNames() }),
   async 'POST /api/layout/propose'(master, body) {
     const request = parseBody(proposal, body);
-    const items = await itemsOf(request);
+    const items = request.props ? 'props' : await itemsOf(request);
     return jsonReply(await master.layouts.edit((editor) => editor.propose(items, request.seed)));
   },
   async 'POST /api/layout/move'(master, body) {
     const { index, point, yaw, isDragging } = parseBody(move, body);
     return jsonReply(await master.layouts.edit((editor) => editor.move(index, point, yaw, isDragging)));
   },
+  'POST /api/layout/revert': async (master) => jsonReply(await master.layouts.edit((editor) => editor.revert())),
+  'POST /api/layout/release': async (master) => jsonReply(await master.layouts.edit((editor) => editor.release())),
   async 'POST /api/layout/project'(master, body) {
     const { on } = parseBody(z.object({ on: z.boolean() }), body);
     return jsonReply(await master.layouts.edit((editor) => editor.project(on)));

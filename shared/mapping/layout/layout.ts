@@ -55,14 +55,16 @@ export class Layout {
     return layout;
   }
 
-  /** Judges a saved layout afresh, since the furniture may have moved. */
-  static restore(space: FreeSpace, { items, seed, places }: SavedLayout): Layout {
-    const layout = new Layout(space, items, seed);
+  /** Judges a saved layout afresh, since the furniture may have moved. `more` items are laid out around it. */
+  static restore(space: FreeSpace, { items, seed, places }: SavedLayout, more?: Omit<SavedLayout, 'places'>): Layout {
+    const layout = new Layout(space, [...items, ...(more?.items ?? [])], seed);
     layout.copies.forEach((copy, i) => {
       const place = places[i];
       copy.box = place ? { centre: place.centre, yaw: place.yaw, size: copy.size } : null;
     });
-    layout.judge(layout.copies.filter((_, i) => places[i]?.valid));
+    const valid = layout.copies.filter((_, i) => places[i]?.valid);
+    const added = layout.trees.slice(treesOf(items).length);
+    layout.judge(more ? placeAll(layout.rules, added, seededRandom(more.seed), valid) : valid);
     return layout;
   }
 

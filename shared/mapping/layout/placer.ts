@@ -23,11 +23,11 @@ interface Attempt {
   crowded: Box[];
 }
 
-/** Gives every copy a box, and returns the valid ones in the order in which they became so. */
-export function placeAll(rules: Rules, trees: Copy[][], random: Random): Copy[] {
+/** Gives every copy a box, and returns the valid ones in the order in which they became so, after the `fixed` ones. */
+export function placeAll(rules: Rules, trees: Copy[][], random: Random, fixed: readonly Copy[] = []): Copy[] {
   const volume = ({ size }: Copy): number => size[0] * size[1] * size[2];
   const turn = ({ item }: Copy): number => MOUNTS.indexOf(item.on);
-  const valid: Copy[] = [];
+  const valid = [...fixed];
   const leftOver: [Copy, Box[]][] = [];
   const failed = new Set<LayoutItem>();
   for (const tree of trees.toSorted(([a], [b]) => turn(a) - turn(b) || volume(b) - volume(a))) {
@@ -53,7 +53,7 @@ export function placeAll(rules: Rules, trees: Copy[][], random: Random): Copy[] 
     }
   }
 
-  const pinned = new Set(trees.filter((tree) => tree.length > 1).flat());
+  const pinned = new Set([...fixed, ...trees.filter((tree) => tree.length > 1).flat()]);
   const hopeless = new Set<LayoutItem>();
   for (const [copy, crowded] of leftOver) {
     if (hopeless.has(copy.item)) continue;

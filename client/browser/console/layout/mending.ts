@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import type { PlacedItem } from '../../../../shared/mapping/layout/layout.js';
+import { usesWall } from '../../../../shared/mapping/layout/supports.js';
 import type { Vec3 } from '../../../../shared/math/vec3.js';
 import { levelAt, listenForDrags } from '../room/dragging.js';
 import type { RoomView } from '../room/room-view.js';
@@ -32,6 +33,14 @@ function anchorOf({ position, size, on }: PlacedItem): Vector3 {
   return new Vector3(...(position ?? [])).add(new Vector3(0, on === 'wall' ? 0 : -size[1] / 2, 0));
 }
 
+/** A step to the left, or to the right for -1. Undefined for an item that has no place, or whose wall turns it. */
+export function turnOf(items: readonly PlacedItem[], index: number, steps: number): Move | undefined {
+  const item = items[index];
+  if (!item?.position || usesWall(item.on)) return undefined;
+  const yaw = 2 * Math.atan2(item.quaternion[1], item.quaternion[3]) + steps * TURN;
+  return { index, point: anchorOf(item).toArray(), yaw, isDragging: false };
+}
+
 /** Turns drags and keys into moves, until what it returns is called. */
 export function listenForMending(view: RoomView, layout: Mendable): () => void {
   listenForDrags<{ index: number; item: PlacedItem; grip: Vector3; last?: Vec3 }>(view, {
@@ -60,15 +69,16 @@ export function listenForMending(view: RoomView, layout: Mendable): () => void {
     const isElsewhere = event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement;
     if (!item?.position || isElsewhere || !(isTurn || event.key in ARROWS)) return;
     event.preventDefault();
-    const [right, up] = ARROWS[event.key] ?? [0, 0];
+    const turn = isTurn && turnOf(items, index, event.shiftKey ? -1 : 1);
+    if (turn) layout.move(turn);
+    if (isTurn) return;
+    const [right, up] = ARROWS[event.key];
     const across = new Vector3(...view.right);
     const away = item.on === 'wall' ? new Vector3(0, 1, 0) : new Vector3(0, 1, 0).cross(across);
     const point = anchorOf(item)
       .addScaledVector(across, NUDGE_M * right)
       .addScaledVector(away, NUDGE_M * up);
-    const yaw =
-      2 * Math.atan2(item.quaternion[1], item.quaternion[3]) + (isTurn ? TURN : 0) * (event.shiftKey ? -1 : 1);
-    layout.move({ index, point: point.toArray(), yaw, isDragging: false });
+    layout.move({ index, point: point.toArray(), isDragging: false });
   };
   addEventListener('keydown', nudge);
   return () => removeEventListener('keydown', nudge);

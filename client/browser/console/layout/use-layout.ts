@@ -1,9 +1,18 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { PreviewState } from '../../../../shared/mapping/layout/preview.js';
 import { get } from '../api.js';
-import { revision } from '../state.js';
+import { overview, revision } from '../state.js';
 import { attempt } from '../ui/notices.js';
 import type { Move } from './mending.js';
+
+const NO_LAYOUT: PreviewState = {
+  items: [],
+  seed: 0,
+  isConfirmed: false,
+  hasConfirmed: false,
+  isProjected: false,
+  props: null,
+};
 
 interface LayoutLink {
   send(action: string, body: object): Promise<void>;
@@ -12,7 +21,7 @@ interface LayoutLink {
 
 /** The master's draft of the layout. One request goes at a time, in order, and each answer is the new state. */
 export function useLayout(): LayoutLink & { state: PreviewState } {
-  const [state, setState] = useState<PreviewState>({ items: [], seed: 0, isConfirmed: false, isProjected: false });
+  const [state, setState] = useState<PreviewState>(NO_LAYOUT);
   const link = useMemo(() => {
     let queue = Promise.resolve();
     let waitingMove: Move | null = null;
@@ -42,6 +51,6 @@ export function useLayout(): LayoutLink & { state: PreviewState } {
       },
     };
   }, []);
-  useEffect(() => void link.read().catch(() => {}), [revision.value]);
+  useEffect(() => void link.read().catch(() => {}), [revision.value, overview().game.experience]);
   return { ...link, state };
 }

@@ -2,10 +2,12 @@ import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { PreviewState } from '../../../../shared/mapping/layout/preview.js';
 import type { Room } from '../../../../shared/room/room.js';
+import { FRAGILE, KEEP_OUT } from '../../../../shared/room/tags.js';
 import { useAnswer } from '../hooks.js';
 import { ITEM_LOOKS, ItemBoxes, lookOf } from '../layout/item-boxes.js';
-import { listenForMending } from '../layout/mending.js';
+import { listenForMending, turnOf } from '../layout/mending.js';
 import { useLayout } from '../layout/use-layout.js';
+import { tagsLayer } from '../room/layers.js';
 import { Legend, RoomStage } from '../room/room-stage.js';
 import { model } from '../state.js';
 import { Button, FileButton, NextLink } from '../ui/button.js';
@@ -19,6 +21,8 @@ const TITLE = 'Layout';
 /** What fits in one request to the master. */
 const MAX_FILE_BYTES = 48 * 1024;
 const SEEDS = 2 ** 31;
+/** No example's file can have this name. */
+const OWN_PROPS = '/props';
 
 export function LayoutScreen(): VNode {
   const { room } = model.value;
@@ -40,9 +44,15 @@ function leadFor(state: PreviewState): string {
   if (state.items.length === 0) return 'Open a layout file, or try an example.';
   if (redCount(state) > 0)
     return `${state.isConfirmed ? 'Stored with the site. ' : ''}${redWords(state)} Drag each named red box to a better place.`;
-  return state.isConfirmed
-    ? 'This layout is stored with the site.'
-    : 'Every item is valid. Confirm to store the layout.';
+  const { isConfirmed, props, items } = state;
+  if (!props)
+    return isConfirmed ? 'This layout is stored with the site.' : 'Every item is valid. Confirm to store the layout.';
+  const game = sentenceCase(props.experience);
+  const missing = props.names.filter((name) => !items.some((item) => item.name === name));
+  const rest = missing.length > 0 ? ` It places these by itself: ${missing.join(', ')}.` : '';
+  return isConfirmed
+    ? `This layout is stored, and ${game} keeps its props here.${rest}`
+    : `Every item is valid. Confirm, and ${game} will keep its props here.${rest}`;
 }
 
 async function contentsOf(file: File): Promise<object> {
@@ -55,10 +65,11 @@ async function contentsOf(file: File): Promise<object> {
 
 function Mending({ room }: { room: Room }): VNode {
   const { state, send, move } = useLayout();
-  const { items, isConfirmed, isProjected } = state;
+  const { items, isConfirmed, hasConfirmed, isProjected, props } = state;
   const examples = useAnswer<{ examples: string[] }>('layout/examples').answer?.examples ?? [];
   const [chosen, choose] = useState(-1);
   const boxes = useMemo(() => new ItemBoxes(items, chosen), [JSON.stringify(items), chosen]);
+  const tags = useMemo(() => tagsLayer(room.tags.filter(({ name }) => name === FRAGILE || name === KEEP_OUT)), [room]);
   const shown = useRef(boxes);
   shown.current = boxes;
 
@@ -104,13 +115,13 @@ function Mending({ room }: { room: Room }): VNode {
         <RoomStage
           room={room}
           inColor
-          layers={{ boxes }}
+          layers={{ tags, boxes }}
           onView={(view) => listenForMending(view, { boxes: () => shown.current, choose, move })}
         >
           <Legend entries={Object.values(ITEM_LOOKS)} />
         </RoomStage>
         <div class="side">
-          <Card title="Source">
+          <Card title={props ? `Props of ${sentenceCase(props.experience)}` : 'Source'}>
             <div class="pairs">
               <FileButton accept=".json,application/json" onFile={async (file) => propose(await contentsOf(file))}>
                 Open a file
@@ -123,15 +134,34 @@ function Mending({ room }: { room: Room }): VNode {
               label="Example"
               options={{
                 '': 'Try an example',
+                ...(props && { [OWN_PROPS]: 'The game’s own props' }),
                 ...Object.fromEntries(examples.map((name) => [name, sentenceCase(name)])),
               }}
               value=""
-              onChange={(example) => example && attempt(() => propose({ example }))}
+              onChange={(source) =>
+                source && attempt(() => propose(source === OWN_PROPS ? { props: true } : { example: source }))
+              }
             />
+            {hasConfirmed && !isConfirmed && (
+              <Button icon="undo" onPress={() => send('revert', {})}>
+                Back to the confirmed layout
+              </Button>
+            )}
+            {isConfirmed && props && <Button onPress={() => send('release', {})}>Let the game choose again</Button>}
           </Card>
           {!isEmpty && (
             <Card title="Items">
-              <p class="subtitle">Arrow keys nudge the chosen box, and R turns it.</p>
+              <p class="subtitle">Drag a box to move it. Arrow keys nudge the chosen one, and R turns it.</p>
+              <div class="pairs">
+                {[1, -1].map((steps) => {
+                  const turn = turnOf(items, chosen, steps);
+                  return (
+                    <Button key={steps} disabled={!turn} onPress={() => turn && move(turn)}>
+                      {steps > 0 ? 'Turn left' : 'Turn right'}
+                    </Button>
+                  );
+                })}
+              </div>
               <ul class="choices">
                 {rows.map(({ item, index }) => (
                   <li key={index}>
