@@ -37,6 +37,7 @@ export class ObservationSender {
     const isEvent =
       percepts.shots.length > 0 ||
       percepts.balls?.length ||
+      percepts.flights?.length ||
       percepts.deadAreas ||
       contacts !== this.sentContacts.get(sensor);
     const { isBehind } = uplink;

@@ -54,12 +54,16 @@ test('the hero cannot be steered so near to the edge of the light that its pictu
       game.state.health = 5;
       advance(0.5);
       const [{ position, quaternion }] = game.all('hero');
+      // On its way round the foot of a wall, it is upright to neither surface.
+      if (position[1] > 0.01 && position[1] < 0.15) continue;
       const around = [
         [1, 0, 0],
         [-1, 0, 0],
         [0, 0, 1],
         [0, 0, -1],
-      ].map((way) => game.room.whatIsAt(vec.addScaled(position, vec.rotate(way, quaternion), 0.15)));
+      ]
+        .map((way) => vec.addScaled(position, vec.rotate(way, quaternion), 0.15))
+        .map((point) => game.room.whatIsAt(point));
       const { surface } = game.room.whatIsAt(position);
       expect(around.filter((each) => surface && each.surface === surface && !each.lit)).toEqual([]);
     }

@@ -63,6 +63,7 @@ test('the sign keeps clear of saved ornaments, and a button never takes one away
   const { position } = testGame(stage).game.all('switchboard')[0];
   const start = (game) => [game.room.arrangement('ornaments').add('ornament', position, 0.14), stage.start(game)];
   const { game, hit, advance } = testGame({ ...stage, start });
+  advance(1.1);
   const [board] = game.all('switchboard');
   expect(vec.distance(board.position, position)).toBeGreaterThan(board.radius + 0.14);
 

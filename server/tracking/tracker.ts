@@ -2,9 +2,11 @@ import type { Hit, Touch } from '../../shared/game/definition.js';
 import { distance, type Vec3 } from '../../shared/math/vec3.js';
 import type { Observation } from '../../shared/protocol/messages.js';
 import type { Contact } from '../../shared/protocol/observation.js';
+import type { Surface } from '../../shared/room/room.js';
 import { PlayerTracks } from './player-tracks.js';
 import { Throws } from './throws.js';
 import { LATEST_REPORT_SECONDS, Touches } from './touches.js';
+import { UnseenFlights } from './unseen-flights.js';
 
 /** One flash lasts up to this long, and two sensors may first catch it at either end. */
 const SAME_SHOT = { metres: 0.2, seconds: 0.2 };
@@ -22,11 +24,15 @@ export class Tracker {
   readonly players = new PlayerTracks();
   readonly touches = new Touches();
   private readonly throws = new Throws(this.players);
+  private readonly unseen = new UnseenFlights();
   private readonly lastFrames = new Map<string, number>();
   private recentShots: { position: Vec3; time: number; sensors: Set<string> }[] = [];
 
   /** Returns the events that no sensor has reported already. */
-  add({ sensor, time, people, contacts, shots, balls = [] }: Omit<Observation, 'type'>): TrackedEvents {
+  add(
+    { sensor, time, people, contacts, shots, balls = [], flights = [] }: Omit<Observation, 'type'>,
+    surfaces: readonly Surface[] = [],
+  ): TrackedEvents {
     const ids = this.players.add(
       sensor,
       people,
@@ -35,11 +41,12 @@ export class Tracker {
     );
     this.lastFrames.set(sensor, time);
     this.recentShots = this.recentShots.filter((shot) => time - shot.time < LATEST_REPORT_SECONDS);
+    for (const flight of flights) this.unseen.add(flight, time, surfaces, this.players.playersAt(time));
     const ownerOf = ({ by, position, person = -1 }: Contact): number | null =>
       (by === 'stomp' ? this.players.stomper(position) : null) ?? ids[person] ?? this.players.owner(position);
     return {
       touches: this.touches.add(sensor, contacts, time, ownerOf),
-      balls: this.throws.add(balls, time),
+      balls: this.throws.add([...balls, ...this.unseen.take(time)], time),
       shots: shots
         .filter((position) => this.isNewShot(sensor, position, time))
         .map((position) => ({ by: 'shot', position, player: this.players.shooter(position, time) })),

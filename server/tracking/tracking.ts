@@ -45,7 +45,7 @@ export class Tracking {
 
   observe(observation: Observation): void {
     const { sensor, time, particles } = observation;
-    const { touches, shots, balls } = this.tracker.add(observation);
+    const { touches, shots, balls } = this.tracker.add(observation, this.feed.stage?.room.surfaces);
     this.recentTouches.add(touches, [...shots, ...balls], this.clock.now());
     this.health.add(observation, this.clock.now());
     this.publishPlayers();

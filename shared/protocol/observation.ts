@@ -73,6 +73,9 @@ const ballImpact = z.object({
   isRebound: z.boolean().optional(),
 });
 
+/** A ball that has left the sensor's view in mid-air, as it was last seen. */
+const ballFlight = ballImpact.omit({ isRebound: true }).extend({ radius: z.number().min(0).max(1) });
+
 export const deadAreaSchema = z.object({ centre: vec3Schema, areaM2: z.number() });
 
 export const particlesSchema = floats(
@@ -87,6 +90,7 @@ export const perceptsSchema = z.object({
   /** Those that began in this frame. */
   shots: z.array(vec3Schema).max(MOST.shots),
   balls: z.array(ballImpact).max(MOST.balls).optional(),
+  flights: z.array(ballFlight).max(MOST.balls).optional(),
   /** The share of the unoccupied room that drops out or reads beyond its noise. */
   disturbedShare: z.number(),
   /** Sent now and then. */
@@ -101,3 +105,4 @@ export type Contact = z.infer<typeof contact>;
 export type DeadArea = z.infer<typeof deadAreaSchema>;
 export type SeenFoot = z.infer<typeof seenFoot>;
 export type BallImpact = z.infer<typeof ballImpact>;
+export type BallFlight = z.infer<typeof ballFlight>;

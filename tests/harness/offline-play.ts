@@ -1,13 +1,16 @@
 import { Perception } from '../../client/node/perception/perception.js';
+import { buildRoom } from '../../server/reconstruction/build-room.js';
 import { type TrackedEvents, Tracker } from '../../server/tracking/tracker.js';
 import type { Stream } from '../../shared/devices/sensor.js';
 import type { Percepts } from '../../shared/protocol/observation.js';
 import type { Rig } from '../../shared/rig/rig.js';
+import type { Surface } from '../../shared/room/room.js';
 import { SensorHead } from '../../simulator/devices/sensor-head.js';
 import type { Installation } from '../../simulator/optics/true-devices.js';
 import type { PersonState } from '../../simulator/people/person.js';
 import { World } from '../../simulator/world/world.js';
 import { trueRig } from './against-truth.js';
+import { scanAll } from './true-surfaces.js';
 
 /** Simulated sensors, perception and the tracker in one thread, on a clock that the caller advances. */
 export class OfflinePlay {
@@ -20,6 +23,8 @@ export class OfflinePlay {
   percepts: Percepts[] = [];
   streams: Stream[] = ['depth', 'infrared'];
   wantsParticles = false;
+  /** Those of the master's room, once `scan` has built it. */
+  private surfaces: Surface[] = [];
   time = 0;
 
   constructor(installation: Installation) {
@@ -28,6 +33,11 @@ export class OfflinePlay {
     this.heads = installation.units.map((_, unit) => new SensorHead(installation, unit));
     this.perceptions = this.rig.sensors.map((sensor) => new Perception(sensor));
     while (this.percepts.length === 0) this.step(1 / 30);
+  }
+
+  async scan(): Promise<this> {
+    this.surfaces = (await buildRoom(this.rig, await scanAll(this.world.installation))).surfaces;
+    return this;
   }
 
   /** Moves furniture without telling the sensors. */
@@ -49,7 +59,10 @@ export class OfflinePlay {
       );
       if (!percepts) return;
       this.percepts[unit] = percepts;
-      const { touches, shots, balls } = this.tracker.add({ sensor: this.rig.sensors[unit].name, time, ...percepts });
+      const { touches, shots, balls } = this.tracker.add(
+        { sensor: this.rig.sensors[unit].name, time, ...percepts },
+        this.surfaces,
+      );
       events.touches.push(...touches);
       events.shots.push(...shots);
       events.balls.push(...balls);

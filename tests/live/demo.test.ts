@@ -44,7 +44,6 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
       await page.mouse.click(700, 190, { button: 'right' });
       expect(await sent.evaluate(({ length }) => length)).toBe(0);
       await page.mouse.click(700, 190);
-      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT + 'demo.png' });
       await page.getByText('The player cannot reach that').waitFor({ timeout: 60000 });
       await page.getByText('Plays alone').click();
       await until(async () => Number(await page.locator('#state dd').first().textContent()) > 0);
@@ -60,10 +59,6 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
       await page.keyboard.press('ArrowRight');
       await page.getByText('Playing floor-is-lava').waitFor();
       expect(await page.evaluate(() => document.activeElement.value)).toBe('floor-is-lava');
-      if (process.env.SHOT) {
-        await page.waitForTimeout(25000);
-        await page.screenshot({ path: process.env.SHOT + 'demo2.png' });
-      }
       await page.locator('#experiences').getByText('robot attack').click();
       await page.getByText('Space takes over').waitFor();
       await page.keyboard.down('Space');

@@ -162,14 +162,13 @@ it('offers the props of what is playing on a tablet, and the game gets the confi
     await prompt('Escape room keeps its props here');
 
     await press(/^chest/);
-    await press('Turn left');
+    await press('Turn it left');
     await expect.poll(async () => (await chest()).quaternion).not.toEqual(shown.quaternion);
     await press('Shuffle');
     await expect.poll(async () => onFloor(await chest())).not.toBe(onFloor(shown));
     await press('Back to the confirmed layout');
     await prompt('Escape room keeps its props here');
     expect([await chest(), onFloor(inGame('chest')[0])]).toEqual([shown, onFloor(shown)]);
-    if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT + 'layout.png' });
 
     // A file that names only one of the props, and then another game's layout.
     const text = JSON.stringify({ items: [{ name: 'chest', on: 'floor', size: [0.5, 0.4, 0.3] }] });

@@ -1,7 +1,7 @@
 import { GRAVITY, positionAt } from '../../../shared/geometry/flight.js';
 import { maxBy, median, sum } from '../../../shared/math/statistics.js';
 import { addScaled, centroid, distance, length, scale, subtract, type Vec3 } from '../../../shared/math/vec3.js';
-import type { BallImpact } from '../../../shared/protocol/observation.js';
+import type { BallFlight, BallImpact } from '../../../shared/protocol/observation.js';
 import type { BallShape } from './ball-shapes.js';
 import type { SensorView } from './sensor-view.js';
 
@@ -23,6 +23,9 @@ const SEARCH_M = 0.1;
 /** A ball first shows further than this from whatever is behind the person who threw it. */
 const LONGEST_REBOUND_M = 0.5;
 const CONTACT_PATCH_M = 0.012;
+const HIDDEN_BEHIND_MM = 500;
+/** Sightings that lie further from their path have a bounce between them. */
+const BENT_M = 0.025;
 
 interface Sighting extends Pick<BallShape, 'centre' | 'radius' | 'isPlain'> {
   time: number;
@@ -37,6 +40,7 @@ class Path {
   readonly velocity: Vec3;
   /** Up to when it is known to have met nothing. */
   clearUntil: number;
+  isHandedOn = false;
 
   constructor(readonly sightings: Sighting[]) {
     const fitted = sightings.slice(-FITTED);
@@ -77,12 +81,19 @@ export class BallPaths {
     private readonly roomMm: Float32Array,
   ) {}
 
-  /** Returns the impacts since the last frame. */
-  update(shapes: BallShape[], image: Uint16Array, time: number): BallImpact[] {
+  /** Where the balls that are surely in the air should be by then. */
+  expectedAt(time: number): Vec3[] {
+    return this.paths.filter((path) => path.isSure).map((path) => path.at(time));
+  }
+
+  /** Returns the impacts since the last frame, and the balls that have gone out of sight. */
+  update(shapes: BallShape[], image: Uint16Array, time: number): { balls: BallImpact[]; flights: BallFlight[] } {
+    const flights: BallFlight[] = [];
     const fresh = new Set(shapes.slice(0, MOST_SHAPES).map(({ blob, ...shape }) => ({ ...shape, time })));
     const impacts: BallImpact[] = [];
     const kept: Path[] = [];
-    for (const path of this.paths) {
+    // After a stall it is too late to tell.
+    for (const path of this.paths.filter((each) => time - each.time < 2 * LONGEST_UNSEEN_SECONDS)) {
       const expected = path.at(time);
       const seen = maxBy(fresh, ({ centre }) => -distance(centre, expected));
       const gate = GATE.metres + (GATE.acceleration * (time - path.time) ** 2) / 2;
@@ -96,8 +107,12 @@ export class BallPaths {
         if (longer.sightings.length === FIRST_FITTED && longer.isSure) impacts.push(...this.reboundOf(longer, time));
         fresh.delete(seen);
         kept.push(longer);
-      } else if (time - path.time < LONGEST_UNSEEN_SECONDS && !this.showsNothingAt(image, expected, path.radius))
+      } else if (time - path.time < LONGEST_UNSEEN_SECONDS && !this.showsNothingAt(image, expected, path.radius)) {
         kept.push(path);
+        if (path.isHandedOn || !path.isSure || !this.isOutOfSight(image, expected)) continue;
+        path.isHandedOn = true;
+        flights.push({ position: path.position, velocity: path.velocity, radius: path.radius, ago: time - path.time });
+      }
     }
     const earlier = this.loose.filter((each) => time > each.time && time - each.time < LONGEST_STEP_SECONDS);
     const begun = [...fresh].flatMap((second) =>
@@ -108,11 +123,11 @@ export class BallPaths {
     );
     this.paths = [...kept, ...begun];
     this.loose = [...earlier.filter((each) => time - each.time < SURE_STEP_SECONDS / 2), ...fresh];
-    return impacts;
+    return { balls: impacts, flights };
   }
 
   private impactOf(path: Path, now: number): BallImpact | null {
-    const met = this.meeting(path, path.clearUntil, Math.min(now, path.time + 2 * LONGEST_UNSEEN_SECONDS));
+    const met = this.meeting(path, path.clearUntil, now);
     if (!met) path.clearUntil = now;
     // A ball that was already on the surface is rolling.
     if (!met || (met.time === path.time && met.gap < -path.radius / 4)) return null;
@@ -121,6 +136,7 @@ export class BallPaths {
 
   /** Where a new path left the room, for a ball whose way there was hidden. */
   private reboundOf(path: Path, now: number): BallImpact[] {
+    if (path.sightings.some(({ centre, time }) => distance(centre, path.at(time)) > BENT_M)) return [];
     const [{ time: first }] = path.sightings;
     const met = this.meeting(path, first, first - LONGEST_REBOUND_M / length(path.velocity));
     const hasLeft = this.roomAround(path.position, path.radius).gap > path.radius / 2;
@@ -164,6 +180,12 @@ export class BallPaths {
     const touched = (): Vec3 =>
       centroid(near.filter(({ gap }) => gap < least + CONTACT_PATCH_M).map(({ point }) => point));
     return { gap: least, touched };
+  }
+
+  /** Off the image, or well behind something, and not in somebody's hands. */
+  private isOutOfSight(image: Uint16Array, centre: Vec3): boolean {
+    const seen = this.view.imageOf(centre);
+    return !seen || seen.pixel < 0 || (image[seen.pixel] > 0 && image[seen.pixel] < seen.mm - HIDDEN_BEHIND_MM);
   }
 
   /** Whether the sensor sees right through the place, so that the ball was caught or never flew there. */

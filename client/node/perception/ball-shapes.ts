@@ -20,7 +20,13 @@ const CLEAR_M = 0.13;
 /** The ring round a ball in which the sensor must see past it. Its radius is in the ball's. */
 const RING = { samples: 16, radius: 1.5, leastPast: 10, mostInTheWay: 1 };
 
-export function findBallShapes(view: SensorView, foreground: Foreground, image: Uint16Array): BallShape[] {
+/** A ball that turns up where one is `expected` is in flight, however near it passes to somebody. */
+export function findBallShapes(
+  view: SensorView,
+  foreground: Foreground,
+  image: Uint16Array,
+  expected: Vec3[],
+): BallShape[] {
   const { columns } = view;
   return foreground.blobs.flatMap((blob) => {
     const { cells, areaM2, isCut } = blob;
@@ -47,7 +53,8 @@ export function findBallShapes(view: SensorView, foreground: Foreground, image: 
       depthMm[cell + 2 * columns] > 0 && depthMm[cell + 2 * columns] < depthMm[cell] - 2000 * radius;
     const isPlain =
       radius > RADIUS_M.plain && blob.hidingAreaM2 > areaM2 / 2 && isInFreeAir(view, image, centre, radius);
-    return isHeld || cells.some(isOverNearer) ? [] : [{ centre, radius, blob, isPlain }];
+    const isExpected = expected.some((place) => distance(place, centre) < radius);
+    return !isExpected && (isHeld || cells.some(isOverNearer)) ? [] : [{ centre, radius, blob, isPlain }];
   });
 }
 

@@ -15,6 +15,9 @@ const HELD = { metres: 0.1, metresPerSecond: 6, seconds: 0.09, longestFrame: 0.2
 /** No hand repeats its aim this exactly, so what does is a blinking lamp. */
 const BLINKER = { metres: 0.004, flashes: 3, forgottenAfter: 60, remembered: 200 };
 const OUTLINE_PIXELS = 3;
+/** Round a spot that blinds the depth, no more than this share of the room is blind too. */
+const MOST_BLIND_AROUND = 0.35;
+const MOVED_MM = 40;
 const ROW_CYCLE = 16;
 const ADAPTATION_PER_VISIT = 0.1;
 
@@ -28,6 +31,8 @@ export class GunWatcher {
   /** NaN until the room has shown there. */
   private readonly usual: Float32Array;
   private readonly brighterThan: Uint16Array;
+  /** The room's depth when its light was learnt. Once furniture has moved, what is usual there is not known. */
+  private readonly learntAtMm: Uint16Array;
   private readonly marks: Uint8Array;
   private shining: Flash[] = [];
   private onsets: Flash[] = [];
@@ -41,6 +46,7 @@ export class GunWatcher {
     const pixels = background.depthMm.length;
     this.usual = new Float32Array(pixels).fill(Number.NaN);
     this.brighterThan = new Uint16Array(pixels).fill(0xffff);
+    this.learntAtMm = new Uint16Array(pixels);
     this.marks = new Uint8Array(pixels);
   }
 
@@ -81,7 +87,7 @@ export class GunWatcher {
           const pixel = seed + (Math.floor(k / 3) - 1) * width + (k % 3) - 1;
           // A spot lies on the room. It may blind the depth under it, but what is nearer is a body or something worn.
           const isOnRoom = depthMm[pixel] === 0 || depthMm[pixel] >= nearerThanMm[pixel];
-          if (marks[pixel] || !isOnRoom || infrared[pixel] <= brighterThan[pixel]) continue;
+          if (marks[pixel] || !isOnRoom || infrared[pixel] <= brighterThan[pixel] || this.hasMoved(pixel)) continue;
           marks[pixel] = 1;
           bright.push(pixel);
         }
@@ -108,13 +114,9 @@ export class GunWatcher {
     const mm = median(depths);
     const isOnBody = (pixel: number): boolean => depthMm[pixel] > 0 && depthMm[pixel] < nearerThanMm[pixel];
     const besideBody = blob.filter((pixel) => [-1, 1, -lens.width, lens.width].some((step) => isOnBody(pixel + step)));
-    // A body's outline is bright and gives no depth. A spot that blinds the depth has the room all round it.
     const isBlind = 2 * blob.filter((pixel) => depthMm[pixel] === 0).length > blob.length;
-    const around = [-1, 0, 1].flatMap((down) =>
-      [-1, 0, 1].map((right) => OUTLINE_PIXELS * (down * lens.width + right)),
-    );
     if (
-      (isBlind && blob.some((pixel) => around.some((step) => isOnBody(pixel + step)))) ||
+      (isBlind && !this.hasRoomAround(blob, depthMm)) ||
       2 * depths.length < blob.length ||
       2 * besideBody.length > blob.length ||
       (Math.min(wide, tall) * mm) / 1000 / lens.fx > SPOT.maxWidthM ||
@@ -133,10 +135,27 @@ export class GunWatcher {
     return ray && this.view.alongRay(ray[0], ray[1], mm);
   }
 
+  /** A body's outline is bright and gives no depth, and so is a body too near the sensor. A spot has the room all round it. */
+  private hasRoomAround(blob: number[], depthMm: Uint16Array): boolean {
+    const { width } = this.view.lens;
+    const steps = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => OUTLINE_PIXELS * (down * width + right)));
+    const around = new Set(blob.flatMap((pixel) => steps.map((step) => pixel + step)));
+    for (const pixel of blob) around.delete(pixel);
+    const read = [...around].filter((pixel) => depthMm[pixel] > 0);
+    return (
+      read.length >= (1 - MOST_BLIND_AROUND) * around.size &&
+      read.every((pixel) => depthMm[pixel] >= this.background.nearerThanMm[pixel])
+    );
+  }
+
+  private hasMoved(pixel: number): boolean {
+    return Math.abs(this.background.depthMm[pixel] - this.learntAtMm[pixel]) > MOVED_MM;
+  }
+
   /** Lamps, sunlight and moved furniture become usual within seconds. A body, and the emitter's shadow beside it, never do. */
   adapt(infrared: Uint16Array, depthMm: Uint16Array): void {
     const { width, height } = this.view.lens;
-    const { usual, brighterThan } = this;
+    const { usual, brighterThan, learntAtMm } = this;
     const { nearerThanMm, depthMm: roomMm } = this.background;
     const step = this.cycle === 0 ? 1 : ROW_CYCLE;
     for (let row = this.cycle++ % ROW_CYCLE; row < height; row += step) {
@@ -147,7 +166,8 @@ export class GunWatcher {
             ? depthMm[pixel] < nearerThanMm[pixel]
             : roomMm[pixel] > 0 && !(infrared[pixel] > usual[pixel]);
         if (isCovered) continue;
-        const known = Number.isNaN(usual[pixel]) ? infrared[pixel] : usual[pixel];
+        const known = Number.isNaN(usual[pixel]) || this.hasMoved(pixel) ? infrared[pixel] : usual[pixel];
+        learntAtMm[pixel] = roomMm[pixel];
         usual[pixel] = known + ADAPTATION_PER_VISIT * (infrared[pixel] - known);
         brighterThan[pixel] = thresholdOver(usual[pixel]);
       }

@@ -13,7 +13,6 @@ import { deadAreasOf } from './dead-areas.js';
 import { type EmptyRoom, emptyRoomOf } from './empty-room.js';
 import { type Blob, Foreground } from './foreground.js';
 import { GunWatcher } from './gun.js';
-import { MIN_BODY_AREA_M2 } from './heads.js';
 import { limbOf } from './limbs.js';
 import { ProxyParticles } from './proxy-particles.js';
 import { SensorView } from './sensor-view.js';
@@ -78,7 +77,7 @@ export class Perception {
     const { now, before } = this;
     const { foreground } = now;
     foreground.find(depthMm, time, background);
-    const shapes = findBallShapes(view, foreground, depthMm);
+    const shapes = findBallShapes(view, foreground, depthMm, balls.expectedAt(time));
     const blobs = foreground.blobs.filter((blob) => shapes.every((shape) => shape.blob !== blob));
     now.bodies = this.bodies.find(foreground, blobs, depthMm).slice(0, MOST.people);
     const pressed = presses
@@ -87,14 +86,15 @@ export class Perception {
     const contacts = this.follower.update(pressed, now, before);
     if (infrared) this.gun ??= new GunWatcher(view, background);
     const shots = (infrared && this.gun?.shots(infrared, depthMm, time)) ?? [];
-    const impacts = balls.update(shapes, depthMm, time);
+    const thrown = balls.update(shapes, depthMm, time);
     this.unlearnt = frame;
 
     const sightings = now.bodies.map(({ sighting }) => sighting);
     const percepts: Percepts = {
       people: this.withJoints(sightings, skeletons).slice(0, MOST.people),
       contacts: contacts.slice(0, MOST.contacts),
-      balls: impacts.slice(0, MOST.balls),
+      balls: thrown.balls.slice(0, MOST.balls),
+      flights: thrown.flights.slice(0, MOST.balls),
       shots: shots.slice(0, MOST.shots),
       disturbedShare: background.disturbedShare,
     };
@@ -154,7 +154,7 @@ export class Perception {
     const secondsFor = (blob: Blob): number => {
       const owner = bodies.find((body) => body.blobs[0] === blob && body.sighting.isWhole);
       if (owner) return owner.isLying ? PATIENCE_SECONDS.cut : PATIENCE_SECONDS.person;
-      return blob.isCut && blob.areaM2 >= MIN_BODY_AREA_M2 ? PATIENCE_SECONDS.cut : FURNITURE_SECONDS;
+      return blob.isCut ? PATIENCE_SECONDS.cut : FURNITURE_SECONDS;
     };
     this.patience.fill(0);
     for (const blob of blobs.toSorted((a, b) => secondsFor(a) - secondsFor(b))) {

@@ -24,16 +24,17 @@ const GESTURES: [Gesture, count: number][] = [
   ['shot', TRIALS / 2],
 ];
 
-const PARTS: Record<string, (sensor: SensorKind) => Figure[]> = { gestures, walking, crowd, balls };
+const PARTS: Record<string, (sensor: SensorKind) => Figure[] | Promise<Figure[]>> = { gestures, walking, crowd, balls };
 
 /** Players in the simulated living room with three units, and in a gym with four. */
 export async function run(): Promise<Figure[]> {
   const isAsked = (list: string | undefined, name: string): boolean => list?.split(',').includes(name) ?? true;
-  return SENSOR_KINDS.filter((sensor) => isAsked(ROOMLIGHT_SENSORS, sensor)).flatMap((sensor) =>
-    Object.entries(PARTS)
-      .flatMap(([name, part]) => (isAsked(ROOMLIGHT_PARTS, name) ? part(sensor) : []))
-      .map((figure) => ({ ...figure, name: `${sensor}: ${figure.name}` })),
-  );
+  const figures: Figure[] = [];
+  for (const sensor of SENSOR_KINDS.filter((kind) => isAsked(ROOMLIGHT_SENSORS, kind))) {
+    for (const [, part] of Object.entries(PARTS).filter(([name]) => isAsked(ROOMLIGHT_PARTS, name)))
+      figures.push(...(await part(sensor)).map((figure) => ({ ...figure, name: `${sensor}: ${figure.name}` })));
+  }
+  return figures;
 }
 
 function gestures(sensor: SensorKind): Figure[] {
@@ -89,17 +90,20 @@ function crowd(sensor: SensorKind): Figure[] {
   ];
 }
 
-function balls(sensor: SensorKind): Figure[] {
-  return Object.entries({ gym: gym(sensor), 'living room': install({ sensor }) }).map(([room, installation]) => {
-    const throws = throwBalls(new OfflinePlay(installation), TRIALS);
-    const right = throws.filter(({ errors }) => errors.length === 1 && errors[0] < BALL_WITHIN_M);
-    const error = (1000 * median(right.map(({ errors }) => errors[0]))).toFixed(0);
-    const mistaken = throws.filter(({ touches, extraPlayers }) => touches + extraPlayers > 0).length;
-    return {
-      name: `balls reported once within 5 cm, ${room}`,
-      value: (100 * right.length) / throws.length,
-      unit: '%',
-      note: `of ${throws.length}; median ${error} mm; a touch or a player too many in ${mistaken}`,
-    };
-  });
+function balls(sensor: SensorKind): Promise<Figure[]> {
+  const rooms = Object.entries({ gym: gym(sensor), 'living room': install({ sensor }) }).map(
+    async ([room, installation]) => {
+      const throws = throwBalls(await new OfflinePlay(installation).scan(), TRIALS);
+      const right = throws.filter(({ errors }) => errors.length === 1 && errors[0] < BALL_WITHIN_M);
+      const error = (1000 * median(right.map(({ errors }) => errors[0]))).toFixed(0);
+      const mistaken = throws.filter(({ touches, extraPlayers }) => touches + extraPlayers > 0).length;
+      return {
+        name: `balls reported once within 5 cm, ${room}`,
+        value: (100 * right.length) / throws.length,
+        unit: '%',
+        note: `of ${throws.length}; median ${error} mm; a touch or a player too many in ${mistaken}`,
+      };
+    },
+  );
+  return Promise.all(rooms);
 }

@@ -157,7 +157,7 @@ function Mending({ room }: { room: Room }): VNode {
                   const turn = turnOf(items, chosen, steps);
                   return (
                     <Button key={steps} disabled={!turn} onPress={() => turn && move(turn)}>
-                      {steps > 0 ? 'Turn left' : 'Turn right'}
+                      {steps > 0 ? 'Turn it left' : 'Turn it right'}
                     </Button>
                   );
                 })}
