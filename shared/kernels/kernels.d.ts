@@ -39,6 +39,27 @@ export interface Kernels {
     firstIndex: number,
     voxelM: number,
   ): void;
+  addStripes(
+    light: Address,
+    pixels: Address,
+    strengths: Address,
+    indices: Address,
+    count: number,
+    profile: Address,
+    shift: number,
+  ): void;
+  developRow(
+    out: Address,
+    width: number,
+    light: Address,
+    bounced: Address,
+    runs: Address,
+    gains: Address,
+    shift: number,
+    tones: Address,
+    lastTone: number,
+    noise: Address,
+  ): Address;
   encodeRvl(image: Address, pixels: number, out: Address): number;
   decodeRvl(code: Address, bytes: number, image: Address, pixels: number): number;
 }

@@ -13,6 +13,7 @@ import { DEGREE, intoDevice, minus, unit } from '../vectors.js';
 import type { Conditions, World } from '../world/world.js';
 
 export const FRAME_PERIOD = 1 / 30;
+const KEPT_PHOTOGRAPHS = 4;
 const JOINT_NOISE_M = 0.007;
 const ACCELEROMETER_ERROR = 0.7 * DEGREE;
 
@@ -24,6 +25,8 @@ export class SensorHead {
   private readonly dice = new Dice(1);
   private overlap: Uint32Array | undefined;
   private colorFigures: Figures | undefined;
+  /** The last few, for a camera that repeats them. */
+  private photographs: { at: number; image: Image }[] = [];
 
   constructor(
     readonly installation: Installation,
@@ -59,12 +62,19 @@ export class SensorHead {
       seePeople();
       return mirrored === 'both' ? mirrorRows(draw(), depth.width) : draw();
     };
-    const photograph = (channels: 1 | 3) => (): Image => {
+    const expose = (channels: 1 | 3): Image => {
       if (bodies.length > 0) this.colorFigures ??= new Figures(this.sensor.color);
       this.colorFigures?.draw(bodies);
       const image = this.color.photograph(patterns, channels, photographedAt, this.colorFigures?.pixels);
       if (mirrored !== 'none') mirrorRows(image.data, image.width * channels);
       return image;
+    };
+    const photograph = (channels: 1 | 3) => (): Image => {
+      if (repeats === 1) return expose(channels);
+      const earlier = this.photographs.find(({ at, image }) => at === photographedAt && image.channels === channels);
+      const image = earlier?.image ?? expose(channels);
+      if (!earlier) this.photographs = [{ at: photographedAt, image }, ...this.photographs.slice(0, KEPT_PHOTOGRAPHS)];
+      return { ...image, data: image.data.slice() };
     };
     const images = {
       depth: ['depthMm', onDepthGrid(() => this.depth.depthMm(driftMm, this.clash(interference, time)))],

@@ -1,10 +1,9 @@
 import type { Pattern, PatternLayer } from '../../shared/devices/projector.js';
 import { type Beam, bounceOnto } from './beam.js';
+import { BOUNCE_CELL, type Film } from './darkroom.js';
 import type { Sight } from './sight.js';
 import { blurredProfile, profileIndex } from './stripe-profile.js';
 
-/** Bounced light is smooth, so it is kept for cells of this many camera pixels a side. */
-export const BOUNCE_CELL = 16;
 /** Light is summed in whole numbers, which is several times faster. This many make one unit. */
 export const LIGHT_STEPS = 4096;
 const SHARE_BITS = 10;
@@ -75,8 +74,9 @@ export class LightMap {
       direct[this.pixels[k]] += (LIGHT_STEPS * level * this.strengths[k]) >> SHARE_BITS;
   }
 
-  addPattern(pattern: Pattern, weights: readonly number[], direct: Int32Array, bounced: Int32Array): void {
+  addPattern(pattern: Pattern, weights: readonly number[], film: Film): void {
     const { bounces } = this;
+    const { bounced } = film;
     const { brightness, gamma, blackLevel } = this.beam.projector;
     for (const layer of pattern) {
       const level =
@@ -85,7 +85,7 @@ export class LightMap {
           (total, weight, channel) => total + weight * brightness[channel] * (layer.color[channel] / 255) ** gamma,
           0,
         );
-      this.addLayer(layer, LIGHT_STEPS * level, direct);
+      this.addLayer(layer, LIGHT_STEPS * level, film);
       const shares = this.beam.patchShares(layer);
       for (let cell = 0, at = 0; cell < bounced.length; cell++) {
         let total = 0;
@@ -95,16 +95,16 @@ export class LightMap {
     }
   }
 
-  private addLayer({ columns, rows }: PatternLayer, level: number, direct: Int32Array): void {
+  private addLayer({ columns, rows }: PatternLayer, level: number, film: Film): void {
     const { pixels, strengths, columnIndices, rowIndices } = this;
+    const direct = film.light;
     const isUniform = (mask: Uint8Array): boolean => !mask.includes(0);
     if (isUniform(columns) || isUniform(rows)) {
       // Stripes vary along one axis only, which halves the look-ups.
       const [profile, indices] = isUniform(rows)
         ? [blurredProfile(columns, level), columnIndices]
         : [blurredProfile(rows, level), rowIndices];
-      for (let k = 0; k < pixels.length; k++)
-        direct[pixels[k]] += Math.imul(strengths[k], profile[indices[k]]) >> SHARE_BITS;
+      film.addStripes({ pixels, strengths, indices }, profile, SHARE_BITS);
       return;
     }
     const [across, down] = [blurredProfile(columns, level), blurredProfile(rows, 1 << SHARE_BITS)];

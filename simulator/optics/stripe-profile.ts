@@ -3,6 +3,8 @@ const STEPS = 16;
 /** The blurs that are tabulated, in projector pixels. */
 const SIGMAS = [0.5, 0.7, 1, 1.4, 2, 2.8, 4, 6];
 
+export const profileLength = (pixels: number): number => SIGMAS.length * pixels * STEPS;
+
 /** Where in `blurredProfile` to read a position under a given blur. */
 export function profileIndex(length: number, position: number, sigma: number): number {
   let level = 0;
@@ -13,7 +15,7 @@ export function profileIndex(length: number, position: number, sigma: number): n
 /** One axis of a pattern as a camera sees it, at each blur, from 0 to `peak`. Two box filters stand in for a Gaussian. */
 export function blurredProfile(mask: Uint8Array, peak: number): Int32Array {
   const size = mask.length * STEPS;
-  const table = new Int32Array(SIGMAS.length * size);
+  const table = new Int32Array(profileLength(mask.length));
   if (mask.every((set) => set === mask[0])) return table.fill(peak * mask[0]);
   const sharp = new Int32Array(size);
   for (let i = 0; i < size; i++) sharp[i] = peak * mask[Math.floor(i / STEPS)];
