@@ -35,11 +35,16 @@ export function where(from: Correspondences, keep: (index: number) => boolean): 
   return select(from, indices);
 }
 
+/** A number from 0 to 1 for a depth pixel. Those under any limit are spread evenly over the image. */
+export function lotOf(source: number): number {
+  const GOLDEN_RATIO_32 = 0x9e3779b9;
+  return (Math.imul(source, GOLDEN_RATIO_32) >>> 0) / 2 ** 32;
+}
+
 /** About `most` of them, spread evenly. Views of one sensor keep the same depth pixels, so they can be compared. */
 export function thin(from: Correspondences, most: number): Correspondences {
   const share = most / countOf(from);
-  const GOLDEN_RATIO_32 = 0x9e3779b9;
-  return share >= 1 ? from : where(from, (i) => (Math.imul(from.sources[i], GOLDEN_RATIO_32) >>> 0) / 2 ** 32 < share);
+  return share >= 1 ? from : where(from, (i) => lotOf(from.sources[i]) < share);
 }
 
 export function moved(from: Correspondences, targetFromSource: Rigid): Correspondences {

@@ -29,8 +29,10 @@ const WEAK_LINK_INLIERS = 35;
 /** Solves each projector, links each pair of sensors, and chains them all along a maximum spanning tree. */
 export async function estimateRig(input: EstimateInput): Promise<FirstEstimate> {
   const graph = new DeviceGraph(input);
+  // The units fit their projectors meanwhile.
+  const fitted = graph.fitOwnProjectors();
   const overlaps = findOverlaps(input);
-  const [, pairEdges] = await Promise.all([graph.fitOwnProjectors(), graph.linkSensors(overlaps)]);
+  const [, pairEdges] = await Promise.all([fitted, graph.linkSensors(overlaps)]);
   graph.bridgeThroughProjectors();
   graph.solveRemainingProjectors();
   graph.bridgeThroughProjectors();

@@ -21,7 +21,7 @@ import { heldOutErrors } from './quality/held-out-errors.js';
 import { isLensUncertain, judgeOverlap, judgeProjector, judgeViews, notConverged } from './quality/judge.js';
 import { predictedErrors } from './quality/predicted-errors.js';
 import { problem } from './quality/problems.js';
-import { summariseOverlaps, summariseProjector, unsolvedReport } from './quality/summarise.js';
+import { lensUncertainty, summariseOverlaps, summariseProjector, unsolvedReport } from './quality/summarise.js';
 import { LOCAL_STAGES, type UnitStages } from './stages.js';
 
 export interface SolveOptions {
@@ -30,6 +30,8 @@ export interface SolveOptions {
   knownLenses?: ReadonlyMap<string, Lens>;
   /** Devices to hold exactly where they are. The result is then in their world. */
   kept?: Rig;
+  /** Hears of the rig before it is judged, which takes a while. */
+  onAdjusted?(rig: Rig): void;
 }
 
 export interface Solution {
@@ -103,11 +105,13 @@ export async function solveRig(
     };
   });
   const model = adjustJointly(input, estimate, indexed, beliefs);
+  const rig = toRig(input, model, devices);
+  options.onAdjusted?.(rig);
   // Every other figure would blame the wrong cause.
   const moved = checkSurfaces(input, indexed, model.state);
   if (moved.length > 0) return refuse(moved, estimate.links);
   const report = assess(input, estimate, indexed, model, beliefs);
-  return { rig: report.verdict === 'fail' ? null : toRig(input, model.state, report, devices), report };
+  return { rig: report.verdict === 'fail' ? null : rig, report };
 }
 
 function find<T extends { name: string }>(among: T[], { name }: { name: string }): T | undefined {
@@ -217,23 +221,24 @@ function assess(
 
 function toRig(
   { sensors, projectors, kept }: EstimateInput,
-  state: RigState,
-  report: CalibrationReport,
+  { state, uncertainty }: ChosenModel,
   order: CapturedDevices,
 ): Rig {
+  const sigmas = uncertainty().projectors;
   return {
     sensors: order.sensors.map(
       (sensor) => find(kept.sensors, sensor) ?? toRigSensor(sensor, state.sensors[sensors.indexOf(sensor)]),
     ),
     projectors: order.projectors.map((projector) => {
-      const { lens, projectorFromWorld } = state.projectors[projectors.indexOf(projector)];
+      const index = projectors.indexOf(projector);
+      const { lens, projectorFromWorld } = state.projectors[index];
       return (
         find(kept.projectors, projector) ?? {
           name: projector.name,
           unit: projector.unit,
           lens,
           worldFromProjector: invert(projectorFromWorld),
-          focalSigmaPercent: find(report.projectors, projector)?.uncertainty?.focalPercent,
+          focalSigmaPercent: lensUncertainty(lens, sigmas[index]).focalPercent,
           response: projector.response,
         }
       );

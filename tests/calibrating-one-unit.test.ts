@@ -4,7 +4,6 @@ import { seededRandom } from '../shared/math/random.js';
 import { install } from '../simulator/installation.js';
 import { trueRig } from './harness/against-truth.js';
 import { FAULTS, facingAWall } from './harness/random-installation.js';
-import { captureOffline } from './harness/simulated-capture.js';
 import { calibrate, changed, misplacedM, trueMedianMm } from './support/calibrating.js';
 
 describe('flat scenes', () => {
@@ -76,7 +75,7 @@ describe('faults of one device', () => {
     [0.9, 'fail'],
   ])('with a share of %f of wrong codes, the verdict is %s', async (share, verdict) => {
     const installation = install({ sensor: 'kinect-v1', units: 1 });
-    sound ??= await captureOffline(installation);
+    sound ??= await calibrate(installation);
     const { devices, views } = structuredClone(sound);
     const random = seededRandom(1);
     for (const i of views[0].sources.keys())
@@ -84,8 +83,7 @@ describe('faults of one device', () => {
     const { rig, report } = await solveRig(devices, views);
     expect(report.verdict).toBe(verdict);
     if (!rig) return;
-    const clean = await solveRig(sound.devices, sound.views);
-    expect(trueMedianMm(installation, rig)).toBeLessThan(trueMedianMm(installation, clean.rig) + 0.5);
+    expect(trueMedianMm(installation, rig)).toBeLessThan(trueMedianMm(installation, sound.rig) + 0.5);
   });
 
   test('distortion beyond the model shows in the held-out error of its part of the picture', async () => {

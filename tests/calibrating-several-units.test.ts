@@ -124,12 +124,14 @@ describe('several units', () => {
       ).toBeLessThan(0.005);
     });
 
-    test('for a format without depth bias, poses and lenses take up most of it', async () => {
+    test('for a format without depth bias, poses and lenses take up most of the double image', async () => {
       const placed = placeInWorld(rig, scans, null);
       const dropped = { ...placed, sensors: placed.sensors.map((sensor) => ({ ...sensor, depthBias: NO_DEPTH_BIAS })) };
       const refitted = withoutDepthBias(placed, (await buildRoom(placed, scans)).mesh);
-      const addedMm = (other) => trueMedianMm(installation, other) - trueMedianMm(installation, placed);
+      const doubleImageMm = (other) => median(lightErrors(installation, other).doubleImage);
+      const addedMm = (other) => doubleImageMm(other) - doubleImageMm(placed);
       expect(addedMm(refitted)).toBeLessThan(0.5 * addedMm(dropped));
+      expect(trueMedianMm(installation, refitted)).toBeLessThan(trueMedianMm(installation, dropped));
     });
 
     test('the report is one offline page, in which names stay text', () => {

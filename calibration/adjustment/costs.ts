@@ -3,14 +3,14 @@ import { ResidualBatch } from '../../shared/math/residual-batch.js';
 import { transform } from '../../shared/math/rigid.js';
 import { clamp } from '../../shared/math/scalar.js';
 import { median, quantile } from '../../shared/math/statistics.js';
-import { cross, dot, pointAt, scale, subtract, type Vec3 } from '../../shared/math/vec3.js';
+import { dot, subtract, type Vec3 } from '../../shared/math/vec3.js';
 import type { Correspondences } from '../../shared/rig/observations.js';
 import { COLOR_TERMS } from '../color/correction.js';
 import { Slide } from '../color/slide.js';
 import { countOf, where } from '../correspondences.js';
 import type { SurfaceMatches } from '../registration/landmarks.js';
-import { PIXEL_TERM_UNKNOWNS, PixelTerm } from './pixel-term.js';
-import { type ProjectorState, type SensorState, TWIST_SIZE, unbias } from './state.js';
+import { PIXEL_TERM_UNKNOWNS, PixelTerm, writeTwistGradient } from './pixel-term.js';
+import { COLOR_AT, type ProjectorState, SENSOR_UNKNOWNS, type SensorState, TWIST_SIZE, unbias } from './state.js';
 
 /** The part of a sensor's depth error that averaging does not remove, as a share of the distance. */
 export const RELATIVE_DEPTH_SIGMA = 0.001;
@@ -125,6 +125,7 @@ export function overlapCost(
   equations: NormalEquations,
 ): number {
   const [a, b] = [new Slide(first.color), new Slide(second.color)];
+  const batch = new ResidualBatch(equations);
   let cost = 0;
   matches.first.forEach((_, i) => {
     a.from(matches.first[i], matches.firstNormals[i], 0);
@@ -139,31 +140,50 @@ export function overlapCost(
     const miss = subtract(transform(first.worldFromSensor, inFirst), transform(second.worldFromSensor, inSecond));
     const squared = dot(miss, miss) / sigma ** 2;
     cost += robustCost(squared);
+    const root = Math.sqrt(weight * robustWeight(squared)) / sigma;
+    const { rows } = batch;
     for (let axis = 0; axis < 3; axis++) {
-      const [byFirst, bySecond] = [worldAxisGradient(first, a, axis, 1), worldAxisGradient(second, b, axis, -1)];
-      addToDepthTerms(byFirst, (-miss[axis] * depthA) / depthsSquared, matches.first[i][2]);
-      addToDepthTerms(bySecond, (-miss[axis] * depthB) / depthsSquared, matches.second[i][2]);
-      equations.add([...byFirst, ...bySecond], miss[axis], (weight * robustWeight(squared)) / sigma ** 2);
+      const at = batch.next();
+      writeWorldAxisGradient(rows, at, first, a, inFirst, axis, root);
+      writeWorldAxisGradient(rows, at + SENSOR_UNKNOWNS, second, b, inSecond, axis, -root);
+      const perDepthSquared = (-root * miss[axis]) / depthsSquared;
+      addToDepthTerms(rows, at, perDepthSquared * depthA, matches.first[i][2]);
+      addToDepthTerms(rows, at + SENSOR_UNKNOWNS, perDepthSquared * depthB, matches.second[i][2]);
+      rows[at + 2 * SENSOR_UNKNOWNS] = root * miss[axis];
     }
   });
+  batch.finish();
   return weight * cost;
 }
 
 /** Adds a derivative by the corrected depth to the gradient by a sensor's offset and scale. */
-function addToDepthTerms(gradient: number[], perDepth: number, reading: number): void {
-  gradient[TWIST_SIZE] += perDepth;
-  gradient[TWIST_SIZE + 1] += perDepth * reading;
+function addToDepthTerms(rows: Float64Array, at: number, perDepth: number, reading: number): void {
+  rows[at + TWIST_SIZE] += perDepth;
+  rows[at + TWIST_SIZE + 1] += perDepth * reading;
 }
 
-/** The gradient of one world coordinate of a measured point by its sensor's unknowns. */
-function worldAxisGradient(sensor: SensorState, { x, y, z, perTerm }: Slide, axis: number, sign: number): number[] {
-  const point = unbias(sensor, [x, y, z]);
-  const h = scale(sensor.worldFromSensor.rotation.slice(3 * axis, 3 * axis + 3) as Vec3, sign);
-  const perDepth = dot(h, point) / point[2];
-  const sideways = h[0] * point[0] + h[1] * point[1];
-  const perAcross = (sensor.spread * point[2]) / z;
-  const perMeasured: Vec3 = [perAcross * h[0], perAcross * h[1], sensor.scale * perDepth - sideways / z];
-  const gradient = [...cross(point, h), ...h, perDepth, perDepth * z, sideways / sensor.spread];
-  for (let term = 0; term < COLOR_TERMS; term++) gradient.push(dot(perMeasured, pointAt(perTerm, term)));
-  return gradient;
+/** The gradient of one world coordinate of a measured point by its sensor's unknowns, times a factor. */
+function writeWorldAxisGradient(
+  rows: Float64Array,
+  at: number,
+  { worldFromSensor: { rotation }, scale, spread }: SensorState,
+  { z, perTerm }: Slide,
+  unbiased: Vec3,
+  axis: number,
+  factor: number,
+): void {
+  const hx = factor * rotation[3 * axis];
+  const hy = factor * rotation[3 * axis + 1];
+  const hz = factor * rotation[3 * axis + 2];
+  const sideways = hx * unbiased[0] + hy * unbiased[1];
+  const perDepth = sideways / unbiased[2] + hz;
+  writeTwistGradient(rows, at, unbiased[0], unbiased[1], unbiased[2], hx, hy, hz);
+  rows[at + TWIST_SIZE] = perDepth;
+  rows[at + TWIST_SIZE + 1] = perDepth * z;
+  rows[at + TWIST_SIZE + 2] = sideways / spread;
+  const perAcross = (spread * unbiased[2]) / z;
+  const perMeasuredDepth = scale * perDepth - sideways / z;
+  for (let term = 0, k = 0; term < COLOR_TERMS; term++, k += 3)
+    rows[at + COLOR_AT + term] =
+      perAcross * (hx * perTerm[k] + hy * perTerm[k + 1]) + perMeasuredDepth * perTerm[k + 2];
 }

@@ -110,7 +110,7 @@ export class PixelTerm {
 }
 
 /** The gradient by a twist of the point (x, y, z), given the gradient g by the point itself. */
-function writeTwistGradient(
+export function writeTwistGradient(
   row: Float64Array,
   at: number,
   x: number,

@@ -157,16 +157,23 @@ function measureStretch(edges: Edge[], unknowns: number[], stray: number): Stret
   for (let step = 0; step < STEPS; step++) {
     let pull = 0;
     edges.forEach((edge, i) => {
-      const chances = edge.offsets.map((_, k) => likelihood(edge, k, expected[i] + slide, SCATTER.fitting));
-      const total = stray + sum(chances);
+      let total = stray;
+      let moment = 0;
+      for (let k = 0; k < edge.offsets.length; k++) {
+        const chance = likelihood(edge, k, expected[i] + slide, SCATTER.fitting);
+        total += chance;
+        moment += chance * (edge.offsets[k] - expected[i]);
+      }
       matched[i] = 1 - stray / total;
-      pull += sum(chances.map((chance, k) => chance * (edge.offsets[k] - expected[i]))) / total;
+      pull += moment / total;
     });
     if (sum(matched) < MIN_STRETCH_EDGES) return [];
     slide = pull / sum(matched);
   }
   const count = sum(matched);
-  const slopes = unknowns.map((_, j) => sum(edges.map((edge, i) => matched[i] * edge.slopes[j])) / count);
+  const slopes = unknowns.map(
+    (_, j) => edges.reduce((total, edge, i) => total + matched[i] * edge.slopes[j], 0) / count,
+  );
   return [
     {
       slopes,

@@ -49,10 +49,15 @@ export class Slide {
   rmsUnder(covariance: number[][]): number {
     const { perTerm } = this;
     let variance = 0;
-    for (let j = 0; j < COLOR_TERMS; j++)
-      for (let k = 0; k < COLOR_TERMS; k++)
-        for (let axis = 0; axis < 3; axis++)
-          variance += covariance[j][k] * perTerm[3 * j + axis] * perTerm[3 * k + axis];
+    for (let j = 0; j < COLOR_TERMS; j++) {
+      const row = covariance[j];
+      const x = perTerm[3 * j];
+      const y = perTerm[3 * j + 1];
+      const z = perTerm[3 * j + 2];
+      variance += row[j] * (x * x + y * y + z * z);
+      for (let k = 0; k < j; k++)
+        variance += 2 * row[k] * (x * perTerm[3 * k] + y * perTerm[3 * k + 1] + z * perTerm[3 * k + 2]);
+    }
     return Math.sqrt(variance);
   }
 }

@@ -5,7 +5,7 @@ import type { Vec2 } from '../../shared/math/vec3.js';
 import type { DepthEdge, View } from '../../shared/rig/observations.js';
 import type { CapturedProjector, CapturedSensor } from '../capture.js';
 import { findDepthEdges } from '../color/depth-edges.js';
-import { select, thin } from '../correspondences.js';
+import { lotOf, where } from '../correspondences.js';
 import { type CodeMap, decodeGrayCodes } from './decode.js';
 import { clippedShare } from './exposure.js';
 import { type StripeImages, sightEdges } from './sight-edges.js';
@@ -55,22 +55,33 @@ export function buildView(
   const window = halfWindow(Math.ceil((0.6 * (color?.lens.fx ?? 1)) / depthLens.fx));
   const pixels = new Float32Array(2 * cloud.sources.length);
   const confidences = new Float32Array(cloud.sources.length);
-  const lit: number[] = [];
+  const isLit = new Uint8Array(cloud.sources.length);
   const code: Vec2 = [0, 0];
-  cloud.sources.forEach((source, i) => {
-    const fromLeft = colorPixels[2 * source] - region.x;
-    const x = isMirrored ? region.width - 1 - fromLeft : fromLeft;
-    const y = colorPixels[2 * source + 1] - region.y;
-    if (!sampleCodes(codes, region, window, x, y, code)) return;
-    const contrast = codes.contrast[Math.round(y) * region.width + Math.round(x)];
-    confidences[i] = contrast ** 2 / (contrast ** 2 + HALF_CONFIDENCE_CONTRAST ** 2);
-    pixels.set(code, 2 * i);
-    lit.push(i);
-  });
-  const correspondences = select({ ...cloud, pixels, confidences }, lit);
+  const readLots = (from: number, to: number): number => {
+    let count = 0;
+    for (let i = 0; i < isLit.length; i++) {
+      const source = cloud.sources[i];
+      if (lotOf(source) < from || lotOf(source) >= to) continue;
+      const fromLeft = colorPixels[2 * source] - region.x;
+      const x = isMirrored ? region.width - 1 - fromLeft : fromLeft;
+      const y = colorPixels[2 * source + 1] - region.y;
+      if (!sampleCodes(codes, region, window, x, y, code)) continue;
+      const contrast = codes.contrast[Math.round(y) * region.width + Math.round(x)];
+      confidences[i] = contrast ** 2 / (contrast ** 2 + HALF_CONFIDENCE_CONTRAST ** 2);
+      pixels[2 * i] = code[0];
+      pixels[2 * i + 1] = code[1];
+      isLit[i] = 1;
+      count++;
+    }
+    return count;
+  };
+  // A share that is safe even if all are lit tells how many are, and so how many more to read.
+  const safeShare = MAX_POINTS / isLit.length;
+  const found = readLots(0, safeShare);
+  if (safeShare < 1) readLots(safeShare, (safeShare * MAX_POINTS) / found);
   const images = { region, frames, codes, isMirrored };
   return {
-    ...thin(correspondences, MAX_POINTS),
+    ...where({ ...cloud, pixels, confidences }, (i) => isLit[i] === 1),
     sensor: sensor.name,
     projector: projector.name,
     clippedShare: clippedShare(frames),
@@ -107,13 +118,15 @@ function lightWithoutDepth(
 interface HalfWindow {
   radius: number;
   /** One of each pair of opposite offsets. */
-  offsets: Vec2[];
+  across: Int32Array;
+  down: Int32Array;
 }
 
 function halfWindow(radius: number): HalfWindow {
   const offsets: Vec2[] = [];
   for (let dy = 0; dy <= radius; dy++) for (let dx = dy === 0 ? 1 : -radius; dx <= radius; dx++) offsets.push([dx, dy]);
-  return { radius, offsets };
+  const [across, down] = [0, 1].map((axis) => Int32Array.from(offsets, (offset) => offset[axis]));
+  return { radius, across, down };
 }
 
 /** In projector pixels, on top of what the local slope explains. */
@@ -127,7 +140,7 @@ const MIN_AGREEING_SHARE = 0.7;
 function sampleCodes(
   codes: CodeMap,
   { width, height }: Region,
-  { radius, offsets }: HalfWindow,
+  { radius, across, down }: HalfWindow,
   x: number,
   y: number,
   out: Vec2,
@@ -147,9 +160,9 @@ function sampleCodes(
     let slopeY = 0;
     let spanX = 1e-9;
     let spanY = 1e-9;
-    for (let k = 0; k < offsets.length; k++) {
-      const dx = offsets[k][0];
-      const dy = offsets[k][1];
+    for (let k = 0; k < across.length; k++) {
+      const dx = across[k];
+      const dy = down[k];
       const offset = dy * width + dx;
       if (contrast[centre + offset] === 0 || contrast[centre - offset] === 0) continue;
       const ahead = step * positions[centre + offset];
@@ -163,7 +176,7 @@ function sampleCodes(
       spanX += dx * dx;
       spanY += dy * dy;
     }
-    if (agreeing < MIN_AGREEING_SHARE * offsets.length) return false;
+    if (agreeing < MIN_AGREEING_SHARE * across.length) return false;
     out[axis] = total / (2 * agreeing + 1) + ((x - col) * slopeX) / spanX + ((y - row) * slopeY) / spanY;
   }
   return true;

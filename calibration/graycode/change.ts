@@ -1,9 +1,8 @@
 import type { Image, Region } from '../../shared/devices/image.js';
-
 import { sum } from '../../shared/math/statistics.js';
 import { CLIPPED_LEVEL, samplePixels } from './exposure.js';
+import { BLOCK, type Footprint, regionAround } from './footprint.js';
 
-const BLOCK = 16;
 const SAMPLE_STEP = 4;
 /** Three times the noise between two recorded Kinect v2 frames. */
 export const CHANGED_LEVELS = 13;
@@ -15,6 +14,7 @@ export interface Change {
   share: number;
   /** Encloses the change, with a margin. */
   region: Region;
+  footprint: Footprint;
 }
 
 /** How much brighter the second image is as a whole, over the pixels that neither clips. */
@@ -30,8 +30,8 @@ export function findChange(before: Image, after: Image): Change | null {
   const { width, height } = before;
   const gain = overallGain(before, after);
   const [leastGain, mostGain] = [Math.min(1, gain), Math.max(1, gain)];
-  const lefts: number[] = [];
-  const tops: number[] = [];
+  const columns = Math.ceil(width / BLOCK);
+  const blocks = new Uint8Array(columns * Math.ceil(height / BLOCK));
   for (let top = 0; top + BLOCK <= height; top += BLOCK) {
     for (let left = 0; left + BLOCK <= width; left += BLOCK) {
       let changed = 0;
@@ -45,20 +45,17 @@ export function findChange(before: Image, after: Image): Change | null {
             changed++;
         }
       }
-      if (changed < CHANGED_SAMPLES_IN_BLOCK) continue;
-      lefts.push(left);
-      tops.push(top);
+      if (changed >= CHANGED_SAMPLES_IN_BLOCK) blocks[(top * columns + left) / BLOCK] = 1;
     }
   }
-  if (lefts.length < MIN_BLOCKS) return null;
-  const span = (starts: number[], size: number): [start: number, length: number] => {
-    const start = Math.max(0, starts.reduce((a, b) => Math.min(a, b)) - 2 * BLOCK);
-    return [start, Math.min(size, starts.reduce((a, b) => Math.max(a, b)) + 3 * BLOCK) - start];
-  };
-  const [[x, regionWidth], [y, regionHeight]] = [span(lefts, width), span(tops, height)];
+  const count = sum(blocks);
+  if (count < MIN_BLOCKS) return null;
+  const footprint = { columns, blocks };
+  const { x, y, ...size } = regionAround(footprint);
   return {
-    share: (lefts.length * BLOCK * BLOCK) / (width * height),
-    region: { x, y, width: regionWidth, height: regionHeight },
+    share: (count * BLOCK * BLOCK) / (width * height),
+    region: { x, y, width: Math.min(size.width, width - x), height: Math.min(size.height, height - y) },
+    footprint,
   };
 }
 

@@ -15,6 +15,8 @@ const MAX_CANDIDATES = 4;
 const PAIRS_USED = 3;
 /** In grey levels. It keeps the noise of dark places from counting as contrast. */
 const NOISE_FLOOR = 16;
+/** A camera's noise keeps the brightest of six frames above this level. */
+const BLACKED_OUT = 1.5;
 /** As shares of the local brightness over two pixels. */
 const CONTRAST = { least: 0.03, half: 0.1 };
 /** A brightness edge counts this many times more where the stripes break too, which no paint or shadow can cause. */
@@ -52,6 +54,7 @@ export function sightEdges(model: SensorModel, edges: DepthEdge[], images: Strip
     const [at, ahead] = i % every === 0 ? [inFrames(edge, 0), inFrames(edge, 1)] : [];
     if (!at || !ahead) return [];
     crossing.read(at, ahead);
+    if (crossing.meetsBlackedOutPart) return [];
     const candidates = crossing.candidates().map(([pixels, weight]): Vec2 => [pixels / color.lens.fx, weight]);
     return [{ ...edge, candidates, stripes: crossing.stripes() }];
   });
@@ -68,6 +71,9 @@ class Crossing {
   private readonly jumps: Float32Array;
   private readonly isCoded: Uint8Array;
   private readonly frames: Uint8Array[];
+  /** Over `frames`, for each pixel that has been looked at. */
+  private readonly brightest: Uint8Array;
+  private readonly darkest: Uint8Array;
   private breakPx = 0;
 
   constructor(
@@ -79,6 +85,7 @@ class Crossing {
     this.isCoded = new Uint8Array(steps);
     const first = Math.max(0, Math.min(2 * FIRST_BALANCED_PAIR, images.frames.length - 2 * PAIRS_USED));
     this.frames = images.frames.slice(first, first + 2 * PAIRS_USED);
+    [this.brightest, this.darkest] = [0, 1].map(() => new Uint8Array(images.frames[0].length));
   }
 
   read([x, y]: Vec2, ahead: Vec2): void {
@@ -99,6 +106,11 @@ class Crossing {
       before = at;
     }
     this.breakPx = MIN_BREAK_PX + 2.5 * median(jumps.filter((jump) => jump >= 0));
+  }
+
+  /** Where another projector shone at the same time. The border of such a part is no edge in the room. */
+  get meetsBlackedOutPart(): boolean {
+    return this.lit.some((level) => level < BLACKED_OUT);
   }
 
   /** The strongest edges, as their distance outwards in pixels and their weight. */
@@ -138,18 +150,24 @@ class Crossing {
 
   private addLevels(k: number, u: number, v: number): void {
     const { width } = this.images.region;
-    const [left, top] = [Math.floor(u), Math.floor(v)];
+    const { brightest, darkest, frames } = this;
+    const left = Math.floor(u);
+    const top = Math.floor(v);
     for (let corner = 0; corner < 4; corner++) {
       const at = (top + (corner >> 1)) * width + left + (corner & 1);
       const share = ((corner & 1 ? u - left : 1 - u + left) * (corner >> 1 ? v - top : 1 - v + top)) / 3;
-      let brightest = 0;
-      let darkest = 255;
-      for (let f = 0; f < this.frames.length; f++) {
-        brightest = Math.max(brightest, this.frames[f][at]);
-        darkest = Math.min(darkest, this.frames[f][at]);
+      if (brightest[at] === 0) {
+        let most = 0;
+        let least = 255;
+        for (let f = 0; f < frames.length; f++) {
+          most = Math.max(most, frames[f][at]);
+          least = Math.min(least, frames[f][at]);
+        }
+        brightest[at] = most;
+        darkest[at] = least;
       }
-      this.lit[k] += share * brightest;
-      this.dark[k] += share * darkest;
+      this.lit[k] += share * brightest[at];
+      this.dark[k] += share * darkest[at];
     }
   }
 }

@@ -58,7 +58,8 @@ export function heldOutErrors(
     const ray = unproject(lens, pixels[2 * i], pixels[2 * i + 1]);
     if (!ray || !term.evaluate(view.correspondences, i, 0, false)) continue;
     const { slide } = term;
-    doubtMm[i] = 1000 * MEDIAN_PER_RMS * Math.hypot(slide.rmsUnder(colorCovariance), UNMODELLED_ANGLE * slide.z);
+    doubtMm[i] =
+      1000 * MEDIAN_PER_RMS * Math.sqrt(slide.rmsUnder(colorCovariance) ** 2 + (UNMODELLED_ANGLE * slide.z) ** 2);
     px[i] = Math.min(WILD_MISS, Math.sqrt((term.u - pixels[2 * i]) ** 2 + (term.v - pixels[2 * i + 1]) ** 2));
 
     const direction = rotate(sensorFromProjector.rotation, ray);
@@ -67,10 +68,11 @@ export function heldOutErrors(
     const normal = pointAt(normals, i);
     const approach = Math.min(dot(direction, normal), -MIN_INCIDENCE_COSINE * length(direction));
     const miss = addScaled(closest, direction, -dot(closest, normal) / approach);
-    misses.set(miss, 3 * i);
+    for (let axis = 0; axis < 3; axis++) misses[3 * i + axis] = miss[axis];
   }
   removeReadingNoise(view, px, misses);
-  const mm = px.map((_, i) => Math.min(WILD_MISS, 1000 * length(pointAt(misses, i))));
+  const mm = new Float32Array(count);
+  for (let i = 0; i < count; i++) mm[i] = Math.min(WILD_MISS, 1000 * length(pointAt(misses, i)));
   return { ...view, px, mm, doubtMm, misses, blocks };
 }
 
@@ -86,6 +88,6 @@ function removeReadingNoise({ correspondences, size }: IndexedView, px: Float32A
     const direct = members.filter((i) => !isStray(px[i], size));
     const smoothed = 2 * direct.length > members.length ? members : direct;
     const typical = typicalOf(direct);
-    for (const i of smoothed) misses.set(typical, 3 * i);
+    for (const i of smoothed) for (let axis = 0; axis < 3; axis++) misses[3 * i + axis] = typical[axis];
   }
 }

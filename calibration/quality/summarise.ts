@@ -1,3 +1,4 @@
+import type { Lens } from '../../shared/geometry/lens.js';
 import { joined } from '../../shared/math/arrays.js';
 import { median, quantile } from '../../shared/math/statistics.js';
 import { distance, pointAt } from '../../shared/math/vec3.js';
@@ -25,7 +26,16 @@ export function unsolvedReport(name: string): ProjectorReport {
   };
 }
 
-/** `sigmas` are those of the projector's unknowns, in the adjustment's order. `predictedMm` is the miss that they amount to. */
+/** `sigmas` are those of the projector's unknowns, in the adjustment's order. */
+export function lensUncertainty(lens: Lens, [, , , tx, ty, tz, fx, fy, cx, cy]: number[]): LensUncertainty {
+  return {
+    focalPercent: round(100 * Math.max(fx / lens.fx, fy / lens.fy)),
+    centrePx: round(Math.hypot(cx, cy)),
+    positionMm: round(1000 * Math.hypot(tx, ty, tz)),
+  };
+}
+
+/** `predictedMm` is the miss that the `sigmas` amount to. */
 export function summariseProjector(
   name: string,
   { lens }: ProjectorState,
@@ -47,12 +57,6 @@ export function summariseProjector(
   const blockMedians = byBlock.map((errors) =>
     errors.length >= MIN_POINTS_FOR_A_FIGURE ? round(median(errors)) : null,
   );
-  const [, , , tx, ty, tz, fx, fy, cx, cy] = sigmas;
-  const uncertainty: LensUncertainty = {
-    focalPercent: round(100 * Math.max(fx / lens.fx, fy / lens.fy)),
-    centrePx: round(Math.hypot(cx, cy)),
-    positionMm: round(1000 * Math.hypot(tx, ty, tz)),
-  };
   return {
     name,
     medianPx: round(median(px)),
@@ -83,7 +87,7 @@ export function summariseProjector(
       ) / byBlock.length,
     ),
     outlierShare: round(px.filter((error) => isStray(error, lens)).length / px.length),
-    uncertainty,
+    uncertainty: lensUncertainty(lens, sigmas),
     errorMapMm: Array.from({ length: BLOCK_ROWS }, (_, row) =>
       blockMedians.slice(row * BLOCK_COLUMNS, (row + 1) * BLOCK_COLUMNS),
     ),

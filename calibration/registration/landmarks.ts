@@ -29,14 +29,20 @@ interface Landmark {
   normal: Vec3;
 }
 
+const cellsByView = new WeakMap<Correspondences, Map<number, number[]>>();
+
 /** The points in each cell of a grid of squares over the projector's image. */
 export function cellsOf(view: Correspondences, projector: ProjectorInfo): Map<number, number[]> {
+  const known = cellsByView.get(view);
+  if (known) return known;
   const cellSize = projector.width / LANDMARK_COLUMNS;
   const indexOf = (position: number): number => Math.floor((position + 0.5) / cellSize);
-  return groupBy(
+  const cells = groupBy(
     view.sources.keys(),
     (i) => indexOf(view.pixels[2 * i + 1]) * LANDMARK_COLUMNS + indexOf(view.pixels[2 * i]),
   );
+  cellsByView.set(view, cells);
+  return cells;
 }
 
 const landmarksByView = new WeakMap<Correspondences, Map<number, Landmark>>();

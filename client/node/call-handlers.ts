@@ -43,27 +43,30 @@ export function callHandlers({ name: unit, sensors, devices, work, masterNow, cl
     },
     async watch({ sensor, until }) {
       const change = await named(sensors, sensor).stripes.watch(until - clockOffset());
-      return change && { ...change, time: change.time + clockOffset() };
+      return (
+        change && { ...change, time: change.time + clockOffset(), unchangedAt: change.unchangedAt + clockOffset() }
+      );
     },
-    async grab({ sensor, index, notBefore, region }) {
-      await named(sensors, sensor).stripes.grab(index, notBefore - clockOffset(), region);
-      return null;
+    async grab({ sensor, notBefore, ...wanted }) {
+      const offset = clockOffset();
+      return offset + (await named(sensors, sensor).stripes.grab(wanted, notBefore - offset));
     },
-    verify: async ({ sensor }) =>
-      disturbedPairs(named(sensors, sensor).stripes.sighting.frames.map(({ data }) => data)),
+    async verify({ sensor, projector, isStrict }) {
+      const { frames } = named(sensors, sensor).stripes.sightingOf(projector);
+      return disturbedPairs(
+        frames.map(({ data }) => data),
+        isStrict,
+      );
+    },
     async decode({ sensor, projector }) {
       const camera = named(sensors, sensor).stripes;
-      const { region, frames, rest } = camera.finish(projector.name, patternCount(projector));
-      const view = await work.buildView(
-        sensor,
-        { ...projector, unit },
-        region,
-        frames.map(({ data }) => data),
-      );
-      return { view, response: rest.length > 0 ? measureResponse(camera.model, projector, view, region, rest) : null };
+      const { region, files, rest } = await camera.finish(projector.name, patternCount(projector));
+      const view = await work.buildView(sensor, { ...projector, unit }, region, files);
+      const response = rest.length > 0 ? measureResponse(camera.model, projector, view, region, rest) : null;
+      return { view, response, extension: '.jpg' };
     },
     photograph: ({ sensor, notBefore }) => named(sensors, sensor).photograph(notBefore - clockOffset()),
-    takeFrames: async ({ sensor }) => named(sensors, sensor).stripes.takeFrames(),
+    takeFrames: async ({ sensor, projector }) => named(sensors, sensor).stripes.takeFrames(projector),
     fetchFrame: async ({ sensor, projector, index }) => named(sensors, sensor).stripes.keptFrame(projector, index),
     fitProjector: ({ view, projector }) => work.fitProjector(view, projector),
     registerPair: ({ first, second, matches }) => work.registerPair(first, second, matches),

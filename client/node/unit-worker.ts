@@ -21,9 +21,13 @@ const work = {
   keepScan(sensor: CapturedSensor): void {
     scanned.set(sensor.name, sensor);
   },
-  buildView(name: string, projector: CapturedProjector, region: Region, frames: Uint8Array[]): View {
+  async buildView(name: string, projector: CapturedProjector, region: Region, files: Uint8Array[]): Promise<View> {
     const sensor = scanned.get(name);
     if (!sensor) throw new Error(`Sensor ${name} has not scanned the room.`);
+    // Loaded only now, since a unit that is calibrated never needs it here.
+    const { expandStripes } = await import('./capture/stripe-photographs.js');
+    const frames: Uint8Array[] = [];
+    for (const file of files) frames.push(await expandStripes(file));
     return buildView(sensor, projector, region, frames);
   },
   startPerception(sensor: RigSensor): void {

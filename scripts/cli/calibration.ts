@@ -9,6 +9,11 @@ export function addCalibrationCommands(program: Command): void {
     .addOption(site())
     .addOption(without())
     .option('--report <file>', 'also write the HTML report here, even if the calibration fails')
+    .option(
+      '--threads <n>',
+      'how many extra threads decode and fit; by default, up to 4 if there are cores for them',
+      integer(0, 16),
+    )
     .addOption(json())
     .action(async (capture, options) => (await import('../commands/solve.js')).solve(capture, options));
 

@@ -8,12 +8,12 @@ import { type OutputOptions, printReport, say } from '../terminal.js';
 
 export async function solve(
   capture: string,
-  options: OutputOptions & { site: string; without: string[]; report?: string },
+  options: OutputOptions & { site: string; without: string[]; report?: string; threads?: number },
 ): Promise<void> {
   const site = new Site(options.site);
   const { report, page } = await withCaptureAt(capture, (path) =>
     SiteModel.edit(site.folder, (model) =>
-      solveSavedCapture(path, model, { without: options.without, onProgress: say }),
+      solveSavedCapture(path, model, { without: options.without, threads: options.threads, onProgress: say }),
     ),
   );
   printReport(options, report);

@@ -11,6 +11,8 @@ const PROGRAMS = [
   'server/show/layout/layout-worker',
   'server/show/game/check-process',
   'server/jobs/solve/solve-worker',
+  'server/jobs/solve/room-worker',
+  'server/jobs/solve/stand-in-worker',
   'client/node/unit-worker',
   'api/game',
 ];

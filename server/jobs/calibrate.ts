@@ -1,4 +1,3 @@
-import { proxy } from 'comlink';
 import { withKeptDevices } from '../../calibration/quality/carry-over.js';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import type { CalibrationReport } from '../../shared/rig/report.js';
@@ -12,8 +11,8 @@ import type { UnitLink } from '../units/unit-link.js';
 import { stageStarts } from './capture/pace.js';
 import { type CaptureChoice, runCapture } from './capture/run-capture.js';
 import type { JobContext } from './job.js';
-import { stagesOnUnits, withSolver } from './solve/off-thread.js';
-import type { SolvedSite } from './solve/solve-site.js';
+import { solveAfter } from './solve/off-thread.js';
+import type { SolvedSite, SolveInput } from './solve/solve-site.js';
 
 /** Refuses a calibration that cannot begin. Returns the choice, with all that is to be left out. */
 export function checkCalibration(
@@ -49,28 +48,17 @@ export async function calibrateSite(
     without: leftOut.filter((name) => !placed.includes(name) || units.some((each) => each.name === name)),
   };
   const earlier = unit === undefined ? null : await readCaptureFolder(site.captureFolder).catch(() => null);
-  const capture = await site.recordCapture((writer) =>
-    runCapture(
-      {
-        units,
-        writer,
-        clock,
-        earlier,
-        onProgress,
-      },
-      choice,
-    ),
-  );
-
-  onProgress(
-    'Solving lenses and positions, and building the room',
-    stageStarts(capture.devices.projectors.length).solve,
-  );
-  const memory = { ...model.remembered, lenses: await site.knownLenses() };
-  const solved = await withSolver(
-    (solver) => solver.solveSite({ ...capture, memory, onlyUnit: unit }, proxy(stagesOnUnits(units))),
-    signal,
-  );
+  const capture = async (): Promise<SolveInput> => {
+    const seen = await site.recordCapture((writer) =>
+      runCapture({ units, writer, clock, earlier, onProgress }, choice),
+    );
+    onProgress(
+      'Solving lenses and positions, and building the room',
+      stageStarts(seen.devices.projectors.length).solve,
+    );
+    return { ...seen, memory: { ...model.remembered, lenses: await site.knownLenses() }, onlyUnit: unit };
+  };
+  const { input, solved } = await solveAfter(capture, units, signal);
   const earlierReport = unit !== undefined && solved.result && (await site.readReport().catch(() => null));
   if (earlierReport) {
     const kept = devicesOf(rig).filter((device) => device.unit !== unit);
@@ -80,7 +68,7 @@ export async function calibrateSite(
       kept.flatMap((device) => [device.name, device.unit]),
     );
   }
-  const page = reportFiles(solved.report, capture.devices).reportPage;
+  const page = reportFiles(solved.report, input.devices).reportPage;
   const objection = solved.result && veto?.(solved.result.rig, solved.report);
   if (objection) solved.result = null;
   if (solved.result) {

@@ -1,5 +1,4 @@
 import { UP } from '../../shared/math/vec3.js';
-import type { View } from '../../shared/rig/observations.js';
 import type { Rig } from '../../shared/rig/rig.js';
 import type { Room } from '../../shared/room/room.js';
 import { carryOver } from './carry-over.js';
@@ -17,13 +16,14 @@ import { wallsOf } from './plan/walls.js';
 import { findFloor } from './planes/find-floor.js';
 import { findPlanes } from './planes/planes.js';
 import { findSurfaces, MIN_SURFACE_M2 } from './planes/surfaces.js';
+import type { DepthlessLight } from './stripe-points.js';
 
 /** Fuses every sensor's scan into one model, and finds its surfaces and its plan. The rig's +Y must be up. */
 export async function buildRoom(
   rig: Rig,
   scans: ScansBySensor,
   earlier: Room | null = null,
-  stripes: View[] = [],
+  stripes: DepthlessLight[] = [],
 ): Promise<Room> {
   const views = viewsOf(rig, scans);
   let { surfels, field, planes } = fuse(gatherSurfels(views, VOXEL_M));

@@ -5,13 +5,12 @@ import { invert, transform } from '../../shared/math/rigid.js';
 import { rotate } from '../../shared/math/rotation.js';
 import { groupBy, maxBy, median } from '../../shared/math/statistics.js';
 import { dot, scale, type Vec3 } from '../../shared/math/vec3.js';
-import type { View } from '../../shared/rig/observations.js';
 import type { Rig, RigProjector } from '../../shared/rig/rig.js';
 import { joinMeshes, NO_MESH, type Room, type RoomMesh } from '../../shared/room/room.js';
 import { surfaceUnder } from '../../shared/room/surface-under.js';
 import type { DepthView } from './fusion/depth-view.js';
 import { UNSEEN_GREY } from './fusion/surfels.js';
-import { type StripePoint, stripePoints } from './stripe-points.js';
+import { type DepthlessLight, type StripePoint, stripePoints } from './stripe-points.js';
 
 /** As fine as the renderer's own map of what a projector reaches. */
 const RASTER_WIDTH = 640;
@@ -39,7 +38,7 @@ interface Guess extends Plane {
  * The triangles that close the room's gaps as each projector sees them, so that its picture is whole. Where stripes say
  * how far away a gap's surface is, they decide. Elsewhere the surroundings carry on.
  */
-export function guessGaps(room: Room, rig: Rig, depthViews: DepthView[], stripes: View[]): RoomMesh {
+export function guessGaps(room: Room, rig: Rig, depthViews: DepthView[], stripes: DepthlessLight[]): RoomMesh {
   return rig.projectors.reduce((guessed, projector) => {
     const gaps = new Gaps(projector, room, joinMeshes(room.mesh, guessed), depthViews);
     gaps.fill(stripePoints(projector, rig.sensors, stripes));

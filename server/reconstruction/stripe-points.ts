@@ -12,6 +12,8 @@ const MAX_MISS_SIGMAS = 3;
 /** A short baseline says less of the depth than the surroundings do. */
 const MAX_SIGMA_M = 0.08;
 
+export type DepthlessLight = Pick<View, 'sensor' | 'projector' | 'depthless'>;
+
 /** A lit point that gave no depth, in its projector's frame. */
 export interface StripePoint {
   point: Vec3;
@@ -20,7 +22,7 @@ export interface StripePoint {
 }
 
 /** Finds where a projector's light fell on things that gave no depth, from the baseline to each colour camera. */
-export function stripePoints(projector: RigProjector, sensors: RigSensor[], views: View[]): StripePoint[] {
+export function stripePoints(projector: RigProjector, sensors: RigSensor[], views: DepthlessLight[]): StripePoint[] {
   return views.flatMap(({ depthless, ...names }) => {
     const sensor = sensors.find(({ name }) => name === names.sensor);
     if (names.projector !== projector.name || !sensor?.model.color) return [];

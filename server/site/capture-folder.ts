@@ -123,8 +123,8 @@ export class CaptureWriter {
 
   constructor(readonly folder: string) {}
 
-  addPngs(sighting: Omit<StripeFiles, 'paths'>, pngs: Uint8Array[]): Promise<void> {
-    return this.add(sighting, '.png', pngs, (path, png) => put(path, png));
+  addImages(sighting: Omit<StripeFiles, 'paths'>, extension: string, files: Uint8Array[]): Promise<void> {
+    return this.add(sighting, extension, files, put);
   }
 
   addCopies({ paths, ...sighting }: StripeFiles): Promise<void> {

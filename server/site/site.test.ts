@@ -79,7 +79,7 @@ test('a capture that fails leaves nothing behind', async () => {
   const site = await savedSite();
   const before = readdirSync(site.folder);
   const failing = site.recordCapture(async (writer) => {
-    await writer.addPngs({ sensor: 'a', projector: 'a' }, [Uint8Array.of(1)]);
+    await writer.addImages({ sensor: 'a', projector: 'a' }, '.png', [Uint8Array.of(1)]);
     throw new Error('unplugged');
   });
   await expect(failing).rejects.toThrow('unplugged');

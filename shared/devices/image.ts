@@ -34,6 +34,21 @@ export function crop(image: Image, { x, y, width, height }: Region): Image {
   return { width, height, channels, data };
 }
 
+/** Crops a grey image, and blacks out some parts of it, which are given in the pixels of the whole image. */
+export function cropWithout(image: Image, region: Region, parts: Region[]): Image {
+  const cropped = crop(image, region);
+  for (const { x, y, width, height } of parts) {
+    const [left, right] = [Math.max(0, x - region.x), Math.min(region.width, x + width - region.x)];
+    for (
+      let row = Math.max(0, y - region.y);
+      left < right && row < Math.min(region.height, y + height - region.y);
+      row++
+    )
+      cropped.data.fill(0, row * region.width + left, row * region.width + right);
+  }
+  return cropped;
+}
+
 /** Swaps left and right in place, in an image with one value per pixel. */
 export function mirrorRows<T extends Uint8Array | Uint16Array | Uint32Array | Float32Array>(
   values: T,

@@ -4,9 +4,12 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+/** Allocating a typed array costs more than the median of a few values does. */
+const FEW_VALUES = new Float64Array(4096);
+
 /** The value below which `share` of the values lie; NaN when there are none. NaNs count as the largest. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const numbers = new Float64Array(values.length);
+  const numbers = values.length <= FEW_VALUES.length ? FEW_VALUES : new Float64Array(values.length);
   let count = 0;
   for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) numbers[count++] = values[i];
   const rank = Math.min(values.length - 1, Math.floor(share * values.length));

@@ -73,26 +73,46 @@ export const CALLS = {
   watch: {
     input: forSensor({ until: z.number() }),
     output: z
-      .object({ time: z.number(), sinceLastFrame: z.number(), share: z.number(), region: regionSchema })
+      .object({
+        time: z.number(),
+        sinceLastFrame: z.number(),
+        share: z.number(),
+        region: regionSchema,
+        // A unit of an earlier release sends none of these, and must be waited for after every pattern.
+        footprint: z.object({ columns: z.int().min(1), blocks: bytes }).optional(),
+        unchangedAt: z.number().optional(),
+        framePeriod: z.number().optional(),
+      })
       .nullable(),
   },
-  /** Keeps a region of the first frame from `notBefore` on, as frame `index` of the sighting in progress. */
+  /** Keeps a region of the first frame from `notBefore` on, as frame `index` of the sighting of a projector. Returns its time. */
   grab: {
-    input: forSensor({ index: z.int().min(0).max(255), notBefore: z.number(), region: regionSchema }),
-    output: nothing,
+    input: forSensor({
+      projector: nameSchema,
+      index: z.int().min(0).max(255),
+      notBefore: z.number(),
+      region: regionSchema,
+      /** Parts that other projectors light meanwhile. They are kept black. */
+      without: z.array(regionSchema),
+    }),
+    output: z.number().nullable(),
   },
-  /** The pairs of the sighting in progress that must be shown again. */
-  verify: { input: forSensor({}), output: z.array(z.int().min(0)) },
-  /** Ends the sighting in progress. Its raw frames stay with the unit, for `fetchFrame`. Frames after the stripes give the response. */
+  /** The pairs of a sighting that must be shown again. With `isStrict`, most of them may be bad. */
+  verify: { input: forSensor({ projector: nameSchema, isStrict: z.boolean() }), output: z.array(z.int().min(0)) },
+  /** Ends a sighting. Its frames stay with the unit, for `fetchFrame`. Frames after the stripes give the response. */
   decode: {
     input: forSensor({ projector: projectorSchema }),
-    output: z.object({ view: viewSchema, response: responseSchema.nullable() }),
+    output: z.object({
+      view: viewSchema,
+      response: responseSchema.nullable(),
+      extension: z.enum(['.png', '.jpg']).default('.png'),
+    }),
   },
   /** The first colour frame from `notBefore` on, as RGB on the depth image's grid. No stripes can be grabbed after it. */
   photograph: { input: forSensor({ notBefore: z.number() }), output: bytes },
-  /** Ends the sighting in progress, and gives small copies of its frames instead of decoding them. */
-  takeFrames: { input: forSensor({}), output: z.array(greyImageSchema).min(1) },
-  /** One raw frame as a PNG. */
+  /** Ends a sighting, and gives small copies of its frames instead of decoding them. */
+  takeFrames: { input: forSensor({ projector: nameSchema }), output: z.array(greyImageSchema).min(1) },
+  /** One frame of a decoded sighting, as a file with the extension that `decode` gave. */
   fetchFrame: { input: forSensor({ projector: nameSchema, index: z.int().min(0) }), output: bytes },
   fitProjector: {
     input: z.object({ view: viewSchema, projector: projectorSchema }),

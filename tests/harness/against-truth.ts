@@ -9,6 +9,7 @@ import { factoryData } from '../../simulator/devices/factory-data.js';
 import { type Installation, TRULY_STATED } from '../../simulator/optics/true-devices.js';
 import { isTrulyLit, sensedPoints, traceLight } from '../../simulator/truth.js';
 import type { Stance } from '../../simulator/vectors.js';
+import { RecentResults } from './recent-results.js';
 
 const poseOf = ({ right, down, forward, origin }: Stance): Rigid => ({
   rotation: fromColumns(right, down, forward),
@@ -40,11 +41,14 @@ interface Target {
 }
 
 const TARGET_STRIDE = 16;
+const pointsSensed = new RecentResults<ReturnType<typeof sensedPoints>>();
 
 function targetsOf(installation: Installation, rig: Rig): Target[] {
   return rig.sensors.flatMap(({ name, model, depthBias, worldFromSensor }) => {
     const unit = installation.units.findIndex((each) => each.name === name);
-    return sensedPoints(installation, unit, TARGET_STRIDE).flatMap(({ column, row, reading, point }) => {
+    const key = [installation.units[unit].sensor, installation.room.solids];
+    const points = pointsSensed.of(key, () => sensedPoints(installation, unit, TARGET_STRIDE));
+    return points.flatMap(({ column, row, reading, point }) => {
       const ray = unproject(model.depthLens, column, row);
       return ray
         ? [

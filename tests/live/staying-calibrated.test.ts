@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startUnit } from '../../client/node/unit.js';
 import { Site } from '../../server/site/site.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
@@ -13,6 +13,7 @@ import { lightErrors, trueRig } from '../harness/against-truth.js';
 import { silentLog, startLiveRoom, startMaster } from '../harness/live-room.js';
 import { until } from '../harness/until.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
+import { leisurely } from '../support/leisurely.js';
 
 const scratch = scratchFolders();
 const trueMedianMm = (installation, rig) => Math.max(...lightErrors(installation, rig).asSensed.map(median));
@@ -55,15 +56,14 @@ describe('a calibrated room', () => {
 });
 
 describe('a capture', () => {
-  const running = [];
-  afterEach(() => Promise.all(running.splice(0).map((part) => part.close())));
-
-  test('measures a long delay through repeated frames, and repeats what a passer-by spoils', async () => {
+  test('measures a long delay through repeated frames, and repeats what a passer-by spoils', async ({
+    onTestFinished,
+  }) => {
     const installation = install({ sensor: 'kinect-v1', units: 1 });
     Object.assign(installation.units[0].projector, { delay: 0.45 });
     Object.assign(installation.units[0].sensor, { repeats: 3 });
     const room = await startLiveRoom(installation, scratch());
-    running.push(room);
+    onTestFinished(() => room.close());
     const calibration = room.master.jobs.calibrate();
     await until(() => room.master.status.progress?.fraction > 0.2);
     room.simulation.enter({ strolls: false });
@@ -75,13 +75,15 @@ describe('a capture', () => {
     expect(trueMedianMm(installation, room.master.model.rig)).toBeLessThan(3);
   });
 
-  test('follows the physical projectors when two outputs swap, and notices a display that changes size', async () => {
+  test('follows the physical projectors when two outputs swap, and notices a display that changes size', async ({
+    onTestFinished,
+  }) => {
     const installation = install({ sensor: 'kinect-v1', units: 2 });
     const simulation = new Simulation(installation, clock);
     const served = await startMaster(scratch());
     const { master, url } = served;
     const start = async (outputs) => {
-      const sensors = [0, 1].map((unit) => new SimulatedSensor(simulation.world, unit, clock));
+      const sensors = [0, 1].map((unit) => leisurely(new SimulatedSensor(simulation.world, unit, clock)));
       const displays = outputs.map((unit) => new SimulatedProjector(simulation, unit));
       const unit = await startUnit({
         masterUrl: url,
@@ -91,11 +93,11 @@ describe('a capture', () => {
         clock,
         log: silentLog,
       });
-      running.push(unit);
+      onTestFinished(() => unit.close());
       await until(() => master.status.units[0]?.connected);
       return { unit, displays };
     };
-    running.push(served);
+    onTestFinished(() => served.close());
     const { unit } = await start([0, 1]);
     await master.jobs.calibrate();
     const lenses = master.model.rig.projectors.map(({ lens }) => lens);

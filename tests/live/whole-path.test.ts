@@ -156,10 +156,18 @@ test('traced through the true projectors, the picture is in place, even across o
   }
 });
 
-test('with the master gone, the capture that it saved solves alone, to the same rig', async () => {
+test('with the master gone, the capture that it saved solves on other threads, to the same rig', async () => {
   const live = await new Site(folder).readRig();
   const elsewhere = new Site(scratch());
-  const { status, stdout } = await roomlight('solve', join(folder, 'capture'), '--site', elsewhere.folder, '--json');
+  const { status, stdout } = await roomlight(
+    'solve',
+    join(folder, 'capture'),
+    '--site',
+    elsewhere.folder,
+    '--threads',
+    '2',
+    '--json',
+  );
   expect([status, JSON.parse(stdout).projectors]).toEqual([0, report.projectors]);
   expect(await elsewhere.readRig()).toEqual(live);
 });

@@ -1,32 +1,36 @@
-import sharp from 'sharp';
-import { type Change, findChange } from '../../../calibration/graycode/change.js';
-import { crop, type Image, type Region, thinned, toLuma } from '../../../shared/devices/image.js';
+import { findChange } from '../../../calibration/graycode/change.js';
+import { cropWithout, type Image, type Region, thinned, toLuma } from '../../../shared/devices/image.js';
 import type { Sensor, SensorFrame, SensorModel } from '../../../shared/devices/sensor.js';
 import { meterStripes } from './meter.js';
+import { compressStripes } from './stripe-photographs.js';
+import { type Look, type TimedChange, timeChange } from './time-change.js';
 
-/** A change has settled when it is this share of its final extent. */
-const SETTLED_SHARE = 0.8;
 const BURST_SECONDS = 0.16;
 const TAKEN_WIDTH = 640;
-
-interface TimedChange extends Change {
-  time: number;
-  /** The change may have come this much earlier, unseen. */
-  sinceLastFrame: number;
-}
 
 export interface RawSighting {
   region: Region;
   frames: Image[];
 }
 
+/** What to keep of a frame, and where. */
+interface Grab {
+  projector: string;
+  index: number;
+  region: Region;
+  without: Region[];
+}
+
 /** One sensor's colour camera during a capture. Times are on the sensor's clock. */
 export class StripeCamera {
   private remembered: { image: Image; time: number } | null = null;
   private isMetered = false;
-  private grabbed: { index: number; region: Region; frame: SensorFrame } | null = null;
-  private inProgress: RawSighting | null = null;
-  private readonly kept = new Map<string, Promise<Uint8Array>[]>();
+  /** The last frame that was read for a grab, once those before it have been served. */
+  private newest: Promise<SensorFrame | null> = Promise.resolve(null);
+  private readonly uncropped: (Grab & { frame: SensorFrame })[] = [];
+  /** Both by projector. */
+  private readonly inProgress = new Map<string, RawSighting>();
+  private readonly kept = new Map<string, Uint8Array[]>();
 
   constructor(private readonly sensor: Pick<Sensor, 'info' | 'read' | 'holdExposure'>) {}
 
@@ -52,56 +56,65 @@ export class StripeCamera {
     for (let lastTime = before?.time ?? 0; before && before === this.remembered; ) {
       // Looking at a frame can take longer than a frame lasts, so they are gathered first.
       const frames = await this.readBurst();
-      const changeIn = (frame: SensorFrame): Change | null => findChange(before.image, this.lumaOf(frame));
-      if (changeIn(frames[frames.length - 1]))
-        return firstSettled([...frames, await this.sensor.read()], lastTime, changeIn);
+      if (findChange(before.image, this.lumaOf(frames[frames.length - 1]))) {
+        frames.push(await this.sensor.read());
+        const looks = frames.map((frame): Look => ({ time: frame.time, image: () => this.lumaOf(frame) }));
+        return timeChange(before.image, looks, lastTime);
+      }
       lastTime = frames[frames.length - 1].time;
       if (lastTime > until) break;
     }
     return null;
   }
 
-  /** Returns as soon as the frame has arrived. It is cropped while the next pattern is on its way. */
-  async grab(index: number, notBefore: number, region: Region): Promise<void> {
-    this.keepGrabbed();
-    let frame = await this.sensor.read();
-    while (frame.time < notBefore) frame = await this.sensor.read();
-    this.grabbed = { index, region, frame };
+  /**
+   * Keeps the first frame from `notBefore` on, and returns its time as soon as it has arrived. Grabs are served in the order
+   * asked, and one frame may serve several projectors.
+   */
+  async grab(wanted: Grab, notBefore: number): Promise<number> {
+    const arrival = this.newest.then(async (newest) => {
+      let frame = newest;
+      while (!frame || frame.time < notBefore) {
+        // Done while the next pattern is on its way.
+        this.cropGrabbed();
+        frame = await this.sensor.read();
+      }
+      this.uncropped.push({ ...wanted, frame });
+      return frame;
+    });
+    this.newest = arrival.catch(() => null);
+    return (await arrival).time;
   }
 
-  get sighting(): RawSighting {
-    this.keepGrabbed();
-    if (!this.inProgress) throw new Error('No frames have been grabbed.');
-    return this.inProgress;
+  sightingOf(projector: string): RawSighting {
+    this.cropGrabbed();
+    const sighting = this.inProgress.get(projector);
+    if (!sighting) throw new Error(`No frames of projector ${projector} have been grabbed.`);
+    return sighting;
   }
 
-  /** Ends the sighting in progress, and keeps its first `count` frames as PNGs. */
-  finish(projector: string, count: number): RawSighting & { rest: Image[] } {
-    const { sighting } = this;
-    this.inProgress = null;
-    const rest = sighting.frames.splice(count);
-    const pngs = sighting.frames.map(({ data, width, height }) =>
-      sharp(data, { raw: { width, height, channels: 1 } })
-        .toColourspace('b-w')
-        .png({ compressionLevel: 1 })
-        .toBuffer(),
-    );
-    this.kept.set(projector, pngs);
-    return { ...sighting, rest };
+  /** Ends a sighting, and keeps its first `count` frames as files. `rest` came after them. */
+  async finish(projector: string, count: number): Promise<{ region: Region; files: Uint8Array[]; rest: Image[] }> {
+    const { region, frames } = this.sightingOf(projector);
+    this.inProgress.delete(projector);
+    const files: Uint8Array[] = [];
+    // One at a time, since the cameras are being read meanwhile.
+    for (const frame of frames.splice(0, count)) files.push(await compressStripes(frame));
+    this.kept.set(projector, files);
+    return { region, files, rest: frames };
   }
 
-  /** Ends the sighting in progress, and keeps nothing of it. */
-  takeFrames(): (Image & { channels: 1 })[] {
-    const { frames } = this.sighting;
-    this.inProgress = null;
+  /** Ends a sighting, and keeps nothing of it. */
+  takeFrames(projector: string): (Image & { channels: 1 })[] {
+    const { frames } = this.sightingOf(projector);
+    this.inProgress.delete(projector);
     return frames.map((frame) => ({ ...thinned(frame, Math.ceil(frame.width / TAKEN_WIDTH)), channels: 1 }));
   }
 
-  keptFrame(projector: string, index: number): Promise<Uint8Array> {
-    return (
-      this.kept.get(projector)?.[index] ??
-      Promise.reject(new Error(`There is no frame ${index} of projector ${projector}.`))
-    );
+  keptFrame(projector: string, index: number): Uint8Array {
+    const file = this.kept.get(projector)?.[index];
+    if (!file) throw new Error(`There is no frame ${index} of projector ${projector}.`);
+    return file;
   }
 
   private async readBurst(): Promise<SensorFrame[]> {
@@ -110,15 +123,15 @@ export class StripeCamera {
     return frames;
   }
 
-  private keepGrabbed(): void {
-    if (!this.grabbed) return;
-    const { index, region, frame } = this.grabbed;
-    this.grabbed = null;
-    const image = this.lumaOf(frame);
-    if (region.x + region.width > image.width || region.y + region.height > image.height)
-      throw new Error('The region is outside the colour image.');
-    this.inProgress ??= { region, frames: [] };
-    this.inProgress.frames[index] = crop(image, region);
+  private cropGrabbed(): void {
+    for (const { projector, index, region, without, frame } of this.uncropped.splice(0)) {
+      const image = this.lumaOf(frame);
+      if (region.x + region.width > image.width || region.y + region.height > image.height)
+        throw new Error('The region is outside the colour image.');
+      const sighting = this.inProgress.get(projector) ?? { region, frames: [] };
+      this.inProgress.set(projector, sighting);
+      sighting.frames[index] = cropWithout(image, region, without);
+    }
   }
 
   private lumaOf(frame: SensorFrame): Image {
@@ -126,22 +139,4 @@ export class StripeCamera {
     if (!image) throw new Error(`${this.sensor.info.product} gave no colour image, and calibration needs one.`);
     return toLuma(image);
   }
-}
-
-/** Bisects frames of which the last shows the whole change. */
-function firstSettled(
-  frames: SensorFrame[],
-  timeBefore: number,
-  changeIn: (frame: SensorFrame) => Change | null,
-): TimedChange | null {
-  const whole = changeIn(frames[frames.length - 1]);
-  if (!whole) return null;
-  let [unsettled, settled] = [-1, frames.length - 1];
-  while (settled - unsettled > 1) {
-    const middle = (unsettled + settled) >> 1;
-    if ((changeIn(frames[middle])?.share ?? 0) >= SETTLED_SHARE * whole.share) settled = middle;
-    else unsettled = middle;
-  }
-  const { time } = frames[settled];
-  return { ...whole, time, sinceLastFrame: time - (frames[settled - 1]?.time ?? timeBefore) };
 }

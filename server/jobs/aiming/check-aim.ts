@@ -55,7 +55,7 @@ async function glimpse(projector: LiveProjector, witnesses: Witness[]): Promise<
     whole.map(async ({ sensor: { link, name } }) => ({
       sensor: name,
       projector: projector.name,
-      frames: await link.call('takeFrames', { sensor: name }),
+      frames: await link.call('takeFrames', { sensor: name, projector: projector.name }),
     })),
   );
 }

@@ -1,7 +1,7 @@
 import type { CapturedDevices } from '../../../calibration/capture.js';
 import { withSurroundings } from '../../../calibration/graycode/change.js';
 import { patternCount } from '../../../calibration/graycode/patterns.js';
-
+import { type Light, partsOfOthers, planRounds } from '../../../calibration/graycode/rounds.js';
 import { measureReflections } from '../../../calibration/photometry/measure-reflections.js';
 import { problem } from '../../../calibration/quality/problems.js';
 import type { Clock } from '../../../shared/devices/clock.js';
@@ -13,10 +13,10 @@ import type { CaptureWriter } from '../../site/capture-folder.js';
 import { unheededAdvice } from '../../units/device-faults.js';
 import type { UnitLink } from '../../units/unit-link.js';
 import { type LiveProjector, scanWithAll, withoutLink } from './live-devices.js';
-import { STRIPES_SHARE, stageStarts } from './pace.js';
+import { stageStarts } from './pace.js';
 import { probe, type Witness } from './probe.js';
 import { captureSwaps } from './reflections.js';
-import { captureResponse, captureStripes, darken } from './stripes.js';
+import { captureRound, darken, type Turn } from './stripes.js';
 
 export interface CaptureContext {
   units: UnitLink[];
@@ -40,63 +40,54 @@ export interface CaptureSetup {
   problems: Problem[];
 }
 
-/** One projector at a time shows Gray codes while the sensors watch. Units decode what they saw; the raw frames are saved. */
+/**
+ * Each projector flashes, to find who sees it. Those whose light no sensor could confuse then show their Gray codes together.
+ * Units decode what they saw, and the photographs are saved.
+ */
 export async function runCapture(
   { units, writer, clock, earlier, onProgress }: CaptureContext,
   { unit, without = [] }: CaptureChoice,
 ): Promise<CaptureSetup> {
   onProgress('Scanning the room', 0);
   const { sensors, projectors } = await scanWithAll(units, without);
-  const starts = stageStarts(projectors.length);
   const isRedone = (...devices: ({ unit: string } | undefined)[]): boolean =>
     unit === undefined || devices.some((device) => !device || device.unit === unit);
   const problems = unheededAdvice(units, sensors);
   const views: Promise<View>[] = [];
-  const witnessed = new Map<LiveProjector, Witness[]>();
+  const turns: Turn[] = [];
+  for (const [i, projector] of projectors.entries()) {
+    onProgress(
+      `Flashing ${projector.name} (${i + 1} of ${projectors.length})`,
+      stageStarts(projectors.length).probe(i),
+    );
+    const cameras = sensors.filter((sensor) => sensor.model.color && isRedone(sensor, projector));
+    const witnesses = await probe(projector, cameras, clock);
+    await darken(projector, witnesses, clock);
+    const turn = turnOf(projector, witnesses, isRedone(projector));
+    if (!turn.closest) projector.response = earlier?.projectors.find(({ name }) => name === projector.name)?.response;
+    if (turn.witnesses.length > 0) turns.push(turn);
+  }
+  const rounds = roundsOf(turns);
+  const starts = stageStarts(projectors.length, rounds.length);
   try {
-    for (const [i, projector] of projectors.entries()) {
-      const progress = (share: number): void =>
-        onProgress(
-          `Projecting stripes from ${projector.name} (${i + 1} of ${projectors.length})`,
-          starts.turn(i + STRIPES_SHARE * share),
-        );
-      progress(0);
-      const witnesses = await probe(
-        projector,
-        sensors.filter((sensor) => sensor.model.color && isRedone(sensor, projector)),
-        clock,
+    for (const [i, round] of rounds.entries()) {
+      const names = new Intl.ListFormat('en-GB').format(round.map(({ projector }) => projector.name));
+      const disturbed = await captureRound(round, clock, (share) =>
+        onProgress(`Projecting stripes from ${names} (${i + 1} of ${rounds.length})`, starts.round(i + share)),
       );
-      for (const witness of witnesses) {
-        const { unit: own, model } = witness.sensor;
-        if (own === projector.unit && model.color) witness.region = withSurroundings(witness.region, model.color.lens);
+      problems.push(...disturbed.map(disturbanceOf));
+      await Promise.all(round.map(({ projector, witnesses }) => darken(projector, witnesses, clock)));
+      // Decoding goes on beside the next round.
+      for (const { projector, witnesses } of round) {
+        for (const witness of witnesses) {
+          const view = collect(projector, witness, writer);
+          view.catch(() => {});
+          views.push(view);
+        }
       }
-      if (witnesses.length > 0 && !(await captureStripes(projector, witnesses, clock, progress))) {
-        problems.push(
-          problem(
-            'capture-disturbed',
-            'warn',
-            [projector.name],
-            `Something kept moving in the light of ${projector.name} while it showed its stripes.`,
-          ),
-        );
-      }
-      if (witnesses.length > 0) witnessed.set(projector, witnesses);
-      const closest = maxBy(
-        isRedone(projector) ? witnesses : [],
-        ({ sensor, share }) => share * (sensor.unit === projector.unit ? 2 : 1),
-      );
-      if (closest) await captureResponse(projector, closest);
-      else projector.response = earlier?.projectors.find(({ name }) => name === projector.name)?.response;
-      // Decoding goes on beside the next projector's stripes.
-      for (const witness of witnesses) {
-        const view = collect(projector, witness, writer);
-        view.catch(() => {});
-        views.push(view);
-      }
-      await darken(projector, witnesses, clock);
     }
     onProgress('Measuring the colours of the room', starts.colours);
-    const lightSeenBy = await captureSwaps(witnessed);
+    const lightSeenBy = await captureSwaps(rounds);
     onProgress('Decoding the stripes', starts.solve);
     const kept = (earlier?.projectors ?? []).flatMap((each) =>
       each.reflected && !isRedone(each) ? [[each.name, each.reflected] as const] : [],
@@ -123,16 +114,45 @@ export async function runCapture(
   }
 }
 
+function turnOf(projector: LiveProjector, witnesses: Witness[], wantsResponse: boolean): Turn {
+  const isOwn = ({ sensor }: Witness): boolean => sensor.unit === projector.unit;
+  for (const witness of witnesses.filter(isOwn))
+    witness.region = withSurroundings(witness.region, witness.sensor.model.color?.lens ?? witness.region);
+  const closest = maxBy(wantsResponse ? witnesses : [], (witness) => witness.share * (isOwn(witness) ? 2 : 1));
+  return { projector, witnesses, closest };
+}
+
+/** Also tells each witness which parts of its image belong to the rest of its round. */
+function roundsOf(turns: Turn[]): Turn[][] {
+  const lightOf = ({ witnesses }: Turn): Light =>
+    new Map(witnesses.map(({ sensor, footprint }) => [sensor.name, footprint]));
+  const rounds = planRounds(turns, lightOf);
+  for (const round of rounds) {
+    const lights = round.map(lightOf);
+    for (const [i, { witnesses }] of round.entries())
+      for (const witness of witnesses) witness.without = partsOfOthers(witness.sensor.name, lights[i], lights);
+  }
+  return rounds;
+}
+
+const disturbanceOf = ({ name }: LiveProjector): Problem =>
+  problem(
+    'capture-disturbed',
+    'warn',
+    [name],
+    `Something kept moving in the light of ${name} while it showed its stripes.`,
+  );
+
 async function collect(projector: LiveProjector, { sensor, region }: Witness, writer: CaptureWriter): Promise<View> {
   const { name, width, height } = projector;
-  const { view, response } = await sensor.link.call('decode', {
+  const { view, response, extension } = await sensor.link.call('decode', {
     sensor: sensor.name,
     projector: { name, width, height },
   });
   if (response) projector.response = response;
-  const pngs: Uint8Array[] = [];
+  const files: Uint8Array[] = [];
   for (let index = 0; index < patternCount(projector); index++)
-    pngs.push(await sensor.link.call('fetchFrame', { sensor: sensor.name, projector: name, index }));
-  await writer.addPngs({ sensor: sensor.name, projector: name, region, mirrored: false }, pngs);
+    files.push(await sensor.link.call('fetchFrame', { sensor: sensor.name, projector: name, index }));
+  await writer.addImages({ sensor: sensor.name, projector: name, region, mirrored: false }, extension, files);
   return { ...view, sensor: sensor.name, projector: name };
 }

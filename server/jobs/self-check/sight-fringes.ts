@@ -32,7 +32,7 @@ export async function sightFringes(
       const { sensor, region } = witness;
       for (const [index, pattern] of fringePatterns(projector).entries())
         await showAndGrab(projector, pattern, index, [witness], PATIENCE);
-      const frames = await sensor.link.call('takeFrames', { sensor: sensor.name });
+      const frames = await sensor.link.call('takeFrames', { sensor: sensor.name, projector: projector.name });
       sightings.push({ sensor: sensor.name, projector: projector.name, depth: sensor.scan.depth, region, frames });
     }
     await darken(projector, witnesses, clock);

@@ -1,21 +1,20 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { buildView, steadyPoints } from '../../../calibration/graycode/build-view.js';
 import { leaveOut } from '../../../calibration/leave-out.js';
-import type { Image } from '../../../shared/devices/image.js';
 import { InputError } from '../../../shared/errors.js';
 import type { View } from '../../../shared/rig/observations.js';
 import type { CalibrationReport } from '../../../shared/rig/report.js';
 import type { Capture, StripeFiles } from '../../formats/capture.js';
-import { startReading } from '../../formats/images.js';
 import { wrongSizes } from '../../formats/toolkit/leftovers.js';
 import { findEnsembleFile, readToolkitCapture } from '../../formats/toolkit/read-capture.js';
-import { loadOpenCv } from '../../reconstruction/planes/opencv.js';
 import { CAPTURE_MANIFEST, readCaptureFolder } from '../../site/capture-folder.js';
 import { Site } from '../../site/site.js';
 import type { SiteModel } from '../../site/site-model.js';
 import { reportFiles } from '../../site/site-model.js';
+import { decodeSightings, type SavedSighting } from './decode-sightings.js';
+import { withRoomThread } from './off-thread.js';
 import { type SolvedSite, solveSite } from './solve-site.js';
+import { StandIns, usefulStandIns } from './stand-ins.js';
 
 /** Opens our capture folder, a site folder's newest capture, or a Toolkit folder or its XML. */
 export async function openCapture(path: string): Promise<Capture> {
@@ -29,38 +28,33 @@ export async function openCapture(path: string): Promise<Capture> {
   return own ? readCaptureFolder(own) : readToolkitCapture(await findEnsembleFile(path));
 }
 
-/** The next sighting is read while this one is decoded. No more than those two are in memory, however many units there are. */
 export async function decodeCapture(
   { sensors, projectors, sightings, decoded }: Capture,
   onProgress: (message: string) => void,
+  standIns?: StandIns,
 ): Promise<View[]> {
   const wanted = sightings.flatMap((sighting) => {
     const sensor = sensors.find(({ name }) => name === sighting.sensor);
     const projector = projectors.find(({ name }) => name === sighting.projector);
     return sensor && projector ? [{ ...sighting, sensor, projector }] : [];
   });
-  const read = async (i: number): Promise<{ images: Promise<Image[]> } | undefined> =>
-    wanted[i] && startReading(wanted[i].paths, { ...wanted[i].region, channels: 1 });
-  let reading = await read(0);
-  // Work that needs no image fills the first wait.
-  for (const sensor of sensors) steadyPoints(sensor);
-  loadOpenCv();
-  const views = (decoded?.views ?? []).filter(
+  const known = (decoded?.views ?? []).filter(
     (view) =>
       sensors.some(({ name }) => name === view.sensor) && projectors.some(({ name }) => name === view.projector),
   );
-  for (const [i, { sensor, projector, region, mirrored }] of wanted.entries()) {
+  const announce = ({ sensor, projector }: SavedSighting): void =>
     onProgress(`Decoding projector ${projector.name} as sensor ${sensor.name} saw it`);
-    const frames = (await reading?.images)?.map(({ data }) => data) ?? [];
-    reading = await read(i + 1);
-    views.push(buildView(sensor, projector, region, frames, mirrored));
-  }
-  return views;
+  return [
+    ...known,
+    ...(await (standIns ? standIns.decode(wanted, announce) : decodeSightings(wanted, true, announce))),
+  ];
 }
 
 export interface SavedCaptureOptions {
   /** Devices to leave out. */
   without?: string[];
+  /** How many threads take the units' part. By default, as many as pay on this computer. */
+  threads?: number;
   onProgress?(message: string): void;
 }
 
@@ -68,15 +62,22 @@ export interface SavedCaptureOptions {
 export async function solveSavedCapture(
   path: string,
   model: SiteModel,
-  { without = [], onProgress = () => {} }: SavedCaptureOptions = {},
+  { without = [], threads, onProgress = () => {} }: SavedCaptureOptions = {},
 ): Promise<{ report: CalibrationReport; page: string }> {
   const { site } = model;
   const memory = { ...model.remembered, lenses: await site.knownLenses() };
   const capture = await openCapture(path);
   const devices = leaveOut(capture, without);
-  const views = await decodeCapture({ ...capture, ...devices }, onProgress);
-  onProgress('Solving');
-  const solved = await solveSite({ devices, views, problems: capture.problems, memory });
+  const count = threads ?? usefulStandIns(devices.sensors.length);
+  const standIns = count > 0 ? new StandIns(count) : undefined;
+  const { views, solved } = await withRoomThread(async (modelRoom) => {
+    const views = await decodeCapture({ ...capture, ...devices }, onProgress, standIns);
+    onProgress('Solving');
+    return {
+      views,
+      solved: await solveSite({ devices, views, problems: capture.problems, memory }, standIns, modelRoom),
+    };
+  }).finally(() => standIns?.close());
   const misread = wrongSizes(capture.withLeftovers ?? [], solved.report, solved.result?.rig);
   const { report, result }: SolvedSite =
     misread.length > 0 ? { report: { ...solved.report, verdict: 'fail', problems: misread }, result: null } : solved;
