@@ -7,6 +7,7 @@ import { SelfCheck } from './jobs/self-check/self-check.js';
 import { Upkeep } from './jobs/watch/upkeep.js';
 import { type LinkOptions, Links } from './links/links.js';
 import { ProjectorPower } from './links/projector-power.js';
+import { Clips } from './show/clips/clips.js';
 import { Controls } from './show/controls.js';
 import { LayoutEditor } from './show/layout/layout-editor.js';
 import { Library } from './show/library/library.js';
@@ -116,6 +117,7 @@ async function wire(
   const show = new Show({ feed, model, tracking, library, memories, setAside, seed, clock, log });
   const controls = new Controls(show, memories, site);
   const layouts = new LayoutEditor(model, show, setAside);
+  const clips = await Clips.open(site.path('clips'), feed, clock);
   const runner = new JobRunner({ model, units, show, clock, onChange: () => reception.publish() });
   const upkeep = new Upkeep(model, units, runner, clock, log, () => feed.players.map(({ head }) => head));
   const jobs = new RoomJobs(runner, model, units, upkeep);
@@ -132,7 +134,7 @@ async function wire(
   });
   const links = new Links(model, feed, tracking, clock, log);
   const master: Master = {
-    ...{ library, memories, controls, scheduler, selfCheck, power, links },
+    ...{ library, memories, controls, scheduler, selfCheck, power, links, clips },
     ...{ site, model, setAside, feed, units, tracking, show, layouts, runner, jobs, upkeep, clock, log },
     get status() {
       return statusOf(master);
@@ -149,6 +151,7 @@ async function wire(
     () => tracking.close(),
     () => scheduler.close(),
     () => links.close(),
+    () => clips.close(),
   );
   return { master, reception };
 }

@@ -30,6 +30,7 @@ export function addRunningCommands(program: Command): void {
       'keep the capture, rig and room in this folder; or simulate its imported room and planned units',
       notEmpty,
     )
+    .option('--rehearse', 'do not calibrate: open the console, to go through the set-up yourself')
     .option('--no-open', 'do not open a browser')
     .action(async (options) => (await import('../commands/demo.js')).demo(options));
 
@@ -77,6 +78,7 @@ export function addRunningCommands(program: Command): void {
       'serve a simulated room, for this many units with devices sim:1, sim:2 and so on',
       integer(0, 6),
     )
+    .option('--rehearse', 'with --simulate, leave the first calibration to you')
     .action(async (options) => (await import('../commands/master.js')).master(options));
 
   const remote = (usage: string, summary: string): Command => remoteCommand(program, usage, summary);

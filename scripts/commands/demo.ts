@@ -19,6 +19,7 @@ export interface DemoOptions extends DemoRoomOptions {
   experience: string;
   port: number;
   open: boolean;
+  rehearse?: boolean;
 }
 
 const WATCH_INTERVAL_MS = 100;
@@ -54,7 +55,7 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
   });
   room.attach(master);
   say(`Roomlight is at ${url.origin}. Ctrl-C stops it.`);
-  if (options.open) openBrowser(url);
+  if (options.open) openBrowser(options.rehearse ? new URL('/console', url) : url);
 
   say(
     `Starting ${installation.units.length} simulated ${installation.units.length === 1 ? 'unit' : 'units'} in the ${installation.room.name}`,
@@ -71,6 +72,7 @@ export async function demo({ port, seed, experience, ...options }: DemoOptions):
       if (children.some(hasEnded)) throw new Error('A simulated unit stopped before it joined.');
       await clock.sleep(WATCH_INTERVAL_MS / 1000);
     }
+    if (options.rehearse) return say(`The units have joined. Set the room up at ${url.origin}/console`);
     const calibration = room.calibrate(master);
     const job = master.runner.current as Job | null;
     const report = await withProgress(calibration, async () => master.status.progress).catch((error: unknown) => {

@@ -20,10 +20,13 @@ export interface MasterCommandOptions extends LinkOptions {
   pairingFile?: string;
   requireToken?: boolean;
   simulate?: number;
+  rehearse?: boolean;
 }
 
 export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterCommandOptions): Promise<void> {
   if (Boolean(tlsCert) !== Boolean(tlsKey)) throw new InputError('Give --tls-cert and --tls-key together.');
+  if (options.rehearse && !options.simulate)
+    throw new InputError('--rehearse needs --simulate with a number of units.');
   const tls = tlsCert && tlsKey ? { cert: tlsCert, key: tlsKey } : options.tls;
   const site = new Site(options.site);
   const log = createLog('master');
@@ -40,7 +43,7 @@ export async function master({ tlsCert, tlsKey, publicUrl, ...options }: MasterC
   });
   const served = await closedOnExit(starting);
   room?.attach(served.master);
-  void room?.install(served.master, log);
+  if (!options.rehearse) void room?.install(served.master, log);
   log.info(`The master is at ${served.url.origin}.`);
   const isOpen = [options.osc, ...(options.tuioIn ?? [])].some((link) => link && !isLoopback(link.host));
   if (isOpen && !options.linksFrom)

@@ -2,7 +2,8 @@ import { Site } from '../../server/site/site.js';
 import { type CellKind, FloorMap } from '../../shared/room/floor-map.js';
 import { areaOf } from '../../shared/room/outlines.js';
 import type { Room } from '../../shared/room/room.js';
-import { type OutputOptions, printResult, table } from '../terminal.js';
+import { strayTagsOf } from '../../shared/room/stray-tags.js';
+import { type OutputOptions, printResult, say, table } from '../terminal.js';
 
 export interface RoomOptions extends OutputOptions {
   site: string;
@@ -58,6 +59,7 @@ export function printRoom(options: RoomOptions, model: Room): void {
     ...(map ? [`${map.join('\n')}\n+X is right and +Z down.  ${legend.join('  ')}`] : []),
   ];
   printResult(options, { surfaces, plan, tags, map }, sections.join('\n\n') || 'The room has no flat surfaces.');
+  for (const warning of strayTagsOf(model)) say(`Warning: ${warning}`);
 }
 
 function drawMap(model: Room): string[] {

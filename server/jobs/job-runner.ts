@@ -5,6 +5,7 @@ import type { SiteModel } from '../site/site-model.js';
 import type { Units } from '../units/units.js';
 import { resume } from './capture/live-devices.js';
 import { Job, type JobContext, type JobKind } from './job.js';
+import { LastFailure } from './last-failure.js';
 
 export interface RunnerOptions {
   model: SiteModel;
@@ -22,10 +23,11 @@ export class JobRunner {
   current: Job | null = null;
   /** How many jobs have taken the projectors. */
   interruptions = 0;
-  /** Why the last of those failed, if it did. */
-  error: string | null = null;
+  readonly failure: LastFailure;
 
-  constructor(private readonly options: RunnerOptions) {}
+  constructor(private readonly options: RunnerOptions) {
+    this.failure = new LastFailure(options.units);
+  }
 
   requireIdle(): void {
     const job = this.current;
@@ -49,14 +51,14 @@ export class JobRunner {
       onChange();
     };
     const run = (): Promise<T> => work({ model, units, clock, onProgress, signal: job.signal });
+    const noteFailure = job.mode && this.failure.watch(units);
     this.current = job;
     try {
       if (!job.mode) return await run();
       this.interruptions++;
-      this.error = null;
       return await show.interruptedBy(run);
     } catch (error) {
-      if (job.mode && error !== job.signal.reason) this.error = messageOf(error);
+      if (noteFailure && error !== job.signal.reason) noteFailure(messageOf(error));
       throw error;
     } finally {
       if (job.mode) await resume(units);

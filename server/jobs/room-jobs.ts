@@ -34,7 +34,8 @@ export class RoomJobs {
       const { report, result, page } = await calibrateSite(context, choice, veto);
       this.failure = result ? null : { report, page };
       this.calibration = { verdict: report.verdict, medianMm: worstMedianMm(report) };
-      this.runner.error = report.problems.find(({ severity }) => severity === 'fail')?.message ?? null;
+      const cause = report.problems.find(({ severity }) => severity === 'fail');
+      if (cause) this.runner.failure.note(cause.message);
       return report;
     });
   }
@@ -85,6 +86,7 @@ export class RoomJobs {
 
   /** For when the rig is no longer the one that the last calibration made, or failed to replace. */
   forgetCalibration(): void {
-    this.failure = this.calibration = this.runner.error = null;
+    this.failure = this.calibration = null;
+    this.runner.failure.clear();
   }
 }

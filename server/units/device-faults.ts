@@ -42,6 +42,24 @@ export function missingDevices(rig: Rig | null, units: UnitLink[]): Problem[] {
   );
 }
 
+/** Devices that have joined, and that the calibration left out or never saw. */
+export function uncalibratedDevices(rig: Rig | null, units: UnitLink[]): Problem[] {
+  if (!rig?.projectors.length) return [];
+  return units.flatMap(({ name: unit, hello }): Problem[] => {
+    const left = (['projector', 'sensor'] as const).flatMap((kind) =>
+      hello[`${kind}s`]
+        .filter(({ name }) => !rig[`${kind}s`].some((placed) => placed.name === name))
+        .map(({ name }) => `${kind} ${name}`),
+    );
+    if (left.length === 0) return [];
+    const isWhole = left.length === hello.projectors.length + hello.sensors.length;
+    const what = isWhole ? `Unit ${unit} is` : `The ${left.join(' and the ')} ${left.length > 1 ? 'are' : 'is'}`;
+    const message = `${what} not in the calibration, so games go without ${isWhole || left.length === 1 ? 'it' : 'them'}.`;
+    const remedy = `Calibrate ${unit} by itself, which leaves the other units as they are.`;
+    return [{ code: 'not-calibrated', severity: 'warn', devices: [unit], message, remedy }];
+  });
+}
+
 /** A sensor on assumed lenses can calibrate with small errors in a skewed room, so its advice belongs in the verdict. */
 export function unheededAdvice(units: UnitLink[], used: { name: string }[]): Problem[] {
   return faultAlerts(units)

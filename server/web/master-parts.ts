@@ -12,6 +12,7 @@ import type { Upkeep } from '../jobs/watch/upkeep.js';
 import type { Links } from '../links/links.js';
 import type { LinkStatus } from '../links/osc-sockets.js';
 import type { ProjectorPower } from '../links/projector-power.js';
+import type { Clips } from '../show/clips/clips.js';
 import type { Controls } from '../show/controls.js';
 import type { LayoutEditor } from '../show/layout/layout-editor.js';
 import type { Library } from '../show/library/library.js';
@@ -22,7 +23,7 @@ import type { SetAside } from '../site/set-aside.js';
 import type { Site } from '../site/site.js';
 import type { SiteModel } from '../site/site-model.js';
 import type { Tracking } from '../tracking/tracking.js';
-import { faultAlerts, missingDevices } from '../units/device-faults.js';
+import { faultAlerts, missingDevices, uncalibratedDevices } from '../units/device-faults.js';
 import { drawingAlerts } from '../units/drawing-alerts.js';
 import type { Units } from '../units/units.js';
 
@@ -40,6 +41,7 @@ export interface Master {
   controls: Controls;
   scheduler: Scheduler;
   layouts: LayoutEditor;
+  clips: Clips;
   runner: JobRunner;
   jobs: RoomJobs;
   upkeep: Upkeep;
@@ -72,13 +74,14 @@ export function statusOf(master: Master): MasterStatus {
     experience: show.tool?.experience.name ?? (show.chosenName || null),
     progress: runner.current?.progress ?? null,
     calibration: jobs.calibration,
-    error: show.failures.reason ?? runner.error,
+    error: show.failures.reason ?? runner.failure.error,
     alerts: [
       ...show.failures.alerts,
       ...scheduler.alerts,
       ...model.alerts,
       ...faultAlerts(connected),
       ...missingDevices(model.rig, connected),
+      ...uncalibratedDevices(model.rig, connected),
       ...drawingAlerts(connected),
       ...upkeep.alerts,
       ...selfCheck.alerts,
@@ -92,3 +95,9 @@ export function statusOf(master: Master): MasterStatus {
     links: links.status,
   };
 }
+
+/** Whether a calibrated projector is there to show the game. */
+export const canShow = ({ model: { rig }, units }: Master): boolean =>
+  units.connected.some(({ hello }) =>
+    hello.projectors.some(({ name }) => rig?.projectors.some((placed) => placed.name === name)),
+  );

@@ -94,6 +94,7 @@ export const STAFF_WORDS = {
   chooseFile: 'Choose a file',
   removeFile: 'Remove',
   warming: 'The projectors are warming up.',
+  unseen: 'No projector is online, so the room shows nothing.',
   offline: 'No connection to the room. Trying again.',
 };
 export type StaffWords = typeof STAFF_WORDS;

@@ -62,4 +62,6 @@ export interface StaffView {
   controls: Omit<ControlsReport, 'saved'>;
   output: { volume: number; blackout: boolean };
   isWarming: boolean;
+  /** False while no calibrated projector is online. */
+  canShow: boolean;
 }

@@ -38,6 +38,21 @@ export interface UnitOverview extends UnitStatus {
   projectors: { name: string; width: number; height: number; card: Card | null }[];
 }
 
+export interface Recording {
+  name: string;
+  seconds: number;
+  frames: number;
+  /** How long the clip would be, which is from when its player was first tracked to when they last were. */
+  keptSeconds: number;
+  isTracked: boolean;
+}
+
+export interface ClipsOverview {
+  recording: Recording | null;
+  /** What the last recording lost, or why it ended by itself. */
+  note: string | null;
+}
+
 export interface Overview extends Pick<Status, 'mode' | 'error'> {
   version: string;
   /** Changes whenever anything that is not in here may have. */
@@ -50,6 +65,11 @@ export interface Overview extends Pick<Status, 'mode' | 'error'> {
   alerts: Problem[];
   units: UnitOverview[];
   game: { experience: string; title?: string; state: 'playing' | 'paused' | 'stopped'; tool: string | null };
+  /** False while no calibrated projector is online. A game then runs unseen. */
+  canShow: boolean;
+  /** Takes the place of `error` once the units that made a job fail are back. */
+  recovery: string | null;
+  clips: ClipsOverview;
   output: Output;
   /** Null while the schedule is switched off. */
   schedule: ScheduleStatus | null;

@@ -43,7 +43,7 @@ export async function startUnits(
       }),
     ),
   );
-  await until(() => served.master.status.units.every(({ connected }) => connected));
+  await until(() => installation.units.every(({ name }) => served.master.units.linkOf(name)?.connected));
   return {
     simulation,
     units,

@@ -132,11 +132,12 @@ test('the clip panel records a player, plays, scrubs, trims and mirrors', async 
   await page.getByRole('button', { name: 'Save a copy' }).click();
   await page.getByLabel('Name of the copy').fill('Left wave');
   await page.keyboard.press('Enter');
-  await page.getByRole('button', { name: /^Left wave/, pressed: true }).waitFor();
+  await page.getByRole('button', { name: 'Rename Left wave' }).click();
+  await page.getByLabel('New name').fill('Left');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: /^Left \d/, pressed: true }).waitFor();
 
-  const [raw, copy] = await Promise.all(
-    ['Wave', 'Left wave'].map((name) => readMotion(site.path(`clips/${name}.rlclip`))),
-  );
+  const [raw, copy] = await Promise.all(['Wave', 'Left'].map((name) => readMotion(site.path(`clips/${name}.rlclip`))));
   const [LEFT_HAND, RIGHT_HAND] = [7, 11];
   expect(copy.frames.length / 30).toBeCloseTo(raw.times.at(-1) - 1, 0);
   expect(

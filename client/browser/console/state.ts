@@ -71,6 +71,9 @@ export function refresh(): Promise<void> {
   return loading;
 }
 
+/** Each brings one route's answer up to the present revision. */
+export const followers = new Set<() => Promise<unknown>>();
+
 /** Settles once the console shows the result. */
 export async function post<T>(path: string, body: object = {}, stop?: AbortSignal): Promise<T> {
   try {
@@ -81,6 +84,7 @@ export async function post<T>(path: string, body: object = {}, stop?: AbortSigna
     });
   } finally {
     await refresh();
+    await Promise.all([...followers].map((follow) => follow()));
   }
 }
 

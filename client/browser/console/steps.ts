@@ -21,6 +21,7 @@ export const STEPS: Record<StepId, () => StepState> = {
     const online = units.filter(({ connected }) => connected).length;
     const faulty = units.filter((unit) => troublesOf(unit).length > 0).length;
     if (units.length === 0) return todo('No unit yet');
+    if (online === 0) return { state: 'fail', note: 'None is online' };
     if (online < units.length) return { state: 'warn', note: `${online} of ${units.length} online` };
     return faulty > 0 ? { state: 'warn', note: `${faulty} to look at` } : done(`${counted(online, 'unit')} online`);
   },
@@ -35,6 +36,8 @@ export const STEPS: Record<StepId, () => StepState> = {
     if (failed) return { state: 'fail', note: 'Failed' };
     if (!hasRig) return todo('Not calibrated');
     if (alerts.some(({ code }) => code === 'unit-bumped')) return { state: 'warn', note: 'A unit has moved' };
+    const leftOut = alerts.filter(({ code }) => code === 'not-calibrated').length;
+    if (leftOut > 0) return { state: 'warn', note: `${counted(leftOut, 'unit')} left out` };
     return report ? { state: report.verdict, note: `Within ${millimetres(worstMedianMm(report))}` } : done('No report');
   },
   check: () => (overview().stepsDone.includes('check') ? done('Looks right') : todo('Not checked')),
@@ -44,8 +47,9 @@ export const STEPS: Record<StepId, () => StepState> = {
     return overview().stepsDone.includes('tag') ? done(note) : todo(note);
   },
   play() {
-    const { state, experience } = overview().game;
-    return state === 'stopped' ? todo('Stopped') : done(sentenceCase(experience));
+    const { game, canShow } = overview();
+    if (game.state === 'stopped') return todo('Stopped');
+    return canShow ? done(game.title ?? sentenceCase(game.experience)) : todo('Nothing shows it');
   },
 };
 

@@ -15,8 +15,9 @@ import {
   type TextSetting,
 } from '../../../shared/game/controls.js';
 import { type ControlsReport, endingsFor } from '../../../shared/protocol/library.js';
-import { Check, Field, Segments, Select, Slider } from '../console/ui/fields.js';
+import { Check, Segments, Select, Slider } from '../console/ui/fields.js';
 import { attempt } from '../console/ui/notices.js';
+import { SentField } from '../console/ui/sent-field.js';
 
 // A game's controls, drawn from what it declares. The staff page, the console and the dev page share them.
 
@@ -125,7 +126,7 @@ function ChoiceField({
     label,
     options: Object.fromEntries(texts.entries()),
     value: String(options.indexOf(value as string)),
-    onChange: (place: string) => void attempt(() => set(options[Number(place)])),
+    onChange: (place: string) => set(options[Number(place)]),
   };
   if (options.length > SIDE_BY_SIDE.options || texts.join('').length > SIDE_BY_SIDE.letters)
     return <Select {...choice} />;
@@ -147,33 +148,18 @@ function NumberField(props: SettingProps<NumberSetting, number> & { language?: s
     return <Slider label={label} value={value} range={range} format={format} onChange={set} />;
   }
   return (
-    <Field label={unit ? `${label} (${unit})` : label}>
-      <input
-        key={value}
-        type="number"
-        required
-        {...{ min, max }}
-        step={step ?? 'any'}
-        defaultValue={value}
-        onChange={({ currentTarget: input }) => input.reportValidity() && attempt(() => set(input.valueAsNumber))}
-      />
-    </Field>
+    <SentField
+      label={unit ? `${label} (${unit})` : label}
+      value={value}
+      attributes={{ min, max, step: step ?? 'any', required: true }}
+      send={(text) => set(Number(text))}
+    />
   );
 }
 
-/** It sends when the writer is done, and what they are typing is not overwritten meanwhile. */
 function TextField({ setting, label, value, set }: SettingProps<TextSetting, string>): VNode {
-  const box = {
-    defaultValue: value,
-    maxLength: setting.maxLength ?? MAX_TEXT_LENGTH,
-    dir: 'auto' as const,
-    onChange: ({ currentTarget }: { currentTarget: { value: string } }) => attempt(() => set(currentTarget.value)),
-  };
-  return (
-    <Field label={label}>
-      {setting.multiline ? <textarea key={value} rows={4} {...box} /> : <input key={value} {...box} />}
-    </Field>
-  );
+  const attributes = { maxLength: setting.maxLength ?? MAX_TEXT_LENGTH, dir: 'auto' as const };
+  return <SentField label={label} value={value} multiline={setting.multiline} attributes={attributes} send={set} />;
 }
 
 function FileField(

@@ -6,7 +6,7 @@ import type { Offer, StaffView } from '../../../shared/protocol/library.js';
 import { ApiError, get, withQuery } from '../console/api.js';
 import { Slider } from '../console/ui/fields.js';
 import { Icon, type IconName } from '../console/ui/icon.js';
-import { attempt, Notice } from '../console/ui/notices.js';
+import { attempt, Notice, useErrorsUntil } from '../console/ui/notices.js';
 import { percent } from '../console/words.js';
 import { Actions, SettingFields, spelledOut, wordsOf } from '../controls/game-controls.js';
 
@@ -48,8 +48,9 @@ export async function followRoom(): Promise<never> {
 const titleOf = ({ name, title }: Pick<Offer, 'name' | 'title'>): string => title ?? spelledOut(name);
 
 export function StaffPage(): VNode {
+  useErrorsUntil([isOnline.value, view.value?.state === 'busy']);
   if (!view.value) return <main>{!isOnline.value && <Note tone="fail">{STAFF_WORDS.offline}</Note>}</main>;
-  const { state, offers, controls, output, isWarming } = view.value;
+  const { state, offers, controls, output, isWarming, canShow } = view.value;
   const { declaration, experience } = controls;
   const words = wordsOf(declaration);
   const title = titleOf({ name: experience, title: declaration.title });
@@ -62,6 +63,7 @@ export function StaffPage(): VNode {
     <main class={isOnline.value ? '' : 'offline'}>
       {!isOnline.value && <Note tone="fail">{words.offline}</Note>}
       {isOnline.value && isWarming && <Note tone="info">{words.warming}</Note>}
+      {isOnline.value && isOn && !isWarming && !canShow && <Note tone="fail">{words.unseen}</Note>}
       <div class="stack">
         <section class={`card stack now ${state}`}>
           <header style={picture && { '--picture': `url("${picture}")` }}>

@@ -207,6 +207,13 @@ describe('a bad file is refused with its cause', () => {
     ['a.json', { type: 'Polygon', coordinates: [[['a', 1]]] }, /GeoJSON, but coordinates\[0\]\[0\]\[0\] cannot be "a"/],
     ['a.json', { walls: [{ dimensions: [1, 1, 0] }] }, /RoomPlan scan, but walls\[0\].transform is missing/],
     ['a.json', '{\n"a": 1,\n}x', /JSON breaks at line 3/],
+    [
+      'a.json',
+      '{\n"type": "Polygon",\n"coordinates": [[[0, NaN], [1, 0], [1, 1]]]\n}',
+      /at line 3. JSON allows no NaN/,
+    ],
+    ['a.json', '// My room\n{ "type": "Polygon", "coordinates": [] }', /JSON breaks at line 1/],
+    ['a.json', 'null', /is JSON, but none of the kinds/],
     ['a.obj', zUp, /--up z/],
     ['a.obj', obj().slice(0, -5), /cut off at line 14/],
     ['a.obj', obj().replace('3.5', 'NaN'), /line 2/],

@@ -49,7 +49,10 @@ async function read(reading: Reading, onProgress: OnProgress): Promise<Room> {
   }
 
   const extension = extname(path).toLowerCase();
-  if (!['.ply', '.pcd', '.obj'].includes(extension) && !/^[\s\0\xef\xbb\xbf\xfe\xff]*\{/.test(start.toString('latin1')))
+  if (
+    !['.ply', '.pcd', '.obj', '.json', '.geojson', '.gltf'].includes(extension) &&
+    !/^[\s\0\xef\xbb\xbf\xfe\xff]*\{/.test(start.toString('latin1'))
+  )
     throw unreadableKind(path);
   const text = await readText(path, MAX_FILE_BYTES);
   if (extension === '.ply') return fromShape(parsePly(Buffer.from(text), path));

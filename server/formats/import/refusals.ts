@@ -26,13 +26,24 @@ export function unreadableKind(path: string, what = 'is'): InputError {
 }
 
 export function parseJson(text: string, path: string): object {
+  let json: unknown;
   try {
-    return JSON.parse(text);
+    json = JSON.parse(text);
   } catch (error) {
-    const at = Number(/position (\d+)/.exec(String(error))?.[1] ?? text.length);
+    const at = breakIn(text, String(error));
     const where = at >= text.trimEnd().length ? 'at its end' : `at line ${text.slice(0, at).split('\n').length}`;
-    throw new InputError(`${path} is damaged or cut off: its JSON breaks ${where}. Export or copy it again.`);
+    const hint = /[:,[]\s*-?(NaN|Infinity)\b/.test(text) ? ' JSON allows no NaN or Infinity.' : '';
+    throw new InputError(`${path} is damaged or cut off: its JSON breaks ${where}.${hint} Export or copy it again.`);
   }
+  if (typeof json !== 'object' || json === null) throw unreadableKind(path, 'is JSON, but');
+  return json;
+}
+
+/** V8 names the position, or else quotes the text around it. */
+function breakIn(text: string, message: string): number {
+  const quoted = /, (\.{3})?"(.+)"(?:\.{3})? is not valid JSON$/s.exec(message);
+  if (quoted) return quoted[1] ? text.indexOf(quoted[2]) + quoted[2].length / 2 : 0;
+  return Number(/position (\d+)/.exec(message)?.[1] ?? text.length);
 }
 
 /** `kind` is what the file seemed to be, such as "a RoomPlan scan". */

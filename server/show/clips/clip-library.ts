@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
 import type { BodyMotion } from '../../../shared/motion/clip-json.js';
+import { cannotWrite, moveInto } from '../../site/atomic.js';
 import { CLIP_EXTENSION, listClips, readMotion, writeMotion } from './clip-files.js';
 
 /** What every file system takes as a name. */
@@ -29,6 +30,16 @@ export class ClipLibrary {
   async add(name: string, motion: BodyMotion): Promise<void> {
     this.checkNew(name);
     await writeMotion(this.pathOf(name), motion);
+  }
+
+  async rename(name: string, to: string): Promise<void> {
+    const [from, path] = [name, to].map((each) => this.pathOf(each));
+    const files = existsSync(this.folder) ? await readdir(this.folder) : [];
+    if (!existsSync(from)) throw new InputError(`There is no clip named "${name}".`);
+    if (name === to) return;
+    // Some file systems take a name in another case for the same one.
+    if (name.toLowerCase() !== to.toLowerCase() || files.includes(basename(path))) this.checkNew(to);
+    await moveInto(from, path).catch((error: unknown) => Promise.reject(cannotWrite(path, error)));
   }
 
   remove(name: string): Promise<void> {

@@ -1,61 +1,60 @@
 import type { Clock } from '../../../shared/devices/clock.js';
 import { HEAD_JOINT, JOINT_COUNT } from '../../../shared/devices/sensor.js';
-import { RefusedError } from '../../../shared/errors.js';
 import { pointAt } from '../../../shared/math/vec3.js';
-import { captureBody, type JointSample } from '../../../shared/motion/capture-body.js';
-import type { BodyCapture } from '../../../shared/motion/pose.js';
 import type { Feed } from '../../../shared/protocol/feed.js';
+import type { Recording } from '../../../shared/protocol/overview.js';
+import { keptSecondsOf, LOST_SECONDS, type Take } from './take.js';
 
 const SAMPLE_INTERVAL_MS = 1000 / 60;
-const LONGEST_SECONDS = 300;
+export const LONGEST_SECONDS = 300;
 
 /** Records one tracked player: all joints where a sensor gives them, and otherwise the head alone. */
 export class ClipRecorder {
-  private readonly samples: JointSample[] = [];
+  readonly take: Take;
   private readonly startedAt: number;
   private readonly timer: NodeJS.Timeout;
   private player: number | undefined;
   private lastSource: object | undefined;
 
   constructor(
-    readonly name: string,
-    private readonly feed: Feed,
-    private readonly clock: Clock,
+    name: string,
+    private readonly feed: Pick<Feed, 'players'>,
+    private readonly clock: Pick<Clock, 'now'>,
   ) {
+    this.take = { name, seconds: 0, samples: [] };
     this.startedAt = clock.now();
     this.timer = setInterval(() => this.sample(), SAMPLE_INTERVAL_MS).unref();
   }
 
-  get progress(): { name: string; seconds: number; frames: number } {
-    return {
-      name: this.name,
-      seconds: Math.min(LONGEST_SECONDS, this.clock.now() - this.startedAt),
-      frames: this.samples.length,
-    };
+  get progress(): Recording {
+    const { name, seconds, samples } = this.take;
+    const isTracked = seconds - (samples.at(-1)?.time ?? 0) <= LOST_SECONDS;
+    return { name, seconds, frames: samples.length, keptSeconds: keptSecondsOf(this.take), isTracked };
   }
 
-  finish(): BodyCapture {
+  stop(): void {
     clearInterval(this.timer);
-    if (this.samples.length < 2) throw new RefusedError('Nobody was tracked while recording, so there is no clip.');
-    return captureBody(this.samples);
   }
 
   private sample(): void {
-    const time = this.clock.now();
-    if (time - this.startedAt > LONGEST_SECONDS) clearInterval(this.timer);
+    const { take } = this;
+    const time = this.clock.now() - this.startedAt;
+    take.seconds = Math.min(LONGEST_SECONDS, time);
+    if (time > LONGEST_SECONDS) return;
     const { players } = this.feed;
     // It stays with one player, unless that one is lost and only one is left.
     const player =
       players.find(({ id }) => id === this.player) ??
       (this.player === undefined || players.length === 1 ? players[0] : undefined);
-    if (!player || (player.joints ?? player) === this.lastSource || time <= (this.samples.at(-1)?.time ?? 0)) return;
-    const { id, head, joints } = player;
-    this.player = id;
+    if (!player) return;
+    const joints = player.joints?.confidences.some((confidence) => confidence > 0) ? player.joints : undefined;
+    if ((joints ?? player) === this.lastSource || time <= (take.samples.at(-1)?.time ?? 0)) return;
+    this.player = player.id;
     this.lastSource = joints ?? player;
     const indices = [...Array(JOINT_COUNT).keys()];
-    this.samples.push({
+    take.samples.push({
       time,
-      positions: indices.map((joint) => (joints ? pointAt(joints.positions, joint) : head)),
+      positions: indices.map((joint) => (joints ? pointAt(joints.positions, joint) : player.head)),
       confidences: indices.map((joint) =>
         joints ? Math.min(1, Math.max(0, joints.confidences[joint])) : Number(joint === HEAD_JOINT),
       ),

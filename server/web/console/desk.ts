@@ -7,7 +7,7 @@ import { packageVersion } from '../../package-paths.js';
 import type { ShowState } from '../../show/show.js';
 import type { SettingsStore } from '../../site/settings.js';
 import type { Access } from '../access/access.js';
-import type { Master } from '../master-parts.js';
+import { canShow, type Master } from '../master-parts.js';
 import { PlanTable } from './plan-table.js';
 import { RoomEdits } from './room-edits.js';
 import { UnitTools } from './unit-tools.js';
@@ -61,7 +61,15 @@ export class Desk {
     const kind = !runner.current || runner.current.kind === 'identify' ? 'scan' : runner.current.kind;
     return {
       version: packageVersion(),
-      revision: this.revision.of(this.changes, room, rig, master.jobs.failure, master.selfCheck.last, this.aim),
+      revision: this.revision.of(
+        this.changes,
+        room,
+        rig,
+        master.jobs.failure,
+        master.selfCheck.last,
+        this.aim,
+        master.clips.note,
+      ),
       modelRevision: room || rig ? this.modelRevision.of(room, rig) : null,
       hasRig: rig !== null && rig.projectors.length > 0,
       hasRoom: room !== null,
@@ -76,6 +84,9 @@ export class Desk {
         state: GAME_STATES[room && show.isWanted ? show.state : 'stopped'],
         tool: show.tool?.experience.name ?? null,
       },
+      canShow: canShow(master),
+      recovery: runner.failure.recovery,
+      clips: master.clips.overview,
       output: master.feed.output,
       schedule,
       projectors,

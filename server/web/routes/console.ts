@@ -9,6 +9,7 @@ import { parseBody, type Routes } from './routes.js';
 
 const STAFF_OUTPUT = ['volume', 'blackout'];
 const stepSchema = z.object({ step: z.enum(JUDGED_STEPS), done: z.boolean().default(true) });
+const dismissalSchema = z.object({ what: z.enum(['error', 'clip-note']) });
 const bundleSchema = z.object({ images: z.stringbool().default(false) });
 
 export function consoleRoutes(desk: Desk): Routes {
@@ -18,6 +19,11 @@ export function consoleRoutes(desk: Desk): Routes {
       const { step, done } = parseBody(stepSchema, body);
       await desk.markStep(step, done);
       return jsonReply({ stepsDone: desk.settings.now.stepsDone });
+    },
+    async 'POST /api/dismiss'({ runner, clips }, body) {
+      if (parseBody(dismissalSchema, body).what === 'error') runner.failure.clear();
+      else clips.note = null;
+      return jsonReply(desk.overview);
     },
     'GET /api/output': async ({ feed }) => jsonReply(feed.output),
     async 'POST /api/output'({ feed }, body, { peer }) {

@@ -3,7 +3,7 @@ import { InputError } from '../../../shared/errors.js';
 import type { StaffView } from '../../../shared/protocol/library.js';
 import type { Upload } from '../http/bodies.js';
 import { jsonReply, type Reply, staticFile } from '../http/static-files.js';
-import type { Master } from '../master-parts.js';
+import { canShow, type Master } from '../master-parts.js';
 import { parseBody, type Routes } from './routes.js';
 
 const change = z.strictObject({
@@ -19,7 +19,8 @@ async function controlsReply({ controls, memories }: Master): Promise<Reply> {
   return jsonReply(report);
 }
 
-async function staffView({ show, controls, library, feed, power }: Master): Promise<StaffView> {
+async function staffView(master: Master): Promise<StaffView> {
+  const { show, controls, library, feed, power } = master;
   const { saved: _, ...shown } = await controls.report();
   const { volume, blackout } = feed.output;
   return {
@@ -28,6 +29,7 @@ async function staffView({ show, controls, library, feed, power }: Master): Prom
     controls: shown,
     output: { volume, blackout },
     isWarming: power.isWarming,
+    canShow: canShow(master),
   };
 }
 

@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { RefusedError } from '../../../shared/errors.js';
 import { retime, trim } from '../../../shared/motion/clip.js';
 import { asClip, motionToJson } from '../../../shared/motion/clip-json.js';
 import { mirror } from '../../../shared/motion/pose.js';
-import { ClipLibrary } from '../../show/clips/clip-library.js';
-import { ClipRecorder } from '../../show/clips/clip-recorder.js';
 import { jsonReply, type Reply } from '../http/static-files.js';
 import type { Master } from '../master-parts.js';
 import { parseBody, type Routes } from './routes.js';
@@ -18,11 +15,9 @@ const edit = named.extend({
   mirror: z.boolean(),
 });
 
-export function playerRoutes({ site, feed, tracking, clock }: Master): Routes {
-  const library = new ClipLibrary(site.path('clips'));
-  let recorder: ClipRecorder | null = null;
-  const recording = (): object => ({ recording: recorder?.progress ?? null });
-  const listing = async (): Promise<Reply> => jsonReply({ ...(await library.list()), ...recording() });
+export function playerRoutes({ clips, feed, tracking, clock }: Master): Routes {
+  const { library } = clips;
+  const listing = async (): Promise<Reply> => jsonReply({ ...(await library.list()), ...clips.overview });
   return {
     'GET /api/players': async () =>
       jsonReply({
@@ -31,27 +26,28 @@ export function playerRoutes({ site, feed, tracking, clock }: Master): Routes {
         ...feed.sensing,
       }),
     'GET /api/clips': listing,
-    'GET /api/clips/recording': async () => jsonReply(recording()),
+    'GET /api/clips/recording': async () => jsonReply(clips.overview),
     'POST /api/clips/read': async (_master, body) =>
       jsonReply(motionToJson(await library.read(parseBody(named, body).name))),
     async 'POST /api/clips/record'(_master, body) {
-      const { name } = parseBody(named, body);
-      if (recorder) throw new RefusedError('A clip is being recorded already.');
-      library.checkNew(name);
-      recorder = new ClipRecorder(name, feed, clock);
+      await clips.record(parseBody(named, body).name);
       return listing();
     },
     async 'POST /api/clips/stop'() {
-      const capture = recorder;
-      if (!capture) throw new RefusedError('No clip is being recorded.');
-      recorder = null;
-      await library.add(capture.name, capture.finish());
+      await clips.finish();
       return listing();
     },
     async 'POST /api/clips/edit'(_master, body) {
       const { name, saveAs, from, to, speed, mirror: isMirrored } = parseBody(edit, body);
+      clips.requireNotRecording(saveAs);
       const clip = retime(trim(asClip(await library.read(name)), from, to), speed);
       await library.add(saveAs, isMirrored ? mirror(clip) : clip);
+      return listing();
+    },
+    async 'POST /api/clips/rename'(_master, body) {
+      const { name, to } = parseBody(named.extend({ to: z.string() }), body);
+      clips.requireNotRecording(to);
+      await library.rename(name, to);
       return listing();
     },
     async 'POST /api/clips/delete'(_master, body) {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { InputError, RefusedError } from '../../../shared/errors.js';
 import type { SiteContents } from '../../../shared/protocol/overview.js';
 import type { Room } from '../../../shared/room/room.js';
+import { strayTagsOf } from '../../../shared/room/stray-tags.js';
 import { nameSchema, vec3Schema } from '../../../shared/validation.js';
 import type { ExportFormat } from '../../formats/export/export-site.js';
 import { METRES_PER_UNIT, type Unit } from '../../formats/import/conventions.js';
@@ -33,7 +34,7 @@ function existing(room: Room | null): Room {
 
 function summaryOf(room: Room | null): Reply {
   const { surfaces, plan, tags } = existing(room);
-  return jsonReply({ surfaces, plan, tags });
+  return jsonReply({ surfaces, plan, tags, warnings: strayTagsOf(existing(room)) });
 }
 
 export function roomRoutes({ edits }: Desk): Routes {

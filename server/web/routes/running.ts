@@ -23,7 +23,7 @@ export const RUNNING_ROUTES: Routes = {
     master.runner.requireProjectors();
     master.scheduler.noteActivity();
     await master.show.play(experience);
-    master.runner.error = null;
+    master.runner.failure.clear();
     return statusReply(master, peer);
   },
   async 'POST /api/pause'(master, body) {

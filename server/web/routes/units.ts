@@ -11,7 +11,8 @@ const unit = z.object({ unit: nameSchema });
 const preview = z.object({ sensor: nameSchema, stream: z.enum(PREVIEW_STREAMS).default('depth') });
 const shown = z.object({ card: z.enum(CARDS).nullable(), projector: nameSchema.optional() });
 
-export function unitRoutes({ units }: Desk): Routes {
+export function unitRoutes(desk: Desk): Routes {
+  const { units } = desk;
   const listing = (): Reply => jsonReply({ units: units.overview });
   return {
     'GET /api/units': async () => listing(),
@@ -31,6 +32,8 @@ export function unitRoutes({ units }: Desk): Routes {
     },
     async 'POST /api/units/remove'(_master, body) {
       await units.remove(parseBody(unit, body).unit);
+      // What the aim check found was found with that unit.
+      desk.aim = null;
       return listing();
     },
   };

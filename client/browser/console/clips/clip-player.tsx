@@ -7,8 +7,9 @@ import { get, saveFile } from '../api.js';
 import { post } from '../state.js';
 import { Button } from '../ui/button.js';
 import { ask } from '../ui/dialog.js';
-import { Check, Field, Slider } from '../ui/fields.js';
+import { Check, Slider } from '../ui/fields.js';
 import { attempt } from '../ui/notices.js';
+import { ClipName, clipNameIn } from './clip-name.js';
 import { FigureView } from './figure-view.js';
 
 const START = { time: 0, from: 0, to: 0, speed: 1, loops: false, isMirrored: false, isPlaying: false };
@@ -60,14 +61,10 @@ export function ClipPlayer({ name, onSaved }: { name: string; onSaved(name: stri
   const saveCopy = (): void =>
     ask({
       title: 'Save an edited copy',
-      body: (
-        <Field label="Name of the copy">
-          <input name="name" required maxLength={60} autocomplete="off" />
-        </Field>
-      ),
+      body: <ClipName label="Name of the copy" />,
       action: 'Save',
       async onConfirm(fields) {
-        const saveAs = String(fields.get('name')).trim();
+        const saveAs = clipNameIn(fields);
         await post('clips/edit', { name, saveAs, from, to, speed, mirror: isMirrored });
         onSaved(saveAs);
       },

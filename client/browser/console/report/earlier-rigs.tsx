@@ -19,7 +19,10 @@ export function EarlierRigs(): VNode | null {
   };
   return (
     <Card title="Earlier calibrations">
-      <p class="subtitle">Going back brings back its room and tags too, and keeps the present one here.</p>
+      <p class="subtitle">
+        Going back brings back that calibration with its room, and keeps the present one here. Your tags stay as they
+        are now, unless that room lies elsewhere, as before a levelling.
+      </p>
       <ul class="list">
         {earlier.map(({ steps, replacedAt, units, verdict, medianMm }) => (
           <li key={steps}>

@@ -118,7 +118,11 @@ export function surfacesLayer({ surfaces, mesh }: Room, chosenId: string | null)
 export function tagsLayer(tags: Tag[], isChosen = false): Layer {
   const shown = tags.filter(({ label }) => !label);
   const objects = shown.map(({ name, centre, size, yaw }) => {
-    const box = new Mesh(new BoxGeometry(...size), glass(tagColor(name), isChosen ? 0.45 : 0.28));
+    // A little larger, since a piece of furniture may have the very same faces.
+    const box = new Mesh(
+      new BoxGeometry(...size.map((side) => side + LIFT_M)),
+      glass(tagColor(name), isChosen ? 0.45 : 0.28),
+    );
     box.position.fromArray(centre);
     box.rotation.y = yaw;
     const edges = new LineBasicMaterial({
@@ -130,11 +134,14 @@ export function tagsLayer(tags: Tag[], isChosen = false): Layer {
   });
   return {
     objects,
-    labels: shown.map(({ name, centre, size }) => ({
-      text: sentenceCase(name),
-      at: addScaled(centre, UP, size[1] / 2),
-      kind: isChosen ? 'chosen' : 'tag',
-    })),
+    // An imported room has a tag on each piece of furniture, whose names would hide all others.
+    labels: shown
+      .filter(({ source }) => isChosen || !source)
+      .map(({ name, centre, size }) => ({
+        text: sentenceCase(name),
+        at: addScaled(centre, UP, size[1] / 2),
+        kind: isChosen ? 'chosen' : 'tag',
+      })),
   };
 }
 

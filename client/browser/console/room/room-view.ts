@@ -23,7 +23,7 @@ import { boxAround } from '../../../../shared/geometry/mesh.js';
 import { column } from '../../../../shared/math/rotation.js';
 import { clamp } from '../../../../shared/math/scalar.js';
 import { quantile } from '../../../../shared/math/statistics.js';
-import type { Vec3 } from '../../../../shared/math/vec3.js';
+import { distance, type Vec3 } from '../../../../shared/math/vec3.js';
 import type { Rig } from '../../../../shared/rig/rig.js';
 import type { Room, RoomMesh } from '../../../../shared/room/room.js';
 import { type Label, placeLabels } from './labels.js';
@@ -51,6 +51,7 @@ const HOME = { polar: 0.95, azimuth: 0.25, radii: 2.9 };
 /** Dark furniture must still show against the dark page. */
 const COLOR_FLOOR = 0.12;
 const BRIGHT_QUANTILE = 0.95;
+const SAME_SPACE_SHARE = 0.1;
 
 /** The way the room was last looked at, which carries from one screen to the next. */
 let lastLook: Look | undefined;
@@ -87,7 +88,7 @@ export class RoomView {
 
   /** Plain grey unless `inColor`, for the sake of what is painted on it. */
   showRoom({ mesh }: Room, inColor: boolean, rig: Rig | null): void {
-    const isFirst = this.mesh === null;
+    const before = this.mesh;
     this.mesh = mesh;
     // From behind the first projector, where the lit walls are in view.
     const [x, , z] = rig?.projectors[0] ? column(rig.projectors[0].worldFromProjector.rotation, 2) : [0, 0, -1];
@@ -108,7 +109,8 @@ export class RoomView {
       .setIndex(new BufferAttribute(mesh.indices, 1));
     this.shell.material.setValues({ vertexColors: inColor, color: inColor ? '#fff' : '#39425a' });
     this.shell.material.needsUpdate = true;
-    if (isFirst) this.fit(lastLook);
+    if (!before) this.fit(lastLook);
+    else if (!fillsTheSameSpace(before, mesh)) this.fit();
     this.requestDraw();
   }
 
@@ -206,6 +208,12 @@ export class RoomView {
       camera,
     );
   }
+}
+
+/** A tag or a rescan leaves the view as the installer has it. An import, a levelling or going back may not. */
+function fillsTheSameSpace(a: RoomMesh, b: RoomMesh): boolean {
+  const [one, other] = [boxAround(a.positions), boxAround(b.positions)];
+  return distance(one.min, other.min) + distance(one.max, other.max) < SAME_SPACE_SHARE * distance(one.min, one.max);
 }
 
 function dispose(object: Object3D): void {

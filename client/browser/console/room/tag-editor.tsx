@@ -5,8 +5,9 @@ import type { Vec3 } from '../../../../shared/math/vec3.js';
 import type { Tag } from '../../../../shared/room/room.js';
 import { post } from '../state.js';
 import { Button } from '../ui/button.js';
-import { Field, Slider } from '../ui/fields.js';
-import { Card } from '../ui/parts.js';
+import { ask } from '../ui/dialog.js';
+import { NumberField, Slider } from '../ui/fields.js';
+import { Callout, Card } from '../ui/parts.js';
 import { sentenceCase } from '../words.js';
 import { kindOf } from './tag-kinds.js';
 
@@ -19,8 +20,16 @@ export interface Draft {
 const SIDES = ['Width', 'Height', 'Depth'];
 const AXES = ['X', 'Up', 'Z'];
 const LONGEST_SIDE_M = 5;
+const FURTHEST_M = 2000;
 
-export function TagEditor({ draft, onChange }: { draft: Draft; onChange(draft: Draft | null): void }): VNode {
+interface EditorProps {
+  draft: Draft;
+  /** What is wrong with its place. */
+  warning: string | null;
+  onChange(draft: Draft | null): void;
+}
+
+export function TagEditor({ draft, warning, onChange }: EditorProps): VNode {
   const { tag, replace } = draft;
   const sliders = useRef<HTMLDivElement>(null);
   useEffect(() => sliders.current?.querySelector('input')?.focus({ preventScroll: true }), []);
@@ -38,6 +47,13 @@ export function TagEditor({ draft, onChange }: { draft: Draft; onChange(draft: D
     await post('room/tag', { ...tag, replace });
     onChange(null);
   };
+  const saveAnyway = (): void =>
+    ask({
+      title: 'Save it outside the room?',
+      body: <p>{warning} It protects nothing there.</p>,
+      action: 'Save anyway',
+      onConfirm: save,
+    });
   return (
     <Card title={sentenceCase(tag.name)}>
       <p class="subtitle">{kindOf(tag.name)?.meaning ?? 'Games can ask for places with this tag.'}</p>
@@ -62,23 +78,25 @@ export function TagEditor({ draft, onChange }: { draft: Draft; onChange(draft: D
       </div>
       <div class="fields three">
         {AXES.map((name, axis) => (
-          <Field key={name} label={`${name} (m)`}>
-            <input
-              type="number"
-              step={0.05}
-              value={Math.round(100 * tag.centre[axis]) / 100}
-              onChange={({ currentTarget: { valueAsNumber } }) =>
-                Number.isFinite(valueAsNumber) && edit({ centre: tag.centre.with(axis, valueAsNumber) as Vec3 })
-              }
-            />
-          </Field>
+          <NumberField
+            key={name}
+            label={`${name} (m)`}
+            value={tag.centre[axis]}
+            range={[-FURTHEST_M, FURTHEST_M, 0.01]}
+            onChange={(at) => edit({ centre: tag.centre.with(axis, at) as Vec3 })}
+          />
         ))}
       </div>
+      {warning && (
+        <Callout tone="warn" title={warning}>
+          Tap the room to bring it back.
+        </Callout>
+      )}
       <div class="pairs">
         <Button needs="nothing" onPress={() => onChange(null)}>
           Cancel
         </Button>
-        <Button icon="tick" look="primary" onPress={save}>
+        <Button icon="tick" look="primary" onPress={warning ? saveAnyway : save}>
           Save tag
         </Button>
       </div>

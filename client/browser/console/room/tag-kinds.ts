@@ -1,10 +1,11 @@
 import { addScaled, type Vec3 } from '../../../../shared/math/vec3.js';
 import { NO_MOUNT } from '../../../../shared/planning/mounts.js';
-import type { Tag } from '../../../../shared/room/room.js';
-import { FRAGILE, KEEP_OUT, NO_LIGHT } from '../../../../shared/room/tags.js';
+import type { Room, Surface, Tag } from '../../../../shared/room/room.js';
+import { middleOf } from '../../../../shared/room/surface-frame.js';
+import { boxAroundSurface, FRAGILE, KEEP_OUT, NO_LIGHT } from '../../../../shared/room/tags.js';
 import type { IconName } from '../ui/icon.js';
 
-interface TagKind {
+export interface TagKind {
   name: string;
   icon: IconName;
   color: string;
@@ -63,4 +64,13 @@ export function placedAt(tag: Pick<Tag, 'name' | 'size' | 'yaw'>, point: Vec3, n
   const centre = addScaled(point, [0, 1, 0], isLevel ? tag.size[1] / 2 - 0.05 : 0);
   if (kindOf(tag.name)?.stands) centre[1] = floorY + tag.size[1] / 2;
   return { ...tag, centre, yaw: isLevel ? tag.yaw : Math.atan2(normal[0], normal[2]) };
+}
+
+/** Around the chosen piece of furniture, or else in the middle of a wall or of the floor. A door or a window needs a wall. */
+export function firstBoxOf({ name, size }: TagKind, room: Room, chosen: Surface | undefined, floorY: number): Tag {
+  const isOpening = name === 'door' || name === 'window';
+  const usual = room.surfaces.find(({ label }) => label === (isOpening ? 'wall' : 'floor'));
+  const on = chosen && (!isOpening || chosen.label === 'wall') ? chosen : usual;
+  if (on && on.label !== 'floor' && on.label !== 'wall') return { name, ...boxAroundSurface(on) };
+  return placedAt({ name, size, yaw: 0 }, on ? middleOf(on) : [0, floorY, 0], on?.normal ?? [0, 1, 0], floorY);
 }

@@ -3,6 +3,7 @@ import { type Room, SURFACE_LABELS, type Surface, type Tag } from '../../../../s
 import { post } from '../state.js';
 import { Button } from '../ui/button.js';
 import { Select } from '../ui/fields.js';
+import { announce } from '../ui/notices.js';
 import { Card, Swatch } from '../ui/parts.js';
 import { sentenceCase } from '../words.js';
 import type { Draft } from './tag-editor.js';
@@ -11,7 +12,8 @@ import { tagColor } from './tag-kinds.js';
 /** The name of the tags that only relabel a surface. */
 const RELABELLED = 'relabelled';
 
-export function TagList({ tags, onEdit }: { tags: Tag[]; onEdit(draft: Draft): void }): VNode | null {
+export function TagList(props: { tags: Tag[]; isStray(tag: Tag): unknown; onEdit(draft: Draft): void }): VNode | null {
+  const { tags, isStray, onEdit } = props;
   if (tags.length === 0) return null;
   return (
     <ul class="list" aria-label="Tags">
@@ -24,6 +26,7 @@ export function TagList({ tags, onEdit }: { tags: Tag[]; onEdit(draft: Draft): v
             <span>
               {title}
               <small>{size.map((side) => side.toFixed(1)).join(' × ')} m</small>
+              {isStray(tag) && <small class="error-text">Outside the room</small>}
             </span>
             <div class="row tight">
               {!label && (
@@ -55,12 +58,17 @@ export function SurfaceCard({
 }: {
   room: Room;
   chosen?: Surface;
-  onChoose(id: string): void;
+  onChoose(id: string | null): void;
 }): VNode {
   const options = room.surfaces.map(({ id, label, areaM2 }) => [
     id,
     `${sentenceCase(label)}, ${areaM2.toFixed(1)} m² (${id})`,
   ]);
+  const relabel = async ({ id }: Surface, label: string): Promise<void> => {
+    await post('room/tag', { name: RELABELLED, surface: id, label });
+    onChoose(null);
+    announce(`The surface is now labelled ${label}.`);
+  };
   return (
     <Card title="Relabel">
       <Select
@@ -75,9 +83,7 @@ export function SurfaceCard({
             <Button
               key={label}
               pressed={label === chosen.label}
-              onPress={() =>
-                label !== chosen.label && post('room/tag', { name: RELABELLED, surface: chosen.id, label })
-              }
+              onPress={() => label !== chosen.label && relabel(chosen, label)}
             >
               {sentenceCase(label)}
             </Button>

@@ -1,34 +1,36 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { get } from '../api.js';
+import { useEffect, useState } from 'preact/hooks';
+import { ClipName, clipNameIn } from '../clips/clip-name.js';
 import { ClipPlayer } from '../clips/clip-player.js';
-import { useAnswer, useRepeat } from '../hooks.js';
-import { post } from '../state.js';
+import { useAnswer } from '../hooks.js';
+import { overview, post } from '../state.js';
 import { Button } from '../ui/button.js';
 import { ask } from '../ui/dialog.js';
-import { Field } from '../ui/fields.js';
 import { Callout, Card, Empty, Screen } from '../ui/parts.js';
-
-type Recording = { name: string; seconds: number; frames: number } | null;
 
 interface Listing {
   clips: { name: string; seconds: number }[];
   problems: string[];
-  recording: Recording;
 }
-
-const RECORDING_POLL_MS = 200;
 
 function record(): void {
   ask({
     title: 'Record a clip',
-    body: (
-      <Field label="Name of the new clip">
-        <input name="name" required maxLength={60} autocomplete="off" />
-      </Field>
-    ),
+    body: <ClipName label="Name of the new clip" />,
     action: 'Start recording',
-    onConfirm: (fields) => post('clips/record', { name: String(fields.get('name')).trim() }),
+    onConfirm: (fields) => post('clips/record', { name: clipNameIn(fields) }),
+  });
+}
+
+function rename(name: string, onRenamed: (to: string) => void): void {
+  ask({
+    title: `Rename ${name}`,
+    body: <ClipName label="New name" name={name} />,
+    action: 'Rename',
+    async onConfirm(fields) {
+      await post('clips/rename', { name, to: clipNameIn(fields) });
+      onRenamed(clipNameIn(fields));
+    },
   });
 }
 
@@ -44,27 +46,23 @@ function remove(name: string): void {
 
 export function ClipsScreen(): VNode {
   const { answer, error } = useAnswer<Listing>('clips');
-  const { clips = [], problems = [], recording = null } = answer ?? {};
+  const { clips = [], problems = [] } = answer ?? {};
+  const recorded = overview().clips.recording?.name;
   const [wanted, choose] = useState('');
   const chosen = clips.find(({ name }) => name === wanted) ?? clips[0];
-  const finish = (): Promise<void> => post('clips/stop').then(() => choose(recording?.name ?? ''));
+  // It shows once it is saved.
+  useEffect(() => void (recorded && choose(recorded)), [recorded]);
   return (
     <Screen
       fills={Boolean(chosen)}
       title="Motion clips"
       lead="Record a player’s movement, then trim, retime and mirror it for a game."
       actions={
-        <Button
-          icon={recording ? 'stop' : 'record'}
-          look="primary"
-          needs="master"
-          onPress={recording ? finish : record}
-        >
-          {recording ? 'Finish' : 'Record'}
+        <Button icon="record" look="primary" needs="master" disabled={Boolean(recorded)} onPress={record}>
+          Record
         </Button>
       }
     >
-      {recording && <Recorded {...recording} />}
       {[...problems, ...(error ? [error] : [])].map((problem) => (
         <Callout key={problem} tone="warn" title={problem} />
       ))}
@@ -90,6 +88,13 @@ export function ClipsScreen(): VNode {
                       </span>
                     </button>
                     <Button
+                      icon="pencil"
+                      look="quiet"
+                      needs="master"
+                      label={`Rename ${name}`}
+                      onPress={() => rename(name, choose)}
+                    />
+                    <Button
                       icon="bin"
                       look="quiet"
                       needs="master"
@@ -104,17 +109,5 @@ export function ClipsScreen(): VNode {
         </div>
       )}
     </Screen>
-  );
-}
-
-function Recorded(first: NonNullable<Recording>): VNode {
-  const [{ name, seconds, frames }, setProgress] = useState(first);
-  useRepeat(RECORDING_POLL_MS, async () =>
-    setProgress((await get<{ recording: Recording }>('clips/recording')).recording ?? first),
-  );
-  return (
-    <Callout tone={frames > 0 ? 'info' : 'warn'} title={`Recording ${name}`} action={<span class="spinner" />}>
-      {seconds.toFixed(1)} s{frames === 0 && ', but nobody is tracked'}
-    </Callout>
   );
 }

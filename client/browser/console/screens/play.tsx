@@ -103,15 +103,17 @@ export function PlayScreen(): VNode {
 }
 
 function NowPlaying(): VNode {
-  const { experience, title, state, tool } = overview().game;
+  const { game, canShow } = overview();
+  const { experience, title, state, tool } = game;
   const isRunning = state !== 'stopped' && !tool;
   const go = (): Promise<unknown> => (isRunning ? post('pause', { on: state === 'playing' }) : post('play'));
   const isPlaying = isRunning && state === 'playing';
+  const words = isPlaying && !canShow ? 'Waiting for a calibrated projector' : STATE_WORDS[state];
   return (
-    <div class={`now-playing ${isPlaying ? 'on' : ''}`}>
+    <div class={`now-playing ${isPlaying && canShow ? 'on' : ''}`}>
       <Icon name={isPlaying ? 'play' : isRunning ? 'pause' : 'stop'} />
       <div>
-        <p>{tool ? `Waiting for the ${tool.replaceAll('-', ' ')}` : STATE_WORDS[state]}</p>
+        <p>{tool ? `Waiting for the ${tool.replaceAll('-', ' ')}` : words}</p>
         <h2>{title ?? sentenceCase(experience)}</h2>
       </div>
       <div class="row">

@@ -7,10 +7,10 @@ import { ProjectorsCard } from '../schedule/projectors-card.js';
 import { SelfCheckCard } from '../schedule/self-check-card.js';
 import { overview, post } from '../state.js';
 import { Button } from '../ui/button.js';
-import { Field, Select } from '../ui/fields.js';
+import { Select } from '../ui/fields.js';
 import { Icon } from '../ui/icon.js';
-import { attempt } from '../ui/notices.js';
 import { Card, Screen } from '../ui/parts.js';
+import { SentField } from '../ui/sent-field.js';
 
 export function ScheduleScreen(): VNode {
   const schedule = useAnswer<Schedule>('schedule').answer;
@@ -73,19 +73,14 @@ function Now({ schedule: { isOn, timeZone, entries }, offers }: WeekProps): VNod
 function Timing({ schedule }: { schedule: Schedule }): VNode {
   const zones = [...new Set([schedule.timeZone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
   const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const change = (fields: Partial<Schedule>): Promise<unknown> => post('schedule', fields);
   const minutes = (field: 'warmUpMinutes' | 'afterHoursMinutes', label: string, min: number, max: number): VNode => (
-    <Field label={label}>
-      <input
-        key={schedule[field]}
-        type="number"
-        required
-        {...{ min, max }}
-        defaultValue={schedule[field]}
-        onChange={({ currentTarget: input }) =>
-          input.reportValidity() && attempt(() => post('schedule', { [field]: input.valueAsNumber }))
-        }
-      />
-    </Field>
+    <SentField
+      label={label}
+      value={schedule[field]}
+      attributes={{ min, max, required: true }}
+      send={(text) => change({ [field]: Number(text) })}
+    />
   );
   return (
     <Card title="Timing">
@@ -95,7 +90,7 @@ function Timing({ schedule }: { schedule: Schedule }): VNode {
         }
         options={Object.fromEntries(zones.map((zone) => [zone, zone.replaceAll('_', ' ')]))}
         value={schedule.timeZone}
-        onChange={(timeZone) => attempt(() => post('schedule', { timeZone }))}
+        onChange={(timeZone) => change({ timeZone })}
       />
       {minutes('warmUpMinutes', 'Minutes of warm-up before opening', 2, 120)}
       {minutes('afterHoursMinutes', 'Minutes that a game stays on after hours', 1, 1440)}

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Room } from '../../../../shared/room/room.js';
-import { middleOf } from '../../../../shared/room/surface-frame.js';
-import { boxAroundSurface } from '../../../../shared/room/tags.js';
+import { strayTagTest } from '../../../../shared/room/stray-tags.js';
 import { get } from '../api.js';
 import { useRepeat } from '../hooks.js';
 import { ExchangeCard, ImportButton } from '../room/exchange.js';
@@ -11,7 +10,7 @@ import { coverageMap } from '../room/paint.js';
 import { Legend, RoomStage, useDevicesLayer } from '../room/room-stage.js';
 import type { Layer, RoomHit } from '../room/room-view.js';
 import { type Draft, TagEditor } from '../room/tag-editor.js';
-import { placedAt, TAG_KINDS } from '../room/tag-kinds.js';
+import { firstBoxOf, placedAt, TAG_KINDS, type TagKind } from '../room/tag-kinds.js';
 import { SurfaceCard, TagList } from '../room/tag-lists.js';
 import { UprightCard } from '../room/upright-card.js';
 import { model, overview, post } from '../state.js';
@@ -58,6 +57,9 @@ function Tagging({ room }: { room: Room }): VNode {
   const [chosenId, choose] = useState<string | null>(null);
   const [draft, setDraft] = useState<Draft | null>(null);
   const chosen = room.surfaces.find(({ id }) => id === chosenId);
+  // In another room, the same id is another surface.
+  useEffect(() => choose(null), [room.surfaces.map(({ areaM2 }) => areaM2).join()]);
+  const warningOf = useMemo(() => strayTagTest(room), [room]);
   const floorY = room.plan.rooms[0]?.floorY ?? 0;
   const replaced = draft?.replace?.index;
   const coverage = useMemo(() => (look === 'coverage' && rig ? coverageMap(room, rig) : null), [room, rig, look]);
@@ -74,15 +76,10 @@ function Tagging({ room }: { room: Room }): VNode {
     if (!draft) choose(room.surfaces[hit?.surface ?? -1]?.id ?? null);
     else if (hit) setDraft({ ...draft, tag: placedAt(draft.tag, hit.point.toArray(), hit.normal.toArray(), floorY) });
   };
-  /** Round the chosen piece of furniture, or else in the middle of a wall or of the floor. */
-  const begin = ({ name, size }: (typeof TAG_KINDS)[number]): void => {
-    const isOpening = name === 'door' || name === 'window';
-    const on = chosen ?? room.surfaces.find(({ label }) => label === (isOpening ? 'wall' : 'floor'));
-    const isFurniture = on && !isOpening && on.label !== 'floor' && on.label !== 'wall';
-    const tag = isFurniture
-      ? { name, ...boxAroundSurface(on) }
-      : placedAt({ name, size, yaw: 0 }, on ? middleOf(on) : [0, floorY, 0], on?.normal ?? [0, 1, 0], floorY);
-    setDraft({ tag });
+  /** A chosen surface shapes one tag, and no later one. */
+  const begin = (kind: TagKind): void => {
+    setDraft({ tag: firstBoxOf(kind, room, chosen, floorY) });
+    choose(null);
   };
   const isDoubtful = rig?.up === 'doubtful';
   const upright = <UprightCard chosen={chosen} isDoubtful={isDoubtful} />;
@@ -123,11 +120,16 @@ function Tagging({ room }: { room: Room }): VNode {
         </RoomStage>
         <div class="side">
           {draft ? (
-            <TagEditor draft={draft} onChange={setDraft} />
+            <TagEditor draft={draft} warning={warningOf(draft.tag)} onChange={setDraft} />
           ) : (
             <>
               {isDoubtful && upright}
               <Card title="Mark">
+                {chosen && (
+                  <p class="subtitle">
+                    The box starts at the chosen {chosen.label === 'other' ? 'surface' : chosen.label}.
+                  </p>
+                )}
                 <div class="row stretched">
                   {TAG_KINDS.map((kind) => (
                     <Button key={kind.name} icon={kind.icon} onPress={() => begin(kind)}>
@@ -135,7 +137,7 @@ function Tagging({ room }: { room: Room }): VNode {
                     </Button>
                   ))}
                 </div>
-                <TagList tags={room.tags} onEdit={setDraft} />
+                <TagList tags={room.tags} isStray={warningOf} onEdit={setDraft} />
               </Card>
               <SurfaceCard room={room} chosen={chosen} onChoose={choose} />
               {!isDoubtful && upright}

@@ -13,10 +13,10 @@ import { PlayScreen } from '../screens/play.js';
 import { ScheduleScreen } from '../screens/schedule.js';
 import { SupportScreen } from '../screens/support.js';
 import { TagScreen } from '../screens/tag.js';
-import { connection, latest } from '../state.js';
+import { connection, latest, overview } from '../state.js';
 import { nextStep } from '../steps.js';
 import { Dialog } from '../ui/dialog.js';
-import { Notice } from '../ui/notices.js';
+import { Notice, useErrorsUntil } from '../ui/notices.js';
 import { sentenceCase } from '../words.js';
 import { Banners, ConnectionBanner } from './banners.js';
 import { Navigation, type ScreenId } from './navigation.js';
@@ -59,6 +59,9 @@ function Console(): VNode {
   const id = isScreen(hash.value) ? hash.value : nextStep();
   const Current = SCREENS[id];
   const main = useRef<HTMLElement>(null);
+  const { job, units, modelRevision, game } = overview();
+  const health = units.map(({ name, connected, faults }) => [name, connected, faults.length]);
+  useErrorsUntil([id, connection.value, job?.kind, health, modelRevision, game.state]);
   useLayoutEffect(() => {
     // The first screen is the next step, and stays when that step is done.
     if (isScreen(location.hash.slice(1))) return;

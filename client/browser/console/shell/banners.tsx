@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Overview } from '../../../../shared/protocol/overview.js';
 import type { Problem } from '../../../../shared/rig/report.js';
+import { RecordingBanner } from '../clips/recording-banner.js';
 import { calibrate, rescan, runJob } from '../jobs.js';
 import { connection, overview, post, reports, titleOf, unitOf } from '../state.js';
 import { outOfAction } from '../troubles.js';
-import { Button } from '../ui/button.js';
+import { Button, DismissButton } from '../ui/button.js';
 import { Callout, ProblemCallout } from '../ui/parts.js';
 import { counted, timeLeft } from '../words.js';
 import type { ScreenId } from './navigation.js';
@@ -26,10 +26,8 @@ const TOLD = [
 
 /** What matters on every screen: a lost master, a job under way, and whatever needs mending. */
 export function Banners({ screen }: { screen: ScreenId }): VNode {
-  const { job, alerts, error, output, units } = overview();
+  const { job, alerts, error, recovery, output, units } = overview();
   const hasCards = units.some(({ projectors }) => projectors.some(({ card }) => card));
-  const [dismissed, dismiss] = useState<string | null>(null);
-  if (dismissed && !error) dismiss(null);
   const isOnline = connection.value === 'online';
   const isInReport = reports.value.failed?.problems.some(({ message }) => message === error);
   const idle = screen === 'connect' ? [] : [...new Set(outOfAction().map(({ name }) => titleOf(name)))];
@@ -41,15 +39,13 @@ export function Banners({ screen }: { screen: ScreenId }): VNode {
   return (
     <section class="banners" aria-label="Alerts">
       {isOnline && job && <JobBar {...job} />}
+      {isOnline && <RecordingBanner />}
       <div class="stack" role="alert">
         {!isOnline && <ConnectionBanner />}
-        {isOnline && error && error !== dismissed && !isInReport && !isAlert && (
-          <Callout
-            tone="fail"
-            title={error}
-            action={<Button icon="close" look="quiet" label="Dismiss" needs="nothing" onPress={() => dismiss(error)} />}
-          />
+        {isOnline && error && !isInReport && !isAlert && (
+          <Callout tone="fail" title={error} action={<DismissButton what="error" />} />
         )}
+        {isOnline && recovery && <Callout tone="info" title={recovery} action={<DismissButton what="error" />} />}
         {isOnline &&
           shown
             .slice(0, ALERTS_SHOWN)
@@ -95,11 +91,11 @@ export function Banners({ screen }: { screen: ScreenId }): VNode {
   );
 }
 
-function recalibrate({ devices: [device] }: Problem): VNode {
+function recalibrate({ code, devices: [device] }: Problem): VNode {
   const unit = unitOf(device)?.name ?? device;
   return (
     <Button look="primary" icon="again" onPress={() => calibrate(unit)}>
-      Recalibrate {titleOf(unit)}
+      {code === 'not-calibrated' ? 'Calibrate' : 'Recalibrate'} {titleOf(unit)}
     </Button>
   );
 }
@@ -114,6 +110,7 @@ const MENDS: Record<string, (alert: Problem) => VNode> = {
   'unit-bumped': recalibrate,
   'display-changed': recalibrate,
   'projector-shifted': recalibrate,
+  'not-calibrated': recalibrate,
   'projector-dark': () => <Button onPress={() => runJob('self-check')}>Check again</Button>,
   'schedule-failed': () => (
     <a class="button" href="#schedule">

@@ -24,7 +24,7 @@ export type ScreenId = StepId | keyof typeof TOOLS;
 export function Navigation({ current }: { current: ScreenId }): VNode {
   const link = (id: string): object => ({ href: `#${id}`, 'aria-current': id === current ? 'page' : undefined });
   return (
-    <nav aria-label="Console">
+    <nav aria-label="Console" style={{ '--entries': STEP_IDS.length + Object.keys(TOOLS).length }}>
       <p class="brand">
         <svg viewBox="0 0 32 32" aria-hidden="true">
           <path d="M16 7L29 21.5L16 29L3 21.5z" opacity="0.35" />

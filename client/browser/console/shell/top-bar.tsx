@@ -16,11 +16,12 @@ export const JOB_WORDS = {
 };
 
 function activity(): [IconName, string] {
-  const { job, game, hasRoom } = overview();
+  const { job, game, hasRoom, hasRig, canShow } = overview();
   if (connection.value !== 'online') return ['fail', 'Not connected'];
   if (job) return ['stripes', JOB_WORDS[job.kind]];
+  if (!hasRoom || !hasRig) return ['unit', 'Setting up'];
+  if (!canShow) return ['warn', 'No projector is online'];
   if (game.tool) return ['grid', `Showing the ${game.tool.replaceAll('-', ' ')}`];
-  if (!hasRoom) return ['unit', 'Setting up'];
   if (game.state === 'stopped') return ['stop', 'Stopped'];
   const name = game.title ?? sentenceCase(game.experience);
   return game.state === 'paused' ? ['pause', `Paused: ${name}`] : ['play', `Playing ${name}`];

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { connection, latest } from '../state.js';
+import { connection, latest, post } from '../state.js';
 import { Icon, type IconName } from './icon.js';
 import { attempt } from './notices.js';
 
@@ -54,6 +54,11 @@ export function Button({
     </button>
   );
 }
+
+/** Takes a message off every console. */
+export const DismissButton = ({ what }: { what: 'error' | 'clip-note' }): VNode => (
+  <Button icon="close" look="quiet" label="Dismiss" needs="master" onPress={() => post('dismiss', { what })} />
+);
 
 export function NextLink({ to, children }: { to: string; children: ComponentChildren }): VNode {
   return (

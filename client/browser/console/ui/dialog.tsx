@@ -47,6 +47,7 @@ function OpenDialog({ title, body, action, isDangerous, onConfirm }: Question): 
     >
       <form
         class="stack"
+        onInput={() => state.error && setState({ ...state, error: '' })}
         onSubmit={(event) => {
           event.preventDefault();
           if (!state.isBusy) void confirm(event.currentTarget);

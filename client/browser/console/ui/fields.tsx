@@ -23,15 +23,19 @@ interface NumberProps {
   onChange(value: number): void;
 }
 
-/** While it has the focus it shows what has been typed, whatever arrives from the master meanwhile. */
+/** For a number that this console keeps. It shows what has been typed, however often the screen is drawn meanwhile. */
 export function NumberField({ label, value, range: [min, max, step], blank, onChange }: NumberProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const tidy = (number: number): number => Number((step * Math.round(number / step)).toFixed(6));
   const isTyping = useRef(false);
+  const lastTyped = useRef(value);
   const show = (number: number | undefined): void => {
     if (input.current) input.current.value = number === undefined ? '' : String(tidy(number));
   };
   useLayoutEffect(() => {
+    // Any other value was set by another control, such as a tap on the room.
+    if (value !== lastTyped.current) isTyping.current = false;
+    lastTyped.current = value;
     if (!isTyping.current) show(value);
   }, [value]);
   return (
@@ -43,8 +47,13 @@ export function NumberField({ label, value, range: [min, max, step], blank, onCh
         placeholder={blank?.meaning}
         onInput={({ currentTarget: { valueAsNumber: typed, value: text, validity } }) => {
           isTyping.current = true;
-          if (typed >= min && typed <= max) onChange(tidy(typed));
-          else if (text === '' && !validity.badInput) blank?.onBlank();
+          if (typed >= min && typed <= max) {
+            lastTyped.current = tidy(typed);
+            onChange(lastTyped.current);
+          } else if (blank && text === '' && !validity.badInput) {
+            lastTyped.current = undefined;
+            blank.onBlank();
+          }
         }}
         onBlur={({ currentTarget: { valueAsNumber: typed } }) => {
           const settled = isTyping.current && Number.isFinite(typed) ? tidy(clamp(typed, min, max)) : value;
@@ -61,11 +70,12 @@ interface ChoiceProps<T extends string> {
   label: string;
   options: Record<T, string>;
   value: T;
-  onChange(value: NoInfer<T>): void;
+  onChange(value: NoInfer<T>): unknown;
 }
 
 /** One of a few, all in view. */
-export function Segments<T extends string>({ label, options, value, onChange }: ChoiceProps<T>): VNode {
+export function Segments<T extends string>({ label, options, ...props }: ChoiceProps<T>): VNode {
+  const [value, onChange] = useEagerValue(props.value, props.onChange);
   const name = useId();
   return (
     <div class="segments" role="radiogroup" aria-label={label}>
@@ -79,7 +89,8 @@ export function Segments<T extends string>({ label, options, value, onChange }: 
   );
 }
 
-export function Select<T extends string>({ label, options, value, onChange }: ChoiceProps<T>): VNode {
+export function Select<T extends string>({ label, options, ...props }: ChoiceProps<T>): VNode {
+  const [value, onChange] = useEagerValue(props.value, props.onChange);
   return (
     <Field label={label}>
       <select value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>

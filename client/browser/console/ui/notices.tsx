@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { messageOf } from '../../../../shared/errors.js';
 import { Icon } from './icon.js';
 
@@ -17,12 +18,23 @@ export function announce(text: string, { stays = false } = {}): void {
   }, NEWS_MS);
 }
 
+/** An error is about the situation in which it arose, and goes when that changes. */
+export function useErrorsUntil(situation: unknown[]): void {
+  useLayoutEffect(clearError, [JSON.stringify(situation)]);
+}
+
+function clearError(): void {
+  if (notice.peek()?.isError) notice.value = null;
+}
+
 /** Runs what the user asked for, and says why if it fails. */
 export async function attempt(action: () => unknown): Promise<void> {
-  if (notice.value?.isError) notice.value = null;
+  clearError();
   try {
     await action();
   } catch (error) {
+    // The failure may have changed the situation, and that is drawn first.
+    await new Promise((resolve) => setTimeout(resolve));
     notice.value = { text: messageOf(error), isError: true };
   }
 }

@@ -5,13 +5,12 @@ import {
   type UnitOverview,
   type Card as WallCard,
 } from '../../../../shared/protocol/overview.js';
-import { calibrate } from '../jobs.js';
 import { connection, overview, post, titleOf } from '../state.js';
 import { troublesOf } from '../troubles.js';
 import { Button } from '../ui/button.js';
 import { ask } from '../ui/dialog.js';
 import { Field } from '../ui/fields.js';
-import { Badge, Callout, Card, Figures, ProblemCallout } from '../ui/parts.js';
+import { Badge, Card, Figures, ProblemCallout } from '../ui/parts.js';
 import { LivePicture } from './live-picture.js';
 
 const figure = (value: number | null, unit: string): string => (value === null ? '–' : `${Math.round(value)}${unit}`);
@@ -111,13 +110,6 @@ export function UnitCard({
       {problems.map((problem) => (
         <ProblemCallout key={problem.message} problem={{ ...problem, devices: [] }} />
       ))}
-      {connected && overview().hasRig && !unit.isCalibrated && (
-        <Callout
-          tone="info"
-          title="Not in the rig yet."
-          action={<Button onPress={() => calibrate(name)}>Calibrate it</Button>}
-        />
-      )}
       <div class="row card-foot">
         {connected &&
           projectors.map((projector) => (
