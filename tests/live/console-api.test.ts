@@ -118,7 +118,7 @@ test('edits and an import are undone in turn, and an edit of a tag that has gone
   expect((await post('room/untag', { name: 'fragile', index: 0, centre: [1, 0.5, 0] })).status).toBe(409);
 
   const exported = new Uint8Array(await (await get('export', { format: 'ply' })).arrayBuffer());
-  expect(await (await post('import?name=my+room.PLY', exported)).json()).toEqual({ imported: 'room' });
+  expect(await (await post('import?name=my+room.PLY', exported)).json()).toEqual({ imported: 'room', notes: [] });
   expect([master.model.room.surfaces.length, master.model.room.tags.length, (await overview()).undo]).toEqual([
     6,
     1,
