@@ -5,4 +5,5 @@ export type { LayoutItem, Relations } from '../shared/mapping/layout/items.js';
 export type { PlacedItem } from '../shared/mapping/layout/layout.js';
 export type { Spot, SpotQuery, Target } from '../shared/mapping/spot-query.js';
 export type { WalkLimits } from '../shared/mapping/terrain/terrain.js';
+export type { NamedPoint } from '../shared/room/points.js';
 export type { Opening, Orientation, Surface, SurfaceLabel } from '../shared/room/room.js';

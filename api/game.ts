@@ -25,4 +25,6 @@ export type { Quaternion } from '../shared/math/rotation.js';
 export type { Vec2, Vec3 } from '../shared/math/vec3.js';
 export { readClip } from '../shared/motion/clip-json.js';
 export { type BodyClip, type JointPose, poseAt } from '../shared/motion/pose.js';
+export type { ShaderInput } from '../shared/shows/isf-header.js';
+export type { ShowFile, ShowLayer, ShowScene } from '../shared/shows/show-file.js';
 export type * from './game-room.js';

@@ -110,6 +110,17 @@ async function setUp(
   simulation.leave();
   await press('Done tagging');
   await take('play');
+  await follow('Show');
+  for (const [place, file] of [
+    ['floor', 'ripples'],
+    ['wall', 'silk'],
+  ]) {
+    await page.getByRole('combobox', { name: /^On/ }).selectOption(place);
+    await page.getByRole('combobox', { name: /^Or use/ }).selectOption(`roomlight/${file}.fs`);
+    await page.getByRole('heading', { name: file }).waitFor();
+  }
+  await press('Oval mask');
+  await take('show');
   await follow('Connect');
   await page.locator('canvas.live').nth(2).waitFor();
   await take('connect');

@@ -11,6 +11,7 @@ import { Clips } from './show/clips/clips.js';
 import { Controls } from './show/controls.js';
 import { LayoutEditor } from './show/layout/layout-editor.js';
 import { Library } from './show/library/library.js';
+import { ShowEditor } from './show/library/show-editor.js';
 import { Memories } from './show/memories.js';
 import { Scheduler } from './show/schedule/scheduler.js';
 import { Show } from './show/show.js';
@@ -116,6 +117,7 @@ async function wire(
   const tracking = new Tracking(feed, clock);
   const show = new Show({ feed, model, tracking, library, memories, setAside, seed, clock, log });
   const controls = new Controls(show, memories, site);
+  const shows = new ShowEditor(library, show, controls);
   const layouts = new LayoutEditor(model, show, setAside);
   const clips = await Clips.open(site.path('clips'), feed, clock);
   const runner = new JobRunner({ model, units, show, clock, onChange: () => reception.publish() });
@@ -134,7 +136,7 @@ async function wire(
   });
   const links = new Links(model, feed, tracking, clock, log);
   const master: Master = {
-    ...{ library, memories, controls, scheduler, selfCheck, power, links, clips },
+    ...{ library, memories, controls, shows, scheduler, selfCheck, power, links, clips },
     ...{ site, model, setAside, feed, units, tracking, show, layouts, runner, jobs, upkeep, clock, log },
     get status() {
       return statusOf(master);

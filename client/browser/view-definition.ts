@@ -15,8 +15,8 @@ export interface Paint {
   tile?: number;
 }
 
-/** What a real surface wears: paint, a colour, any three material, or null for darkness. Its `uv` is in metres. */
-export type SurfaceLook = Paint | ColorRepresentation | Material | null;
+/** What a real surface wears: paint, a texture, a colour, any three material, or null for darkness. Its `uv` is in metres. */
+export type SurfaceLook = Paint | Texture | ColorRepresentation | Material | null;
 
 /** Runs for every surface in every frame, so make materials outside it. Undefined leaves the choice to a wider group. */
 export type SurfaceChooser<State = object, K extends Kinds = Kinds> = (

@@ -25,6 +25,8 @@ export interface UnitOptions extends DeviceChoice {
   /** From pairing. None are needed on the master's own computer. */
   credentials?: Credentials;
   name: string;
+  /** Where it keeps copies of the master's assets. */
+  cacheFolder?: string;
   clock: Clock;
   log: Logger;
 }
@@ -41,14 +43,22 @@ export interface Unit {
 const NOT_PAIRED = 'It is not paired. Get a code with "roomlight pair" on the master, and give it as --pair.';
 
 /** Runs one computer's sensors and projectors for a master, for as long as it is not closed. */
-export async function startUnit({ masterUrl, credentials, name, clock, log, ...choice }: UnitOptions): Promise<Unit> {
+export async function startUnit({
+  masterUrl,
+  credentials,
+  name,
+  cacheFolder,
+  clock,
+  log,
+  ...choice
+}: UnitOptions): Promise<Unit> {
   const feed = new Feed();
   let uplink: Uplink | undefined;
   const clockOffset = (): number => uplink?.sync.offset ?? 0;
   const masterNow = (): number => clock.now() + clockOffset();
 
   const master = new MasterClient(masterUrl, credentials);
-  const pages = await PageServer.start({ master, feed, clock: { now: masterNow } });
+  const pages = await PageServer.start({ master, feed, cacheFolder, clock: { now: masterNow } });
   const devices = await UnitDevices.open(name, choice, pages, clock).catch((error: unknown) => {
     pages.close();
     throw error;

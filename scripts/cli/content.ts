@@ -35,9 +35,10 @@ export function addContentCommands(program: Command): void {
 
   program
     .command('check <name-or-path>')
-    .description('let bots play an experience in every sample room, and fail on any fault')
+    .description('let bots play an experience in every sample room, run its view, and fail on any fault')
     .addOption(site().makeOptionMandatory(false))
-    .addOption(room('only this sample room'))
+    .addOption(room('only this sample room, or a file that import reads as a room'))
+    .option('--no-view', 'check only the logic, which needs no browser')
     .option('--seconds <seconds>', 'how long they play in each room (default: 90)', seconds(3600))
     .addOption(players())
     .addOption(seed())
@@ -56,7 +57,8 @@ export function addContentCommands(program: Command): void {
   program
     .command('render <name-or-path>')
     .description('play for a while, then write each projector’s frame and the player’s view as PNGs')
-    .addOption(site())
+    .addOption(site().makeOptionMandatory(false))
+    .addOption(room('a sample room, or a file that import reads as a room'))
     .option('--at <seconds>', 'the moment to draw, up to an hour in', seconds(3600), 5)
     .option('--eye <x,y,z>', 'where the player’s head is', triple)
     .option('--look-at <x,y,z>', 'what viewer.png looks at', triple)

@@ -1,31 +1,35 @@
-import { basename, resolve } from 'node:path';
-import { checkExperience, type NamedVenue } from '../../server/show/game/check-experience.js';
+import { checkExperience } from '../../server/show/game/check-experience.js';
 import { buildExperience } from '../../server/show/game/experience.js';
 import { describeGameFault } from '../../server/show/game/source-places.js';
-import { rehearsalVenue } from '../../server/show/game/venue.js';
-import { Site } from '../../server/site/site.js';
-import { CHECK_SECONDS, type RoomCheck } from '../../shared/game/check.js';
-import { sampleVenue } from '../../shared/game/testing.js';
+import { CHECK_SECONDS, type RoomCheck, reportOf, roomCheckOf } from '../../shared/game/check.js';
 import { SAMPLE_ROOM_NAMES } from '../../shared/room/samples.js';
+import { checkView, type Play } from '../check-view.js';
+import { chosenVenue, type RoomChoice } from '../room-choice.js';
 import { type OutputOptions, printResult, say } from '../terminal.js';
 
-export interface CheckOptions extends OutputOptions {
-  site?: string;
-  room?: string;
+export interface CheckOptions extends OutputOptions, RoomChoice {
   seconds?: number;
   seed: number;
   players?: number;
+  view: boolean;
 }
 
 export async function check(nameOrPath: string, options: CheckOptions): Promise<void> {
   const { site, room, seconds = CHECK_SECONDS, seed, players } = options;
   const experience = await buildExperience(nameOrPath);
-  const venues: NamedVenue[] = site
-    ? [{ name: basename(resolve(site)), venue: await rehearsalVenue(new Site(site)) }]
-    : (room ? [room] : SAMPLE_ROOM_NAMES).map((name) => ({ name, venue: sampleVenue(name) }));
-  const report = await checkExperience(experience, { venues, seconds, seed, players }, ({ room: name }) => {
+  const choices = site || room ? [options] : SAMPLE_ROOM_NAMES.map((name) => ({ room: name }));
+  const venues = await Promise.all(choices.map(chosenVenue));
+  const plays: Play[] = [];
+  const logic = await checkExperience(experience, { venues, seconds, seed, players }, ({ room: name }, moments) => {
+    plays.push({ venue: venues[plays.length].venue, moments });
     if (process.stderr.isTTY) say(`Played in ${name}.`);
   });
+  const inView = options.view ? await checkView(experience, plays) : [];
+  const report = reportOf(
+    logic.rooms.map((each, i) =>
+      roomCheckOf(each.room, [...each.problems, ...(inView[i] ?? [])], each.hits, each.state),
+    ),
+  );
   const text = [...report.rooms.flatMap(describeRoom), `Verdict: ${report.verdict}`].join('\n');
   printResult(options, { experience: experience.name, seconds, seed, ...report }, text);
   if (report.verdict === 'fail') process.exitCode = 1;

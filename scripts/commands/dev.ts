@@ -1,24 +1,19 @@
-import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
 import { refreshTypes } from '../../server/dev/scaffold.js';
 import { serveStudio } from '../../server/dev/serve-studio.js';
 import { folderOf } from '../../server/show/game/experience.js';
 import { describeGameFault } from '../../server/show/game/source-places.js';
-import { rehearsalVenue, withUnits } from '../../server/show/game/venue.js';
-import { Site } from '../../server/site/site.js';
+import { withUnits } from '../../server/show/game/venue.js';
 import { messageOf } from '../../shared/errors.js';
 import { sampleVenue } from '../../shared/game/testing.js';
-import type { Venue } from '../../shared/mapping/game-room.js';
 import type { DevStatus } from '../../shared/protocol/dev.js';
 import { SAMPLE_ROOM_NAMES } from '../../shared/room/samples.js';
 
 import { openBrowser } from '../open-browser.js';
+import { chosenVenue, type RoomChoice } from '../room-choice.js';
 import { closeOnExit } from '../service.js';
 import { say } from '../terminal.js';
 
-export interface DevOptions {
-  site?: string;
-  room?: string;
+export interface DevOptions extends RoomChoice {
   players?: number;
   seed: number;
   port: number;
@@ -26,7 +21,8 @@ export interface DevOptions {
 }
 
 export async function dev(nameOrPath: string, options: DevOptions): Promise<void> {
-  const [name, first] = await firstRoom(options);
+  const { name, venue } = await chosenVenue(options);
+  const first = withUnits(venue);
   const samples = SAMPLE_ROOM_NAMES.filter((sample) => sample !== name);
   const rooms = new Map([
     [name, () => first],
@@ -52,11 +48,4 @@ export async function dev(nameOrPath: string, options: DevOptions): Promise<void
   closeOnExit(close);
   say(`${studio.status.experience} is at ${url.origin}, and reloads when you save. Ctrl-C stops it.`);
   if (options.open) openBrowser(url);
-}
-
-async function firstRoom({ site, room = SAMPLE_ROOM_NAMES[0] }: DevOptions): Promise<[name: string, venue: Venue]> {
-  if (site) return [basename(resolve(site)), withUnits(await rehearsalVenue(new Site(site)))];
-  if (SAMPLE_ROOM_NAMES.includes(room) || !existsSync(room)) return [room, sampleVenue(room)];
-  const imported = await (await import('../../server/formats/import/read-room.js')).readRoomFile(room);
-  return [basename(room), withUnits({ room: imported, rig: null })];
 }

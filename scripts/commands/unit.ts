@@ -4,7 +4,7 @@ import type { SensorOpener } from '../../client/node/devices/kept-sensor.js';
 import { serveHealth } from '../../client/node/health-server.js';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { credentialsFor } from '../../client/node/master/pairing.js';
-import { defaultStateFolder } from '../../client/node/master/unit-state.js';
+import { cachePath, defaultStateFolder } from '../../client/node/master/unit-state.js';
 import { recordSensor } from '../../client/node/recording/recorder.js';
 import { startUnit } from '../../client/node/unit.js';
 import { systemClock as clock } from '../../shared/devices/clock.js';
@@ -64,6 +64,9 @@ export async function unit({
     .map((open, i) => (record ? recording(open, record, i + 1, log) : open));
   const credentials = await credentialsFor({ masterUrl, name, stateFolder, code, pairingFile, clock, log });
   context.master.credentials = credentials;
-  const running = await closedOnExit(startUnit({ masterUrl, credentials, name, sensors, projectors, clock, log }));
+  const cacheFolder = cachePath(stateFolder, name);
+  const running = await closedOnExit(
+    startUnit({ masterUrl, credentials, name, cacheFolder, sensors, projectors, clock, log }),
+  );
   if (options.healthPort) await serveHealth(options.healthPort, running.troubles);
 }

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { InputError, messageOf } from '../../shared/errors.js';
+import { encodingOf } from '../../shared/text-encoding.js';
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -36,9 +37,7 @@ export async function readStart(path: string, bytes: number): Promise<Buffer> {
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
 export async function readText(path: string, maxBytes: number): Promise<string> {
   const bytes = await readLimited(path, maxBytes);
-  const isLittleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
-  const isBigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0);
-  return new TextDecoder(isLittleEndian ? 'utf-16le' : isBigEndian ? 'utf-16be' : 'utf-8').decode(bytes);
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
 }
 
 /** A headerless file of exactly `count` little-endian float32 values. */

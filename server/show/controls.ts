@@ -4,12 +4,14 @@ import { basename, extname, join } from 'node:path';
 import { InputError, RefusedError } from '../../shared/errors.js';
 import { checkedChanges, declared, defaultOf, type Kept } from '../../shared/game/controls.js';
 import { type ControlsReport, endingsFor } from '../../shared/protocol/library.js';
+import { mediaKindOf } from '../../shared/shows/media.js';
 import { moveInto, scratchPathBeside } from '../site/atomic.js';
 import { KEPT_FOLDER } from '../site/kept-store.js';
 import { receiveFile, requireSpace } from '../site/receive-file.js';
 import type { Site } from '../site/site.js';
 import { Turns } from '../turns.js';
 import type { GameMemory } from './game/game-memory.js';
+import { requireShowable } from './game/show-folder.js';
 import type { Memories } from './memories.js';
 import type { Show } from './show.js';
 
@@ -81,6 +83,7 @@ export class Controls {
     const scratch = scratchPathBeside(path);
     try {
       await receiveFile(scratch, chunks, true);
+      if (mediaKindOf(fileName) === 'video') await requireShowable(scratch, fileName);
       await moveInto(scratch, path);
       await this.change({ settings: { [name]: `${STAFF_FILES}/${stored}` } });
     } catch (error) {

@@ -135,6 +135,19 @@ export class Show {
     if (this.phase !== 'interrupted' && !this.tool) await this.restart();
   }
 
+  isPlaying(name: string): boolean {
+    return this.phase === 'playing' && !this.tool && this.chosen?.nameOrPath === name;
+  }
+
+  /** Swaps another build into the game that plays, which keeps its state and its time. */
+  async revise(revised: Experience, isViewKept: boolean): Promise<void> {
+    const { chosen } = this;
+    if (!chosen?.build || chosen.build.folder !== revised.folder) return;
+    const { name, path } = chosen.build;
+    chosen.build = { ...revised, name, ...(isViewKept && { path }) };
+    if (this.isPlaying(chosen.nameOrPath)) await this.game.reload(chosen.build);
+  }
+
   /** Stops an installed experience that is about to be removed, and leaves the default as the choice. */
   async unchoose(name: string): Promise<void> {
     if (this.chosen?.nameOrPath !== name) return;
@@ -206,8 +219,11 @@ export class Show {
   }
 
   /** A name that is installed wins over a folder's. */
-  private build(nameOrPath: string): Promise<Experience> {
-    return buildExperience(this.options.library.current(nameOrPath)?.folder ?? nameOrPath);
+  private async build(nameOrPath: string): Promise<Experience> {
+    const installed = this.options.library.current(nameOrPath);
+    return installed
+      ? { ...(await buildExperience(installed.folder)), name: installed.name }
+      : buildExperience(nameOrPath);
   }
 
   private isName(nameOrPath: string): boolean {
@@ -218,7 +234,7 @@ export class Show {
     if (!this.isName(nameOrPath) && !existsSync(nameOrPath)) {
       const names = this.options.library.offers.map(({ name }) => name).join(', ');
       throw new InputError(
-        `There is no experience "${nameOrPath}". Give a folder with a game.ts, or one of: ${names}.`,
+        `There is no experience "${nameOrPath}". Give a folder with a game.ts or a show.json, or one of: ${names}.`,
       );
     }
     const build = await this.build(nameOrPath);

@@ -16,6 +16,7 @@ import type { Clips } from '../show/clips/clips.js';
 import type { Controls } from '../show/controls.js';
 import type { LayoutEditor } from '../show/layout/layout-editor.js';
 import type { Library } from '../show/library/library.js';
+import type { ShowEditor } from '../show/library/show-editor.js';
 import type { Memories } from '../show/memories.js';
 import type { Scheduler } from '../show/schedule/scheduler.js';
 import type { Show } from '../show/show.js';
@@ -39,6 +40,7 @@ export interface Master {
   memories: Memories;
   show: Show;
   controls: Controls;
+  shows: ShowEditor;
   scheduler: Scheduler;
   layouts: LayoutEditor;
   clips: Clips;

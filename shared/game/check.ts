@@ -10,7 +10,16 @@ import { requireSendable } from './sendable.js';
 
 export interface CheckProblem {
   severity: 'fail' | 'warn';
-  code: 'exception' | 'endless-loop' | 'replay-differs' | 'not-plain-data' | 'not-placed';
+  code:
+    | 'exception'
+    | 'endless-loop'
+    | 'replay-differs'
+    | 'not-plain-data'
+    | 'not-placed'
+    | 'view-failed'
+    | 'bad-asset'
+    | 'too-dim'
+    | 'view-not-run';
   message: string;
   /** The game time at which it first showed. */
   time: number;
@@ -42,12 +51,15 @@ export interface CheckSettings {
   players?: number;
   /** Runs a short stretch of the game's code, for a caller that watches for endless loops. */
   supervise(stretch: () => void, time: number): void;
+  /** Sees the first play after each stretch, and then after each of the game's actions. */
+  watch?(game: GameRuntime, isAfterAction: boolean): void;
   /** What is known of an error, beyond its message. */
   explain(error: unknown): Partial<CheckProblem>;
 }
 
 export const CHECK_SECONDS = 90;
 const TICKS_PER_STRETCH = 15;
+const STRETCHES_PER_ACTION = 4;
 
 const worstOf = (found: string[]): CheckReport['verdict'] =>
   (['fail', 'warn'] as const).find((each) => found.includes(each)) ?? 'pass';
@@ -84,7 +96,7 @@ export function checkInRoom(
   });
   const second =
     first.problem ??
-    play(definition, venue, settings, null, (game, stretch) => {
+    play(definition, venue, { ...settings, watch: undefined }, null, (game, stretch) => {
       const again = describe(game);
       if (again === record[stretch]) return null;
       const difference =
@@ -98,7 +110,7 @@ export function checkInRoom(
 function play(
   definition: GameDefinition,
   venue: Venue,
-  { seconds, seed, players, supervise, explain }: CheckSettings,
+  { seconds, seed, players, supervise, watch, explain }: CheckSettings,
   placements: Placements | null,
   inspect: (game: GameRuntime, stretch: number) => Pick<CheckProblem, 'code' | 'message'> | null,
 ): { problem: CheckProblem | null; hits: number; state: object | null } {
@@ -112,14 +124,24 @@ function play(
     }, 0);
     const started = game as GameRuntime;
     const bots = new Bots(started.space, seededRandom(~seed), players);
-    for (let stretch = 0; stretch === 0 || started.time < seconds; stretch++) {
+    const playStretch = (): void =>
       supervise(() => {
         for (let tick = 0; tick < TICKS_PER_STRETCH; tick++) hits += playTick(started, bots);
       }, started.time);
+    for (let stretch = 0; stretch === 0 || started.time < seconds; stretch++) {
+      playStretch();
       const found = inspect(started, stretch);
       if (found) return { problem: { severity: 'fail', ...found, time: now() }, hits, state: null };
+      watch?.(started, false);
     }
-    return { problem: null, hits, state: JSON.parse(JSON.stringify(started.state)) };
+    const state = JSON.parse(JSON.stringify(started.state));
+    for (const action of watch ? Object.keys(started.declaration.actions) : []) {
+      supervise(() => started.act(action), started.time);
+      for (let stretch = 0; stretch < STRETCHES_PER_ACTION; stretch++) playStretch();
+      requireSendable(started);
+      watch?.(started, true);
+    }
+    return { problem: null, hits, state };
   } catch (error) {
     const problem: CheckProblem = { severity: 'fail', code: 'exception', message: messageOf(error), time: now() };
     return { problem: { ...problem, ...explain(error) }, hits, state: null };

@@ -2,6 +2,7 @@ import { type Random, seededRandom } from '../math/random.js';
 import { fromColumns, type Quaternion, toQuaternion } from '../math/rotation.js';
 import { length, normalize, scale, type Vec3 } from '../math/vec3.js';
 import type { Rig } from '../rig/rig.js';
+import { type NamedPoint, pointsOf } from '../room/points.js';
 import { type Opening, type Room, type Surface, type SurfaceLabel, vAxisOf } from '../room/room.js';
 import { frameOf } from '../room/surface-frame.js';
 import { surfaceUnder } from '../room/surface-under.js';
@@ -64,6 +65,9 @@ export interface GameRoom {
   readonly openings: readonly Readonly<Opening>[];
   /** The layout that was confirmed for this site, checked against the room as it is now; null if there is none. */
   readonly layout: readonly PlacedItem[] | null;
+  /** The point of this name that was placed on the Show screen, with its pose; null if the room has none. */
+  point(name: string): NamedPoint | null;
+  readonly points: readonly NamedPoint[];
   /** A random lit place that is clear of every entity, or null when the room has none. Further queries are fallbacks. */
   findSpot(...queries: SpotQuery[]): Spot | null;
   /** A place for words to be read: at eye level on a large wall, or else smaller or elsewhere. 0.5 m by default. */
@@ -134,6 +138,8 @@ export function gameRoom(venue: Venue, occupants: Occupants, space = new FreeSpa
       if (layout) confirmed ??= reported(Layout.restore(space, layout).placed);
       return confirmed ?? null;
     },
+    point: (name) => pointsOf(room).find((point) => point.name === name) ?? null,
+    points: pointsOf(room),
     findSpot,
     findSignSpot: (radius = SIGN_RADIUS_M) => findSpot(...signQueries(room.surfaces, space.floorY, radius)),
     // With chance of its own, so that asking does not change the game.

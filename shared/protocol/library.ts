@@ -1,11 +1,13 @@
 import type { Declaration, FileSetting, Introduction, SettingValue } from '../game/controls.js';
+import type { ShaderInput } from '../shows/isf-header.js';
+import type { ShowFile } from '../shows/show-file.js';
 
 // What the master's HTTP API says about experiences and their controls, and how one is sent to it.
 
 export const PACKAGE_LIMITS = { bytes: 16 * 2 ** 30, files: 20_000, headBytes: 4 * 2 ** 20 };
 export const PACKAGE_EXTENSION = '.rlpack';
 /** A file that staff give to a setting. */
-export const MAX_SETTING_FILE_BYTES = 256 * 2 ** 20;
+export const MAX_SETTING_FILE_BYTES = 4 * 2 ** 30;
 const SETTING_FILE_ENDINGS = 'png jpg jpeg webp mp3 ogg wav m4a mp4 webm glb'.split(' ');
 
 /** What staff may upload for a setting: nothing that a browser would run. */
@@ -64,4 +66,14 @@ export interface StaffView {
   isWarming: boolean;
   /** False while no calibrated projector is online. */
   canShow: boolean;
+}
+
+/** A show of the library, as the Show screen edits it. */
+export interface EditedShow {
+  name: string;
+  show: ShowFile;
+  /** Its assets, and the shaders that come with Roomlight. */
+  files: string[];
+  /** The inputs of each of those files that is a shader. */
+  shaders: Record<string, ShaderInput[]>;
 }

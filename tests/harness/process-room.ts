@@ -37,7 +37,8 @@ export class ProcessRoom {
 
   async startMaster(units: number): Promise<void> {
     let log = '';
-    const flags = (): string[] => ['master', '--site', this.site.folder, '--port', this.port, '--simulate', `${units}`];
+    const simulated = units > 0 ? ['--simulate', `${units}`] : [];
+    const flags = (): string[] => ['master', '--site', this.site.folder, '--port', this.port, ...simulated];
     this.start('master', flags).stderr?.on('data', (chunk) => (log = (log + chunk).slice(-10_000)));
     this.port = await until(() => log.match(/is at http:\/\/127\.0\.0\.1:(\d+)/)?.[1]);
   }

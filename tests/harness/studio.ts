@@ -77,8 +77,8 @@ export class Studio {
 
   private constructor(private readonly browser: Browser) {}
 
-  static async open(): Promise<Studio> {
-    const studio = new Studio(await launchHeadless());
+  static async open(browser?: Browser): Promise<Studio> {
+    const studio = new Studio(browser ?? (await launchHeadless()));
     const downlink = { feed: studio.feed, clock: { now: () => 0 }, admit: () => () => {} };
     studio.server = await startWebServer({
       host: '127.0.0.1',
@@ -132,17 +132,22 @@ export class Studio {
     return page;
   }
 
-  /** What a projector sends once it has caught up with the stage and the moment: RGB bytes. */
-  async frame(projector: string): Promise<Image> {
+  /** Draws frames until a projector has caught up with the stage and the moment. Gives the last as a PNG, if that is asked for. */
+  async catchUp(projector: string, wantsPicture = false): Promise<string> {
     const page = await this.pageOf(projector);
-    const wanted = { path: this.experience?.path, revision: String(this.feed.game.revision) };
-    const dataUrl = await page.evaluate(async ({ path, revision }) => {
+    const wanted = { path: this.experience?.path, revision: String(this.feed.game.revision), wantsPicture };
+    return page.evaluate(async ({ path, revision, wantsPicture: wants }) => {
       do {
         await new Promise((resolve) => setTimeout(resolve, 5));
         if (window.loadedView === path) window.step();
       } while (window.loadedView !== path || document.body.dataset.revision !== revision);
-      return (document.getElementById('game') as HTMLCanvasElement).toDataURL();
+      return wants ? (document.getElementById('game') as HTMLCanvasElement).toDataURL() : '';
     }, wanted);
+  }
+
+  /** What a projector then sends: RGB bytes. */
+  async frame(projector: string): Promise<Image> {
+    const dataUrl = await this.catchUp(projector, true);
     const png = Buffer.from(dataUrl.split(',')[1], 'base64');
     const { data, info } = await sharp(png).removeAlpha().raw().toBuffer({ resolveWithObject: true });
     return { width: info.width, height: info.height, channels: 3, data };

@@ -1,14 +1,21 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
 import whackAMole from '../../experiences/whack-a-mole/game.js';
 import { GameRuntime } from '../../shared/game/runtime.js';
+import { resizeLens } from '../../shared/geometry/lens.js';
 import { radians } from '../../shared/math/scalar.js';
-import { median } from '../../shared/math/statistics.js';
+import { maxBy, median } from '../../shared/math/statistics.js';
+import { dot } from '../../shared/math/vec3.js';
+import { pointsOf } from '../../shared/room/points.js';
 import { distanceToBox } from '../../shared/room/tags.js';
 import { install } from '../../simulator/installation.js';
 import { roomNamed } from '../../simulator/scene/rooms.js';
 import { lightErrors } from '../harness/against-truth.js';
+import { SHOW_FIXTURE } from '../harness/counting-film.js';
 import { startMaster, startUnits } from '../harness/live-room.js';
+import { Studio } from '../harness/studio.js';
 import { until } from '../harness/until.js';
 import { seriousViolations } from '../support/accessibility.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
@@ -157,4 +164,92 @@ test('keeps moles out of the fragile region, also after a restart and the rescan
   await see('Support bundle');
   await isAccessible();
   expect(errors).toEqual([]);
+});
+
+test('a designer puts a video round a corner, a logo and a shader, and they outlast a restart', async () => {
+  // The sensors have done their work.
+  await units.close();
+  units = null;
+  const { room, rig } = served.master.model;
+  const largest = (test) => maxBy(room.surfaces.filter(test), ({ areaM2 }) => areaM2);
+  const wall = largest(({ label }) => label === 'wall');
+  const side = largest(({ label, normal }) => label === 'wall' && Math.abs(dot(normal, wall.normal)) < 0.2);
+
+  await page.getByRole('link', { name: 'Show', exact: true }).click();
+  const pick = (place) => page.getByRole('combobox', { name: /^On/ }).selectOption(place);
+  const send = (file) => page.getByLabel('Choose or drop a file').setInputFiles(join(SHOW_FIXTURE, file));
+  const layers = () => [...served.master.feed.game.entities.values()].map(({ data }) => data.layer).filter(Boolean);
+  const shown = (count) => until(() => layers().length === count);
+
+  for (const { id } of [wall, side]) await pick(id);
+  await send('unplayable/prores.mov');
+  await page.getByText(/its video is ProRes\. Convert it with: ffmpeg -i prores\.mov/).waitFor();
+  await send('assets/count.mp4');
+  await shown(1);
+
+  await pick(wall.id);
+  await send('assets/logo.png');
+  await shown(2);
+  await page.getByRole('slider', { name: 'Size' }).fill('0.3');
+  await page.locator('.placer image').waitFor();
+  const { x, y, width, height } = await page.locator('.placer .extent').boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width, y + height / 2, { steps: 3 });
+  await page.mouse.up();
+  await page.getByRole('button', { name: 'Oval mask' }).click();
+  await until(() => layers()[1].mask);
+  await isAccessible();
+
+  const stage = page.getByRole('img', { name: 'The room in 3D' });
+  const shader = readFileSync(join(SHOW_FIXTURE, 'assets/level.fs'), 'utf8');
+  await pick('floor');
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const dropped = new DataTransfer();
+    dropped.items.add(new File([text], 'level.fs'));
+    return dropped;
+  }, shader);
+  await stage.dispatchEvent('drop', { dataTransfer });
+  await shown(3);
+  await page.getByRole('slider', { name: 'level' }).fill('0.8');
+  await until(() => layers()[2].inputs?.level === 0.8);
+
+  await page.getByRole('button', { name: 'Place a point' }).click();
+  await stage.click();
+  await page.getByLabel('Point name').fill('door');
+  await page.keyboard.press('Enter');
+  await until(() => pointsOf(served.master.model.room)[0]?.name === 'door');
+  await stage.click();
+  await page.getByRole('button', { name: /^Leave out / }).waitFor();
+  expect(errors).toEqual([]);
+  await page.close();
+
+  const before = layers();
+  expect(before).toMatchObject([{ on: [wall.id, side.id] }, { scale: 0.3, x: expect.any(Number) }, { on: ['floor'] }]);
+  await served.close();
+  served = await startMaster(folder, { experience: undefined });
+  await shown(3);
+  expect(layers()).toEqual(before);
+
+  // What the projector sends, in a frame of the film whose first six bars are white.
+  const studio = await Studio.open(browser);
+  onTestFinished(() => studio.close());
+  const { experience } = served.master.show;
+  const [{ name, lens, ...projector }] = rig.projectors;
+  const small = { name, ...projector, lens: resizeLens(lens, lens.width / 4, lens.height / 4) };
+  studio.stage({ ...rig, projectors: [small] }, room, experience.viewCode, experience.folder);
+  const { state, entities } = served.master.feed.game.snapshot();
+  studio.show({ time: 63 / 30, state, entities });
+  const shares = async () => {
+    const { data } = await studio.frame(name);
+    const share = (lit) =>
+      data.filter((_, i) => i % 3 === 0 && lit.every((isOn, c) => data[i + c] > 90 === isOn)).length /
+      (data.length / 3);
+    return [
+      [true, true, true],
+      [false, true, false],
+      [false, false, true],
+    ].map((lit) => share(lit) > 0.005);
+  };
+  await expect.poll(shares).toEqual([true, true, true]);
 });

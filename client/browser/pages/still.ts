@@ -1,13 +1,17 @@
 // Draws one moment of a game for `roomlight render`: each projector's frame, and the room as the player sees it.
+// For `roomlight check`, it runs a view through the moments of a play.
 
 import { Box3, MathUtils, PerspectiveCamera, Vector3, WebGLRenderer, type WebGLRenderTarget } from 'three';
+import { GameReplica } from '../../../shared/game/state.js';
 import { sampleLitPoints } from '../../../shared/light/footprint.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/messages.js';
+import { installLoopGuard } from '../dev/studio-link.js';
 import { LiveStage } from '../live-stage.js';
 import { FAR_M, NEAR_M } from '../renderer/lens-camera.js';
 import { LitRoom } from '../renderer/lit-room.js';
 import { colorTarget, ProjectorRenderer } from '../renderer/projector-renderer.js';
+import { rehearse, settle } from '../renderer/rehearsal.js';
 import type { StageScene } from '../renderer/stage-scene.js';
 import type { ViewError } from '../renderer/view-loading.js';
 
@@ -18,9 +22,17 @@ export interface Stills {
   errors: ViewError[];
 }
 
+type TimedError = ViewError & { time: number };
+
 declare global {
   interface Window {
-    drawStills(masterTime: number, lookAt?: Vec3, hasLightsOn?: boolean): Promise<Stills>;
+    drawStills(lookAt?: Vec3, hasLightsOn?: boolean): Promise<Stills>;
+    /** `path` is that of the stage's experience, and `moments` are JSON. */
+    rehearse(job: {
+      path: string;
+      moments: string;
+      draws: boolean;
+    }): Promise<{ errors: TimedError[]; seenShare: number }>;
   }
 }
 
@@ -28,27 +40,39 @@ const VIEWER_SIZE = { width: 1600, height: 1000 };
 const SHADOW_WIDTH = 2048;
 
 const renderer = new WebGLRenderer({ antialias: true });
-const errors: ViewError[] = [];
-const live = new LiveStage({
+const errors: TimedError[] = [];
+const live: LiveStage = new LiveStage({
   hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'viewer' }),
   onScene: () => {},
-  onViewError: (error) => errors.push(error),
+  onViewError: (error) => errors.push({ ...error, time: live.isCurrent ? (live.scene?.time ?? 0) : 0 }),
 });
 const failure = new Promise<never>((_, reject) =>
-  addEventListener('unhandledrejection', ({ reason }) => reject(reason)),
+  addEventListener('unhandledrejection', ({ reason }) =>
+    live.scene ? live.scene.host.report('scene', reason) : reject(reason),
+  ),
 );
+installLoopGuard();
 
-window.drawStills = async (masterTime, lookAt, hasLightsOn = false) => {
-  while (!live.scene || !live.feed.game.hasSnapshot) await Promise.race([failure, new Promise(requestAnimationFrame)]);
-  const { scene } = live;
+async function sceneOnce(isThere: () => boolean): Promise<StageScene> {
+  while (!isThere() || !live.isCurrent || !live.scene)
+    await Promise.race([failure, new Promise(requestAnimationFrame)]);
+  return live.scene;
+}
+
+window.rehearse = async ({ path, moments, draws }) => {
+  const scene = await sceneOnce(() => live.feed.stage?.experience?.path === path);
+  const seenShare = await rehearse(scene, JSON.parse(moments), draws ? renderer : null);
+  // With no picture to keep, the next room's scene takes this one's place at once.
+  scene.update(Object.assign(new GameReplica(), { revision: 0 }), [], 0);
+  return { errors: errors.splice(0), seenShare };
+};
+
+window.drawStills = async (lookAt, hasLightsOn = false) => {
+  const scene = await sceneOnce(() => live.feed.game.hasSnapshot);
   const { rig, reaches } = scene.setting;
   // To a page that has just joined, recent events are history. As part of a new run, they are shown.
   live.feed.game.reset({ ...live.feed.game.snapshot(), run: 'still' });
-  live.advance(masterTime);
-  while (!scene.isReady) await new Promise(requestAnimationFrame);
-  // What waits for an asset runs just after it.
-  await new Promise(requestAnimationFrame);
-  live.advance(masterTime);
+  await settle(scene, () => live.advance());
   const litPoints = reaches.map(sampleLitPoints);
   const pictures: WebGLRenderTarget[] = [];
   const projectors = rig.projectors.map(({ lens }, i) => {

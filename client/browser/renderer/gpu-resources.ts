@@ -23,6 +23,9 @@ export class GpuResources {
   private readonly expiries = new Map<Resource, number>();
   private frame = 0;
 
+  /** `onTexture` hears of each texture that is in a frame. */
+  constructor(private readonly onTexture?: (texture: Texture) => void) {}
+
   /** Notes that an object is in this frame. */
   keep(object: Object3D): void {
     const { geometry, material, skeleton, isInstancedMesh, isLight } = object as Partial<
@@ -56,7 +59,8 @@ export class GpuResources {
   }
 
   private keepTexture(value: unknown): void {
-    if ((value as Texture | null)?.isTexture) this.renew(value as Texture, PATIENCE.other);
+    const texture = value as Texture | null;
+    if (texture?.isTexture && this.renew(texture, PATIENCE.other)) this.onTexture?.(texture);
   }
 
   /** False if it was renewed in this frame already. */

@@ -1,6 +1,7 @@
 import type { Feed } from '../../../shared/protocol/feed.js';
 import { speakersOf } from '../../../shared/room/speakers.js';
 import { RoomSound } from '../sound/room-sound.js';
+import { VideoPicture } from '../view/video.js';
 import type { StageScene } from './stage-scene.js';
 
 /** Which of the room's sound a page plays: that of one projector's unit, or all of it on the listener's own stereo pair. */
@@ -21,6 +22,8 @@ export class PageSound {
   update(scene: StageScene | null, { status }: Feed, volume: number): void {
     if (scene && (scene !== this.assigned.scene || status !== this.assigned.status)) this.assign(scene, status);
     this.sound.update(scene?.cues ?? [], scene?.time ?? 0, volume);
+    const videos = [...(scene?.host.moving.shown ?? [])].filter((picture) => picture instanceof VideoPicture);
+    this.sound.playVideos(videos, scene?.host.isPaused ?? true);
   }
 
   private assign(scene: StageScene, status: Feed['status']): void {

@@ -10,8 +10,8 @@ import {
   type Texture,
 } from 'three';
 import { SURFACE_LABELS } from '../../../shared/room/room.js';
+import { texture } from '../view/media.js';
 import { SURFACE_LAYER } from '../view/on-surface.js';
-import { texture } from '../view/textures.js';
 import type { ViewHost } from '../view/view-host.js';
 import type { ViewSurface } from '../view/view-room.js';
 import type { Frame, Paint, SurfaceChooser, SurfaceGroup, SurfaceLook, ViewDefinition } from '../view-definition.js';
@@ -91,7 +91,7 @@ export class PaintedRoom extends Group {
     mesh.material = (look as Material | null)?.isMaterial ? (look as Material) : paint;
     if (mesh.material !== paint) return;
     const described = look !== null && typeof look === 'object' && !('isColor' in look) ? (look as Paint) : null;
-    const map = this.textureOf(described?.texture);
+    const map = this.textureOf(described && 'isTexture' in described ? (described as Texture) : described?.texture);
     const color = (described ? described.color : (look as ColorRepresentation | null)) ?? (map ? 'white' : 'black');
     // Parsing a colour's name allocates.
     if (color !== paint.colorGiven || typeof color === 'object') paint.color.set(color);

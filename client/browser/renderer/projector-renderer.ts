@@ -47,6 +47,7 @@ export class ProjectorRenderer {
   private readonly clipFromWorld: Matrix4;
   private readonly pixelsPerTangent: number;
   private readonly output: OutputPass;
+  private readonly detail: number;
 
   constructor(
     private readonly renderer: WebGLRenderer,
@@ -54,6 +55,7 @@ export class ProjectorRenderer {
     projectorIndex: number,
     { detail = 1, isSmooth = false }: Quality = {},
   ) {
+    this.detail = detail;
     const { rig, reaches, light } = stage.setting;
     const projector = rig.projectors[projectorIndex];
     const pinhole = enclosingPinhole(projector.lens);
@@ -77,6 +79,7 @@ export class ProjectorRenderer {
     const { renderer, stage, output } = this;
     const { shadowMap, debug } = renderer;
     renderer.setClearColor(0, 0);
+    stage.host.moving.draw(renderer, stage.detail * this.detail);
     shadowMap.enabled = true;
     shadowMap.autoUpdate = false;
     shadowMap.needsUpdate = stage.takeStaleShadows();

@@ -55,7 +55,10 @@ export class StageScene {
   private readonly view: RunningView;
   private readonly painted: PaintedRoom;
   private readonly shadowCatcher: Mesh;
-  private readonly resources = new GpuResources();
+  private readonly resources = new GpuResources((texture) => {
+    if (!this.isDisposed) this.host.moving.note(texture, this.host);
+  });
+  private isDisposed = false;
   private readonly emptyRoomEye: Vec3;
   private beingDrawn: Object3D | null = null;
   private readonly known = new WeakSet<Object3D>();
@@ -95,7 +98,7 @@ export class StageScene {
     earlier?: StageScene | null,
   ): Promise<StageScene | null> {
     if (!rig?.projectors.length) return null;
-    const host = new ViewHost(`${experience?.path}assets/`, reporterTo(onError));
+    const host = new ViewHost(`${experience?.path}assets/`, reporterTo(onError), room);
     const definition = experience ? await loadView(`${experience.path}view.js`, host) : {};
     const setting = earlier?.setting.isOf(rig, room) ? earlier.setting : new Setting(rig, room);
     return new StageScene(setting, definition, host);
@@ -127,9 +130,12 @@ export class StageScene {
   }
 
   update(game: GameReplica, players: readonly Player[], masterTime: number): void {
+    const { host } = this;
+    host.moving.beginFrame();
     // With no game there is no state, which a view would trip over.
     if (game.revision === 0) {
       this.view.stop();
+      host.moving.endFrame();
       this.hold();
       this.hasOffSurface = this.painted.visible = this.shadowCatcher.visible = false;
       return;
@@ -143,16 +149,19 @@ export class StageScene {
       this.eye.z += head[2] / players.length;
     }
     const outer = ViewHost.current;
-    ViewHost.current = this.host;
+    ViewHost.current = host;
+    host.isPaused = game.pausedAt !== null;
     this.hasOffSurface = false;
     this.painted.visible = true;
     this.shadowCatcher.visible = false;
     this.view.show(game, players, game.timeAt(masterTime));
+    host.players = this.view.frame.players;
     this.painted.show(this.view.frame);
     this.prepare(this.view, true, true);
     this.world.traverse(this.keep);
     this.world.updateMatrixWorld();
     this.resources.endFrame();
+    host.moving.endFrame();
     this.hasStaleShadows = true;
     ViewHost.current = outer;
   }
@@ -186,9 +195,11 @@ export class StageScene {
   }
 
   dispose(): void {
+    this.isDisposed = true;
     this.world.traverse(this.keep);
     this.view.stop();
     this.resources.dispose();
+    this.host.moving.dispose();
   }
 
   private readonly keep = (object: Object3D): void => this.resources.keep(object);

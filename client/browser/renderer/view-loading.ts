@@ -7,7 +7,7 @@ const MAX_REPORTS = 50;
 
 /** Something that went wrong in an experience's view. The rest of the view goes on. */
 export interface ViewError {
-  /** `load`, `assets`, `surfaces`, `scene`, `kinds.NAME`, `events.NAME`, `shader` or `drawing`. */
+  /** `load`, `assets`, `surfaces`, `scene`, `kinds.NAME`, `events.NAME`, `shader` or `drawing`; or `room`, for what only does not fit. */
   where: string;
   message: string;
   /** Its lines are those of the compiled view.js. */

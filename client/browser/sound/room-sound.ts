@@ -3,7 +3,9 @@ import { clamp } from '../../../shared/math/scalar.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { type Speaker, speakerGains } from '../../../shared/room/speakers.js';
 import { SAMPLE_RATE, type Sound } from '../view/sound.js';
+import type { VideoPicture } from '../view/video.js';
 import type { Cue } from './cue.js';
+import { Soundtracks } from './soundtracks.js';
 
 /** Every unit starts a sound this long after its game time, so that speakers on several computers do not echo. */
 const LEAD_SECONDS = 0.06;
@@ -28,6 +30,7 @@ export class RoomSound {
   private readonly buffers = new WeakMap<Float32Array, AudioBuffer>();
   private readonly volume: GainNode;
   private channels: ChannelMergerNode | null = null;
+  private soundtracks: Soundtracks | null = null;
   private speakers: Speaker[] = [];
   private unit: string | null = null;
   private readonly place = new Vector3();
@@ -46,7 +49,11 @@ export class RoomSound {
     const count = Math.max(0, ...speakers.map((speaker) => (speaker.unit === unit ? speaker.channel + 1 : 0)));
     this.channels = count > 0 ? new ChannelMergerNode(this.context, { numberOfInputs: count }) : null;
     this.channels?.connect(this.volume);
-    const { destination } = this.context;
+    const { context, channels } = this;
+    const { destination } = context;
+    this.soundtracks?.update([], true);
+    this.soundtracks =
+      channels && context instanceof AudioContext ? new Soundtracks(context, { speakers, unit, channels }) : null;
     // Chromium knows no layout of three, five or seven channels.
     if (count > destination.channelCount)
       destination.channelCount = Math.min(count + (count % 2), destination.maxChannelCount);
@@ -63,6 +70,10 @@ export class RoomSound {
       else if (buffer && this.channels && !this.voices.has(cue)) this.start(cue, buffer, gameTime - cue.startedAt);
     });
     this.voices.forEach(this.follow);
+  }
+
+  playVideos(videos: readonly VideoPicture[], isPaused: boolean): void {
+    this.soundtracks?.update(videos, isPaused);
   }
 
   private prepare(cue: Cue): void {
@@ -149,6 +160,6 @@ export class RoomSound {
 
 const pitchOf = ({ pitch }: Cue): number => clamp(pitch, 0.05, 16) || 1;
 
-async function decodeSound(bytes: Blob): Promise<AudioBuffer> {
+export async function decodeSound(bytes: Blob): Promise<AudioBuffer> {
   return new OfflineAudioContext(1, 1, SAMPLE_RATE).decodeAudioData(await bytes.arrayBuffer());
 }

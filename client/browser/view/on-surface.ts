@@ -7,7 +7,7 @@ import {
   PlaneGeometry,
   type Texture,
 } from 'three';
-import { texture } from './textures.js';
+import { aspectOf, texture } from './media.js';
 
 /** What is on this layer is drawn straight from each projector. All else is drawn from the player's eye. */
 export const SURFACE_LAYER = 1;
@@ -34,9 +34,9 @@ export function shadowless<T extends Object3D>(object: T): T {
 }
 
 export interface DecalOptions {
-  /** In metres; 1 unless given. */
+  /** In metres; 1 if neither this nor the height is given. */
   width?: number;
-  /** The same as the width unless given. */
+  /** With only one of the two, the picture keeps its proportions. */
   height?: number;
   color?: ColorRepresentation;
   opacity?: number;
@@ -45,9 +45,23 @@ export interface DecalOptions {
 /** A picture painted on the surface under its parent: a file of the assets folder, a texture, or null for plain colour. */
 export function decal(
   picture: string | Texture | null,
-  { width = 1, height = width, color = 'white', opacity = 1 }: DecalOptions = {},
+  { width, height, color = 'white', opacity = 1 }: DecalOptions = {},
 ): Mesh<PlaneGeometry, MeshBasicMaterial> {
   const map = typeof picture === 'string' ? texture(picture) : picture;
-  const shape = new PlaneGeometry(width, height).rotateX(-Math.PI / 2);
-  return onSurface(new Mesh(shape, new MeshBasicMaterial({ map, color, opacity })));
+  const sizeNow = (): number[] => {
+    const aspect = aspectOf(map) ?? 1;
+    const across = width ?? (height === undefined ? 1 : height * aspect);
+    return [across, height ?? across / aspect];
+  };
+  let size = sizeNow();
+  const shape = new PlaneGeometry(...size).rotateX(-Math.PI / 2);
+  const mesh = onSurface(new Mesh(shape, new MeshBasicMaterial({ map, color, opacity })));
+  if (!map || 'isCanvasTexture' in map || (width !== undefined && height !== undefined)) return mesh;
+  // A file's proportions are known only once it has arrived.
+  const advanceTo = (): void => {
+    const wanted = sizeNow();
+    if (wanted.some((side, i) => side !== size[i])) shape.scale(wanted[0] / size[0] || 1, 1, wanted[1] / size[1] || 1);
+    size = wanted;
+  };
+  return Object.assign(mesh, { advanceTo });
 }

@@ -11,7 +11,7 @@ export interface TextureOptions {
   linear?: boolean;
 }
 
-function prepared<T extends Texture>(map: T, { tile, linear }: TextureOptions): T {
+export function prepared<T extends Texture>(map: T, { tile, linear }: TextureOptions): T {
   map.colorSpace = linear ? NoColorSpace : SRGBColorSpace;
   map.anisotropy = ANISOTROPY;
   if (tile) {
@@ -22,13 +22,13 @@ function prepared<T extends Texture>(map: T, { tile, linear }: TextureOptions): 
 }
 
 async function decodeImage(bytes: Blob): Promise<Texture['source']> {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(bytes) });
-  await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  return new Texture(image).source;
+  const element = Object.assign(new Image(), { src: URL.createObjectURL(bytes) });
+  await element.decode().finally(() => URL.revokeObjectURL(element.src));
+  return new Texture(element).source;
 }
 
-/** A PNG, JPEG, WebP or SVG of the experience's assets folder. It can be used at once, and shows when it has arrived. */
-export function texture(file: string, options: TextureOptions = {}): Texture {
+/** A still picture, which is blank until it has arrived. */
+export function image(file: string, options: TextureOptions = {}): Texture {
   const map = prepared(new Texture(), options);
   void ViewHost.current.load(file, decodeImage).then((source) => {
     if (source) Object.assign(map, { source, needsUpdate: true });

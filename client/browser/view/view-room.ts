@@ -6,6 +6,7 @@ import type { Random } from '../../../shared/math/random.js';
 import { fromColumns, type Quaternion, toQuaternion } from '../../../shared/math/rotation.js';
 import { normalize, scale, UP, type Vec3 } from '../../../shared/math/vec3.js';
 import { floorYOf } from '../../../shared/room/floor-map.js';
+import { type NamedPoint, pointsOf } from '../../../shared/room/points.js';
 import { type Opening, type Room, type Surface, surfaceToWorld, vAxisOf } from '../../../shared/room/room.js';
 import { middleOf } from '../../../shared/room/surface-frame.js';
 import { surfaceUnder } from '../../../shared/room/surface-under.js';
@@ -36,6 +37,8 @@ export interface ViewRoom {
   readonly surfaces: readonly ViewSurface[];
   /** Doors and windows. */
   readonly openings: readonly Opening[];
+  /** The point of this name that was placed on the Show screen, with its pose; null if the room has none. */
+  point(name: string): NamedPoint | null;
   /** The box around it. */
   readonly bounds: { readonly min: Vec3; readonly max: Vec3 };
   /** The first thing of the real room along a ray. A few thousand take a frame's time, so cast them while building. */
@@ -76,6 +79,7 @@ export function viewRoom(room: Room): ViewRoom {
   return {
     surfaces,
     openings: room.plan.openings,
+    point: (name) => pointsOf(room).find((point) => point.name === name) ?? null,
     bounds: { min: box.min.toArray(), max: box.max.toArray() },
     raycast(origin, direction, maxDistance) {
       solids ??= new Solids({ ...room, surfaces }, floorYOf(room));

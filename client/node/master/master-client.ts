@@ -78,14 +78,20 @@ export class MasterClient {
   }
 
   /** A POST if it has a body. Not `fetch`, which gives up after five minutes; a large room can calibrate for longer. */
-  request(path: string, body?: object, signal?: AbortSignal): Promise<IncomingMessage> {
-    const { agent, headers } = this;
+  request(path: string, body?: object, signal?: AbortSignal, more: object = {}): Promise<IncomingMessage> {
+    const { agent } = this;
+    const headers = { ...more, ...this.headers };
     return new Promise((resolve, reject) => {
       const options = { method: body ? 'POST' : 'GET', agent: agent ?? false, headers, signal };
       (agent ? httpsRequest : httpRequest)(new URL(path, this.url), options, resolve)
         .on('error', (error) => reject(this.unreachable(error)))
         .end(JSON.stringify(body));
     });
+  }
+
+  /** A page's file or an asset, or the range of it that the headers ask for. */
+  file(path: string, headers: object, signal?: AbortSignal): Promise<IncomingMessage> {
+    return this.request(path, undefined, signal, headers);
   }
 
   /** The master's JSON answer, or its refusal as the error that it was. */

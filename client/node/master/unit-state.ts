@@ -24,6 +24,9 @@ export function credentialsPath(stateFolder: string, name: string): string {
   return join(stateFolder, `unit-${name.replace(/[^\w-]/g, '_').slice(0, 40)}-${hash}.json`);
 }
 
+export const cachePath = (stateFolder: string, name: string): string =>
+  credentialsPath(stateFolder, name).replace(/\.json$/, '-assets');
+
 export async function readCredentials(path: string): Promise<Credentials> {
   if (!existsSync(path)) return {};
   const damaged = new InputError(`${path} is damaged or cannot be read. Pair the unit again with --pair.`);

@@ -48,11 +48,11 @@ export async function requireChromium(): Promise<string> {
 }
 
 /** A headless browser that can do WebGL even without a GPU. */
-export async function launchHeadless(): Promise<Browser> {
+export async function launchHeadless(flags: string[] = []): Promise<Browser> {
   const executablePath = await requireChromium();
   const { chromium } = await import('playwright-core');
   return chromium.launch({
     executablePath,
-    args: [...QUIET_FLAGS, '--enable-unsafe-swiftshader', '--ignore-gpu-blocklist'],
+    args: [...QUIET_FLAGS, '--enable-unsafe-swiftshader', '--ignore-gpu-blocklist', ...flags],
   });
 }

@@ -1,5 +1,11 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+} from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { WebSocketServer } from 'ws';
@@ -11,6 +17,7 @@ import type { Drawing, SelfReport } from '../../../shared/protocol/health.js';
 import { originRefusal } from '../../../shared/protocol/origin.js';
 import { send, type Wire } from '../../../shared/protocol/wire.js';
 import type { MasterClient } from '../master/master-client.js';
+import { AssetCache } from './asset-cache.js';
 import { PageLife } from './page-life.js';
 
 const HOST = '127.0.0.1';
@@ -20,7 +27,18 @@ const PAGE_FILE_TIMEOUT_MS = 10_000;
 /** Black, because it is on the wall, and it keeps asking until the master is back. */
 const WAITING_PAGE = '<!doctype html><meta http-equiv="refresh" content="2"><body style="background:#000;cursor:none">';
 
+const PASSED_ON = {
+  asked: ['range', 'sec-fetch-dest'],
+  answered: ['content-type', 'content-length', 'content-range', 'accept-ranges', 'cache-control'],
+  statuses: [200, 206, 404, 416],
+};
+
+const only = (headers: IncomingHttpHeaders, names: string[]): IncomingHttpHeaders =>
+  Object.fromEntries(Object.entries(headers).filter(([name]) => names.includes(name)));
+
 export interface PageSource {
+  /** Where the master's assets are kept. Without it, each is fetched whenever a page asks. */
+  cacheFolder?: string;
   master: MasterClient;
   feed: Feed;
   clock: Pick<Clock, 'now'>;
@@ -37,12 +55,14 @@ export class PageServer {
   private readonly pages = new Map<string, Page>();
   private readonly lives = new Map<string, PageLife>();
   private readonly events = new EventTarget();
+  private readonly assets: AssetCache | null;
   private nextPatternId = 0;
 
   private constructor(
     private readonly server: Server,
     private readonly source: PageSource,
   ) {
+    this.assets = source.cacheFolder ? new AssetCache(source.cacheFolder, source.master) : null;
     server.on('request', (request, response) => void this.relay(request, response));
     server.on('upgrade', (request, socket, head) => {
       socket.on('error', () => socket.destroy());
@@ -93,6 +113,7 @@ export class PageServer {
   }
 
   close(): void {
+    this.assets?.close();
     for (const wire of this.sockets.clients) wire.terminate();
     this.server.close();
     this.server.closeAllConnections();
@@ -150,9 +171,10 @@ export class PageServer {
     const life = this.lives.get(url?.searchParams.get('projector') ?? '');
     life?.note('loading');
     const signal = life && AbortSignal.timeout(PAGE_FILE_TIMEOUT_MS);
-    const answer = await master.request(path, undefined, signal).catch(() => null);
-    if (answer?.statusCode === 200 || answer?.statusCode === 404) {
-      response.writeHead(answer.statusCode, { 'content-type': answer.headers['content-type'] ?? 'text/plain' });
+    if (/^\/experience\/[^/]+\/assets\//.test(path) && (await this.assets?.serve(path, request, response))) return;
+    const answer = await master.file(path, only(request.headers, PASSED_ON.asked), signal).catch(() => null);
+    if (answer && PASSED_ON.statuses.includes(answer.statusCode ?? 0)) {
+      response.writeHead(answer.statusCode ?? 0, only(answer.headers, PASSED_ON.answered));
       await pipeline(answer, response).catch(() => {});
     } else {
       answer?.destroy();

@@ -1,12 +1,15 @@
-// A projector's whole frame against one plain pass over the same scene, in the same page.
+// Each experience's frame at 1080p and 4K, and a projector's whole frame against one plain pass over the same scene, in the same page.
 import type { Camera, Scene, WebGLRenderer } from 'three';
 import { placeReflections } from '../../../calibration/photometry/place-reflections.js';
+import { launchHeadless } from '../../../client/node/pages/chromium.js';
+import { SUMMARIES } from '../../../server/show/game/catalogue.js';
 import { seededRandom } from '../../../shared/math/random.js';
 import type { Vec3 } from '../../../shared/math/vec3.js';
 import { REFLECTION_GRID, REFLECTION_UNIT, type Rig } from '../../../shared/rig/rig.js';
 import type { Room } from '../../../shared/room/room.js';
 import { sampleRoom } from '../../../shared/room/samples.js';
 import { virtualRig } from '../../../shared/room/virtual-rig.js';
+import { timeFrames } from '../../../tests/harness/experience-frames.js';
 import { type Figure, timingOf } from '../../../tests/harness/measure.js';
 import { type Moment, Studio } from '../../../tests/harness/studio.js';
 
@@ -16,6 +19,13 @@ interface PlainPass {
   camera: Camera;
 }
 
+interface Graphics {
+  name: string;
+  isSoftware: boolean;
+}
+
+/** Against 720p. */
+const SHRINKS = { '1080p': 2 / 3, '4K': 1 / 3 };
 const ROUNDS = 7;
 const FRAMES_A_ROUND = 3;
 const LONG_RUN = { frames: 240, shrink: 8 };
@@ -60,7 +70,7 @@ function measuredRig(room: Room, shrink: number): Rig {
   const levels = [0, 64, 128, 192, 255];
   const ramp = levels.map((level) => (level / 255) ** 2.2);
   const response = { levels, grey: ramp, red: ramp, green: ramp, blue: ramp, blackLevel: 0.004 };
-  const [width, height, focal] = [1280 / shrink, 720 / shrink, 700 / shrink];
+  const [width, height, focal] = [1280, 720, 700].map((pixels) => Math.round(pixels / shrink));
   const lens = { width, height, fx: focal, fy: focal, cx: width / 2, cy: height / 2, k1: 0.005, k2: 0 };
   const reflected = new Uint16Array(3 * REFLECTION_GRID.width * REFLECTION_GRID.height).fill(REFLECTION_UNIT);
   const projectors = rig.projectors.map((projector) => ({ ...projector, lens, response }));
@@ -91,10 +101,40 @@ function draw({ isPlain, frames }: { isPlain: boolean; frames: number }): number
   return (performance.now() - start) / frames;
 }
 
+/** A headless browser uses a GPU only when it is told to, and has no WebGL at all if it is told so and there is none. */
+async function openOnGpu(): Promise<{ studio: Studio; graphics: Graphics }> {
+  const flags = ['--enable-gpu', ...(process.platform === 'linux' ? ['--use-gl=angle', '--use-angle=gl-egl'] : [])];
+  for (const tried of [flags, []]) {
+    const browser = await launchHeadless(tried);
+    const page = await browser.newPage();
+    const name = await page.evaluate(() => {
+      const gl = document.createElement('canvas').getContext('webgl2');
+      return gl?.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+    });
+    const isSoftware = !name || /swiftshader|llvmpipe|software/i.test(name);
+    if (!isSoftware || tried !== flags) return { studio: await Studio.open(browser), graphics: { name, isSoftware } };
+    await browser.close();
+  }
+  throw new Error('The browser has no WebGL.');
+}
+
+async function experienceFigures(studio: Studio, room: Room, { name, isSoftware }: Graphics): Promise<Figure[]> {
+  const figures: Figure[] = [{ name: 'Drawn by', value: isSoftware ? 'software' : 'a GPU', note: name }];
+  for (const [size, shrink] of Object.entries(SHRINKS)) {
+    for (const experience of Object.keys(SUMMARIES)) {
+      const times = await timeFrames(studio, experience, measuredRig(room, shrink), room, isSoftware ? 3 : 60);
+      const note = `script ${times.script.toFixed(1)} ms, processor ${times.processor.toFixed(0)} ms; first frame after ${times.firstSeconds.toFixed(1)} s`;
+      figures.push({ name: `${experience} at ${size}`, value: times.wall, unit: 'ms a frame', note });
+    }
+  }
+  return figures;
+}
+
 export async function run(): Promise<Figure[]> {
   const room = sampleRoom('living-room');
-  const studio = await Studio.open();
+  const { studio, graphics } = await openOnGpu();
   try {
+    const byExperience = await experienceFigures(studio, room, graphics);
     const rig = measuredRig(room, 1);
     const [{ name }] = rig.projectors;
     const page = await studio.pageOf(name);
@@ -156,6 +196,7 @@ export async function run(): Promise<Figure[]> {
       note: `${Number((early[key] * scale).toPrecision(4))} ${unit} ${2 * LONG_RUN.frames} frames earlier`,
     });
     return [
+      ...byExperience,
       ratio('A frame of 1280x720', 'wall'),
       ratio('Its processor time', 'cpu'),
       change('Draw calls', 'draws', 'a frame'),

@@ -62,7 +62,7 @@ export class RunningGame {
     await this.launch(this.run);
   }
 
-  /** Swaps in a new build of the running experience, and keeps its state. Settles when the game has taken it. */
+  /** Swaps in a new build of the running experience, and keeps its state. Pages keep a view whose path is the same. */
   async reload(experience: Experience): Promise<void> {
     const { host, run } = this;
     if (!host || !run) return;
@@ -73,8 +73,9 @@ export class RunningGame {
       const resumed = host.hasPublished ? { time: host.ticks / TICKS_PER_SECOND, state, entities } : host.resumed;
       await this.launch({ ...run, experience, resumed });
     }
+    const isSameView = experience.path === run.experience.path;
     run.experience = experience;
-    if (this.run === run) this.stage();
+    if (this.run === run && !isSameView) this.stage();
   }
 
   /** Gives the game new tags, labels or poses. False if the room has another mesh, which takes a new start. */

@@ -2,8 +2,11 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { basename, join, relative, sep } from 'node:path';
 import { InputError, RefusedError } from '../../../shared/errors.js';
+import { NO_CONTROLS } from '../../../shared/game/controls.js';
 import { sum } from '../../../shared/math/statistics.js';
 import type { InstalledExperience, InstalledVersion, Offer } from '../../../shared/protocol/library.js';
+import { mediaKindOf } from '../../../shared/shows/media.js';
+import { SHOW_FILE } from '../../../shared/shows/show-file.js';
 import { cannotWrite, moveInto, removeFolder, scratchPathBeside, writeFilesAtomically } from '../../site/atomic.js';
 import {
   addVersion,
@@ -18,7 +21,8 @@ import type { Site } from '../../site/site.js';
 import { Turns } from '../../turns.js';
 import { BUNDLE_FILE, serialiseBundle } from '../game/bundle-file.js';
 import { picturePath, SUMMARIES } from '../game/catalogue.js';
-import { buildExperience, builtInExperiences } from '../game/experience.js';
+import { buildExperience, builtInExperiences, isShow } from '../game/experience.js';
+import { mediaOf, mediaPath, readShow, requireShowable, serialiseShow } from '../game/show-folder.js';
 import { listPicture, PICTURE_FILE } from './picture.js';
 import { type Trial, tryOut } from './trial.js';
 import { checkName, PackageReader } from './unpack.js';
@@ -107,21 +111,21 @@ export class Library {
       await mkdir(source, { recursive: true }).catch((error: unknown) => Promise.reject(cannotWrite(source, error)));
       await reader.unpack(head, source);
       const experience = { ...(await buildExperience(source)), name };
-      const bundle = serialiseBundle(experience, name);
+      const show = isShow(source) ? await readShow(source) : null;
+      for (const media of show ? mediaOf(show) : [])
+        if (mediaKindOf(media) !== 'shader') await requireShowable(mediaPath(source, media), media);
+      // A show is kept as it is written, so that it can be edited and is played by each later release's player.
+      const [file, contents] = show
+        ? [SHOW_FILE, serialiseShow(show)]
+        : [BUNDLE_FILE, serialiseBundle(experience, name)];
       await writeFilesAtomically({
-        [join(prepared, BUNDLE_FILE)]: bundle,
+        [join(prepared, file)]: contents,
         [join(prepared, PICTURE_FILE)]: await listPicture(source, name),
       });
       const declaration = await tryOut({ code: experience, ...(await options.trialOf(name)) });
       if (existsSync(join(source, 'assets'))) await moveInto(join(source, 'assets'), join(prepared, 'assets'));
-      const bytes = bundle.length + sum(head.files.map(({ path, size }) => (path.startsWith('assets/') ? size : 0)));
-      await this.turns.take(async () => {
-        const earlier = this.versionsOf(name);
-        const number = Math.max(0, ...earlier.map((each) => each.number)) + 1;
-        const facts = { number, rank: (earlier[0]?.rank ?? 0) + 1, installedAt: new Date().toISOString(), bytes };
-        this.versions.push(await addVersion(this.site, prepared, { name, ...facts, declaration }));
-        await this.drop(earlier.slice(1)).catch(() => {});
-      });
+      const bytes = contents.length + sum(head.files.map(({ path, size }) => (path.startsWith('assets/') ? size : 0)));
+      await this.turns.take(() => this.add(prepared, { name, bytes, declaration }));
       return name;
     } catch (error) {
       if (error instanceof Error) error.message = namingAsDesigner(error.message, source);
@@ -129,6 +133,30 @@ export class Library {
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
+  }
+
+  /** Returns its name. */
+  async addEmptyShow(wanted: string): Promise<string> {
+    const name = checkName(wanted);
+    await this.turns.take(async () => {
+      if (this.current(name) || builtInExperiences().includes(name))
+        throw new RefusedError(`There is an experience called "${name}" already. Choose another name.`);
+      const prepared = scratchPathBeside(this.site.path(`${LIBRARY_FOLDER}/upload`));
+      const show = serialiseShow({ scenes: [{ name: 'Scene 1', layers: [] }] });
+      await writeFilesAtomically({ [join(prepared, SHOW_FILE)]: show });
+      await writeFilesAtomically({ [join(prepared, PICTURE_FILE)]: await listPicture(prepared, name) });
+      await this.add(prepared, { name, bytes: show.length, declaration: NO_CONTROLS });
+    });
+    return name;
+  }
+
+  /** For a show that has been edited in place. */
+  noteEdit(name: string, edit: Partial<Pick<StoredVersion, 'declaration' | 'bytes'>>): Promise<void> {
+    return this.turns.take(async () => {
+      const [current] = this.requireInstalled(name);
+      const edited = { ...current, ...edit };
+      if (JSON.stringify(edited) !== JSON.stringify(current)) Object.assign(current, await rewriteVersion(edited));
+    });
   }
 
   /** The two versions change places, so doing it again undoes it. */
@@ -149,6 +177,14 @@ export class Library {
     if (versions.length > 0) return versions;
     const names = this.installed.map((each) => each.name).join(', ');
     throw new InputError(`"${name.slice(0, 80)}" is not installed. Installed: ${names || 'nothing'}.`);
+  }
+
+  private async add(prepared: string, what: Pick<StoredVersion, 'name' | 'bytes' | 'declaration'>): Promise<void> {
+    const earlier = this.versionsOf(what.name);
+    const number = Math.max(0, ...earlier.map((each) => each.number)) + 1;
+    const facts = { number, rank: (earlier[0]?.rank ?? 0) + 1, installedAt: new Date().toISOString() };
+    this.versions.push(await addVersion(this.site, prepared, { ...what, ...facts }));
+    await this.drop(earlier.slice(1)).catch(() => {});
   }
 
   /** The one that plays comes first. */

@@ -4,8 +4,9 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { InputError, messageOf } from '../../../shared/errors.js';
 import { type PackedFile, packageHead } from '../../../shared/protocol/library.js';
+import { SHOW_FILE } from '../../../shared/shows/show-file.js';
 import { BUNDLE_FILE, serialiseBundle } from '../game/bundle-file.js';
-import type { Experience } from '../game/experience.js';
+import { type Experience, isShow } from '../game/experience.js';
 import { pictureIn } from './picture.js';
 import { checkHead } from './unpack.js';
 
@@ -19,10 +20,12 @@ type Source = Pick<PackedFile, 'path'> & { read(): AsyncIterable<Uint8Array> | I
 /** A built experience with its assets and its picture, as one stream of bytes. `picture` stands in for one of its own. */
 export async function pack(experience: Experience, name: string, picture?: Uint8Array): Promise<Package> {
   const { folder } = experience;
-  const bundle = serialiseBundle(experience, name);
-  const own = [...(await assetsIn(folder)), pictureIn(folder)].filter((path) => path !== undefined);
+  const bundle = isShow(folder) ? null : serialiseBundle(experience, name);
+  const own = [bundle ? undefined : SHOW_FILE, ...(await assetsIn(folder)), pictureIn(folder)].filter(
+    (path) => path !== undefined,
+  );
   const sources: Source[] = [
-    { path: BUNDLE_FILE, read: () => [bundle] },
+    ...(bundle ? [{ path: BUNDLE_FILE, read: () => [bundle] }] : []),
     ...own.map((path) => ({ path, read: () => createReadStream(join(folder, path)) })),
     ...(picture && !pictureIn(folder) ? [{ path: 'picture.png', read: () => [picture] }] : []),
   ];
@@ -40,7 +43,7 @@ export async function pack(experience: Experience, name: string, picture?: Uint8
 }
 
 /** Hidden files, such as .DS_Store, stay behind. A link is packed as what it leads to. */
-async function assetsIn(folder: string): Promise<string[]> {
+export async function assetsIn(folder: string): Promise<string[]> {
   const assets = join(folder, 'assets');
   const paths: string[] = [];
   for (const path of existsSync(assets) ? await readdir(assets, { recursive: true }) : []) {

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { finished, pipeline } from 'node:stream/promises';
 import { InputError, messageOf } from '../../../shared/errors.js';
+import { partAskedFor } from '../../../shared/protocol/byte-range.js';
 import { HttpError } from './http-error.js';
 import { MAX_BODY_BYTES, REQUEST_TIMEOUT_MS, STREAMED_UPLOADS, UPLOADS } from './limits.js';
 import type { FileBody } from './static-files.js';
@@ -81,17 +82,8 @@ export function sendFile(
   headers: OutgoingHttpHeaders,
   { path, size }: FileBody,
 ): void {
-  const [, from = '', to = ''] = (status === 200 && request.headers.range?.match(/^bytes=(\d*)-(\d*)$/)) || [];
-  const isPart = from !== '' || to !== '';
-  const start = from ? Number(from) : to ? Math.max(0, size - Number(to)) : 0;
-  const end = from && to ? Math.min(size - 1, Number(to)) : size - 1;
-  if (isPart && start > end) return void response.writeHead(416, { 'content-range': `bytes */${size}` }).end();
-  response.writeHead(isPart ? 206 : status, {
-    ...headers,
-    'accept-ranges': 'bytes',
-    'content-length': end - start + 1,
-    ...(isPart && { 'content-range': `bytes ${start}-${end}/${size}` }),
-  });
-  if (size === 0 || request.method === 'HEAD') response.end();
+  const { start, end, ...part } = partAskedFor(status === 200 ? request.headers : {}, size);
+  response.writeHead(status === 200 ? part.status : status, { ...headers, ...part.headers });
+  if (start > end || request.method === 'HEAD') response.end();
   else pipeline(createReadStream(path, { start, end }), response).catch(() => response.destroy());
 }

@@ -1,6 +1,7 @@
 import { MAX_SETTING_FILE_BYTES, PACKAGE_LIMITS } from '../../../shared/protocol/library.js';
 import { MAX_UPLOAD_BYTES } from '../../../shared/protocol/overview.js';
 import { MAX_MESSAGE_BYTES } from '../../../shared/protocol/wire.js';
+import { MAX_MEDIA_BYTES } from '../../../shared/shows/media.js';
 import { Allowance, type Rate } from '../../allowance.js';
 import type { Role } from './policy.js';
 
@@ -11,6 +12,7 @@ export const UPLOADS = { paths: ['/api/import'], bytes: MAX_UPLOAD_BYTES, timeou
 export const STREAMED_UPLOADS = {
   bytes: new Map([
     ['/api/library/install', PACKAGE_LIMITS.bytes + PACKAGE_LIMITS.headBytes],
+    ['/api/show/file', MAX_MEDIA_BYTES],
     ['/api/controls/file', MAX_SETTING_FILE_BYTES],
   ]),
   timeoutMs: 4 * 3_600_000,

@@ -1,7 +1,10 @@
+import { createHash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
+import { BUILT_IN_MEDIA } from '../../../shared/shows/media.js';
 import { builtPath } from '../../package-paths.js';
 import type { Experience } from '../../show/game/experience.js';
+import { BUILT_IN_SHADERS } from '../../show/game/show-folder.js';
 
 /** A file that is streamed from the disk. */
 export interface FileBody {
@@ -29,6 +32,11 @@ const CONTENT_TYPES: Record<string, string> = {
   '.glb': 'model/gltf-binary',
   '.wasm': 'application/wasm',
   '.mp4': 'video/mp4',
+  '.m4v': 'video/mp4',
+  '.mov': 'video/mp4',
+  '.mkv': 'video/webm',
+  '.avif': 'image/avif',
+  '.gif': 'image/gif',
   '.webm': 'video/webm',
   '.mp3': 'audio/mpeg',
   '.m4a': 'audio/mp4',
@@ -63,7 +71,9 @@ export const downloadReply = (name: string, body: Reply['body']): Reply => ({
 export async function fileReply(path: string): Promise<Reply | null> {
   const found = await stat(path).catch(() => null);
   const type = CONTENT_TYPES[extname(path).toLowerCase()] ?? 'application/octet-stream';
-  return found?.isFile() ? { status: 200, type, body: { path, size: found.size } } : null;
+  if (!found?.isFile()) return null;
+  const version = createHash('sha256').update(`${path} ${found.size} ${found.mtimeMs}`).digest('hex').slice(0, 32);
+  return { status: 200, type, body: { path, size: found.size }, headers: { etag: `"${version}"` } };
 }
 
 /** Null for anything that is not a file inside `folder`, also by way of a link. */
@@ -76,6 +86,17 @@ export async function fileIn(folder: string, encodedPath: string): Promise<Reply
   }
 }
 
+/** An experience's asset, or one that comes with Roomlight. Nothing in it runs, even if it is opened as a page. */
+export async function assetIn(folder: string, encodedPath: string): Promise<Reply | null> {
+  const builtIn = encodedPath.replace('%2F', '/').match(`^${BUILT_IN_MEDIA}(.+)`)?.[1];
+  const reply =
+    (await fileIn(join(folder, 'assets'), encodedPath)) ?? (builtIn && (await fileIn(BUILT_IN_SHADERS, builtIn)));
+  // Two players of one file would wait for each other's turn at the browser's cache.
+  return reply
+    ? { ...reply, headers: { ...reply.headers, 'cache-control': 'no-store', 'content-security-policy': 'sandbox' } }
+    : null;
+}
+
 /** The built pages, and the running experience's view and assets. */
 export async function staticFile(path: string, experience: Experience | null): Promise<Reply | null> {
   if (path.startsWith('/app/')) return fileIn(builtPath('app'), path.slice('/app/'.length));
@@ -83,5 +104,5 @@ export async function staticFile(path: string, experience: Experience | null): P
   if (path === `${experience.path}view.js`)
     return { status: 200, type: CONTENT_TYPES['.js'], body: experience.viewCode };
   const assets = `${experience.path}assets/`;
-  return path.startsWith(assets) ? fileIn(join(experience.folder, 'assets'), path.slice(assets.length)) : null;
+  return path.startsWith(assets) ? assetIn(experience.folder, path.slice(assets.length)) : null;
 }

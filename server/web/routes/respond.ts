@@ -16,12 +16,14 @@ import { roomRoutes } from './room.js';
 import type { Routes } from './routes.js';
 import { RUNNING_ROUTES } from './running.js';
 import { SCHEDULE_ROUTES } from './schedule.js';
+import { SHOW_ROUTES } from './shows.js';
 import { unitRoutes } from './units.js';
 
 export const ROUTES: Routes = {
   ...RUNNING_ROUTES,
   ...CONTENT_ROUTES,
   ...LIBRARY_ROUTES,
+  ...SHOW_ROUTES,
   ...CONTROL_ROUTES,
   ...SCHEDULE_ROUTES,
 };

@@ -32,6 +32,8 @@ import { type Label, placeLabels } from './labels.js';
 export interface Layer {
   objects: Object3D[];
   labels?: Label[];
+  /** Returns whether it needs another frame after this one. */
+  beforeDraw?(renderer: WebGLRenderer): boolean;
 }
 
 export interface RoomHit {
@@ -201,6 +203,7 @@ export class RoomView {
     camera.aspect = width / height;
     camera.zoom = Math.min(1, 0.85 * camera.aspect);
     camera.updateProjectionMatrix();
+    for (const layer of this.layers.values()) if (layer.beforeDraw?.(renderer)) this.requestDraw();
     renderer.render(this.scene, camera);
     placeLabels(
       this.labels,

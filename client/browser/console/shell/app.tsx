@@ -11,6 +11,7 @@ import { LibraryScreen } from '../screens/library.js';
 import { PlanScreen } from '../screens/plan.js';
 import { PlayScreen } from '../screens/play.js';
 import { ScheduleScreen } from '../screens/schedule.js';
+import { ShowScreen } from '../screens/show.js';
 import { SupportScreen } from '../screens/support.js';
 import { TagScreen } from '../screens/tag.js';
 import { connection, latest, overview } from '../state.js';
@@ -29,6 +30,7 @@ const SCREENS: Record<ScreenId, FunctionComponent> = {
   check: CheckScreen,
   tag: TagScreen,
   play: PlayScreen,
+  show: ShowScreen,
   layout: LayoutScreen,
   clips: ClipsScreen,
   plan: PlanScreen,

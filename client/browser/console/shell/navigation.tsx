@@ -4,6 +4,7 @@ import { Icon, type IconName } from '../ui/icon.js';
 import { sentenceCase } from '../words.js';
 
 const TOOLS = {
+  show: 'film',
   plan: 'ruler',
   library: 'shelf',
   schedule: 'clock',

@@ -41,6 +41,8 @@ const PATHS = {
   ruler: 'M3 16L16 3l5 5L8 21zM7 12l2 2M10 9l2 2M13 6l2 2',
   shelf: 'M4 4h4v16H4zM8 7h4v13H8zM13.5 7l3.5-1l3.5 13l-3.5 1z',
   clock: `${RING}M12 7v5l3.5 2`,
+  film: 'M3 5h18v14H3zM10 9l5 3l-5 3z',
+  raise: 'M12 19V5M6 11l6-6l6 6',
   door: 'M6 21V3h12v18M3 21h18M14.5 12v1',
   window: 'M4 4h16v16H4zM12 4v16M4 12h16',
 };

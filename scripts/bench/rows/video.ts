@@ -1,0 +1,154 @@
+// A master and two units play one large film, and two real projector pages say which frame they drew when.
+import { execFile } from 'node:child_process';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import type { Page } from 'playwright-core';
+import { launchHeadless } from '../../../client/node/pages/chromium.js';
+import { startUnit } from '../../../client/node/unit.js';
+import { Site } from '../../../server/site/site.js';
+import { systemClock as clock } from '../../../shared/devices/clock.js';
+import { maxBy, median } from '../../../shared/math/statistics.js';
+import type { Rig } from '../../../shared/rig/rig.js';
+import { boxRoom } from '../../../shared/room/box-room.js';
+import { COUNTING_FILM, frameNumberOf } from '../../../tests/harness/counting-film.js';
+import { silentLog } from '../../../tests/harness/live-room.js';
+import type { Figure } from '../../../tests/harness/measure.js';
+import { ProcessRoom } from '../../../tests/harness/process-room.js';
+import { inScratchFolder } from '../../../tests/harness/scratch.js';
+import { until } from '../../../tests/harness/until.js';
+
+const SECONDS = Number(process.env.ROOMLIGHT_VIDEO_SECONDS ?? 600);
+/** Filler makes it 2 GB, though its picture is tiny. */
+const FILM = { seconds: 240, bitsPerSecond: 72e6 };
+const WINDOW_SECONDS = 20;
+const CATCH_UP_SECONDS = 3;
+/** Two drawings count as simultaneous within half a refresh. */
+const TOGETHER_MS = 8;
+const SIZE = { width: 64, height: 32 };
+const NAMES = ['left', 'right'];
+
+type Sample = [wallMs: number, frame: number];
+
+/** Both see just the whole of the far wall. */
+const RIG: Rig = {
+  sensors: [],
+  projectors: NAMES.map((name) => ({
+    name,
+    unit: name,
+    lens: { ...SIZE, fx: 32, fy: 32, cx: 31.5, cy: 15.5, k1: 0, k2: 0 },
+    worldFromProjector: { rotation: [1, 0, 0, 0, -1, 0, 0, 0, -1], translation: [0, 1, 0] },
+  })),
+};
+
+async function makeFilm(path: string): Promise<void> {
+  const { seconds, bitsPerSecond } = FILM;
+  const bars = `geq=lum='16+219*mod(floor(mod(N,${COUNTING_FILM.frames})/pow(2,floor(X/16))),2)':cb=128:cr=128`;
+  const rate = ['-b:v', '-minrate', '-maxrate', '-bufsize'].flatMap((flag) => [flag, `${bitsPerSecond}`]);
+  await promisify(execFile)('ffmpeg', [
+    ...['-f', 'lavfi', '-i', `color=s=128x32:r=${COUNTING_FILM.rate}:d=${seconds},${bars}`],
+    ...['-f', 'lavfi', '-i', `sine=440:d=${seconds}`, '-pix_fmt', 'yuv420p', '-g', '30'],
+    ...['-c:v', 'libx264', '-preset', 'ultrafast', '-x264-params', 'filler=1', ...rate, '-v', 'error', path],
+  ]);
+}
+
+/** Reads the picture just after each time that the page has drawn it. */
+async function samplesOf(page: Page, seconds: number): Promise<Sample[]> {
+  const rows = await page.evaluate(
+    async ({ ms, width, height }) => {
+      const gl = (document.getElementById('game') as HTMLCanvasElement).getContext('webgl2') as WebGL2RenderingContext;
+      const found: [number, number[]][] = [];
+      for (const end = performance.now() + ms; performance.now() < end; ) {
+        await new Promise(requestAnimationFrame);
+        const [at, row] = [Date.now(), new Uint8Array(4 * width)];
+        gl.readPixels(0, height / 2, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, row);
+        found.push([at, [...row.filter((_, i) => i % 4 === 0)]]);
+      }
+      return found;
+    },
+    { ms: 1000 * seconds, ...SIZE },
+  );
+  // The two share the wall's light, so white is at about three quarters of the signal.
+  return rows.map(([at, row]) => [at, frameNumberOf((across) => row[Math.floor(across * SIZE.width)])]);
+}
+
+async function agreement(name: string, pages: Page[]): Promise<Figure> {
+  const [left, right] = await Promise.all(pages.map((page) => samplesOf(page, WINDOW_SECONDS)));
+  const { frames } = COUNTING_FILM;
+  const gaps = left.flatMap(([at, frame]) => {
+    const [otherAt, other] = maxBy(right, ([time]) => -Math.abs(time - at)) as Sample;
+    return Math.abs(otherAt - at) > TOGETHER_MS ? [] : Math.abs(((frame - other + 1.5 * frames) % frames) - frames / 2);
+  });
+  const seen = new Set(left.map(([, frame]) => frame)).size;
+  const intervals = left.slice(1).map(([at], i) => at - left[i][0]);
+  return {
+    name,
+    value: (100 * gaps.filter((gap) => gap <= 1).length) / gaps.length,
+    unit: '% within one frame',
+    note: `of ${gaps.length} pairs; worst ${Math.max(...gaps)}; ${seen} different frames; a drawing every ${median(intervals)} ms`,
+  };
+}
+
+const megabytesOf = (pid: number | undefined, field: string): number =>
+  Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(`${field}:\\s+(\\d+)`)?.[1]) / 1024;
+
+export function run(): Promise<Figure[]> {
+  return inScratchFolder(async (folder) => {
+    const [site, film, room] = [new Site(join(folder, 'site')), join(folder, 'film.mp4'), boxRoom([4, 2, 4])];
+    await Promise.all([site.save({ room, rig: RIG }), makeFilm(film)]);
+    const processes = new ProcessRoom(site);
+    const browser = await launchHeadless();
+    const closers = [() => processes.close(), () => browser.close()];
+    try {
+      await processes.startMaster(0);
+      const { client } = processes;
+      const pid = processes.processes.get('master')?.pid;
+      await client.ask('/api/show/new', { name: 'film' });
+      const before = megabytesOf(pid, 'VmRSS');
+      const { size } = statSync(film);
+      await client.upload('/api/show/file?name=film&file=film.mp4', { size, chunks: () => createReadStream(film) });
+      const on = room.surfaces.filter(({ normal }) => normal[2] === 1).map(({ id }) => id);
+      const scenes = [{ name: 'all', layers: [{ on, media: 'film.mp4', fit: 'stretch' }] }];
+      await client.ask('/api/show/save', { name: 'film', show: { scenes }, scene: 0 });
+      const startedAt = clock.now();
+      const pages: Page[] = [];
+      for (const name of NAMES) {
+        const projectors = [async () => ({ info: SIZE, show: async () => {}, close: async () => {} })];
+        const cacheFolder = join(folder, name);
+        const unit = await startUnit({
+          masterUrl: client.url,
+          name,
+          cacheFolder,
+          sensors: [],
+          projectors,
+          clock,
+          log: silentLog,
+        });
+        closers.push(unit.close);
+        pages.push(await browser.newPage({ viewport: SIZE }));
+        await pages.at(-1)?.goto(unit.pageUrl(name));
+      }
+      const drawing = async (page: Page): Promise<void> => {
+        await until(async () => (await samplesOf(page, 0.2)).some(([, frame]) => frame > 0));
+        await delay(1000 * CATCH_UP_SECONDS);
+      };
+      await Promise.all(pages.map(drawing));
+      const figures = [await agreement('At the start', pages)];
+      for (let loop = 1; loop * FILM.seconds < SECONDS; loop++) {
+        await clock.sleep(startedAt + loop * FILM.seconds - WINDOW_SECONDS / 2 - clock.now());
+        figures.push(await agreement(`Across loop ${loop}`, pages));
+      }
+      await clock.sleep(startedAt + SECONDS - clock.now());
+      figures.push(await agreement(`After ${SECONDS} s`, pages));
+      await pages[1].reload();
+      await drawing(pages[1]);
+      figures.push(await agreement(`From ${CATCH_UP_SECONDS} s after a reloaded page has its picture back`, pages));
+      const note = `${before.toFixed(0)} MB before, ${megabytesOf(pid, 'VmRSS').toFixed(0)} MB at the end`;
+      const name = `The master's peak memory, taking and playing ${(size / 1e9).toFixed(2)} GB`;
+      return [...figures, { name, value: megabytesOf(pid, 'VmHWM'), unit: 'MB', note }];
+    } finally {
+      for (const close of closers.reverse()) await close();
+    }
+  });
+}
