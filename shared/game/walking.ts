@@ -13,6 +13,8 @@ const DEFAULT_SPEED = 0.5;
 const MAX_SPEED = 100;
 /** The share of its remaining turn that a walker's look makes in a tick, so that corners do not snap. */
 const EASING = 0.3;
+/** Of half the angle within which a look has finished turning. */
+const SETTLED_COSINE = Math.cos(0.003 / 2);
 const REPLAN = { afterSeconds: 0.4, targetMovedM: 0.1 };
 /** What a blocked walker tries, to slide along whatever stops it. */
 const SLIDES = [0.5, -0.5, 1, -1, 1.4, -1.4];
@@ -30,7 +32,9 @@ interface Gait {
   walker: Walker;
   /** The position and quaternion last written, so that a change by the game shows. */
   written: Float64Array;
-  shown: Quaternion;
+  /** Whether it moved in this tick, and whether it did or its look is still turning. */
+  hasMoved: boolean;
+  isActive: boolean;
   steered: { angle: number; at: number } | null;
   journey: Journey | null;
 }
@@ -45,9 +49,7 @@ const scratch = {
 
 /** Moves entities over the room's surfaces, upright to them. */
 export class Walking {
-  private readonly gaits = new WeakMap<Entity, Gait>();
-  /** Those that moved in this tick, or whose look is still turning. */
-  private readonly active = new Map<Entity, { hasMoved: boolean }>();
+  private readonly gaits = new Map<Entity, Gait>();
 
   constructor(
     private readonly space: FreeSpace,
@@ -119,25 +121,21 @@ export class Walking {
   }
 
   forget(entity: Entity): void {
-    this.active.delete(entity);
+    this.gaits.delete(entity);
   }
 
   /** Eases each walker's look towards its surface and its heading, and stops those that have stopped. */
   endTick(): void {
-    for (const [entity, state] of this.active) {
-      const gait = this.gaits.get(entity);
-      if (!gait || !isAsWritten(entity, gait)) {
-        this.active.delete(entity);
-        continue;
-      }
-      const wanted = poseOf(gait.walker);
-      const isSettled = gait.shown.angleTo(wanted) < 0.003;
-      gait.shown.slerp(wanted, isSettled ? 1 : EASING).toArray(entity.quaternion);
-      gait.written.set(entity.quaternion, 3);
-      if (!state.hasMoved) entity.velocity.fill(0);
-      if (!state.hasMoved && isSettled) this.active.delete(entity);
-      state.hasMoved = false;
-    }
+    this.gaits.forEach((gait, entity) => {
+      if (!gait.isActive) return;
+      gait.isActive = isAsWritten(entity, gait);
+      if (!gait.isActive) return;
+      const isSettled = ease(entity.quaternion, poseOf(gait.walker));
+      for (let i = 0; i < 4; i++) gait.written[3 + i] = entity.quaternion[i];
+      if (!gait.hasMoved) entity.velocity.fill(0);
+      gait.isActive = gait.hasMoved || !isSettled;
+      gait.hasMoved = false;
+    });
   }
 
   private strideOf({ speed = DEFAULT_SPEED }: WalkOptions): number {
@@ -147,16 +145,17 @@ export class Walking {
   }
 
   private gaitOf(entity: Entity): Gait | null {
-    if (!this.active.has(entity)) this.active.set(entity, { hasMoved: false });
     const known = this.gaits.get(entity);
-    if (known && isAsWritten(entity, known)) return known;
+    if (known && isAsWritten(entity, known)) {
+      known.isActive = true;
+      return known;
+    }
     const walker = this.space.footingAt(entity);
     if (!walker) return null;
-    const shown = new Quaternion().fromArray(entity.quaternion);
     // The arrays are written in place from now on, so they must not be a spot's or another entity's.
     Object.assign(entity, { position: [...entity.position], quaternion: [...entity.quaternion], velocity: [0, 0, 0] });
     const written = Float64Array.of(...entity.position, ...entity.quaternion);
-    const gait = { walker, written, shown, steered: null, journey: null };
+    const gait = { walker, written, hasMoved: known?.hasMoved ?? false, isActive: true, steered: null, journey: null };
     this.gaits.set(entity, gait);
     return gait;
   }
@@ -182,21 +181,44 @@ export class Walking {
     return gait.journey;
   }
 
-  private write(entity: Entity, { walker, written }: Gait): void {
-    const { position, velocity } = entity;
-    const { foot } = walker.contact;
+  private write({ position, velocity }: Entity, gait: Gait): void {
+    const { written } = gait;
+    const {
+      heading,
+      contact: { foot },
+    } = gait.walker;
     // Its foot skips across an inward corner, so the velocity takes its direction from the heading.
-    const speed = scratch.vector.fromArray(position).sub(foot).dot(walker.heading) / -this.clock.dt;
-    scratch.vector.copy(walker.heading).multiplyScalar(speed).toArray(velocity);
-    written.set(foot.toArray(position));
-    const state = this.active.get(entity);
-    if (state) state.hasMoved = true;
+    const ahead =
+      (foot.x - position[0]) * heading.x + (foot.y - position[1]) * heading.y + (foot.z - position[2]) * heading.z;
+    const speed = ahead / this.clock.dt;
+    velocity[0] = speed * heading.x;
+    velocity[1] = speed * heading.y;
+    velocity[2] = speed * heading.z;
+    position[0] = written[0] = foot.x;
+    position[1] = written[1] = foot.y;
+    position[2] = written[2] = foot.z;
+    gait.hasMoved = true;
   }
 }
 
 function isAsWritten({ position, quaternion }: Entity, { written }: Gait): boolean {
   for (let i = 0; i < 7; i++) if (written[i] !== (i < 3 ? position[i] : quaternion[i - 3])) return false;
   return true;
+}
+
+/** Turns a quaternion part of the way to another, or all of it once they are close. Returns whether they are. */
+function ease(shown: number[], { x, y, z, w }: Quaternion): boolean {
+  const cosine = shown[0] * x + shown[1] * y + shown[2] * z + shown[3] * w;
+  const isSettled = Math.abs(cosine) > SETTLED_COSINE;
+  const kept = isSettled ? 0 : 1 - EASING;
+  const taken = cosine < 0 ? kept - 1 : 1 - kept;
+  shown[0] = kept * shown[0] + taken * x;
+  shown[1] = kept * shown[1] + taken * y;
+  shown[2] = kept * shown[2] + taken * z;
+  shown[3] = kept * shown[3] + taken * w;
+  const size = Math.sqrt(shown[0] ** 2 + shown[1] ** 2 + shown[2] ** 2 + shown[3] ** 2);
+  for (let i = 0; i < 4; i++) shown[i] /= size;
+  return isSettled;
 }
 
 function poseOf({ heading, contact: { normal } }: Walker): Quaternion {

@@ -25,7 +25,7 @@ test('the field test runs through on a simulated unit, and solve and track repla
   const last = await recording.frame(recording.frameCount - 1);
   await recording.close();
   expect(Object.keys(last).sort()).toEqual(['depthMm', 'gravity', 'time']);
-  expect(recording.attachments.filter((name) => /\.(png|rgb)$/.test(name))).toEqual([]);
+  expect(recording.attachments.filter((name) => /\.(png|jpg|rgb)$/.test(name))).toEqual([]);
 
   const [solved, tracked] = await Promise.all([
     roomlight('solve', file, '--site', site, '--json'),

@@ -32,9 +32,13 @@ const BONUS_M = { facing: 0.002, underfoot: 0.001 };
 interface Face {
   triangle: Triangle;
   normal: Vector3;
-  /** Of its plane. */
-  offset: number;
   surface: Surface | null;
+}
+
+/** The faces near a cell, and their planes as four numbers each: the normal and the offset. */
+interface Cell {
+  faces: Face[];
+  planes: Float64Array;
 }
 
 /** The part of the terrain that is nearest a point. */
@@ -45,6 +49,8 @@ export class Contact {
   /** The triangle's normal, on the point's side. */
   readonly normal = new Vector3(0, 1, 0);
   distance = 0;
+  /** No triangle is nearer to the point than this, whichever won. */
+  clearance = 0;
   surface: Surface | null = null;
 
   /** 1 over a face, at least 0.57 around a box's edges and corners, and falling to 0 beyond the rim of a scan. */
@@ -52,11 +58,12 @@ export class Contact {
     return this.out.dot(this.normal);
   }
 
-  copy({ foot, out, normal, distance, surface }: Contact): this {
+  copy({ foot, out, normal, distance, clearance, surface }: Contact): this {
     this.foot.copy(foot);
     this.out.copy(out);
     this.normal.copy(normal);
     this.distance = distance;
+    this.clearance = clearance;
     this.surface = surface;
     return this;
   }
@@ -92,7 +99,7 @@ export class Terrain {
   private readonly tree: MeshBVH;
   private readonly barred: Tag[];
   private readonly faces = new Map<number, Face>();
-  private readonly cells = new Map<number, Face[]>();
+  private readonly cells = new Map<number, Cell>();
   /** The first cell and the number of cells along each axis. */
   private readonly grid: { first: Vec3; size: Vec3 };
   private readonly scratch = { foot: new Vector3(), out: new Vector3(), ray: new Ray() };
@@ -129,11 +136,18 @@ export class Terrain {
   contact(point: Vector3, underfoot: Vector3 | null, target: Contact, within = Number.POSITIVE_INFINITY): boolean {
     const { foot, out } = this.scratch;
     let best = Number.POSITIVE_INFINITY;
-    for (const { triangle, normal, offset, surface } of this.facesAround(point)) {
+    let clearance = within;
+    const { faces, planes } = this.cellAround(point);
+    const bonus = BONUS_M.facing + (underfoot ? BONUS_M.underfoot : 0);
+    for (let i = 0, at = 0; i < faces.length; i++, at += 4) {
       // Its plane is never further than the triangle, and much quicker to measure.
-      const height = Math.abs(normal.dot(point) - offset);
-      if (height >= within || height - BONUS_M.facing - (underfoot ? BONUS_M.underfoot : 0) >= best - 1e-6) continue;
+      const height = Math.abs(
+        planes[at] * point.x + planes[at + 1] * point.y + planes[at + 2] * point.z - planes[at + 3],
+      );
+      if (height >= within || height - bonus >= best - 1e-6) continue;
+      const { triangle, normal, surface } = faces[i];
       const distance = out.subVectors(point, triangle.closestPointToPoint(point, foot)).length();
+      if (distance < clearance) clearance = distance;
       if (distance > 1e-9) out.divideScalar(distance);
       else out.copy(normal);
       const facing = out.dot(normal);
@@ -146,6 +160,7 @@ export class Terrain {
       target.distance = distance;
       target.surface = surface;
     }
+    target.clearance = clearance;
     return best < Number.POSITIVE_INFINITY;
   }
 
@@ -205,12 +220,12 @@ export class Terrain {
     return false;
   }
 
-  private facesAround({ x, y, z }: Vector3): Face[] {
+  private cellAround({ x, y, z }: Vector3): Cell {
     const key = this.keyOf(cellOf(x), cellOf(y), cellOf(z));
     return this.cells.get(key) ?? this.fillCell(key, new Vector3(cellOf(x), cellOf(y), cellOf(z)));
   }
 
-  private fillCell(key: number, cell: Vector3): Face[] {
+  private fillCell(key: number, cell: Vector3): Cell {
     const centre = cell.addScalar(0.5).multiplyScalar(CELL_M);
     const box = new Box3(centre.clone(), centre.clone()).expandByScalar(CELL_REACH_M);
     const found: { face: Face; distance: number }[] = [];
@@ -224,8 +239,9 @@ export class Terrain {
       });
     // With the nearest first, most of the others are ruled out by their planes.
     const faces = found.sort((a, b) => a.distance - b.distance).map(({ face }) => face);
-    this.cells.set(key, faces);
-    return faces;
+    const planes = Float64Array.from(faces.flatMap(({ triangle, normal }) => [...normal, normal.dot(triangle.a)]));
+    this.cells.set(key, { faces, planes });
+    return { faces, planes };
   }
 
   private faceAt(index: number): Face {
@@ -237,7 +253,7 @@ export class Terrain {
     );
     const surface = this.room.surfaces[this.surfaceOfTriangle[index]] ?? null;
     const normal = triangle.getNormal(new Vector3());
-    const face = { triangle, normal, offset: normal.dot(triangle.a), surface };
+    const face = { triangle, normal, surface };
     this.faces.set(index, face);
     return face;
   }

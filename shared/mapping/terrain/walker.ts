@@ -124,6 +124,8 @@ export class Walker {
     const { other } = trial;
     if (!this.terrain.contact(centre, underfoot, ground)) return false;
     centre.copy(ground.foot).addScaledVector(ground.out, HOVER_M);
+    // On open ground, the centre has moved too little to come near anything else.
+    if (ground.clearance - Math.abs(ground.distance - HOVER_M) > HOVER_M - SLACK_M) return true;
     for (let pass = 0; pass < CREASE_PASSES; pass++) {
       if (!this.terrain.contact(centre, ground.out, other, HOVER_M - SLACK_M)) break;
       centre.copy(other.foot).addScaledVector(other.out, HOVER_M);
