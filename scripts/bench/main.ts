@@ -6,6 +6,7 @@ import { printResult, say, table } from '../terminal.js';
 
 /** The table of docs/performance.md. The other rows are sweeps and soaks, which take over an hour. */
 const SPEED_ROWS = [
+  'start-to-play',
   'gray-decode',
   'solve',
   'icp',

@@ -35,9 +35,9 @@ def decode():
 
 times = []
 for _ in range(job["repeats"] + 1):
-    start = time.perf_counter()
+    start = time.process_time()
     columns, rows, mask = decode()
-    times.append(1000 * (time.perf_counter() - start))
+    times.append(1000 * (time.process_time() - start))
 at = job["probes"]
 codes = [[c, r] if m else None for c, r, m in zip(*[image.ravel()[at].tolist() for image in (columns, rows, mask)])]
 json.dump({"timesMs": times[1:], "codes": codes}, sys.stdout)

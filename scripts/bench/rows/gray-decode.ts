@@ -8,7 +8,8 @@ import type { ProjectorInfo } from '../../../shared/devices/projector.js';
 import { seededRandom } from '../../../shared/math/random.js';
 import { median } from '../../../shared/math/statistics.js';
 import type { Vec2 } from '../../../shared/math/vec3.js';
-import { compared, type Figure, runPeer, time, timingOf } from '../../../tests/harness/measure.js';
+import { cpuTime } from '../../../tests/harness/cpu-time.js';
+import { compared, type Figure, runPeer, timingOf } from '../../../tests/harness/measure.js';
 import { hasRecordedData, recorded } from '../../../tests/harness/recorded-data.js';
 import { inScratchFolder } from '../../../tests/harness/scratch.js';
 
@@ -52,7 +53,7 @@ async function office(): Promise<Input> {
 
 async function measure({ name, projector, frames, truthAt }: Input): Promise<Figure[]> {
   const probes = Array.from({ length: 20_000 }, (_, i) => 103 * i);
-  const timing = await time(() => decodeGrayCodes(frames, projector), REPEATS);
+  const timing = await cpuTime(() => decodeGrayCodes(frames, projector), REPEATS);
   const { columns, rows, contrast } = decodeGrayCodes(frames, projector);
   const ours = probes.map((i): Vec2 | null =>
     contrast[i] ? [columns.step * columns.positions[i], rows.step * rows.positions[i]] : null,
@@ -72,7 +73,7 @@ async function measure({ name, projector, frames, truthAt }: Input): Promise<Fig
     return `${share}, median error ${median(errors).toFixed(2)} px`;
   };
   return [
-    compared(name, timing, 'OpenCV', peer && timingOf(peer.timesMs), 'goal 1.5x'),
+    compared(name, timing, 'OpenCV', peer && timingOf(peer.timesMs), 'goal 1x'),
     { name: `${name}: accuracy`, value: quality(ours), note: peer ? `OpenCV ${quality(peer.codes)}` : '' },
   ];
 }

@@ -5,6 +5,7 @@ import { openCapture } from '../../../server/jobs/solve/saved-capture.js';
 import { builtPath } from '../../../server/package-paths.js';
 import { median } from '../../../shared/math/statistics.js';
 import { install } from '../../../simulator/installation.js';
+import { programsToCompare } from '../../../tests/harness/baseline.js';
 import { type Figure, runPeer, time, timingOf } from '../../../tests/harness/measure.js';
 import { hasRecordedData, recorded } from '../../../tests/harness/recorded-data.js';
 import { inScratchFolder } from '../../../tests/harness/scratch.js';
@@ -13,11 +14,17 @@ import { saveCapture } from '../../../tests/harness/simulated-capture.js';
 const REPEATS = 3;
 const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
 
-async function measure(name: string, capture: string, site: string): Promise<Figure[]> {
+async function measure(
+  name: string,
+  capture: string,
+  site: string,
+  flags: string[] = [],
+  program = builtPath('scripts/roomlight.js'),
+): Promise<Figure[]> {
   const usages: NodeJS.ResourceUsage[] = [];
   const { medianMs, spreadMs } = await time(() => {
     rmSync(site, { recursive: true, force: true });
-    const command = ['--import', REPORT_USAGE, builtPath('scripts/roomlight.js'), 'solve', capture, '--site', site];
+    const command = ['--import', REPORT_USAGE, program, 'solve', capture, '--site', site, ...flags];
     const lines = execFileSync(process.execPath, command, { stdio: 'pipe', encoding: 'utf8' }).trim().split('\n');
     usages.push(JSON.parse(lines[lines.length - 1]));
   }, REPEATS);
@@ -40,9 +47,12 @@ export function run(): Promise<Figure[]> {
   return inScratchFolder(async (folder) => {
     const [six, site] = [join(folder, 'six'), join(folder, 'site')];
     await saveCapture(install({ units: 6 }), six);
-    return [
-      ...(hasRecordedData ? await measure('one recorded unit', recorded('toolkit-captures/office'), site) : []),
-      ...(await measure('six simulated units', six, site)),
-    ];
+    const figures: Figure[] = [];
+    const captures = new Map([['six simulated units', six]]);
+    if (hasRecordedData) captures.set('one recorded unit', recorded('toolkit-captures/office'));
+    for (const [name, capture] of captures)
+      for (const { label, program } of programsToCompare())
+        figures.push(...(await measure(name + label, capture, site, [], program)));
+    return [...figures, ...(await measure('six simulated units, on four more threads', six, site, ['--threads', '4']))];
   });
 }

@@ -35,11 +35,25 @@ export const UNSEEN_GREY = 160;
 const FIELDS = 13;
 const [NORMAL, COLOR, COLOR_WEIGHT, LAST_VIEW, VIEWS] = [4, 7, 10, 11, 12];
 
+/** Along one side of a voxel, from one view. */
+const readingsPerVoxel = (viewCount: number): number => 2 * Math.min(1, Math.sqrt(FEW_VIEWS / viewCount));
+
+/** For each view, the step between the pixels that are read. More readings than a few to a voxel add next to nothing. */
+export function stridesFor(views: DepthView[], voxelM: number): number[] {
+  const PROBE_STEP = 499;
+  return views.map(({ lens, scan }) => {
+    const readings: number[] = [];
+    for (let i = 0; i < scan.depth.length; i += PROBE_STEP) if (scan.depth[i] > 0) readings.push(scan.depth[i]);
+    const stride = Math.floor((voxelM * lens.fx) / (readingsPerVoxel(views.length) * median(readings)));
+    return Math.max(1, Math.min(8, stride || 1)) | 0;
+  });
+}
+
 /** Gathers all views into one surfel a voxel, and drops those that more views see through than see. */
-export function gatherSurfels(views: DepthView[], voxelM: number): Surfels {
-  const grid = new SurfelGrid(voxelM, views.length);
+export function gatherSurfels(views: DepthView[], voxelM: number, strides = stridesFor(views, voxelM)): Surfels {
+  const grid = new SurfelGrid(voxelM, readingsPerVoxel(views.length));
   const witnesses = views.filter((_, i) => i % Math.ceil(views.length / MAX_WITNESSES) === 0);
-  for (const [index, view] of views.entries()) grid.add(view, index);
+  for (const [index, view] of views.entries()) grid.add(view, index, strides[index]);
   const { sums, table } = grid;
   const points = new Float32Array(3 * table.size);
   const normals = new Float32Array(3 * table.size);
@@ -81,24 +95,19 @@ function isOutvoted(views: DepthView[], points: Float32Array, i: number, support
 class SurfelGrid {
   readonly table = new CellTable(USUAL_SURFELS);
   sums = new Float32Array(FIELDS * USUAL_SURFELS);
-  /** Along one side of a voxel, from one view. */
-  private readonly readingsPerVoxel: number;
 
   constructor(
     private readonly voxelM: number,
-    viewCount: number,
-  ) {
-    this.readingsPerVoxel = 2 * Math.min(1, Math.sqrt(FEW_VIEWS / viewCount));
-  }
+    private readonly readingsPerVoxel: number,
+  ) {}
 
-  add(view: DepthView, viewIndex: number): void {
+  add(view: DepthView, viewIndex: number, stride: number): void {
     const { lens, scan } = view;
     const { depth, noise, color } = scan;
     const { width, height } = lens;
     const { rotation: r, translation: t } = view.worldFromSensor;
     const rays = rayTable(lens);
     const perVoxel = 1 / this.voxelM;
-    const stride = this.strideFor(view);
     const samplesPerM = (stride * perVoxel * this.readingsPerVoxel) / 2;
     const across = new Tangent(depth, rays, 1, width);
     const down = new Tangent(depth, rays, width, height);
@@ -164,15 +173,5 @@ class SurfelGrid {
         }
       }
     }
-  }
-
-  private strideFor({ lens, scan }: DepthView): number {
-    const PROBE_STEP = 499;
-    const readings: number[] = [];
-    for (let i = 0; i < scan.depth.length; i += PROBE_STEP) if (scan.depth[i] > 0) readings.push(scan.depth[i]);
-    return (
-      Math.max(1, Math.min(8, Math.floor((this.voxelM * lens.fx) / (this.readingsPerVoxel * median(readings))) || 1)) |
-      0
-    );
   }
 }
