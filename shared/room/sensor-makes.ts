@@ -66,9 +66,16 @@ export function makeOf(depthLens: Lens): SensorMake {
   return known ?? { ...SENSOR_MAKES['kinect-v2'], depthLens };
 }
 
+/** Perception goes by the noise that it measures, which scatters around the data sheet's. */
+const NOISE_MARGIN = 1.25;
+
 /** How far from a sensor each thing is sensed, in metres. A head needs no reading that the maker vouches for. */
 export function rangesOf({ depthLens, range, noiseMmAt }: SensorMake): Record<Sensed, number> {
-  const upTo = (what: Sensed, limit: number): number => Math.min(limit, reachFor(what, depthLens.fx, noiseMmAt));
+  const upTo = (what: Sensed, limit: number): number =>
+    Math.min(
+      limit,
+      reachFor(what, depthLens.fx, (metres) => NOISE_MARGIN * noiseMmAt(metres)),
+    );
   return { touch: upTo('touch', range.rated), foot: upTo('foot', range.rated), head: upTo('head', range.furthest) };
 }
 

@@ -28,15 +28,23 @@ const PATCH_RADIUS_M = 0.09;
 const FRAME_TIMES = [-0.2, -0.1, -0.033, 0.033, 0.1, 0.2];
 
 /** Has a simulated person perform gestures at random places that the sensors have in range. */
-export function runTrials(play: OfflinePlay, gesture: Gesture, count: number, seed = 1): Trial[] {
+export function runTrials(
+  play: OfflinePlay,
+  gesture: Gesture,
+  count: number,
+  seed = 1,
+  between?: [nearest: number, furthest: number],
+): Trial[] {
   const { installation } = play.world;
-  const range = RANGE_M[installation.units[0].sensor.kind];
+  const [nearest, range] = between ?? [0, RANGE_M[installation.units[0].sensor.kind]];
   const random = seededRandom(seed);
   const sensed = installation.units.flatMap((_, unit) => sensedPoints(installation, unit, 5));
   const targets = sensed.filter(({ point, reading }) => {
     const isFloor = point[1] < 0.02;
     return (
-      reading < range && (gesture === 'shot' || (gesture === 'stomp' ? isFloor : point[1] > 0.3 && point[1] < 1.9))
+      reading > nearest &&
+      reading < range &&
+      (gesture === 'shot' || (gesture === 'stomp' ? isFloor : point[1] > 0.3 && point[1] < 1.9))
     );
   });
   const person = new Person(installation, [0.3, 0, 0.3]);
