@@ -116,7 +116,7 @@ function playProblems({ request, poses }: PlanDraft, { coverage, lux, dazzled, h
         'dazzling',
         [],
         `A beam can shine in a player’s eyes on ${percent(dazzled)} of the floor.`,
-        'Hang the units higher, or aim them further down.',
+        'Hang the units higher if there is room, or plan for the floor alone.',
       ),
     );
   if (headsTracked < MIN_HEADS_TRACKED)
