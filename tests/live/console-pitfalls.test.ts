@@ -142,7 +142,7 @@ test.each([
   [768, 1024],
   [1024, 768],
   [1366, 650],
-  [1440, 860],
+  [1440, 730],
 ])('has its whole menu in view at %i by %i', async (width, height) => {
   await page.setViewportSize({ width, height });
   const boxes = await page
