@@ -50,7 +50,9 @@ export class VideoPicture extends MovingPicture<Pick<Video, 'volume' | 'loop'>> 
 
   draw(renderer: WebGLRenderer): void {
     const element = this.player?.element as HTMLVideoElement;
-    if (!this.player?.isInStep || element.readyState < element.HAVE_CURRENT_DATA || !element.videoWidth) return;
+    // Once it has begun, a late frame is better than a frozen one.
+    if (!this.player || (!this.player.isInStep && this.isBlank(renderer))) return;
+    if (element.readyState < element.HAVE_CURRENT_DATA || !element.videoWidth) return;
     const current = new VideoFrame(element);
     const { timestamp } = current;
     current.close();

@@ -12,7 +12,7 @@ import { systemClock as clock } from '../../../shared/devices/clock.js';
 import { maxBy, median } from '../../../shared/math/statistics.js';
 import type { Rig } from '../../../shared/rig/rig.js';
 import { boxRoom } from '../../../shared/room/box-room.js';
-import { COUNTING_FILM, frameNumberOf } from '../../../tests/harness/counting-film.js';
+import { COUNTING_FILM, frameNumberOf, SHOW_FIXTURE } from '../../../tests/harness/counting-film.js';
 import { silentLog } from '../../../tests/harness/live-room.js';
 import type { Figure } from '../../../tests/harness/measure.js';
 import { ProcessRoom } from '../../../tests/harness/process-room.js';
@@ -20,16 +20,20 @@ import { inScratchFolder } from '../../../tests/harness/scratch.js';
 import { until } from '../../../tests/harness/until.js';
 
 const SECONDS = Number(process.env.ROOMLIGHT_VIDEO_SECONDS ?? 600);
-/** Filler makes it 2 GB, though its picture is tiny. */
-const FILM = { seconds: 240, bitsPerSecond: 72e6 };
+/** The counting film, over and over. Filler makes it 2 GB at a usual rate, though its picture is tiny. */
+const LONG_FILM = { seconds: 3.5 * SECONDS, bitsPerSecond: 8e6 };
 const WINDOW_SECONDS = 20;
 const CATCH_UP_SECONDS = 3;
 /** Two drawings count as simultaneous within half a refresh. */
 const TOGETHER_MS = 8;
 const SIZE = { width: 64, height: 32 };
+const COUNT = join(SHOW_FIXTURE, 'assets/count.mp4');
 const NAMES = ['left', 'right'];
 
-type Sample = [wallMs: number, frame: number];
+/** From the bottom of the wall up. The first loops every four seconds. */
+const FILMS = ['count.mp4', 'long.mp4'];
+
+type Sample = [wallMs: number, frames: number[]];
 
 /** Both see just the whole of the far wall. */
 const RIG: Rig = {
@@ -43,14 +47,26 @@ const RIG: Rig = {
 };
 
 async function makeFilm(path: string): Promise<void> {
-  const { seconds, bitsPerSecond } = FILM;
-  const bars = `geq=lum='16+219*mod(floor(mod(N,${COUNTING_FILM.frames})/pow(2,floor(X/16))),2)':cb=128:cr=128`;
+  const { seconds, bitsPerSecond } = LONG_FILM;
+  const ffmpeg = (...flags: string[]): Promise<unknown> => promisify(execFile)('ffmpeg', ['-v', 'error', ...flags]);
   const rate = ['-b:v', '-minrate', '-maxrate', '-bufsize'].flatMap((flag) => [flag, `${bitsPerSecond}`]);
-  await promisify(execFile)('ffmpeg', [
-    ...['-f', 'lavfi', '-i', `color=s=128x32:r=${COUNTING_FILM.rate}:d=${seconds},${bars}`],
-    ...['-f', 'lavfi', '-i', `sine=440:d=${seconds}`, '-pix_fmt', 'yuv420p', '-g', '30'],
-    ...['-c:v', 'libx264', '-preset', 'ultrafast', '-x264-params', 'filler=1', ...rate, '-v', 'error', path],
-  ]);
+  const piece = `${path}.piece.mp4`;
+  await ffmpeg('-i', COUNT, '-an', '-g', '30', '-bf', '0', '-x264-params', 'filler=1', ...rate, piece);
+  await ffmpeg(
+    '-stream_loop',
+    '-1',
+    '-i',
+    piece,
+    '-f',
+    'lavfi',
+    '-i',
+    'sine=r=8000',
+    '-c:v',
+    'copy',
+    '-t',
+    `${seconds}`,
+    path,
+  );
 }
 
 /** Reads the picture just after each time that the page has drawn it. */
@@ -61,8 +77,9 @@ async function samplesOf(page: Page, seconds: number): Promise<Sample[]> {
       const found: [number, number[]][] = [];
       for (const end = performance.now() + ms; performance.now() < end; ) {
         await new Promise(requestAnimationFrame);
-        const [at, row] = [Date.now(), new Uint8Array(4 * width)];
-        gl.readPixels(0, height / 2, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, row);
+        const [at, row] = [Date.now(), new Uint8Array(8 * width)];
+        for (const i of [0, 1])
+          gl.readPixels(0, (0.25 + i / 2) * height, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, row, 4 * i * width);
         found.push([at, [...row.filter((_, i) => i % 4 === 0)]]);
       }
       return found;
@@ -70,24 +87,29 @@ async function samplesOf(page: Page, seconds: number): Promise<Sample[]> {
     { ms: 1000 * seconds, ...SIZE },
   );
   // The two share the wall's light, so white is at about three quarters of the signal.
-  return rows.map(([at, row]) => [at, frameNumberOf((across) => row[Math.floor(across * SIZE.width)])]);
+  return rows.map(([at, row]) => [
+    at,
+    FILMS.map((_, i) => frameNumberOf((across) => row[Math.floor((i + across) * SIZE.width)])),
+  ]);
 }
 
-async function agreement(name: string, pages: Page[]): Promise<Figure> {
+async function agreement(when: string, pages: Page[]): Promise<Figure[]> {
   const [left, right] = await Promise.all(pages.map((page) => samplesOf(page, WINDOW_SECONDS)));
   const { frames } = COUNTING_FILM;
-  const gaps = left.flatMap(([at, frame]) => {
-    const [otherAt, other] = maxBy(right, ([time]) => -Math.abs(time - at)) as Sample;
-    return Math.abs(otherAt - at) > TOGETHER_MS ? [] : Math.abs(((frame - other + 1.5 * frames) % frames) - frames / 2);
-  });
-  const seen = new Set(left.map(([, frame]) => frame)).size;
+  const pairs = left
+    .map((sample) => [sample, maxBy(right, ([time]) => -Math.abs(time - sample[0])) as Sample])
+    .filter(([[at], [otherAt]]) => Math.abs(otherAt - at) <= TOGETHER_MS);
   const intervals = left.slice(1).map(([at], i) => at - left[i][0]);
-  return {
-    name,
-    value: (100 * gaps.filter((gap) => gap <= 1).length) / gaps.length,
-    unit: '% within one frame',
-    note: `of ${gaps.length} pairs; worst ${Math.max(...gaps)}; ${seen} different frames; a drawing every ${median(intervals)} ms`,
-  };
+  return FILMS.map((film, i) => {
+    const gaps = pairs.map(([[, a], [, b]]) => Math.abs(((a[i] - b[i] + 1.5 * frames) % frames) - frames / 2));
+    const seen = new Set(left.map(([, numbers]) => numbers[i])).size;
+    return {
+      name: `${when}, ${film}`,
+      value: (100 * gaps.filter((gap) => gap <= 1).length) / gaps.length,
+      unit: '% within one frame',
+      note: `of ${gaps.length} pairs; worst ${Math.max(...gaps)}; ${seen} of ${frames} numbers seen; a drawing every ${median(intervals)} ms`,
+    };
+  });
 }
 
 const megabytesOf = (pid: number | undefined, field: string): number =>
@@ -107,9 +129,13 @@ export function run(): Promise<Figure[]> {
       await client.ask('/api/show/new', { name: 'film' });
       const before = megabytesOf(pid, 'VmRSS');
       const { size } = statSync(film);
-      await client.upload('/api/show/file?name=film&file=film.mp4', { size, chunks: () => createReadStream(film) });
+      for (const [i, path] of [COUNT, film].entries()) {
+        const body = { size: statSync(path).size, chunks: () => createReadStream(path) };
+        await client.upload(`/api/show/file?name=film&file=${FILMS[i]}`, body);
+      }
       const on = room.surfaces.filter(({ normal }) => normal[2] === 1).map(({ id }) => id);
-      const scenes = [{ name: 'all', layers: [{ on, media: 'film.mp4', fit: 'stretch' }] }];
+      const layers = FILMS.map((media, i) => ({ on, media, fit: 'contain', y: i - 0.5 }));
+      const scenes = [{ name: 'all', layers }];
       await client.ask('/api/show/save', { name: 'film', show: { scenes }, scene: 0 });
       const startedAt = clock.now();
       const pages: Page[] = [];
@@ -130,20 +156,16 @@ export function run(): Promise<Figure[]> {
         await pages.at(-1)?.goto(unit.pageUrl(name));
       }
       const drawing = async (page: Page): Promise<void> => {
-        await until(async () => (await samplesOf(page, 0.2)).some(([, frame]) => frame > 0));
+        await until(async () => (await samplesOf(page, 0.2)).some(([, numbers]) => numbers.every(Boolean)));
         await delay(1000 * CATCH_UP_SECONDS);
       };
       await Promise.all(pages.map(drawing));
-      const figures = [await agreement('At the start', pages)];
-      for (let loop = 1; loop * FILM.seconds < SECONDS; loop++) {
-        await clock.sleep(startedAt + loop * FILM.seconds - WINDOW_SECONDS / 2 - clock.now());
-        figures.push(await agreement(`Across loop ${loop}`, pages));
-      }
+      const figures = await agreement('At the start', pages);
       await clock.sleep(startedAt + SECONDS - clock.now());
-      figures.push(await agreement(`After ${SECONDS} s`, pages));
+      figures.push(...(await agreement(`After ${SECONDS} s`, pages)));
       await pages[1].reload();
       await drawing(pages[1]);
-      figures.push(await agreement(`From ${CATCH_UP_SECONDS} s after a reloaded page has its picture back`, pages));
+      figures.push(...(await agreement('After one page has reloaded', pages)));
       const note = `${before.toFixed(0)} MB before, ${megabytesOf(pid, 'VmRSS').toFixed(0)} MB at the end`;
       const name = `The master's peak memory, taking and playing ${(size / 1e9).toFixed(2)} GB`;
       return [...figures, { name, value: megabytesOf(pid, 'VmHWM'), unit: 'MB', note }];

@@ -26,7 +26,7 @@ import {
   titleOfLayer,
   unusedName,
 } from './draft.js';
-import { placesOf } from './fields.js';
+import { placesOf } from './places.js';
 
 const FIRST_SHOW = 'My show';
 const BUILT_IN = ['ripples', 'outline', 'trails', 'silk', 'wash'].map((name) => `${BUILT_IN_MEDIA}${name}.fs`);

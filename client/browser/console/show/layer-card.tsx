@@ -5,12 +5,11 @@ import { mediaKindOf } from '../../../../shared/shows/media.js';
 import { FITS } from '../../../../shared/shows/placement.js';
 import type { ShowLayer } from '../../../../shared/shows/show-file.js';
 import { Button } from '../ui/button.js';
-import { Check, Select, Slider } from '../ui/fields.js';
+import { Check, NumberField, Select, Slider } from '../ui/fields.js';
 import { attempt } from '../ui/notices.js';
 import { Card } from '../ui/parts.js';
 import { percent, sentenceCase } from '../words.js';
 import { edit, editLayer, layerIndex, titleOfLayer } from './draft.js';
-import { NumberField } from './fields.js';
 import { ShaderInputs } from './shader-inputs.js';
 
 const FIT_NAMES = Object.fromEntries(FITS.map((fit) => [fit, sentenceCase(fit)])) as Record<
@@ -92,8 +91,18 @@ export function LayerCard({ layer, size, show }: { layer: ShowLayer; size: Vec2;
           value={fit}
           onChange={(next) => attempt(() => editLayer({ fit: next }))}
         />
-        <NumberField label="Right (m)" step={0.01} value={x} onChange={(next) => editLayer({ x: next })} />
-        <NumberField label="Up (m)" step={0.01} value={y} onChange={(next) => editLayer({ y: next })} />
+        <NumberField
+          label="Right (m)"
+          range={[-1000, 1000, 0.001]}
+          value={x}
+          onChange={(next) => attempt(() => editLayer({ x: next }))}
+        />
+        <NumberField
+          label="Up (m)"
+          range={[-1000, 1000, 0.001]}
+          value={y}
+          onChange={(next) => attempt(() => editLayer({ y: next }))}
+        />
       </div>
       <Slider
         label="Size"

@@ -3,11 +3,11 @@ import type { Room } from '../../../../shared/room/room.js';
 import { SHOW_LIMITS, type ShowFile, type ShowScene } from '../../../../shared/shows/show-file.js';
 import { Button } from '../ui/button.js';
 import { ask } from '../ui/dialog.js';
-import { Field, Select } from '../ui/fields.js';
+import { Field, NumberField, Select } from '../ui/fields.js';
 import { attempt } from '../ui/notices.js';
 import { Card } from '../ui/parts.js';
 import { edit, layerIndex, sceneIndex, unusedName } from './draft.js';
-import { NumberField, placesOf } from './fields.js';
+import { placesOf } from './places.js';
 
 const choose = (index: number, change: (show: ShowFile) => unknown = () => {}): Promise<void> => {
   [sceneIndex.value, layerIndex.value] = [index, null];
@@ -89,17 +89,16 @@ export function SceneCard({ show, scene, room }: { show: ShowFile; scene: ShowSc
           <div class="pairs">
             <NumberField
               label="Lasts (s)"
-              min={0.1}
-              placeholder="No limit"
+              range={[0.1, 1e6, 0.1]}
               value={scene.seconds}
-              onChange={(seconds) => set({ seconds })}
+              blank={{ meaning: 'No limit', onBlank: () => attempt(() => set({ seconds: undefined })) }}
+              onChange={(seconds) => attempt(() => set({ seconds }))}
             />
             <NumberField
               label="Fades in (s)"
-              min={0}
-              placeholder="1"
-              value={scene.fade}
-              onChange={(fade) => set({ fade })}
+              range={[0, 600, 0.1]}
+              value={scene.fade ?? 1}
+              onChange={(fade) => attempt(() => set({ fade }))}
             />
           </div>
           <Select

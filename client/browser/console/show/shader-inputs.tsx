@@ -3,10 +3,9 @@ import type { ShaderInput } from '../../../../shared/shows/isf-header.js';
 import { mediaKindOf } from '../../../../shared/shows/media.js';
 import { isRoomImage, isRoomPoint, type RoomImage, type RoomPoint } from '../../../../shared/shows/room-inputs.js';
 import type { ShowLayer } from '../../../../shared/shows/show-file.js';
-import { Check, Field, Select, Slider } from '../ui/fields.js';
+import { Check, Field, NumberField, Select, Slider } from '../ui/fields.js';
 import { attempt } from '../ui/notices.js';
 import { editLayer, layerNow } from './draft.js';
-import { NumberField } from './fields.js';
 
 type Value = NonNullable<ShowLayer['inputs']>[string];
 
@@ -63,7 +62,12 @@ function InputField({ input, given, files }: { input: ShaderInput; given?: Value
         onChange={onChange}
       />
     ) : (
-      <NumberField label={words} value={numbers[axis]} onChange={(value = 0) => onChange(value)} />
+      <NumberField
+        label={words}
+        value={numbers[axis]}
+        range={[-1e6, 1e6, 0.001]}
+        onChange={(value) => attempt(() => onChange(value))}
+      />
     );
   if (type === 'bool') return <Check label={label} checked={numbers[0] !== 0} onChange={set} />;
   if (type === 'long' && options.length > 0) {
