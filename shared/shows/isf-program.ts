@@ -16,12 +16,12 @@ const GLSL_TYPES: Record<ShaderInput['type'], string> = {
 };
 
 const BY_STAGE: Record<Stage, string> = {
-  vertex: `in vec3 position;
-    void isf_vertShaderInit() { gl_Position = vec4(position.xy, 0.0, 1.0); }`,
+  vertex: `in vec3 isf_position;
+    void isf_vertShaderInit() { gl_Position = vec4(isf_position.xy, 0.0, 1.0); }`,
   fragment: 'out vec4 gl_FragColor;',
 };
 const FIRST_IN_MAIN: Record<Stage, string> = {
-  vertex: 'isf_FragNormCoord = 0.5 * position.xy + 0.5; isf_fragCoord = floor(isf_FragNormCoord * RENDERSIZE);',
+  vertex: 'isf_FragNormCoord = 0.5 * isf_position.xy + 0.5; isf_fragCoord = floor(isf_FragNormCoord * RENDERSIZE);',
   fragment: 'isf_FragColor = vec4(0.0);',
 };
 

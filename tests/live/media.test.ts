@@ -91,18 +91,19 @@ test('pictures keep their proportions, and a mask hides its outside or its insid
 });
 
 test('a shader in desktop GLSL runs its passes, its vertex stage and its pictures, and builds on its last frame', async () => {
-  asset('desk.vs', 'varying vec2 twice; void main() { isf_vertShaderInit(); twice = 2 * isf_FragNormCoord; }');
+  asset('desk.vs', 'varying vec2 twice; void main() { isf_vertShaderInit(); twice = 2 * min(isf_FragNormCoord, 1); }');
   asset(
     'desk.fs',
-    `/*{ "IMPORTED": { "logo": { "PATH": "logo.png" } }, "INPUTS": [{ "NAME": "filter", "TYPE": "long", "DEFAULT": 1 }],
+    `/*{ "IMPORTED": { "logo": { "PATH": "logo.png" } }, "INPUTS": [{ "NAME": "filter", "TYPE": "long", "DEFAULT": 1 },
+      { "NAME": "position", "TYPE": "point2D" }],
       "PASSES": [{ "TARGET": "sum", "PERSISTENT": true, "FLOAT": true, "WIDTH": "$WIDTH / 8" }, {}] }*/
     varying vec2 twice;
     float now = TIME;
     float round(float x) { return floor(x + 0.5); }
     void main() {
       float steps = IMG_THIS_PIXEL(sum).r;
-      if (PASSINDEX == 0) gl_FragColor = vec4(steps + 1);
-      else gl_FragColor = vec4(round(now) / 5 * filter, IMG_PIXEL(logo, vec2(3)).g * floor(twice.x), steps > 3, 1);
+      if (PASSINDEX == 0) gl_FragColor = vec4(TIME < 0.1 ? 100 : steps + 1);
+      else gl_FragColor = vec4(round(now) / 5 * filter, IMG_PIXEL(logo, vec2(3)).g * floor(twice.x), steps > 103, 1);
     }`,
   );
   stage(`root.add(mural('${FAR}', 'desk.fs'));`);

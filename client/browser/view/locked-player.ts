@@ -1,6 +1,6 @@
 import { MathUtils } from 'three';
 
-/** How an element is kept to the game's time. All are in seconds, except the rate. */
+/** How an element is kept to the game's time. All are in seconds, except the rates. */
 export interface Steering {
   /** An error below this is left alone. */
   tolerance: number;
@@ -8,14 +8,15 @@ export interface Steering {
   easing: number;
   /** The most by which it may play faster or slower. */
   mostRateChange: number;
+  restingRate: number;
   /** Beyond this error it jumps. */
   jump: number;
 }
 
-/** A picture may hurry unnoticed. A sound may not. */
+/** A picture may hurry unnoticed, and a sound may not. Chromium loses 20 ms whenever it leaves a rate of exactly 1. */
 export const STEERING = {
-  picture: { tolerance: 0.004, easing: 0.25, mostRateChange: 0.5, jump: 0.6 },
-  sound: { tolerance: 0.02, easing: 2, mostRateChange: 0.04, jump: 0.15 },
+  picture: { tolerance: 0.004, easing: 0.15, mostRateChange: 0.5, restingRate: 1.002, jump: 0.6 },
+  sound: { tolerance: 0.02, easing: 2, mostRateChange: 0.04, restingRate: 1, jump: 0.15 },
 } satisfies Record<string, Steering>;
 
 /** Keeps a moment off the border between two frames, where rounding would choose. */
@@ -67,7 +68,7 @@ export class LockedPlayer {
     this.stoppedAt = null;
     const behind = placeAt(elapsed) - element.currentTime;
     const error = loops ? MathUtils.euclideanModulo(behind + duration / 2, duration) - duration / 2 : behind;
-    const { tolerance, easing, mostRateChange, jump } = this.steering;
+    const { tolerance, easing, mostRateChange, restingRate, jump } = this.steering;
     if (Math.abs(error) > jump + (error < 0 ? this.lead : interval)) {
       this.jumpedAt = now();
       element.currentTime = placeAt(elapsed + this.lead);
@@ -76,7 +77,8 @@ export class LockedPlayer {
     this.isInStep = element.readyState >= element.HAVE_CURRENT_DATA;
     // A page that draws slowly must steer gently, or it would overshoot between two frames.
     const change = Math.abs(error) < tolerance ? 0 : error / Math.max(easing, 2 * interval);
-    const rate = 1 + RATE_STEP * Math.round(MathUtils.clamp(change, -mostRateChange, mostRateChange) / RATE_STEP);
+    const rate =
+      restingRate + RATE_STEP * Math.round(MathUtils.clamp(change, -mostRateChange, mostRateChange) / RATE_STEP);
     if (rate !== element.playbackRate) element.playbackRate = rate;
     if (element.paused && !element.ended) element.play().catch(() => {});
   }

@@ -1,12 +1,11 @@
 import {
-  BufferAttribute,
-  BufferGeometry,
   Camera,
   LinearMipmapLinearFilter,
   type Material,
   Mesh,
   NoBlending,
   type Object3D,
+  PlaneGeometry,
   ShaderMaterial,
   type Texture,
   type WebGLRenderer,
@@ -17,9 +16,8 @@ import { prepared, type TextureOptions } from './textures.js';
 import type { ViewHost } from './view-host.js';
 
 const NO_CAMERA = new Camera();
-const WHOLE_TARGET = new Mesh(
-  new BufferGeometry().setAttribute('position', new BufferAttribute(Float32Array.of(-1, -1, 0, 3, -1, 0, -1, 3, 0), 3)),
-);
+const WHOLE_TARGET = new Mesh(new PlaneGeometry(2, 2));
+WHOLE_TARGET.geometry.setAttribute('isf_position', WHOLE_TARGET.geometry.getAttribute('position'));
 WHOLE_TARGET.frustumCulled = false;
 
 const COPY = new ShaderMaterial({

@@ -79,7 +79,7 @@ export class ShaderPicture extends MovingPicture<Pick<Shader, 'inputs' | 'size'>
     const { isPersistent } = passes.header;
     const most = MOST_STEPS[host.isPaused ? 'still' : detail < 1 ? 'late' : 'usual'];
     const due = Math.floor(elapsed * STEPS_PER_SECOND) - Math.floor(this.drawnAt * STEPS_PER_SECOND);
-    const count = isPersistent ? Math.min(most, Math.max(due, Number(this.steps === 0))) : 1;
+    const count = isPersistent ? Math.min(most, Math.max(due, 0)) + Number(this.steps === 0) : 1;
     if (count === 0) return;
     // A new size would wipe what a persistent shader has built up.
     const share = Math.min(isPersistent ? 1 : detail, LONGEST_SIDE / Math.max(...texture.size));
@@ -89,7 +89,8 @@ export class ShaderPicture extends MovingPicture<Pick<Shader, 'inputs' | 'size'>
     try {
       for (let left = count - 1; left >= 0; left--) {
         this.setInputs(renderer, passes, size);
-        passes.set('TIME', Math.max(0, elapsed - left * delta));
+        // Many seed their buffers while TIME is near 0, which a page that joins late would miss.
+        passes.set('TIME', isPersistent && this.steps === 0 ? 0 : Math.max(0, elapsed - left * delta));
         passes.set('TIMEDELTA', delta);
         passes.set('FRAMEINDEX', isPersistent ? this.steps : Math.floor(elapsed * STEPS_PER_SECOND));
         passes.set('DATE', dateNow());

@@ -5,6 +5,8 @@ import { type MovingOptions, MovingPicture } from './moving-picture.js';
 import { missingAsset, ViewHost } from './view-host.js';
 
 const RETRY_MS = 2000;
+/** Chromium moves a video that is not on the page on only when it is asked, and then lags by the time since it last was. */
+const ASKING_MS = 8;
 
 export interface VideoOptions extends MovingOptions {
   /** Of its own sound, which plays while it is shown. 1 unless given. */
@@ -24,6 +26,7 @@ export class VideoPicture extends MovingPicture<Pick<Video, 'volume' | 'loop'>> 
   private hasPlayed = false;
   private hasFailed = false;
   private retryAt = 0;
+  private asking: number | undefined;
 
   constructor(
     readonly file: string,
@@ -74,14 +77,23 @@ export class VideoPicture extends MovingPicture<Pick<Video, 'volume' | 'loop'>> 
   }
 
   private close(): void {
+    clearInterval(this.asking);
     this.player?.close();
     this.player = null;
   }
 
   /** Settles with its first frame, or once it is known why there is none. */
   private open(): Promise<void> {
-    const element = Object.assign(document.createElement('video'), { muted: true, preload: 'auto', src: this.url });
+    const element = Object.assign(document.createElement('video'), {
+      muted: true,
+      preservesPitch: false,
+      preload: 'auto',
+      src: this.url,
+    });
     this.player = new LockedPlayer(element, STEERING.picture);
+    this.asking = window.setInterval(() => {
+      if (!element.paused && element.readyState >= element.HAVE_CURRENT_DATA) new VideoFrame(element).close();
+    }, ASKING_MS);
     return new Promise((resolve) => {
       element.addEventListener('emptied', () => resolve());
       element.addEventListener('error', () => void this.explain(element.error).then(resolve));

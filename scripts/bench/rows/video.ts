@@ -75,9 +75,17 @@ async function samplesOf(page: Page, seconds: number): Promise<Sample[]> {
     async ({ ms, width, height }) => {
       const gl = (document.getElementById('game') as HTMLCanvasElement).getContext('webgl2') as WebGL2RenderingContext;
       const found: [number, number[]][] = [];
+      // Without a GPU a drawing can take several frames of the film, so it counts from when the page took its frame.
+      let takenAt = 0;
+      const { texImage2D } = Object.getPrototypeOf(gl);
+      gl.texImage2D = (...given: unknown[]) => {
+        if (given.at(-1) instanceof HTMLVideoElement) takenAt ||= Date.now();
+        texImage2D.apply(gl, given);
+      };
       for (const end = performance.now() + ms; performance.now() < end; ) {
         await new Promise(requestAnimationFrame);
-        const [at, row] = [Date.now(), new Uint8Array(8 * width)];
+        const [at, row] = [takenAt || Date.now(), new Uint8Array(8 * width)];
+        takenAt = 0;
         for (const i of [0, 1])
           gl.readPixels(0, (0.25 + i / 2) * height, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, row, 4 * i * width);
         found.push([at, [...row.filter((_, i) => i % 4 === 0)]]);

@@ -17,9 +17,12 @@ const RENAMED = new Map(
   }),
 );
 
+/** three sets any uniform that has one of these names. */
+const SET_BY_THREE = /^(cameraPosition|isOrthographic|(model|view|modelView|projection|normal)Matrix)$/;
+
 /** What a variable of this name is called in the translated shader. */
 export function variableName(name: string): string {
-  return RESERVED.has(name) || isBuiltIn(name) ? `${name}_` : name.replace(/_(?=_)/g, '_u');
+  return RESERVED.has(name) || isBuiltIn(name) || SET_BY_THREE.test(name) ? `${name}_` : name.replace(/_(?=_)/g, '_u');
 }
 
 /**
