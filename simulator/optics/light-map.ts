@@ -85,8 +85,9 @@ export class LightMap {
           (total, weight, channel) => total + weight * brightness[channel] * (layer.color[channel] / 255) ** gamma,
           0,
         );
+      if (level === 0) continue;
       this.addLayer(layer, LIGHT_STEPS * level, film);
-      const shares = this.beam.patchShares(layer);
+      const shares = Float64Array.from(this.beam.patchShares(layer));
       for (let cell = 0, at = 0; cell < bounced.length; cell++) {
         let total = 0;
         for (let patch = 0; patch < shares.length; patch++) total += shares[patch] * bounces[at++];

@@ -2,6 +2,8 @@
 const STEPS = 16;
 /** The blurs that are tabulated, in projector pixels. */
 const SIGMAS = [0.5, 0.7, 1, 1.4, 2, 2.8, 4, 6];
+const radiusOf = (sigma: number): number => Math.round((Math.sqrt(6) * sigma * STEPS) / 2);
+const PADDING = radiusOf(Math.max(...SIGMAS)) + 1;
 
 export const profileLength = (pixels: number): number => SIGMAS.length * pixels * STEPS;
 
@@ -17,22 +19,22 @@ export function blurredProfile(mask: Uint8Array, peak: number): Int32Array {
   const size = mask.length * STEPS;
   const table = new Int32Array(profileLength(mask.length));
   if (mask.every((set) => set === mask[0])) return table.fill(peak * mask[0]);
-  const sharp = new Int32Array(size);
-  for (let i = 0; i < size; i++) sharp[i] = peak * mask[Math.floor(i / STEPS)];
-  const halfBlurred = new Int32Array(size);
+  // Zeros on both sides spare the filter any test for the ends.
+  const [sharp, halfBlurred] = [0, 1].map(() => new Int32Array(size + 2 * PADDING));
+  for (let i = 0; i < size; i++) sharp[PADDING + i] = peak * mask[(i / STEPS) | 0];
   SIGMAS.forEach((sigma, level) => {
-    const radius = Math.round((Math.sqrt(6) * sigma * STEPS) / 2);
-    boxFilter(sharp, radius, halfBlurred);
-    boxFilter(halfBlurred, radius, table.subarray(level * size, (level + 1) * size));
+    boxFilter(sharp, radiusOf(sigma), halfBlurred.subarray(PADDING, PADDING + size));
+    boxFilter(halfBlurred, radiusOf(sigma), table.subarray(level * size, (level + 1) * size));
   });
   return table;
 }
 
-function boxFilter(values: Int32Array, radius: number, out: Int32Array): void {
+function boxFilter(padded: Int32Array, radius: number, out: Int32Array): void {
+  const share = 1 / (2 * radius + 1);
   let total = 0;
-  for (let i = -radius; i < values.length; i++) {
-    if (i + radius < values.length) total += values[i + radius];
-    if (i - radius > 0) total -= values[i - radius - 1];
-    if (i >= 0) out[i] = total / (2 * radius + 1) + 0.5;
+  for (let i = 0; i < radius; i++) total += padded[PADDING + i];
+  for (let i = 0; i < out.length; i++) {
+    total = (total + padded[PADDING + i + radius] - padded[PADDING + i - radius - 1]) | 0;
+    out[i] = (total * share + 0.5) | 0;
   }
 }
