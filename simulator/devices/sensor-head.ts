@@ -1,7 +1,7 @@
 import { type Image, mirrorRows } from '../../shared/devices/image.js';
 import { HEAD_JOINT, type SensedSkeleton, type SensorFrame, type Stream } from '../../shared/devices/sensor.js';
 import { Dice } from '../dice.js';
-import { ColorCamera } from '../optics/color-camera.js';
+import { CameraRays, ColorCamera } from '../optics/color-camera.js';
 import { type Clash, DepthCamera } from '../optics/depth-camera.js';
 import { Figures } from '../optics/figures.js';
 import { Imager } from '../optics/optics.js';
@@ -43,6 +43,16 @@ export class SensorHead {
   get color(): ColorCamera {
     this.colorCamera ??= new ColorCamera(this.installation, this.sensor);
     return this.colorCamera;
+  }
+
+  /** Builds the colour camera with pauses, in which a unit on a slow computer can answer its master. */
+  async prepareColor(pause: () => Promise<void>): Promise<void> {
+    if (this.colorCamera) return;
+    await pause();
+    const rays = new CameraRays(this.installation, this.sensor);
+    do await pause();
+    while (rays.castNextProjector());
+    this.colorCamera ??= new ColorCamera(this.installation, this.sensor, rays);
   }
 
   /** The frame that arrives at `time`. Each image is drawn when it is first read, so a frame that is only glanced at is free. */

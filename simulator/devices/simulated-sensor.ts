@@ -38,7 +38,8 @@ export class SimulatedSensor implements Sensor {
     await this.holdExposure(null);
     this.streams = streams;
     // Casting the rays now keeps that pause out of the first frame.
-    for (const stream of streams) void this.currentHead()[stream === 'color' || stream === 'luma' ? 'color' : 'depth'];
+    if (streams.includes('depth') || streams.includes('infrared')) void this.currentHead().depth;
+    if (wantsPictures(streams)) await this.currentHead().prepareColor(() => setImmediate());
   }
 
   async read(): Promise<SensorFrame> {

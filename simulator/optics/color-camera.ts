@@ -21,6 +21,29 @@ const GAIN_PER_SECOND = 60;
 
 const beamsByProjector = new WeakMap<object, Beam>();
 
+/** What a camera sees of the still room, and how each projector lights that. Casting it takes seconds, so it can go in steps. */
+export class CameraRays {
+  readonly sight: Sight;
+  readonly lightMaps: LightMap[] = [];
+
+  constructor(
+    private readonly installation: Installation,
+    private readonly sensor: TrueSensor,
+  ) {
+    this.sight = new Sight(sensor.color, installation.room.solids);
+  }
+
+  /** False once there is no projector left. */
+  castNextProjector(): boolean {
+    const projector = this.installation.units[this.lightMaps.length]?.projector;
+    if (!projector) return false;
+    const beam = beamsByProjector.get(projector) ?? new Beam(projector, this.installation.room.solids);
+    beamsByProjector.set(projector, beam);
+    this.lightMaps.push(new LightMap(this.sight, beam, this.sensor.softness));
+    return true;
+  }
+}
+
 /** A sensor's colour camera, with shadows, bounced light, blur, gamma, noise and auto-exposure. */
 export class ColorCamera {
   /** In seconds; null while the exposure is automatic. */
@@ -35,16 +58,14 @@ export class ColorCamera {
   constructor(
     private readonly installation: Installation,
     private readonly sensor: TrueSensor,
+    rays = new CameraRays(installation, sensor),
   ) {
-    const { room, units, ambient } = installation;
+    const { room, ambient } = installation;
     const { width, height } = sensor.color;
-    const sight = new Sight(sensor.color, room.solids);
+    const { sight, lightMaps } = rays;
+    while (rays.castNextProjector());
     this.solids = sight.solids;
-    this.lightMaps = units.map(({ projector }) => {
-      const beam = beamsByProjector.get(projector) ?? new Beam(projector, room.solids);
-      beamsByProjector.set(projector, beam);
-      return new LightMap(sight, beam, sensor.softness);
-    });
+    this.lightMaps = lightMaps;
     this.steadyLight = new Int32Array(width * height);
     for (let i = 0; i < width * height; i++)
       this.steadyLight[i] =
