@@ -18,6 +18,10 @@ const DEPTH = { texels: 6e6, leastWidth: 640, mostWidth: 1920 };
 const SMOOTH = { share: 0.12, depth: 0.03 };
 /** On a black or deeply coloured thing, more gain would only flatten the picture. A brighter white leaves less to give. */
 const MAX_GAIN = { brightest: 3, mostEven: 6 };
+/** A neighbouring pixel that lands this many of a pixel's widths further away is beyond an outline. */
+const SPILL_PIXELS = 4;
+/** Spill along the same thing is only brighter, and not of another colour, so that rim keeps some of its light. */
+const RIM_SHARE = 0.3;
 const MAX_BLACK_LEVEL = 0.05;
 /** A part of the room that takes less of the pictures than this has no white of its own. */
 const LEAST_PART = 0.05;
@@ -208,8 +212,30 @@ export class LightPlan {
         cells[i + 1] = this.seen[own].nearness;
       }
     }
-    return { width, height, cells };
+    return keptOffFarSides({ width, height, cells }, grid.fx);
   }
+}
+
+/**
+ * A pixel on a thing's outline spills onto what lies behind it, or along a face that it grazes. Where other projectors light
+ * that, the pixel takes that smaller share, since a darker rim of one pixel shows less than a sliver of the wrong colour.
+ */
+function keptOffFarSides({ width, height, cells }: LightMap, focalPixels: number): LightMap {
+  const kept = cells.slice();
+  const ratio = 1 - SPILL_PIXELS / focalPixels;
+  const neighbours = [-2, 2, -2 * width, 2 * width];
+  for (let row = 1; row < height - 1; row++) {
+    for (let i = 2 * (row * width + 1), end = i + 2 * (width - 2); i < end; i += 2) {
+      const farther = ratio * cells[i + 1];
+      for (let side = 0; side < 4; side++) {
+        const other = i + neighbours[side];
+        if (cells[other + 1] >= farther || cells[other + 1] === 0) continue;
+        const isSameThing = cells[other + 1] > (1 - SMOOTH.depth) * cells[i + 1];
+        kept[i] = Math.min(kept[i], Math.max(cells[other], isSameThing ? RIM_SHARE * cells[i] : 0));
+      }
+    }
+  }
+  return { width, height, cells: kept };
 }
 
 function depthWidth({ width, height }: Lens, projectors: number): number {

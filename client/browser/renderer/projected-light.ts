@@ -40,7 +40,9 @@ export const UNSHADOWED_LAYER = 1;
 /** With the lights on, a room has about a fifth of the light that a projector puts on a wall 3 m away. */
 const LIGHTS_ON = new Vector3(0.2, 0.19, 0.175);
 
-const SHADOW_LIFT_TEXELS = 2.5;
+/** Both keep a surface from shadowing itself. A larger lift would move shadows' edges, and show spill where there is none. */
+const SHADOW_LIFT_TEXELS = 0.3;
+const SLOPE_BIAS = { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 16 };
 
 const VERTEX = /* glsl */ `
   attribute vec3 albedo, ambient;
@@ -94,7 +96,7 @@ export class ProjectedLight {
   /** What each lamp throws. */
   readonly pictures: (Texture | null)[];
   private readonly shadowViews: { camera: Camera; target: WebGLRenderTarget }[];
-  private readonly depthOnly = new MeshBasicMaterial({ colorWrite: false, side: DoubleSide });
+  private readonly depthOnly = new MeshBasicMaterial({ colorWrite: false, side: DoubleSide, ...SLOPE_BIAS });
 
   constructor(lamps: Lamp[], shadowWidth: number) {
     this.pictures = lamps.map(() => null);
@@ -112,7 +114,7 @@ export class ProjectedLight {
     });
     const described = lamps.map(({ lens, k3 = 0, worldFromProjector, brightness, gamma = 0, isEven }, i) => ({
       gamma,
-      // As a tangent. Lifting a point by this much keeps a surface from shadowing itself.
+      // As a tangent.
       lift: (SHADOW_LIFT_TEXELS * lens.width) / lens.fx / shadowWidth,
       evenness: Number(isEven ?? false),
       fromWorld: rigidToMatrix(worldFromProjector).invert(),
