@@ -21,17 +21,29 @@ test('the README’s game builds outside the repository, and scores', async () =
   expect(game.state.score).toBe(1);
 });
 
-test('every link and picture in the manual exists', () => {
-  const pages = [
-    'README.md',
-    ...readdirSync(join(PACKAGE_ROOT, 'docs'), { recursive: true })
-      .filter((file) => file.endsWith('.md'))
-      .map((file) => `docs/${file}`),
-  ];
-  const links = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:)([^)#\s]+(?=[)#]))/g)].map(([, path]) => join(dirname(page), path)),
+const pages = [
+  'README.md',
+  ...readdirSync(join(PACKAGE_ROOT, 'docs'), { recursive: true })
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => `docs/${file}`),
+];
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
   );
-  expect(links.filter((path) => !existsSync(join(PACKAGE_ROOT, path)))).toEqual([]);
+
+test('every link and picture in the manual exists, and so does the heading that a link names', () => {
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      const isThere = existsSync(join(PACKAGE_ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+      return isThere ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
 });
 
 test('the manual explains every problem code', () => {

@@ -41,10 +41,10 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
         };
         return sent;
       });
-      await page.mouse.click(700, 190, { button: 'right' });
+      await page.mouse.click(800, 115, { button: 'right' });
       expect(await sent.evaluate(({ length }) => length)).toBe(0);
-      await page.mouse.click(700, 190);
-      await page.getByText('The player cannot reach that').waitFor({ timeout: 60000 });
+      await page.mouse.click(800, 115);
+      await page.getByText('The player cannot reach that').waitFor();
       await page.getByText('Plays alone').click();
       await until(async () => Number(await page.locator('#state dd').first().textContent()) > 0);
       const { data, info } = await sharp(await page.screenshot())

@@ -1,5 +1,5 @@
 import { maxBy } from '../../../shared/math/statistics.js';
-import { distance, dot, subtract, type Vec3 } from '../../../shared/math/vec3.js';
+import { distance, dot, length, subtract, type Vec3 } from '../../../shared/math/vec3.js';
 import type { Contact } from '../../../shared/protocol/observation.js';
 import type { Body } from './bodies.js';
 import type { Press } from './contacts.js';
@@ -17,6 +17,8 @@ const SAME_PLACE_M = 0.04;
 const CAME_DOWN = { byM: 0.012, hangingByM: 0.035, withinM: 0.2, fromAtMostM: 0.6 };
 /** Someone who taps what is close to them stands still. The fixed part is the jitter of a position. */
 const STANDING = { metres: 0.03, metresPerSecond: 0.3, overSeconds: 0.25 };
+/** `height` and `aside` are shares of the body's height, which is taken to be an adult's where the head does not show. */
+const PASSING = { strideM: 0.15, height: 0.73, aside: 0.3, cosine: 0.75, tallestCutM: 1.7 };
 /** What brushed a surface in passing is no touch when it stops there. */
 const BRUSH_M = 0.15;
 /** What lies there this long with no limb is a thing, and stays one while a passer-by hides it. */
@@ -108,9 +110,9 @@ export class ContactFollower {
     if (bodies.length > 0) this.places.push({ time, places: bodies.flatMap(placesOf) });
   }
 
-  private isBrush({ position }: Press, { body, pose }: Limb, time: number): boolean {
-    if (pose === 'reaching') return false;
+  private isBrush({ by, position }: Press, { body, pose }: Limb, time: number): boolean {
     const [then] = this.places;
+    if (pose === 'reaching') return by === 'touch' && then !== undefined && isInPassing(position, body, then.places);
     const stride =
       then && STANDING.metres + STANDING.metresPerSecond * Math.min(time - then.time, 2 * STANDING.overSeconds);
     const stands = then?.places.some((earlier) => placesOf(body).some((place) => distance(earlier, place) < stride));
@@ -149,6 +151,20 @@ export class ContactFollower {
 
 /** A body that leans keeps its place by the one, and a body whose trunk is half hidden by the other. */
 const placesOf = ({ sighting: { head, position } }: Body): Vec3[] => (position ? [head, position] : [head]);
+
+/** Whether a place is low at the side of a body that walks by, which is where a swinging arm or a coat meets things. */
+function isInPassing(place: Vec3, { sighting: { head, position, isWhole } }: Body, earlier: Vec3[]): boolean {
+  const from = position && maxBy(earlier, (each) => -distance(each, position));
+  if (!from) return false;
+  const stature = isWhole ? head[1] : Math.max(head[1], PASSING.tallestCutM);
+  const [stride, aside] = [subtract(position, from), subtract([place[0], 0, place[2]], position)];
+  return (
+    length(stride) > PASSING.strideM &&
+    place[1] < PASSING.height * stature &&
+    length(aside) < PASSING.aside * stature &&
+    Math.abs(dot(stride, aside)) < PASSING.cosine * length(stride) * length(aside)
+  );
+}
 
 const isSame = (a: Press, b: Press): boolean =>
   distance(a.position, b.position) < SAME_PLACE_M && Math.abs(a.lowM - b.lowM) < THING.sameHeightM;

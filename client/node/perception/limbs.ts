@@ -31,6 +31,7 @@ const CLOSE = { drop: 0.08, aside: 0.27 };
 const TRUNK_WITHIN_M = 0.33;
 /** Nobody puts a hand lower than the first without bending below the second. */
 const STOOP_M = { hand: 0.5, body: 0.95 };
+const SHIN_M = 0.3;
 const ANKLE = { heightM: 0.15, withinM: 0.3 };
 
 /** The arm or leg whose end a press is, or null if it is a thing, or a part of a body that is no hand or foot. */
@@ -77,7 +78,7 @@ function poseByArm(
   const forearm = near.filter((cell) => !foreground.isNear(cell, hand, WRIST_M));
   if (forearm.length === 0) return hand[1] < STOOP_M.hand ? 'hanging' : 'close';
   const [, rise] = normalize(subtract(foreground.centroidOf(forearm), hand));
-  if (hand[1] < STOOP_M.hand && top > STOOP_M.body && rise > 0.5) return null;
+  if (hand[1] < STOOP_M.hand && top > STOOP_M.body && (rise > 0.5 || hand[1] < SHIN_M)) return null;
   if (rise > FOREARM.steepestSine) return 'hanging';
   const isTrunk = (cell: number): boolean =>
     isThick(view, foreground, cell) && apartOnFloor(foreground.pointOf(cell), hand) < TRUNK_WITHIN_M;

@@ -21,7 +21,7 @@ export function playerRoutes({ clips, feed, tracking, clock }: Master): Routes {
   return {
     'GET /api/players': async () =>
       jsonReply({
-        players: feed.players.map(({ id, head, velocity }) => ({ id, head, velocity })),
+        players: feed.players.map(({ joints, outline, ...player }) => player),
         touches: tracking.recentTouches.at(clock.now()),
         ...feed.sensing,
       }),
