@@ -19,8 +19,8 @@ const COMES_BACK = { statureM: 0.14, metres: 0.7, metresPerSecond: 2.5, anyHeigh
 const LONGEST_DOUBT_SECONDS = 4;
 /** A sighting is believed at once when frames are this far apart; otherwise it needs a second one. */
 const SLOW_FRAME_SECONDS = 0.15;
-/** Next to a player, an elbow can pass for a head for a few frames. */
-const BESIDE = { metres: 0.75, sightings: 6 };
+/** Next to a player, an elbow or a ball in their hand can pass for a head for a few frames, to several sensors at once. */
+const BESIDE = { metres: 1, higherM: 0.15, sightings: 6, seconds: 0.19 };
 const LONGEST_PREDICTION_SECONDS = 0.2;
 const LONGEST_COAST_SECONDS = 0.6;
 const BODY_REACH_M = 1.4;
@@ -121,13 +121,14 @@ export class PlayerTracks {
     return time - track.time < UNSEEN_SECONDS.reported;
   }
 
-  private isPlain({ head, sightings }: Track, time: number): boolean {
-    const isTallerBeside = (other: Track): boolean =>
+  private isPlain({ head, sightings, firstSeenAt }: Track, time: number): boolean {
+    const isBeside = (other: Track): boolean =>
       other.id !== null &&
       this.isSeen(other, time) &&
-      other.head[1] > head[1] &&
+      other.head[1] > head[1] - BESIDE.higherM &&
       apartOnFloor(other.head, head) < BESIDE.metres;
-    return sightings >= BESIDE.sightings || !this.tracks.some(isTallerBeside);
+    const hasLasted = sightings >= BESIDE.sightings && time - firstSeenAt > BESIDE.seconds;
+    return hasLasted || !this.tracks.some(isBeside);
   }
 
   /** Gives a new track the id of the lost player whom it is most like, or else a new one. */

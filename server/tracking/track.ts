@@ -16,6 +16,7 @@ const MOVED_M = 0.25;
 export class Track {
   id: number | null = null;
   sightings = 0;
+  readonly firstSeenAt: number;
   velocity: Vec3 = [0, 0, 0];
   readonly body = new TrackedBody();
   aim: { direction: Vec3; time: number } | null = null;
@@ -33,7 +34,7 @@ export class Track {
     public head: Vec3,
     public time: number,
   ) {
-    this.glimpsedAt = time;
+    this.firstSeenAt = this.glimpsedAt = time;
     this.alive = { time, place: head };
   }
 

@@ -21,6 +21,11 @@ const STANDING = { metres: 0.03, metresPerSecond: 0.3, overSeconds: 0.25 };
 const PASSING = { strideM: 0.15, height: 0.73, aside: 0.3, cosine: 0.75, tallestCutM: 1.7 };
 /** What brushed a surface in passing is no touch when it stops there. */
 const BRUSH_M = 0.15;
+/** A hand that hangs against something comes and goes in the noise, so its place is remembered. */
+const RESTING = { metres: 0.06, seconds: 5, most: 64 };
+const HANDS = 2;
+/** With no arm to show for it, a hand must be plain. */
+const HIDDEN_HAND_AREA_M2 = 0.004;
 /** What lies there this long with no limb is a thing, and stays one while a passer-by hides it. */
 const THING = { afterSeconds: 0.25, rememberedSeconds: 10, sameHeightM: 0.012, most: 64 };
 const MAX_LANDING_SPEED = 10;
@@ -52,6 +57,7 @@ export class ContactFollower {
   private followed: Followed[] = [];
   private earlier: Press[] = [];
   private brushes: Vec3[] = [];
+  private resting: { position: Vec3; seenAt: number }[] = [];
   /** Where bodies have lately been, from the earliest. */
   private places: { time: number; places: Vec3[] }[] = [];
   private things: Thing[] = [];
@@ -80,7 +86,7 @@ export class ContactFollower {
       if (known && known.missedFrames > 0) {
         const contact = { ...known.contact, position, normal, person };
         Object.assign(known, { contact, seenAt: time, missedFrames: 0 });
-      } else if (!known && press.isFirm && this.hasLanded(press, limb, time, before)) {
+      } else if (!known && press.isFirm && !isLeaning(limb, presses) && this.hasLanded(press, limb, time, before)) {
         const speed = landingSpeed(press, time, before.foreground);
         const contact = { id: this.nextId++, by, position, normal, speed, person };
         this.followed.push({ contact, seenAt: time, missedFrames: 0 });
@@ -103,11 +109,22 @@ export class ContactFollower {
 
   private remember(presses: Pressed[], { foreground: { time }, bodies }: Frame): void {
     this.brushes = presses.flatMap(({ press, limb }) =>
-      limb && this.isBrush(press, limb, time) ? [press.position] : [],
+      limb && (this.isBrush(press, limb, time) || isLeaning(limb, presses)) ? [press.position] : [],
     );
+    for (const { press, limb } of presses) {
+      const known = this.restingAt(press);
+      if (known) known.seenAt = time;
+      else if (limb?.pose === 'hanging' || this.brushes.includes(press.position))
+        this.resting.push({ position: press.position, seenAt: time });
+    }
+    this.resting = this.resting.filter(({ seenAt }) => time - seenAt < RESTING.seconds).slice(-RESTING.most);
     this.earlier = presses.map(({ press }) => press);
     this.places = this.places.filter((each) => time - each.time < STANDING.overSeconds);
     if (bodies.length > 0) this.places.push({ time, places: bodies.flatMap(placesOf) });
+  }
+
+  private restingAt(press: Press): { seenAt: number } | undefined {
+    return this.resting.find(({ position }) => distance(position, press.position) < RESTING.metres);
   }
 
   private isBrush({ by, position }: Press, { body, pose }: Limb, time: number): boolean {
@@ -137,16 +154,26 @@ export class ContactFollower {
   private hasLanded(press: Press, limb: Limb, time: number, before: Frame): boolean {
     if (this.isBrush(press, limb, time)) return false;
     const isHanging = limb.pose === 'hanging';
+    const isResting = press.by === 'touch' && this.restingAt(press) !== undefined;
     // Noise can look like a palm for one frame, but not twice in one place.
     const hasStayed = this.earlier.some(
       (each) => each.isFirm && distance(each.position, press.position) < SAME_PLACE_M,
     );
-    if (!limb.isSeen && !press.isCertain) return hasStayed && !isHanging;
+    if (!limb.isSeen && press.by === 'touch' && press.areaM2 < HIDDEN_HAND_AREA_M2) return false;
+    if (!limb.isSeen && !press.isCertain) return hasStayed && !isHanging && !isResting;
     if (press.by === 'stomp') return true;
     const descent = lowestOver(press, before.foreground) - press.lowM;
-    if (!isHanging) return descent > CAME_DOWN.byM || hasStayed;
-    return limb.isSeen && press.normal[1] > 0.7 && descent > CAME_DOWN.hangingByM && descent < CAME_DOWN.fromAtMostM;
+    const hasDropped = limb.isSeen && descent > CAME_DOWN.hangingByM && descent < CAME_DOWN.fromAtMostM;
+    if (isHanging) return hasDropped && press.normal[1] > 0.7;
+    return isResting ? hasDropped : descent > CAME_DOWN.byM || hasStayed;
   }
+}
+
+/** Someone who presses against a plant or a sofa meets it in more places than they have hands. */
+function isLeaning({ body, pose }: Limb, presses: Pressed[]): boolean {
+  const isClose = ({ press, limb }: Pressed): boolean =>
+    press.by === 'touch' && limb?.body === body && limb.pose !== 'reaching';
+  return pose !== 'reaching' && presses.filter(isClose).length > HANDS;
 }
 
 /** A body that leans keeps its place by the one, and a body whose trunk is half hidden by the other. */

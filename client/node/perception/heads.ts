@@ -72,7 +72,8 @@ export function findHeads(view: SensorView, foreground: Foreground, blobs: Blob[
         other !== peak &&
         apartOnFloor(other.top, peak.top) < ARM.lengthM &&
         (other.blob === peak.blob
-          ? isFarSleeve(view, peak, other) || (!hasTrunk(view, foreground, peak) && hasTrunk(view, foreground, other))
+          ? isFarSleeve(view, peak, other) ||
+            (!hasTrunk(view, foreground, peak, other) && hasTrunk(view, foreground, other))
           : peak.blob.areaM2 < ARM.mostAreaM2 && other.top[1] > peak.top[1] && isBehind(view, foreground, peak)),
     );
   const overNeck = ({ top, blob }: Peak): Head | null => {
@@ -129,12 +130,15 @@ function isBehind(view: SensorView, { depthMm }: Foreground, { top }: Peak): boo
     .some((mm) => mm > 0 && mm < seen.mm - ARM.behindMm);
 }
 
-function hasTrunk(view: SensorView, { cells, points, depthMm }: Foreground, { top }: Peak): boolean {
+/** Of its own, and not the side of a `rival`'s. */
+function hasTrunk(view: SensorView, { cells, points, depthMm }: Foreground, { top }: Peak, rival?: Peak): boolean {
+  const squaredGap = (cell: number, [x, , z]: Vec3): number =>
+    (points[3 * cell] - x) ** 2 + (points[3 * cell + 2] - z) ** 2;
   let areaM2 = 0;
   for (const cell of cells) {
-    const apart2 = (points[3 * cell] - top[0]) ** 2 + (points[3 * cell + 2] - top[2]) ** 2;
-    if (apart2 < TRUNK.radius ** 2 && top[1] - points[3 * cell + 1] > TRUNK.minDrop)
-      areaM2 += view.cellSize(depthMm[cell]) ** 2;
+    const apart2 = squaredGap(cell, top);
+    if (apart2 > TRUNK.radius ** 2 || top[1] - points[3 * cell + 1] < TRUNK.minDrop) continue;
+    if (!rival || 2 * apart2 < squaredGap(cell, rival.top)) areaM2 += view.cellSize(depthMm[cell]) ** 2;
   }
   return areaM2 > TRUNK.minAreaM2;
 }

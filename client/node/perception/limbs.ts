@@ -23,7 +23,7 @@ const BESIDE_M = 0.16;
 /** A trunk, a hip or a head is thicker than this radius, and no part of a hand or forearm is. */
 const THICK = { radiusM: 0.07, withinM: 0.13, overSurfaceM: 0.06 };
 /** From the head to a hand, in metres and as a share of the head's height. Knees and feet are further. */
-const REACH = { leastM: 0.25, stoopingM: 0.9, share: 0.75 };
+const REACH = { leastM: 0.25, stoopingM: 1, share: 0.66 };
 /** As shares of the head's height. */
 const HANGING = { drop: 0.4, aside: 0.3 };
 const CLOSE = { drop: 0.08, aside: 0.27 };
