@@ -99,7 +99,7 @@ test('the page stomps by a click, tries a dropped model, and shows the line at w
   const { url, save, game } = await open({ 'game.ts': gameWith('') });
   const browser = await launchHeadless();
   onTestFinished(() => browser.close());
-  const page = await newPage(browser, { viewport: { width: 800, height: 480 } });
+  const page = await newPage(browser, { viewport: { width: 1024, height: 640 } });
   await page.goto(`${url}?detail=0.1`);
   await page.getByText('1 post').waitFor();
   const { x, y, width, height } = await page.locator('#view').boundingBox();
