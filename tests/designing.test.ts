@@ -47,7 +47,7 @@ test('the reference names every export, and every member of a game, its definiti
   );
   const membersOf = (file, name) => {
     const [body] = read(file).match(new RegExp(`^export interface ${name}\\b.*?^}`, 'ms'));
-    return [...body.matchAll(/^ {2}(?:readonly )?(\w+)/gm)].map(([, member]) => member);
+    return [...body.matchAll(/^ {2}(?:readonly )?(\w+)[?:(<]/gm)].map(([, member]) => member);
   };
   const members = [
     ...['Game', 'GameDefinition', 'Entity', 'PhysicalBody'].flatMap((name) =>
