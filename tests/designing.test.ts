@@ -10,7 +10,7 @@ import { roomlight, scratchFolders } from './support/cli.js';
 
 const scratch = scratchFolders();
 const read = (path) => readFileSync(join(PACKAGE_ROOT, path), 'utf8');
-const [firstGame, firstView, catAndMouse, ownTests] = [...read('docs/designing.md').matchAll(/```ts\n(.*?)```/gs)].map(
+const [firstGame, firstView, catAndMouse, , ownTests] = [...read('docs/designing.md').matchAll(/```ts\n(.*?)```/gs)].map(
   ([, code]) => code,
 );
 

@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import type { Figure, Row } from '../../tests/harness/measure.js';
 import { printResult, say, table } from '../terminal.js';
 
-/** The table of docs/performance.md. The other rows are sweeps and soaks, which take over an hour. */
+/** The table of docs/measurements/performance.md. The other rows are sweeps and soaks, which take over an hour. */
 const SPEED_ROWS = [
   'start-to-play',
   'gray-decode',

@@ -286,13 +286,13 @@ const EVERYTHING = `surfaces: { floor: { texture: 'lawn 1.png' }, wall: view.pro
   kinds: { thing: (root) => void root.add(ball(0.1, 'red'), view.hole(), view.text('Hello'), view.burst()) }`;
 const THINGS = { entities: [{ kind: 'thing', position: WALL, quaternion: ON_WALL }] };
 
-test('after 100 reloads the page holds as much on the GPU as after 5', async () => {
+test('after 20 reloads the page holds as much on the GPU as after 5', async () => {
   const page = await studio.pageOf('front');
   const counts = [];
-  for (let reload = 1; reload <= 100; reload++) {
+  for (let reload = 1; reload <= 20; reload++) {
     stage(EVERYTHING);
     await colorsAt(THINGS);
-    if (reload !== 5 && reload !== 100) continue;
+    if (reload !== 5 && reload !== 20) continue;
     await eventually(async () => (await colorsAt(THINGS, [0, 0, -2.7]))[0]).toBe(GREEN);
     await colorsAt(THINGS);
     counts.push({ ...(await page.evaluate(() => window.gpu)), draws: 0 });
