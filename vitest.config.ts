@@ -25,6 +25,8 @@ export default defineConfig({
   plugins: [fromBuild],
   test: {
     globalSetup: './tests/support/build-first.ts',
+    // The simulator's images are short-lived, and a small nursery would promote them.
+    execArgv: ['--max-semi-space-size=64'],
     server: { deps: { external: [/\/dist\//] } },
 
     // These only end a hang.
@@ -36,9 +38,18 @@ export default defineConfig({
       { extends: true, test: { name: 'live', include: ['tests/live/**/*.test.ts'], exclude: TIMED, maxWorkers: 4 } },
       {
         extends: true,
-        test: { name: 'unit', exclude: ['tests/live/**', 'node_modules/**', 'dist/**'], maxWorkers: 4, isolate: false },
+        test: {
+          name: 'unit',
+          exclude: ['tests/{live,long}/**', 'node_modules/**', 'dist/**'],
+          maxWorkers: 4,
+          isolate: false,
+        },
       },
       { extends: true, test: { name: 'timed', include: TIMED, maxWorkers: 2, sequence: { groupOrder: 1 } } },
+      {
+        extends: true,
+        test: { name: 'long', include: ['tests/long/*.test.ts'], maxWorkers: 2, sequence: { groupOrder: 2 } },
+      },
     ],
   },
 });

@@ -10,9 +10,9 @@ import { roomlight, scratchFolders } from './support/cli.js';
 
 const scratch = scratchFolders();
 const read = (path) => readFileSync(join(PACKAGE_ROOT, path), 'utf8');
-const [firstGame, firstView, catAndMouse, , ownTests] = [...read('docs/designing.md').matchAll(/```ts\n(.*?)```/gs)].map(
-  ([, code]) => code,
-);
+const [firstGame, firstView, catAndMouse, , ownTests] = [
+  ...read('docs/designing.md').matchAll(/```ts\n(.*?)```/gs),
+].map(([, code]) => code);
 
 test('the first game is under 30 lines, is the one that `new` writes, and passes the page’s tests', async () => {
   const folder = scratch();

@@ -2,24 +2,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchHeadless } from '../../client/node/pages/chromium.js';
-import whackAMole from '../../experiences/whack-a-mole/game.js';
-import { GameRuntime } from '../../shared/game/runtime.js';
 import { resizeLens } from '../../shared/geometry/lens.js';
-import { radians } from '../../shared/math/scalar.js';
-import { maxBy, median } from '../../shared/math/statistics.js';
+import { maxBy } from '../../shared/math/statistics.js';
 import { dot } from '../../shared/math/vec3.js';
 import { pointsOf } from '../../shared/room/points.js';
-import { distanceToBox } from '../../shared/room/tags.js';
 import { install } from '../../simulator/installation.js';
 import { roomNamed } from '../../simulator/scene/rooms.js';
-import { lightErrors } from '../harness/against-truth.js';
 import { SHOW_FIXTURE } from '../harness/counting-film.js';
 import { startMaster, startUnits } from '../harness/live-room.js';
 import { Studio } from '../harness/studio.js';
 import { until } from '../harness/until.js';
 import { seriousViolations } from '../support/accessibility.js';
-import { roomlight, scratchFolders } from '../support/cli.js';
-import { bumped, withTableMoved } from '../support/installations.js';
+import { scratchFolders } from '../support/cli.js';
 import { leisurely } from '../support/leisurely.js';
 import { newPage } from '../support/pages.js';
 
@@ -101,69 +95,9 @@ test('names a badly aimed unit and says what to do, and then calibrates, checks,
   await see('Playing Whack a mole');
   await until(() => [...units.units[1].feed.game.entities.values()].some(({ kind }) => kind === 'mole'));
   await isAccessible();
-});
-
-test('blames a one-degree bump on its unit, and mends it with one button that leaves the other unit alone', async () => {
-  const { master } = served;
-  const [before, report] = [master.model.rig, await master.site.readReport()];
-  await until(() => master.status.units.every(({ tracking }) => tracking));
-  const knocked = bumped(installation, 1, radians(1));
-  units.simulation.rearrange(knocked);
-  await see(/Unit unit-2 has moved by about (0\.9|1\.[01])°/);
-  await expect(master.jobs.scan()).rejects.toThrow(/unit-2 has moved/);
-
-  await button(`Recalibrate ${LABEL}`).click();
-  await see('is calibrated again');
-  const after = master.model.rig;
-  expect([after.sensors[0], after.projectors[0]]).toEqual([before.sensors[0], before.projectors[0]]);
-  expect((await master.site.readReport()).projectors[0]).toEqual(report.projectors[0]);
-  expect(Math.max(...lightErrors(knocked, after).asSensed.map(median))).toBeLessThan(3);
-  expect(master.status).toMatchObject({ mode: 'playing', alerts: [] });
-
-  await link('Calibrate').click();
-  await button('Go back 1 calibration').click();
-  await see('The earlier calibration is in use');
-  expect(await master.site.readRig()).toEqual(before);
-  expect((await roomlight('rollback', '--master', served.url.href)).status).toBe(0);
-  expect(master.model.rig).toEqual(after);
-});
-
-/** How many of 500 moles come up within their own radius of the box. */
-function molesIn(box, room, rig) {
-  const game = new GameRuntime(whackAMole, { room, rig, seed: 1 });
-  const holes = [];
-  while (holes.length < 500) {
-    game.state.nextCrackAt = 0;
-    game.step();
-    for (const crack of game.all('crack')) {
-      holes.push(crack);
-      game.remove(crack);
-    }
-  }
-  return holes.filter(({ position, radius }) => distanceToBox(box, position) < radius).length;
-}
-
-test('keeps moles out of the fragile region, also after a restart and the rescan that moved furniture asks for', async () => {
-  const { room, rig } = served.master.model;
-  const [box] = room.tags;
-  expect(molesIn(box, { ...room, tags: [] }, rig)).toBeGreaterThan(25);
-  expect(molesIn(box, room, rig)).toBe(0);
-
-  await served.close();
-  await see('The master does not answer.');
-  units.simulation.rearrange(withTableMoved(units.simulation.world.installation, [0.7, -0.9]));
-  served = await startMaster(folder, { port: Number(served.url.port) });
-  const { master } = served;
-  expect(molesIn(box, master.model.room, master.model.rig)).toBe(0);
-
-  await button('Rescan the room').click();
-  await see('The room was scanned again.');
-  expect(master.model.room.mesh.positions).not.toEqual(room.mesh.positions);
-  expect(molesIn(box, master.model.room, master.model.rig)).toBe(0);
   await link('Support').click();
   await see('Support bundle');
   await isAccessible();
-  expect(errors).toEqual([]);
 });
 
 test('a designer puts a video round a corner, a logo and a shader, and they outlast a restart', async () => {

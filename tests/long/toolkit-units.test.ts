@@ -2,15 +2,15 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { Ensemble } from '../server/formats/toolkit/read-ensemble.js';
-import { writeEnsemble } from '../server/formats/toolkit/write-ensemble.js';
-import { mirrorRows } from '../shared/devices/image.js';
-import { IDENTITY } from '../shared/math/rigid.js';
-import { median } from '../shared/math/statistics.js';
-import { install } from '../simulator/installation.js';
-import { lightErrors, trueRig } from './harness/against-truth.js';
-import { captureOffline } from './harness/simulated-capture.js';
-import { roomlight, scratchFolders } from './support/cli.js';
+import { Ensemble } from '../../server/formats/toolkit/read-ensemble.js';
+import { writeEnsemble } from '../../server/formats/toolkit/write-ensemble.js';
+import { mirrorRows } from '../../shared/devices/image.js';
+import { IDENTITY } from '../../shared/math/rigid.js';
+import { median } from '../../shared/math/statistics.js';
+import { install } from '../../simulator/installation.js';
+import { lightErrors, trueRig } from '../harness/against-truth.js';
+import { captureOffline } from '../harness/simulated-capture.js';
+import { roomlight, scratchFolders } from '../support/cli.js';
 
 const scratch = scratchFolders();
 

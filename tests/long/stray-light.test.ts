@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { solveRig } from '../calibration/solve-rig.js';
-import { seededRandom } from '../shared/math/random.js';
-import { invert, transform } from '../shared/math/rigid.js';
-import { rotate } from '../shared/math/rotation.js';
-import { lerp, pointAt, UP } from '../shared/math/vec3.js';
-import { install } from '../simulator/installation.js';
-import { trueRig } from './harness/against-truth.js';
-import { facingAWall } from './harness/random-installation.js';
-import { captureOffline } from './harness/simulated-capture.js';
-import { trueMedianMm } from './support/calibrating.js';
+import { solveRig } from '../../calibration/solve-rig.js';
+import { seededRandom } from '../../shared/math/random.js';
+import { invert, transform } from '../../shared/math/rigid.js';
+import { rotate } from '../../shared/math/rotation.js';
+import { lerp, pointAt, UP } from '../../shared/math/vec3.js';
+import { install } from '../../simulator/installation.js';
+import { trueRig } from '../harness/against-truth.js';
+import { facingAWall } from '../harness/random-installation.js';
+import { captureOffline } from '../harness/simulated-capture.js';
+import { trueMedianMm } from '../support/calibrating.js';
 
 /** A view in which a share of the readings come from the picture's reflection in a glossy floor. */
 function withGlossyFloor(view, installation, share) {
