@@ -11,7 +11,7 @@ const translated = (source) => linesOf(source).slice(0, -1).join('').replaceAll(
 
 test.each([
   ['void f(float x) { x = x * 2 + 1 / 2; }', 'x=x*float(2)+float(1/2);'],
-  ['float f(int i) { return i > 0 ? 1 : pow(i, 2); }', 'i>0?float(1):pow(float(i),float(2))'],
+  ['float f(int i) { return i > 0 ? 1 : pow(i, 2); }', 'i>0?float(1):isf_pow(float(i),float(2))'],
   ['vec2 f(ivec2 a) { return a.yx; }', 'returnvec2(a.yx);'],
   ['void f(int i) { i = max(i, 1) % 2; }', 'i=max(i,1)%2;'],
   ['struct S { float a; int b; }; void f() { S s = S(1, 2); s.a += s.b; }', 'S(float(1),2);s.a+=float(s.b);'],
@@ -25,6 +25,8 @@ test.each([
   ],
   ['void f(float sample, float length) { const float a = length; }', '(floatsample_,floatlength_){floata=length_;}'],
   ['uniform float t; float a = t, b = 1.0;', 'floata;voidisf_initialise0(){a=t;}floatisf_initialise0End,b=1.0;'],
+  ['const float a = pow(2.0, 3.0); float f(float x) { return pow(x, 3.0) + pow(a, x); }', 'isf_pow(x,3.0)+pow(a,x)'],
+  ['const float a = pow(2.0, 3.0);', 'constfloata=pow(2.0,3.0);'],
 ])('desktop GLSL becomes what WebGL takes: %s', (source, expected) => {
   expect(translated(source)).toContain(expected);
 });

@@ -190,6 +190,7 @@ export class Expressions {
     }
     const { scalar, type } = builtInCall(name.text, types);
     for (const span of given) this.convert(span, scalar);
+    if (name.text === 'pow' && given[1]?.isConstant && !given[0].isConstant) name.text = 'isf_pow';
     return { type, isConstant: scalar !== '' && allConstant(given) };
   }
 }

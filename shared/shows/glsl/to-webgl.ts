@@ -20,6 +20,15 @@ const RENAMED = new Map(
 /** three sets any uniform that has one of these names. */
 const SET_BY_THREE = /^(cameraPosition|isOrthographic|(model|view|modelView|projection|normal)Matrix)$/;
 
+/** Desktop compilers multiply out a constant whole power, so shaders count on it for negative numbers too. */
+const POWERS = ['float', 'vec2', 'vec3', 'vec4'].map(
+  (type) => `${type} isf_pow(${type} x, ${type} y) {
+    ${type} isWhole = step(fract(y), ${type}(0.0)), isOdd = isWhole * mod(y, 2.0);
+    return pow(max(x, x * (1.0 - 2.0 * isWhole)), y) * (1.0 + isOdd * (sign(x) - 1.0));
+  }`,
+);
+const PRECISIONS = ['float', 'int', 'sampler2D'].map((type) => `precision highp ${type};`);
+
 /** What a variable of this name is called in the translated shader. */
 export function variableName(name: string): string {
   return RESERVED.has(name) || isBuiltIn(name) || SET_BY_THREE.test(name) ? `${name}_` : name.replace(/_(?=_)/g, '_u');
@@ -35,7 +44,8 @@ export function toWebGl(source: string, stage: Stage, prelude: string, before = 
   const statements = new Statements(tokens);
   statements.readAll();
   const calls = [...statements.initialisers, 'isf_main'].map((name) => `${name}();`).join(' ');
-  return `precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n${sourceOf(tokens)}\nvoid main() { ${before} ${calls} }`;
+  // Line 0 keeps a complaint about the prelude from naming an innocent line of the file.
+  return [...PRECISIONS, ...POWERS, '#line 0', sourceOf(tokens), `void main() { ${before} ${calls} }`].join('\n');
 }
 
 function wordFor({ text }: Token, following: string, stage: Stage): string {
