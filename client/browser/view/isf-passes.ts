@@ -103,7 +103,11 @@ export class IsfPasses {
         return clamp(Math.floor(Number.isNaN(side) ? size[axis] : side), 1, LONGEST_SIDE);
       });
       if (i === this.header.passes.findIndex((pass) => pass.target === target))
-        for (const buffer of buffers) buffer.setSize(width, height);
+        for (const buffer of buffers) {
+          buffer.setSize(width, height);
+          // Or else IMG_SIZE would say 1 by 1 until a pass has drawn to it.
+          renderer.initRenderTarget(buffer);
+        }
       return buffers;
     });
     const { onShaderError } = renderer.debug;
