@@ -32,13 +32,15 @@ const COMMON = /* glsl */ `
   uniform vec2 RENDERSIZE;
   uniform vec4 DATE;
   vec2 IMG_SIZE(sampler2D image) { return vec2(textureSize(image, 0)); }
-  vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at) { return texture(image, at); }
-  vec4 IMG_PIXEL(sampler2D image, vec2 at) { return texture(image, at / IMG_SIZE(image)); }
+  // Other hosts have no mipmaps, which would draw a seam wherever a shader wraps its coordinates.
+  vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at) { return textureLod(image, at, 0.0); }
+  vec4 IMG_PIXEL(sampler2D image, vec2 at) { return IMG_NORM_PIXEL(image, at / IMG_SIZE(image)); }
   vec4 IMG_THIS_NORM_PIXEL(sampler2D image) { return texture(image, isf_FragNormCoord); }
   vec4 IMG_THIS_PIXEL(sampler2D image) { return texture(image, isf_FragNormCoord); }
-  vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at, float bias) { return texture(image, at); }
-  vec4 texture2D(sampler2D image, vec2 at) { return texture(image, at); }
-  vec4 texture2D(sampler2D image, vec2 at, float bias) { return texture(image, at); }
+  vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at, float bias) { return IMG_NORM_PIXEL(image, at); }
+  vec4 IMG_PIXEL(sampler2D image, vec2 at, float bias) { return IMG_PIXEL(image, at); }
+  vec4 texture2D(sampler2D image, vec2 at) { return IMG_NORM_PIXEL(image, at); }
+  vec4 texture2D(sampler2D image, vec2 at, float bias) { return IMG_NORM_PIXEL(image, at); }
   vec4 texture2DLod(sampler2D image, vec2 at, float level) { return textureLod(image, at, level); }
   vec4 texture2DRect(sampler2D image, vec2 at) { return IMG_PIXEL(image, at); }
 `;

@@ -4,6 +4,7 @@ import { evaluate } from './glsl/arithmetic.js';
 import { toWebGl } from './glsl/to-webgl.js';
 import { ShaderError } from './glsl/tokens.js';
 import { readIsfHeader } from './isf-header.js';
+import { isfProgram } from './isf-program.js';
 import { cannotPlay } from './media.js';
 
 const linesOf = (source) => toWebGl(source, 'fragment', '').split('#line 1\n')[1].split('\n');
@@ -63,6 +64,12 @@ test('a header is read as its hosts read it, in either version', () => {
   expect(evaluate('max ( floor ( $WIDTH / 2 ) - 1 - 1 , 1.0 )'.split(' '), () => 11)).toBe(3);
   expect(() => readIsfHeader('/*{\n"A": 1\n"B": 2 }*/')).toThrow(expect.objectContaining({ line: 3 }));
   expect(() => readIsfHeader('void main() {}')).toThrow('starts with a comment of JSON');
+});
+
+test('a picture is read without mipmaps where the shader chooses the place', () => {
+  const program = isfProgram('', 'fragment', readIsfHeader('/*{}*/')).replaceAll(' ', '');
+  expect(program).toContain('returntextureLod(image,at,0.0);');
+  expect(program).not.toContain('texture(image,at');
 });
 
 test('the command that converts a video keeps its name as text', () => {
