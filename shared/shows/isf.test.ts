@@ -24,10 +24,12 @@ test.each([
     'float round(float x) { return x; } void f() { round(1); round(vec2(1.0)); }',
     'round_own(float(1));round(vec2(1.0));',
   ],
-  ['void f(float sample, float length) { const float a = length; }', '(floatsample_,floatlength_){floata=length_;}'],
+  ['void f(float sample, float length) { const float a = length; }', '(floatsample_,floatlength_){{floata=length_;}}'],
   ['uniform float t; float a = t, b = 1.0;', 'floata;voidisf_initialise0(){a=t;}floatisf_initialise0End,b=1.0;'],
   ['const float a = pow(2.0, 3.0); float f(float x) { return pow(x, 3.0) + pow(a, x); }', 'isf_pow(x,3.0)+pow(a,x)'],
   ['const float a = pow(2.0, 3.0);', 'constfloata=pow(2.0,3.0);'],
+  ['float f(float x) { float x; }', '(floatx){{floatx;}returnfloat(0);}'],
+  ['void f() { for (int i; ; ) { float i; } }', '(inti;;){{floati;}}'],
 ])('desktop GLSL becomes what WebGL takes: %s', (source, expected) => {
   expect(translated(source)).toContain(expected);
 });

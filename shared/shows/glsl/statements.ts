@@ -63,7 +63,17 @@ export class Statements extends Expressions {
       if (this.peek() !== end) this.expression();
       this.expect(end);
     }
+    this.body();
+  }
+
+  /** In a block of its own, since desktop compilers let it declare a parameter's or a counter's name again. */
+  private body(ending = ''): void {
+    const first = this.at;
+    const isBlock = this.peek() === '{';
     this.statement();
+    if (!isBlock) return;
+    this.tokens[first].text += '{';
+    this.tokens[this.at - 1].text += `${ending}}`;
   }
 
   private startsDeclaration(): boolean {
@@ -145,7 +155,8 @@ export class Statements extends Expressions {
         this.take(',');
       }
       this.returned = type;
-      this.statement();
+      // Desktop compilers only warn of a function that returns nothing.
+      this.body(scalarOf(type) ? `return ${type}(0);` : '');
     });
   }
 }
