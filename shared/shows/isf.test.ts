@@ -30,6 +30,8 @@ test.each([
   ['const float a = pow(2.0, 3.0);', 'constfloata=pow(2.0,3.0);'],
   ['float f(float x) { float x; }', '(floatx){{floatx;}returnfloat(0);}'],
   ['void f() { for (int i; ; ) { float i; } }', '(inti;;){{floati;}}'],
+  ['struct S { int d; }; S f(S a, S b) { return a.d < b.d ? a : b; }', 'returnisf_choose(a.d<b.d,a,b);'],
+  ['struct ray { float a; }; void f(ray ray) { ray.a = 1; }', 'ray.a=float(1);'],
 ])('desktop GLSL becomes what WebGL takes: %s', (source, expected) => {
   expect(translated(source)).toContain(expected);
 });

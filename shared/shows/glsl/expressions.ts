@@ -34,6 +34,8 @@ export class Expressions {
   /** The innermost is the last. */
   protected readonly scopes = [new Map<string, Value>([['gl_FragCoord', { type: 'vec4', isConstant: false }]])];
   protected readonly structs = new Map<string, Map<string, string>>();
+  /** The semicolon after each global struct that has no `isf_choose` yet. */
+  protected readonly structEnds = new Map<string, Token>();
   protected readonly functions = new Map<string, { parameters: string[]; type: string }[]>();
 
   constructor(protected readonly tokens: Token[]) {}
@@ -56,7 +58,7 @@ export class Expressions {
   }
 
   protected isType(name: string): boolean {
-    return isBuiltInType(name) || this.structs.has(name);
+    return isBuiltInType(name) || (this.structs.has(name) && !this.scopes.some((scope) => scope.has(name)));
   }
 
   /** '[]' after an array's brackets, and '' where there are none. */
@@ -87,12 +89,25 @@ export class Expressions {
       const chosen = this.expression();
       this.expect(':');
       const both = [chosen, this.assignment()];
+      if (this.structs.has(chosen.type)) return this.choiceOfStructs(left, chosen);
       return this.spanFrom(left.first, this.unify(both), allConstant([left, ...both]));
     }
     if (!ASSIGNING.test(this.peek())) return left;
     this.next();
     this.convert(this.assignment(), scalarOf(left.type));
     return this.spanFrom(left.first, left.type, false);
+  }
+
+  /** WebGL has no `?:` for structs. A function chooses instead, so both sides are worked out. */
+  private choiceOfStructs(condition: Span, { type, first, last }: Span): Span {
+    const end = this.structEnds.get(type);
+    if (end)
+      end.text += ` ${type} isf_choose(bool isf_if, ${type} isf_a, ${type} isf_b) { if (isf_if) return isf_a; return isf_b; }`;
+    this.structEnds.delete(type);
+    this.tokens[condition.first].text = `isf_choose(${this.tokens[condition.first].text}`;
+    for (const between of [first - 1, last + 1]) this.tokens[between].text = ',';
+    this.tokens[this.at - 1].text += ')';
+    return this.spanFrom(condition.first, type, false);
   }
 
   private spanFrom(first: number, type: string, isConstant: boolean): Span {

@@ -105,6 +105,7 @@ export class Statements extends Expressions {
 
   private declaration(): void {
     const qualifiers = this.qualifiers();
+    const isGlobalStruct = this.peek() === 'struct' && this.scopes.length === 1;
     const type = this.type();
     if (this.peek(1) === '(') this.routine(type);
     else {
@@ -112,6 +113,7 @@ export class Statements extends Expressions {
         do this.variable(type, qualifiers);
         while (this.take(','));
       this.expect(';');
+      if (isGlobalStruct) this.structEnds.set(type, this.tokens[this.at - 1]);
     }
   }
 
