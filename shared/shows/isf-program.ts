@@ -17,7 +17,8 @@ const GLSL_TYPES: Record<ShaderInput['type'], string> = {
 
 const BY_STAGE: Record<Stage, string> = {
   vertex: `in vec3 isf_position;
-    void isf_vertShaderInit() { gl_Position = vec4(isf_position.xy, 0.0, 1.0); }`,
+    vec4 ftransform() { return vec4(isf_position.xy, 0.0, 1.0); }
+    void isf_vertShaderInit() { gl_Position = ftransform(); }`,
   fragment: 'out vec4 gl_FragColor;',
 };
 const FIRST_IN_MAIN: Record<Stage, string> = {

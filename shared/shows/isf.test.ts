@@ -32,6 +32,10 @@ test.each([
   ['void f() { for (int i; ; ) { float i; } }', '(inti;;){{floati;}}'],
   ['struct S { int d; }; S f(S a, S b) { return a.d < b.d ? a : b; }', 'returnisf_choose(a.d<b.d,a,b);'],
   ['struct ray { float a; }; void f(ray ray) { ray.a = 1; }', 'ray.a=float(1);'],
+  [
+    'void f(sampler2D s) { gl_FragData[0] = texture2DLodEXT(s, vec2(0), 1); }',
+    'isf_FragColor=textureLod(s,vec2(0),float(1));',
+  ],
 ])('desktop GLSL becomes what WebGL takes: %s', (source, expected) => {
   expect(translated(source)).toContain(expected);
 });

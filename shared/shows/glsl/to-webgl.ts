@@ -11,6 +11,11 @@ const RENAMED = new Map(
     gl_FragColor: 'isf_FragColor',
     vv_FragNormCoord: 'isf_FragNormCoord',
     vv_vertShaderInit: 'isf_vertShaderInit',
+    // As the specification spells it in one place.
+    IMG_NORM_THIS_PIXEL: 'IMG_THIS_NORM_PIXEL',
+    texture2DProj: 'textureProj',
+    texture2DLodEXT: 'textureLod',
+    texture2DGradEXT: 'textureGrad',
     sampler2DRect: 'sampler2D',
     double: 'float',
     attribute: 'in',
@@ -39,13 +44,22 @@ export function variableName(name: string): string {
  * and `before` is a statement that runs ahead of the shader's own `main`.
  */
 export function toWebGl(source: string, stage: Stage, prelude: string, before = ''): string {
-  const tokens = [...preprocess(prelude).map(({ text }) => ({ text, line: 0 })), ...preprocess(source)];
+  const tokens = [...preprocess(prelude).map(({ text }) => ({ text, line: 0 })), ...withOneOutput(preprocess(source))];
   for (const [i, token] of tokens.entries()) token.text = wordFor(token, tokens[i + 1]?.text ?? '', stage);
   const statements = new Statements(tokens);
   statements.readAll();
   const calls = [...statements.initialisers, 'isf_main'].map((name) => `${name}();`).join(' ');
   // Line 0 keeps a complaint about the prelude from naming an innocent line of the file.
   return [...PRECISIONS, ...POWERS, '#line 0', sourceOf(tokens), `void main() { ${before} ${calls} }`].join('\n');
+}
+
+/** `gl_FragData[0]` is another name for `gl_FragColor`. */
+function withOneOutput(tokens: Token[]): Token[] {
+  const startsAt = (i: number): boolean =>
+    ['gl_FragData', '[', '0', ']'].every((text, k) => tokens[i + k]?.text === text);
+  return tokens
+    .map((token, i) => (startsAt(i) ? { ...token, text: 'gl_FragColor' } : token))
+    .filter((_, i) => ![1, 2, 3].some((back) => startsAt(i - back)));
 }
 
 function wordFor({ text }: Token, following: string, stage: Stage): string {

@@ -12,9 +12,10 @@ const OF_FLOATS = listed(`radians degrees sin cos tan asin acos atan sinh cosh t
 const TO_A_FLOAT = listed('length distance dot determinant');
 const OF_ANY_NUMBERS = listed('abs sign min max clamp');
 const COMPARING = listed('lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual');
+const SAMPLING = listed('texture textureLod textureProj textureGrad');
 const OTHERS = new Map(
   Object.entries({
-    vec4: 'texture textureLod textureProj textureGrad textureOffset texelFetch',
+    vec4: 'textureOffset texelFetch',
     ivec2: 'textureSize',
     bool: 'any all not isnan isinf',
     '': 'floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat',
@@ -28,7 +29,7 @@ export const RESERVED = listed(`active asm cast class coherent common enum exter
   writeonly`);
 
 export const isBuiltIn = (name: string): boolean =>
-  [OF_FLOATS, TO_A_FLOAT, OF_ANY_NUMBERS, COMPARING, OTHERS].some((names) => names.has(name));
+  [OF_FLOATS, TO_A_FLOAT, OF_ANY_NUMBERS, COMPARING, SAMPLING, OTHERS].some((names) => names.has(name));
 
 export const isBuiltInType = (name: string): boolean => NUMERIC.test(name) || /^(void|sampler\w+)$/.test(name);
 
@@ -61,6 +62,7 @@ export const widestOf = (types: string[]): string =>
 
 /** The scalar that a built-in function's arguments become, if any, and what it gives. */
 export function builtInCall(name: string, given: string[]): { scalar: string; type: string } {
+  if (SAMPLING.has(name)) return { scalar: 'float', type: 'vec4' };
   if (OTHERS.has(name) || !isBuiltIn(name)) return { scalar: '', type: OTHERS.get(name) ?? '' };
   const scalar = OF_FLOATS.has(name) || TO_A_FLOAT.has(name) ? 'float' : commonScalar(given);
   const widest = widestOf(given.map((type) => promoted(type, scalar)));
