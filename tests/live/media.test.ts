@@ -106,6 +106,8 @@ test('a shader in desktop GLSL runs its passes, its vertex stage and its picture
       else gl_FragColor = vec4(round(now) / 5 * filter, IMG_PIXEL(logo, vec2(3)).g * floor(twice.x), steps > 103, 1);
     }`,
   );
+  const page = await studio.pageOf('front');
+  await page.route('**/logo.png*', (route) => setTimeout(() => route.continue(), 500), { times: 1 });
   stage(`root.add(mural('${FAR}', 'desk.fs'));`);
   studio.show({ time: 2 });
   await eventually((at) => [-1, 1].map((x) => at([x, 1, -2]).join())).toEqual(['102,0,255', '102,255,255']);

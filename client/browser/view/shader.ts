@@ -9,7 +9,7 @@ import { IsfPasses, LONGEST_SIDE, mistakeIn } from './isf-passes.js';
 import { type MovingOptions, MovingPicture } from './moving-picture.js';
 import { SILHOUETTES } from './silhouettes.js';
 import type { Surroundings } from './surroundings.js';
-import { image } from './textures.js';
+import { decodeImage, image } from './textures.js';
 import { video } from './video.js';
 import { ViewHost } from './view-host.js';
 
@@ -125,6 +125,10 @@ export class ShaderPicture extends MovingPicture<Pick<Shader, 'inputs' | 'size'>
     const fragment = { name: file, source };
     try {
       const header = readIsfHeader(source);
+      // A shader that seeds its buffers from a picture has only its first step for that.
+      const files = [...header.imported.map(({ path }) => this.besideIt(path)), ...Object.values(this.texture.inputs)];
+      const stills = files.filter((each): each is string => typeof each === 'string' && mediaKindOf(each) === 'image');
+      await Promise.all(stills.map((still) => host.load(still, decodeImage)));
       this.passes = new IsfPasses(header, {
         fragment,
         vertex: { name: vertexName, source: vertexSource ?? PLAIN_VERTEX_SHADER },

@@ -21,7 +21,7 @@ export function prepared<T extends Texture>(map: T, { tile, linear }: TextureOpt
   return map;
 }
 
-async function decodeImage(bytes: Blob): Promise<Texture['source']> {
+export async function decodeImage(bytes: Blob): Promise<Texture['source']> {
   const element = Object.assign(new Image(), { src: URL.createObjectURL(bytes) });
   await element.decode().finally(() => URL.revokeObjectURL(element.src));
   return new Texture(element).source;

@@ -16,7 +16,7 @@ export class ShaderError extends Error {
   }
 }
 
-const GAP = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|\\[ \t]*\n|[^\S\n]+/;
+const GAP = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|\\[ \t]*\n|[^\S\n]+|\0/;
 const NUMBER = /0[xX][\da-fA-F]+[uU]?|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?[fFuU]?/;
 const OPERATOR = /<<=|>>=|\+\+|--|&&|\|\||\^\^|<<|>>|##|[-+*/%<>=!&|^]=/;
 const TOKEN = new RegExp(`(${GAP.source})|${NUMBER.source}|[A-Za-z_$]\\w*|${OPERATOR.source}|[\\s\\S]`, 'g');
