@@ -1,5 +1,5 @@
 import type { FreeSpace } from '../mapping/free-space.js';
-import type { PathFinder } from '../mapping/terrain/paths.js';
+import type { PathFinder, Search } from '../mapping/terrain/paths.js';
 import { addScaled, distance, lerp, scale, subtract, type Vec3 } from '../math/vec3.js';
 import type { PlayerBody } from './definition.js';
 import { Gait } from './gait.js';
@@ -8,6 +8,8 @@ const SPEED = 1.1;
 const SHOULDER_DROP_M = 0.28;
 const ARM_M = 0.75;
 const SPHERE_SPACING_M = 0.07;
+/** A longer search goes on by one slice in each step, so that in a large scan it does not pass for a game that hangs. */
+const SLICES_AT_ONCE = 5;
 
 /** A simulated player: a head and feet that walk over the free floor, and a body of proxy particles with one arm. */
 export class StandIn {
@@ -15,6 +17,7 @@ export class StandIn {
   /** Where its arm points, if it is out. */
   reaching: Vec3 | null = null;
   private way: Vec3[] = [];
+  private search: Search | null = null;
   private readonly gait: Gait;
 
   constructor(
@@ -31,7 +34,7 @@ export class StandIn {
   }
 
   get isWalking(): boolean {
-    return this.way.length > 0;
+    return this.way.length > 0 || this.search !== null;
   }
 
   get player(): PlayerBody {
@@ -43,11 +46,20 @@ export class StandIn {
   goTo(point: Vec3): void {
     const { space } = this;
     const [from, to] = [this.head, point].map((head) => space.footingAt({ head }));
-    const route = from && to && this.paths.route(from, to, { on: 'floor' });
-    this.way = route ? route.waypoints.map(({ centre }) => centre.toArray()) : [point];
+    this.search = from && to ? this.paths.search(from, to, { on: 'floor' }) : null;
+    this.way = this.search ? [] : [point];
+    for (let slice = 0; slice < SLICES_AT_ONCE; slice++) this.searchOn();
+  }
+
+  private searchOn(): void {
+    const result = this.search?.next();
+    if (!result?.done) return;
+    this.way = result.value.waypoints.map(({ centre }) => centre.toArray());
+    this.search = null;
   }
 
   step(dt: number): void {
+    this.searchOn();
     const before = this.head;
     const [next] = this.way;
     if (next) {
