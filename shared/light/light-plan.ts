@@ -20,8 +20,8 @@ const SMOOTH = { share: 0.12, depth: 0.03 };
 const MAX_GAIN = { brightest: 3, mostEven: 6 };
 /** A neighbouring pixel that lands this many of a pixel's widths further away is beyond an outline. */
 const SPILL_PIXELS = 4;
-/** Spill along the same thing is only brighter, and not of another colour, so that rim keeps some of its light. */
-const RIM_SHARE = 0.3;
+/** Such a pixel keeps this much of its light, since none at all would draw a dark line round the thing. */
+const RIM_SHARE = 0.5;
 const MAX_BLACK_LEVEL = 0.05;
 /** A part of the room that takes less of the pictures than this has no white of its own. */
 const LEAST_PART = 0.05;
@@ -218,7 +218,7 @@ export class LightPlan {
 
 /**
  * A pixel on a thing's outline spills onto what lies behind it, or along a face that it grazes. Where other projectors light
- * that, the pixel takes that smaller share, since a darker rim of one pixel shows less than a sliver of the wrong colour.
+ * that, the pixel is dimmed, since a slightly darker rim of one pixel shows less than a sliver of the wrong colour.
  */
 function keptOffFarSides({ width, height, cells }: LightMap, focalPixels: number): LightMap {
   const kept = cells.slice();
@@ -230,8 +230,7 @@ function keptOffFarSides({ width, height, cells }: LightMap, focalPixels: number
       for (let side = 0; side < 4; side++) {
         const other = i + neighbours[side];
         if (cells[other + 1] >= farther || cells[other + 1] === 0) continue;
-        const isSameThing = cells[other + 1] > (1 - SMOOTH.depth) * cells[i + 1];
-        kept[i] = Math.min(kept[i], Math.max(cells[other], isSameThing ? RIM_SHARE * cells[i] : 0));
+        kept[i] = Math.min(kept[i], Math.max(cells[other], RIM_SHARE * cells[i]));
       }
     }
   }
