@@ -9,6 +9,7 @@ import {
   UP,
   type Vec3,
 } from '../../../shared/math/vec3.js';
+import { floorYOf } from '../../../shared/room/floor-map.js';
 import { type Room, worldToSurface } from '../../../shared/room/room.js';
 
 export function roomGeometry({ mesh }: Room): BufferGeometry {
@@ -17,9 +18,13 @@ export function roomGeometry({ mesh }: Room): BufferGeometry {
     .setIndex(new BufferAttribute(mesh.indices, 1));
 }
 
-/** A geometry for each of the room's surfaces, and last for all that is not flat, with texture coordinates in metres. */
+/**
+ * A geometry for each of the room's surfaces, and last for all that is not flat. Texture coordinates are in metres, and
+ * start at the floor, whatever height an imported room gives it.
+ */
 export function surfaceGeometries(room: Room): BufferGeometry[] {
   const { mesh, surfaces } = room;
+  const floorLevel: Vec3 = [0, floorYOf(room), 0];
   const smooth = roomGeometry(room);
   smooth.computeVertexNormals();
   const parts = [...surfaces, null].map(() => ({
@@ -35,7 +40,7 @@ export function surfaceGeometries(room: Room): BufferGeometry[] {
     corners.forEach((corner, i) => {
       position.push(...corner);
       normal.push(...(index < 0 ? pointAt(smooth.getAttribute('normal').array, vertices[i]) : frame.normal));
-      uv.push(...worldToSurface(frame, corner));
+      uv.push(...worldToSurface(frame, subtract(corner, floorLevel)));
     });
   });
   return parts.map(({ position, normal, uv }) =>
