@@ -12,7 +12,13 @@ import { inScratchFolder } from '../../../tests/harness/scratch.js';
 import { saveCapture } from '../../../tests/harness/simulated-capture.js';
 
 const REPEATS = 3;
-const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
+/** Node's own `maxRSS` starts at that of the parent, so the peak is read from Linux. */
+const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
+  import { readFileSync } from 'node:fs';
+  process.on('exit', () => {
+    const maxRSS = Number(/VmHWM:\\s+(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
+    console.log(JSON.stringify({ ...process.resourceUsage(), maxRSS }));
+  });`)}`;
 
 async function measure(
   name: string,
