@@ -48,47 +48,15 @@ export class Foreground {
     this.marks = new Uint8Array(count);
   }
 
-  find(image: Uint16Array, time: number, { nearerThanMm, depthMm: roomMm }: Background): void {
-    const { view, depthMm, marks, points } = this;
-    const { columns, rows, stride, lens } = view;
+  find(image: Uint16Array, time: number, background: Background): void {
+    const { view, depthMm, marks } = this;
     this.time = time;
-    depthMm.fill(0);
-    const nearer: number[] = [];
-    const holes: number[] = [];
-    // The outermost cells stay empty, so that every other cell has all its neighbours.
-    for (let row = 1; row < rows - 1; row++) {
-      let pixel = stride * (row * lens.width + 1);
-      for (let cell = row * columns + 1, end = cell + columns - 2; cell < end; cell++, pixel += stride) {
-        const mm = image[pixel];
-        if (mm >= nearerThanMm[pixel]) continue;
-        if (mm === 0) {
-          if (roomMm[pixel] > 0) holes.push(cell);
-          continue;
-        }
-        depthMm[cell] = mm;
-        marks[cell] = 1;
-        nearer.push(cell);
-      }
-    }
+    const [nearer, holes]: number[][] = [[], []];
+    this.markNearer(image, background, nearer, holes);
     this.blobs = [];
-    for (const cells of takeBlobs(marks, nearer, columns, this.isJoined)) {
-      let areaM2 = 0;
-      let hidingAreaM2 = 0;
-      let clear = 0;
-      let isCut = false;
-      const point: Vec3 = [0, 0, 0];
-      for (const cell of cells.length < MIN_BLOB.cells ? [] : cells) {
-        const pixel = view.pixelOf(cell);
-        const cellArea = view.cellSize(depthMm[cell]) ** 2;
-        areaM2 += cellArea;
-        if (roomMm[pixel] - depthMm[cell] > WELL_BEHIND_SHARE * depthMm[cell]) hidingAreaM2 += cellArea;
-        if (nearerThanMm[pixel] - depthMm[cell] > STANDS_CLEAR.mm) clear++;
-        isCut ||= this.isAtBorder(cell);
-        view.pointAt(pixel, depthMm[cell], point);
-        for (let axis = 0; axis < 3; axis++) points[3 * cell + axis] = point[axis];
-      }
-      if (areaM2 >= MIN_BLOB.areaM2 && clear >= STANDS_CLEAR.cells)
-        this.blobs.push({ cells, areaM2, hidingAreaM2, isCut });
+    for (const cells of takeBlobs(marks, nearer, view.columns, this.isJoined)) {
+      const blob = cells.length >= MIN_BLOB.cells && this.measure(cells, background);
+      if (blob) this.blobs.push(blob);
       else for (const cell of cells) depthMm[cell] = 0;
     }
     this.cells = nearer.filter((cell) => depthMm[cell] > 0);
@@ -153,6 +121,48 @@ export class Foreground {
     return Math.min(column, row, columns - 1 - column, rows - 1 - row) <= BORDER_CELLS;
   }
 
+  /** Lists the cells that read nearer than the room, and those that give no reading where the room does. */
+  private markNearer(image: Uint16Array, background: Background, nearer: number[], holes: number[]): void {
+    const { depthMm, marks } = this;
+    const { columns, rows, stride, lens } = this.view;
+    const { nearerThanMm, depthMm: roomMm } = background;
+    depthMm.fill(0);
+    // The outermost cells stay empty, so that every other cell has all its neighbours.
+    for (let row = 1; row < rows - 1; row++) {
+      let pixel = stride * (row * lens.width + 1);
+      for (let cell = row * columns + 1, end = cell + columns - 2; cell < end; cell++, pixel += stride) {
+        const mm = image[pixel];
+        if (mm >= nearerThanMm[pixel]) continue;
+        if (mm === 0) {
+          if (roomMm[pixel] > 0) holes.push(cell);
+          continue;
+        }
+        depthMm[cell] = mm;
+        marks[cell] = 1;
+        nearer.push(cell);
+      }
+    }
+  }
+
+  /** Places the cells in the world. Null if they are noise. */
+  private measure(cells: number[], { nearerThanMm, depthMm: roomMm }: Background): Blob | null {
+    const { view, depthMm, points } = this;
+    const blob: Blob = { cells, areaM2: 0, hidingAreaM2: 0, isCut: false };
+    const point: Vec3 = [0, 0, 0];
+    let clear = 0;
+    for (const cell of cells) {
+      const pixel = view.pixelOf(cell);
+      const cellArea = view.cellSize(depthMm[cell]) ** 2;
+      blob.areaM2 += cellArea;
+      if (roomMm[pixel] - depthMm[cell] > WELL_BEHIND_SHARE * depthMm[cell]) blob.hidingAreaM2 += cellArea;
+      if (nearerThanMm[pixel] - depthMm[cell] > STANDS_CLEAR.mm) clear++;
+      blob.isCut ||= this.isAtBorder(cell);
+      view.pointAt(pixel, depthMm[cell], point);
+      for (let axis = 0; axis < 3; axis++) points[3 * cell + axis] = point[axis];
+    }
+    return blob.areaM2 >= MIN_BLOB.areaM2 && clear >= STANDS_CLEAR.cells ? blob : null;
+  }
+
   private fillHair(holes: number[]): void {
     const { view, depthMm, points } = this;
     const hair = darkHair(view, this, holes, this.marks);
@@ -171,18 +181,21 @@ export class Foreground {
 
   /** A chamfer distance transform in two sweeps. A step in depth is an outline too. */
   private measureInsets(): void {
-    const { cells, depthMm, inset } = this;
-    const { columns } = this.view;
-    const via = (cell: number, other: number, length: number): number =>
-      Math.abs(depthMm[other] - depthMm[cell]) < 2 * sameBodyStepMm(depthMm[cell]) ? inset[other] + length : length / 2;
-    const nearest = (cell: number, sign: number): number =>
-      Math.min(
-        via(cell, cell + sign, 1),
-        via(cell, cell + sign * columns, 1),
-        via(cell, cell + sign * columns - 1, Math.SQRT2),
-        via(cell, cell + sign * columns + 1, Math.SQRT2),
-      );
-    for (const cell of cells) inset[cell] = nearest(cell, -1);
-    for (let k = cells.length - 1; k >= 0; k--) inset[cells[k]] = Math.min(inset[cells[k]], nearest(cells[k], 1));
+    const { cells, inset } = this;
+    for (const cell of cells) inset[cell] = Number.POSITIVE_INFINITY;
+    for (const cell of cells) this.lowerInset(cell, -1);
+    for (let k = cells.length - 1; k >= 0; k--) this.lowerInset(cells[k], 1);
+  }
+
+  /** By way of the cell beside it and the three in the next row, on one side. */
+  private lowerInset(cell: number, sign: number): void {
+    const { depthMm, inset } = this;
+    const step = 2 * sameBodyStepMm(depthMm[cell]);
+    for (let k = -1; k <= 2; k++) {
+      const other = k === 2 ? cell + sign : cell + sign * this.view.columns + k;
+      const length = k & 1 ? Math.SQRT2 : 1;
+      const via = Math.abs(depthMm[other] - depthMm[cell]) < step ? inset[other] + length : length / 2;
+      if (via < inset[cell]) inset[cell] = via;
+    }
   }
 }

@@ -74,11 +74,24 @@ export class GunWatcher {
   }
 
   private spots(infrared: Uint16Array, depthMm: Uint16Array): Vec3[] {
+    const most = MAX_BRIGHT_SHARE * infrared.length;
+    const bright = this.markBright(infrared, depthMm, most);
+    if (bright.length >= most) {
+      this.marks.fill(0);
+      return [];
+    }
+    return takeBlobs(this.marks, bright, this.view.lens.width).flatMap((blob) => {
+      const spot = blob.length >= SPOT.minPixels ? this.locate(blob, infrared, depthMm) : null;
+      return spot ? [spot] : [];
+    });
+  }
+
+  /** The pixels of the room that are brighter than usual. It stops soon after it has found `most`. */
+  private markBright(infrared: Uint16Array, depthMm: Uint16Array, most: number): number[] {
     const { brighterThan, marks } = this;
     const { nearerThanMm } = this.background;
-    const bright: number[] = [];
     const { width, height } = this.view.lens;
-    const most = MAX_BRIGHT_SHARE * infrared.length;
+    const bright: number[] = [];
     // A spot covers at least two pixels each way, so only one pixel in four needs a first look.
     for (let row = 1; row < height - 1 && bright.length < most; row += 2) {
       for (let seed = row * width + 1, end = seed + width - 2; seed < end; seed += 2) {
@@ -93,14 +106,7 @@ export class GunWatcher {
         }
       }
     }
-    if (bright.length >= most) {
-      marks.fill(0);
-      return [];
-    }
-    return takeBlobs(marks, bright, this.view.lens.width).flatMap((blob) => {
-      const spot = blob.length >= SPOT.minPixels ? this.locate(blob, infrared, depthMm) : null;
-      return spot ? [spot] : [];
-    });
+    return bright;
   }
 
   /** The centre of a blob's light, on the room. Null unless it is small, round and clear of bodies. */

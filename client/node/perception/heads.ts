@@ -2,7 +2,6 @@ import { maxBy } from '../../../shared/math/statistics.js';
 import {
   addScaled,
   apartOnFloor,
-  centroid,
   cross,
   distance,
   normalize,
@@ -160,19 +159,28 @@ function highestCores(view: SensorView, { depthMm, inset, points }: Foreground, 
   return [...highest.values()];
 }
 
-function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak, isHighest: boolean): Head | null {
-  const { points, depthMm, inset } = foreground;
-  const sizeOf = (cell: number): number => view.cellSize(depthMm[cell]);
-  const ownSpace = isHighest ? PERSONAL_SPACE_M : CHILD.freeM;
-  const around: number[] = [];
-  let bodyAreaM2 = 0;
-  for (const cell of foreground.cells) {
+/** The cells just under a peak, and the area of all that stands near it. */
+function surroundingsOf(
+  view: SensorView,
+  { cells, points, depthMm }: Foreground,
+  top: Vec3,
+  ownSpace: number,
+): { around: number[]; bodyAreaM2: number } {
+  const found = { around: [] as number[], bodyAreaM2: 0 };
+  for (const cell of cells) {
     const drop = top[1] - points[3 * cell + 1];
     const apart2 = (points[3 * cell] - top[0]) ** 2 + (points[3 * cell + 2] - top[2]) ** 2;
     if (apart2 > (2 * PERSONAL_SPACE_M) ** 2) continue;
-    bodyAreaM2 += sizeOf(cell) ** 2;
-    if (apart2 < ownSpace ** 2 && drop < 0.25) around.push(cell);
+    found.bodyAreaM2 += view.cellSize(depthMm[cell]) ** 2;
+    if (apart2 < ownSpace ** 2 && drop < 0.25) found.around.push(cell);
   }
+  return found;
+}
+
+function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak, isHighest: boolean): Head | null {
+  const { points, depthMm, inset } = foreground;
+  const sizeOf = (cell: number): number => view.cellSize(depthMm[cell]);
+  const { around, bodyAreaM2 } = surroundingsOf(view, foreground, top, isHighest ? PERSONAL_SPACE_M : CHILD.freeM);
   if (bodyAreaM2 < MIN_BODY_AREA_M2) return null;
 
   const away = normalize(subtract(top, view.origin));
@@ -181,7 +189,7 @@ function examine(view: SensorView, foreground: Foreground, { top, blob }: Peak, 
   for (let iteration = 0; iteration < 3; iteration++) {
     skull = around.filter((cell) => foreground.isNear(cell, head, HEAD.reach));
     if (skull.length === 0) return null;
-    head = addScaled(centroid(skull.map((cell) => pointAt(points, cell))), away, HEAD.behindFace);
+    head = addScaled(foreground.centroidOf(skull), away, HEAD.behindFace);
   }
 
   // Shoulders and furniture go on sideways at the level of their top, and a head does not.

@@ -43,12 +43,15 @@ export function limbEnds(
   return { limbs: takeBlobs(marks, near, view.columns).filter((cells) => cells.length > 1), plateaus };
 }
 
+/** NaN where either gives no reading. */
+const gapAt = (roomMm: Float32Array, image: Uint16Array, pixel: number): number =>
+  image[pixel] > 0 && roomMm[pixel] > 0 ? roomMm[pixel] - image[pixel] : Number.NaN;
+
 function lowPlateaus(view: SensorView, { depthMm: roomMm, sigmaMm }: Background, image: Uint16Array): number[] {
   const { columns, rows, stride, lens } = view;
-  const gapAt = (pixel: number): number =>
-    image[pixel] > 0 && roomMm[pixel] > 0 ? roomMm[pixel] - image[pixel] : Number.NaN;
   const sides = [-1, 1, -lens.width, lens.width];
   const found: number[] = [];
+  // These loops make no closure, which would put their variables on the heap for every cell.
   for (let row = 1; row < rows - 1; row += PLATEAU.cellStep) {
     for (let column = 1; column < columns - 1; column += PLATEAU.cellStep) {
       const pixel = stride * (row * lens.width + column);
@@ -56,11 +59,13 @@ function lowPlateaus(view: SensorView, { depthMm: roomMm, sigmaMm }: Background,
       if (own < PLATEAU.minMm || own > PLATEAU.maxMm) continue;
       const least = Math.max(PLATEAU.minMm, PLATEAU.minSigmas * sigmaMm[pixel]);
       if (own < least) continue;
-      const gap = (gapAt(pixel - 1) + gapAt(pixel + 1) + gapAt(pixel - lens.width) + gapAt(pixel + lens.width)) / 4;
+      let gap = 0;
+      for (const side of sides) gap += gapAt(roomMm, image, pixel + side) / sides.length;
       if (!(gap > least && gap < PLATEAU.maxMm)) continue;
       const reach = Math.ceil((1000 * PLATEAU.surroundM * lens.fx) / roomMm[pixel]);
-      const asHigh = sides.filter((side) => Math.abs(gapAt(pixel + side * reach) - gap) < 0.8 * least);
-      if (asHigh.length === 0) found.push(row * columns + column);
+      let isAlone = true;
+      for (const side of sides) isAlone &&= !(Math.abs(gapAt(roomMm, image, pixel + side * reach) - gap) < 0.8 * least);
+      if (isAlone) found.push(row * columns + column);
     }
   }
   return found;
