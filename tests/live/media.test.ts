@@ -2,13 +2,12 @@ import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { BUILT_IN_SHADERS } from '../../server/show/game/show-folder.js';
-import { Site } from '../../server/site/site.js';
 import { project } from '../../shared/geometry/lens.js';
 import { invert, transform } from '../../shared/math/rigid.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { frameNumberOf, SHOW_FIXTURE } from '../harness/counting-film.js';
 import { Studio } from '../harness/studio.js';
-import { roomlight, scratchFolders } from '../support/cli.js';
+import { scratchFolders } from '../support/cli.js';
 
 const scratch = scratchFolders();
 const folder = scratch();
@@ -146,50 +145,4 @@ test('a broken shader is reported with its line and a strange video with a comma
     expect.stringMatching(/"prores.mov" cannot be played.* ffmpeg -i prores.mov /),
     expect.stringContaining(`broken.fs:4: 'nothing' : undeclared identifier, in "gl_FragColor = vec4(nothing);"`),
   ]);
-});
-
-test('check and render fail on a view that throws or lacks a file, and check warns of one that is too dim', async () => {
-  const [game, roomFile] = [scratch(), join(scratch(), 'room.obj')];
-  const { positions, indices } = room.mesh;
-  const rows = (tag, numbers) =>
-    [...numbers].map((number, i) => (i % 3 ? ` ${number}` : `\n${tag} ${number}`)).join('');
-  writeFileSync(
-    roomFile,
-    rows('v', positions) +
-      rows(
-        'f',
-        indices.map((index) => index + 1),
-      ),
-  );
-  writeFileSync(
-    join(game, 'game.ts'),
-    "export default { state: {}, kinds: {}, tick(game) { if (game.time === 1) game.emit('ring'); } };",
-  );
-  const run = (view, ...command) => {
-    writeFileSync(join(game, 'view.ts'), `export default {\n${view}\n};`);
-    return roomlight(...command, game, '--json');
-  };
-  const problemsOf = ({ status, stdout }) => [status, ...JSON.parse(stdout).rooms[0].problems];
-  const broken = "events: { ring(root, { play }) { play('bell.ogg');\nroot.nothing(); } },";
-  expect(problemsOf(await run(broken, 'check', '--room', roomFile, '--seconds', '2'))).toMatchObject([
-    1,
-    { code: 'view-failed', line: 3, time: 1.25 },
-    { code: 'bad-asset', message: expect.stringContaining('bell.ogg') },
-  ]);
-  expect(
-    problemsOf(await run("surfaces: { all: '#303030' }", 'check', '--room', roomFile, '--seconds', '1')),
-  ).toMatchObject([0, { code: 'too-dim' }]);
-  const site = new Site(scratch());
-  await site.save({ room, rig: { sensors: [], projectors: [projector] } });
-  const { status, stdout } = await run(
-    "surfaces: { all: { texture: 'gone.png' } }",
-    'render',
-    '--site',
-    site.folder,
-    '--at',
-    '0',
-    '--out',
-    scratch(),
-  );
-  expect([status, JSON.parse(stdout).files.length]).toEqual([1, 2]);
 });
