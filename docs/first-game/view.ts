@@ -11,7 +11,7 @@ export default defineView<typeof game>({
       const ball = new Mesh(new SphereGeometry(0.15), new MeshStandardMaterial({ color: 'hotpink' }));
       root.add(ball);
       return (bubble) => {
-        ball.position.y = 0.3 * Math.min(2 * bubble.age, 1) - 0.15;
+        ball.position.y = 0.15 * Math.min(2 * bubble.age - 1, 0);
       };
     },
     sign(root) {

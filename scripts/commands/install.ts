@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { type ExecFileException, execFile } from 'node:child_process';
 import { createReadStream } from 'node:fs';
 import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -28,7 +28,7 @@ export interface InstallOptions extends RemoteOptions {
 type Listing = { name: string; installed: InstalledExperience[] };
 
 /** A picture is not worth a long wait. */
-const PICTURE = { atSeconds: 4, timeoutMs: 20_000 };
+const PICTURE = { atSeconds: 4, timeoutMs: 60_000 };
 
 const sizeInWords = (bytes: number): string =>
   bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
@@ -67,8 +67,9 @@ async function drawPicture(folder: string): Promise<Uint8Array | undefined> {
       timeout: PICTURE.timeoutMs,
     });
     return await readFile(join(scratch, 'viewer.png'));
-  } catch {
-    say('No picture could be drawn here, so it gets a plain one.');
+  } catch (error) {
+    const cause = (error as ExecFileException).killed ? 'took too long' : 'failed, and "roomlight render" shows why';
+    say(`Drawing it ${cause}. The game gets a plain picture, unless you put a picture.png beside it.`);
     return undefined;
   } finally {
     await rm(scratch, { recursive: true, force: true });

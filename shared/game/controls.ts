@@ -95,6 +95,7 @@ export const STAFF_WORDS = {
   removeFile: 'Remove',
   warming: 'The projectors are warming up.',
   unseen: 'No projector is online, so the room shows nothing.',
+  dark: 'Blackout is on, so the room shows nothing.',
   offline: 'No connection to the room. Trying again.',
 };
 export type StaffWords = typeof STAFF_WORDS;

@@ -23,7 +23,7 @@ export const coverageRows = ({ coverage }: Plan): string[][] => [
 export const figureRows = ({ pixelMm, lux, headsTracked, dazzled, shadowM2, rangesM }: Plan): string[][] => [
   ['Pixel size', `${pixelMm.median.toFixed(1)} mm, and ${pixelMm.worst.toFixed(1)} mm at worst`],
   ['Light', `${Math.round(lux.median)} lux, and ${Math.round(lux.worst)} lux at worst`],
-  ['Heads tracked', `over ${percent(headsTracked)} of the floor`],
+  ['Heads tracked', `${percent(headsTracked)} of the floor`],
   ['Beam in the eyes', `over ${percent(dazzled)} of the floor`],
   ['A player’s shadow', `${shadowM2.toFixed(2)} m²`],
   ['Sensor’s range', `touches ${metres(rangesM.touch)}, feet ${metres(rangesM.foot)}, heads ${metres(rangesM.head)}`],

@@ -19,6 +19,11 @@ function describe(status: Status | null): [headline: string, detail: string] {
   }
   if (status.error) return ['Something went wrong', status.error];
   if (status.mode === 'idle' && status.calibration) return ['No game is playing', 'Choose one.'];
+  if (status.mode === 'idle' && status.units.some(({ connected }) => connected))
+    return [
+      'Waiting to calibrate',
+      'That starts once every unit has joined. In a rehearsal, start it from the Console.',
+    ];
   if (status.mode !== 'playing')
     return [
       'Starting the units',

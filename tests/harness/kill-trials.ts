@@ -77,9 +77,10 @@ export class KillTrial {
     const rigBefore = JSON.stringify(await this.site.readRig());
     const route = JOBS[mode];
     const job = route ? room.client.ask<Partial<CalibrationReport>>(route, {}).then(endingOf, messageOf) : null;
+    // No sensor sees the kiosk's flash, so it is never asked for stripes.
+    const turn = target === 'page' ? `Flashing ${unit}` : 'stripes from unit-1';
     const isItsTurn = ({ progress }: MasterStatus): boolean =>
-      mode !== 'calibrating' ||
-      Boolean(progress?.message.includes(`stripes from ${target === 'page' ? unit : 'unit-1'}`));
+      mode !== 'calibrating' || Boolean(progress?.message.includes(turn));
     await this.statusWhen((status) => status.mode === mode && isItsTurn(status));
 
     const killedAt = performance.now();

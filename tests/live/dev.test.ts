@@ -118,6 +118,11 @@ test('the page stomps by a click, tries a dropped model, and shows the line at w
   await page.locator('#clear').waitFor();
   expect(await page.locator('#toast').textContent()).toContain('sail.glb is 40 m long, and is shown at 0.5 m');
 
+  const mural = "root.add(mural('wall-99', drawing(8, () => {})))";
+  save('view.ts', `import { drawing, mural } from 'roomlight/view'; export default { scene(root) { ${mural}; } };`);
+  await page.locator('#toast').getByText('Nothing in this room is called "wall-99"').waitFor();
+  expect(await page.locator('#fault').isHidden()).toBe(true);
+
   save('view.ts', "export default { kinds: {\n  post() {\n    throw new Error('<b>no paint</b>');\n  },\n} };");
   await page.getByText('<b>no paint</b> (in kinds.post)').waitFor();
   expect(await page.locator('#fault-place').textContent()).toMatch(/view\.ts:3$/);

@@ -1,7 +1,7 @@
 import type { GameReplica } from '../../../shared/game/state.js';
 import { type DevFault, type DevStatus, MOST_OWN_PLAYERS } from '../../../shared/protocol/dev.js';
 
-const TOAST_MS = 3500;
+const TOAST_MS = 6000;
 const MOST_STATE_CHARACTERS = 2000;
 const RECENT_EVENTS = 5;
 const FAULT_TITLES: Record<DevFault['source'], string> = {

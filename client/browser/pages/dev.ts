@@ -42,7 +42,11 @@ const live: LiveStage = new LiveStage({
   hello: () => ({ type: 'hello', version: PROTOCOL_VERSION, role: 'viewer' }),
   sound: 'preview',
   onScene: showScene,
-  onViewError: (error) => send({ do: 'report', path: live.feed.stage?.experience?.path ?? '', ...error }),
+  onViewError(error) {
+    // The view goes on without what this room lacks, so that is only a warning.
+    if (error.where === 'room') toast(error.message);
+    else send({ do: 'report', path: live.feed.stage?.experience?.path ?? '', ...error });
+  },
 });
 forwardControllers(live.uplink);
 
@@ -65,7 +69,14 @@ function clearModels(): void {
 }
 
 const pick = (event: MouseEvent): ReturnType<FreeCamera['pick']> => monitor && viewpoint.pick(monitor.room.mesh, event);
-playByPointer(area, { tool: () => chosen('tool') as 'touch', pick, send });
+playByPointer(area, {
+  tool: () => chosen('tool') as 'touch',
+  pick,
+  send(command) {
+    if (status?.isPaused && command.do !== 'walk') toast('A paused game takes no hits. Press Resume first.');
+    send(command);
+  },
+});
 
 leaveKeysToController();
 element('pause').addEventListener('click', () => send({ do: 'pause', isOn: !status?.isPaused }));

@@ -64,6 +64,7 @@ export function StaffPage(): VNode {
       {!isOnline.value && <Note tone="fail">{words.offline}</Note>}
       {isOnline.value && isWarming && <Note tone="info">{words.warming}</Note>}
       {isOnline.value && isOn && !isWarming && !canShow && <Note tone="fail">{words.unseen}</Note>}
+      {isOnline.value && output.blackout && <Note tone="info">{words.dark}</Note>}
       <div class="stack">
         <section class={`card stack now ${state}`}>
           <header style={picture && { '--picture': `url("${picture}")` }}>

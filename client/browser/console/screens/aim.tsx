@@ -9,7 +9,7 @@ import { percent } from '../words.js';
 
 const TITLE = 'Aim the units';
 const LEADS = {
-  pass: 'The units see each other’s light, and the scene has depth. Go on to calibrate.',
+  pass: 'The sensors see enough of the light, and the scene has depth. Go on to calibrate.',
   warn: 'Calibration may work, but it is worth putting these right first. Then check again.',
   fail: 'Calibration would fail like this. Put the problems below right, then check again.',
 };
