@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { requireWorkingDevices, unheededAdvice } from './device-faults.js';
+import { requireWorkingDevices, unheededAdvice, watchDevices } from './device-faults.js';
 
 const fault = (kind, device, state) => ({ kind, device, state, detail: 'Because.' });
 const units = [
@@ -22,4 +22,15 @@ test('a device that is down stops a calibration, unless it is left out', () => {
 test('a sensor’s advice warns in a calibration that uses it', () => {
   expect(unheededAdvice(units, [{ name: 'left.2' }])).toMatchObject([{ code: 'sensor-advice', severity: 'warn' }]);
   expect(unheededAdvice(units, [{ name: 'left.1' }])).toEqual([]);
+});
+
+test('a device that fails during a capture ends it with the cause, even when it is back at once', () => {
+  const link = { faults: [fault('sensor', 'left', 'recovered')] };
+  const check = watchDevices({ sensor: [{ name: 'left', link }], projector: [{ name: 'left', link }] });
+  link.faults.push(fault('sensor', 'left', 'corrupt'), fault('projector', 'unused', 'down'));
+  expect(check).not.toThrow();
+  link.faults.push(fault('projector', 'left', 'recovered'));
+  expect(check).toThrow('Projector left works again, after this failure a moment ago. Because.');
+  link.faults = [fault('sensor', 'left', 'down')];
+  expect(check).toThrow('Sensor left is not working. Because.');
 });

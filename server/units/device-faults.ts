@@ -69,6 +69,23 @@ export function unheededAdvice(units: UnitLink[], used: { name: string }[]): Pro
 
 export const downDevices = ({ faults }: UnitLink): DeviceFault[] => faults.filter(({ state }) => state === 'down');
 
+/** Gives a check that throws once one of these devices has failed, even if it is back by then. */
+export function watchDevices(devices: Record<DeviceFault['kind'], { name: string; link: UnitLink }[]>): () => void {
+  const outages = (): DeviceFault[] =>
+    Object.entries(devices).flatMap(([kind, used]) =>
+      used.flatMap(({ name, link }) =>
+        link.faults.filter(
+          (fault) => fault.kind === kind && fault.device === name && ['down', 'recovered'].includes(fault.state),
+        ),
+      ),
+    );
+  const earlier = outages().map(describeFault);
+  return () => {
+    const fresh = outages().find((fault) => !earlier.includes(describeFault(fault)));
+    if (fresh) throw new RefusedError(describeFault(fresh));
+  };
+}
+
 /**
  * Refuses while a device is down and not left out, since it would silently drop out of the rig. Returns `without`, less
  * the names that stand only for devices that have never been open, which no capture knows of.

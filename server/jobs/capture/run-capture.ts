@@ -10,7 +10,7 @@ import type { View } from '../../../shared/rig/observations.js';
 import type { Problem } from '../../../shared/rig/report.js';
 import type { Capture } from '../../formats/capture.js';
 import type { CaptureWriter } from '../../site/capture-folder.js';
-import { unheededAdvice } from '../../units/device-faults.js';
+import { unheededAdvice, watchDevices } from '../../units/device-faults.js';
 import type { UnitLink } from '../../units/unit-link.js';
 import { type LiveProjector, scanWithAll, withoutLink } from './live-devices.js';
 import { stageStarts } from './pace.js';
@@ -45,11 +45,17 @@ export interface CaptureSetup {
  * Units decode what they saw, and the photographs are saved.
  */
 export async function runCapture(
-  { units, writer, clock, earlier, onProgress }: CaptureContext,
+  { units, writer, clock, earlier, onProgress: report }: CaptureContext,
   { unit, without = [] }: CaptureChoice,
 ): Promise<CaptureSetup> {
-  onProgress('Scanning the room', 0);
+  report('Scanning the room', 0);
   const { sensors, projectors } = await scanWithAll(units, without);
+  // A device that starts again between its turns has lost the exposure and the delay that its flash found.
+  const requireDevices = watchDevices({ sensor: sensors, projector: projectors });
+  const onProgress = (message: string, fraction: number): void => {
+    requireDevices();
+    report(message, fraction);
+  };
   const isRedone = (...devices: ({ unit: string } | undefined)[]): boolean =>
     unit === undefined || devices.some((device) => !device || device.unit === unit);
   const problems = unheededAdvice(units, sensors);
