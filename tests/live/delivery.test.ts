@@ -90,6 +90,10 @@ test('a game is installed, run by staff, and found again after a kill', async ()
   await Promise.all([page.waitForResponse('**/api/controls'), press('Runde beenden')]);
   expect([await page.getAttribute('html', 'lang'), await page.getByText('Anhalten').count()]).toEqual(['de', 1]);
   expect(await seriousViolations(page)).toEqual([]);
+  for (const state of ['visible', 'hidden']) {
+    await page.locator('.output button:not([aria-disabled=true])').click();
+    await page.getByText('Blackout is on').waitFor({ state });
+  }
   await page.close();
 
   first.child.kill('SIGKILL');
