@@ -5,6 +5,7 @@ import { scale } from '../../shared/math/vec3.js';
 import { sampleRoom } from '../../shared/room/samples.js';
 import { virtualRig } from '../../shared/room/virtual-rig.js';
 import { cpuTime } from './cpu-time.js';
+import { memoryOf } from './memory.js';
 import { renderScans } from './rendered-scans.js';
 
 const SMALL_LENS = { width: 256, height: 212 };
@@ -25,5 +26,5 @@ for (const sensor of rig.sensors) {
 }
 const scans = renderScans(rig, { ...room.mesh, positions: room.mesh.positions.map((value) => size * value) });
 await buildRoom(rig, scans);
-const megabytes = process.resourceUsage().maxRSS / 1024;
+const megabytes = memoryOf(process.pid).peakMegabytes;
 console.log(JSON.stringify({ cpuMs: (await cpuTime(() => buildRoom(rig, scans), 1)).medianMs, megabytes }));

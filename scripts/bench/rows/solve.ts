@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { openCapture } from '../../../server/jobs/solve/saved-capture.js';
 import { builtPath } from '../../../server/package-paths.js';
 import { median } from '../../../shared/math/statistics.js';
@@ -12,13 +13,7 @@ import { inScratchFolder } from '../../../tests/harness/scratch.js';
 import { saveCapture } from '../../../tests/harness/simulated-capture.js';
 
 const REPEATS = 3;
-/** Node's own `maxRSS` starts at that of the parent, so the peak is read from Linux. */
-const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
-  import { readFileSync } from 'node:fs';
-  process.on('exit', () => {
-    const maxRSS = Number(/VmHWM:\\s+(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
-    console.log(JSON.stringify({ ...process.resourceUsage(), maxRSS }));
-  });`)}`;
+const REPORT_USAGE = pathToFileURL(builtPath('tests/harness/report-usage.js')).href;
 
 async function measure(
   name: string,
@@ -27,7 +22,7 @@ async function measure(
   flags: string[] = [],
   program = builtPath('scripts/roomlight.js'),
 ): Promise<Figure[]> {
-  const usages: NodeJS.ResourceUsage[] = [];
+  const usages: (NodeJS.ResourceUsage & { peakMegabytes: number })[] = [];
   const { medianMs, spreadMs } = await time(() => {
     rmSync(site, { recursive: true, force: true });
     const command = ['--import', REPORT_USAGE, program, 'solve', capture, '--site', site, ...flags];
@@ -44,7 +39,7 @@ async function measure(
   return [
     { name, value: medianMs, unit: 'ms', note: `±${spreadMs.toFixed(0)}; ${against}` },
     { name: `${name}: processor time`, value: cpuMs, unit: 'ms', note: 'all threads' },
-    { name: `${name}: peak memory`, value: Math.max(...usages.map(({ maxRSS }) => maxRSS / 1024)), unit: 'MB' },
+    { name: `${name}: peak memory`, value: Math.max(...usages.map(({ peakMegabytes }) => peakMegabytes)), unit: 'MB' },
   ];
 }
 

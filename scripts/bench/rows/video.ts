@@ -1,6 +1,6 @@
 // A master and two units play one large film, and two real projector pages say which frame they drew when.
 import { execFile } from 'node:child_process';
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -15,6 +15,7 @@ import { boxRoom } from '../../../shared/room/box-room.js';
 import { COUNTING_FILM, frameNumberOf, SHOW_FIXTURE } from '../../../tests/harness/counting-film.js';
 import { silentLog } from '../../../tests/harness/live-room.js';
 import type { Figure } from '../../../tests/harness/measure.js';
+import { memoryOf } from '../../../tests/harness/memory.js';
 import { ProcessRoom } from '../../../tests/harness/process-room.js';
 import { inScratchFolder } from '../../../tests/harness/scratch.js';
 import { until } from '../../../tests/harness/until.js';
@@ -120,9 +121,6 @@ async function agreement(when: string, pages: Page[]): Promise<Figure[]> {
   });
 }
 
-const megabytesOf = (pid: number | undefined, field: string): number =>
-  Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(`${field}:\\s+(\\d+)`)?.[1]) / 1024;
-
 export function run(): Promise<Figure[]> {
   return inScratchFolder(async (folder) => {
     const [site, film, room] = [new Site(join(folder, 'site')), join(folder, 'film.mp4'), boxRoom([4, 2, 4])];
@@ -133,9 +131,9 @@ export function run(): Promise<Figure[]> {
     try {
       await processes.startMaster(0);
       const { client } = processes;
-      const pid = processes.processes.get('master')?.pid;
+      const pid = processes.processes.get('master')?.pid as number;
       await client.ask('/api/show/new', { name: 'film' });
-      const before = megabytesOf(pid, 'VmRSS');
+      const before = memoryOf(pid).megabytes;
       const { size } = statSync(film);
       for (const [i, path] of [COUNT, film].entries()) {
         const body = { size: statSync(path).size, chunks: () => createReadStream(path) };
@@ -174,9 +172,9 @@ export function run(): Promise<Figure[]> {
       await pages[1].reload();
       await drawing(pages[1]);
       figures.push(...(await agreement('After one page has reloaded', pages)));
-      const note = `${before.toFixed(0)} MB before, ${megabytesOf(pid, 'VmRSS').toFixed(0)} MB at the end`;
+      const note = `${before.toFixed(0)} MB before, ${memoryOf(pid).megabytes.toFixed(0)} MB at the end`;
       const name = `The master's peak memory, taking and playing ${(size / 1e9).toFixed(2)} GB`;
-      return [...figures, { name, value: megabytesOf(pid, 'VmHWM'), unit: 'MB', note }];
+      return [...figures, { name, value: memoryOf(pid).peakMegabytes, unit: 'MB', note }];
     } finally {
       for (const close of closers.reverse()) await close();
     }
