@@ -24,7 +24,7 @@ export const figureRows = ({ pixelMm, lux, headsTracked, dazzled, shadowM2, rang
   ['Pixel size', `${pixelMm.median.toFixed(1)} mm, and ${pixelMm.worst.toFixed(1)} mm at worst`],
   ['Light', `${Math.round(lux.median)} lux, and ${Math.round(lux.worst)} lux at worst`],
   ['Heads tracked', `${percent(headsTracked)} of the floor`],
-  ['Beam in the eyes', `over ${percent(dazzled)} of the floor`],
+  ['Beam in the eyes', `${percent(dazzled)} of the floor`],
   ['A player’s shadow', `${shadowM2.toFixed(2)} m²`],
   ['Sensor’s range', `touches ${metres(rangesM.touch)}, feet ${metres(rangesM.foot)}, heads ${metres(rangesM.head)}`],
 ];
