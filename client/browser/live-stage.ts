@@ -64,6 +64,11 @@ export class LiveStage {
     return this.shown === this.feed.stage;
   }
 
+  /** Whether a game runs, and it is the one that the scene draws. Between two games the feed holds an empty state. */
+  get isPlaying(): boolean {
+    return this.isCurrent && this.feed.game.revision > 0;
+  }
+
   /** Brings the scene to a moment of the master's time. */
   advance(masterTime = this.uplink.masterTime()): void {
     const { feed, presence, incoming } = this;

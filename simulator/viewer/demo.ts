@@ -91,7 +91,7 @@ canvas.addEventListener('pointerup', ({ x, y }) => {
 setInterval(() => {
   const [player] = world?.peopleAt(Number.POSITIVE_INFINITY) ?? [];
   const { scene, feed, uplink } = live;
-  if (!controls.autoplay.checked || !world || !player || !scene) return;
+  if (!controls.autoplay.checked || !world || !player || !scene || !live.isPlaying) return;
   const time = feed.game.timeAt(uplink.masterTime());
   const move = guide.strategy({
     installation: world.installation,

@@ -55,12 +55,18 @@ test('the demo calibrates in separate processes, plays on its page, and leaves n
       );
       expect(grass.length / (info.width * info.height)).toBeGreaterThan(0.02);
 
+      await page.getByText('Shoot', { exact: true }).click();
       await page.getByLabel('whack a mole').focus();
       await page.keyboard.press('ArrowRight');
       await page.getByText('Playing floor-is-lava').waitFor();
       expect(await page.evaluate(() => document.activeElement.value)).toBe('floor-is-lava');
+      await until(() => page.getByLabel('Touch or stomp').isChecked());
+      // While the next view loads, the player must not play the new game by the old one's rules.
+      const heldView = new Promise((resolve) => page.route('**/view.js*', resolve, { times: 1 }));
       await page.locator('#experiences').getByText('robot attack').click();
       await page.getByText('Space takes over').waitFor();
+      await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 1000)));
+      await (await heldView).continue();
       await page.keyboard.down('Space');
       await until(() => page.getByLabel('Player', { exact: true }).isChecked());
       expect(errors).toEqual([]);
