@@ -1,7 +1,6 @@
 import { inverse } from 'ml-matrix';
 import { type Lens, widenLens } from '../shared/geometry/lens.js';
 import { IDENTITY, invert } from '../shared/math/rigid.js';
-import { median } from '../shared/math/statistics.js';
 import type { View } from '../shared/rig/observations.js';
 import { type CalibrationReport, type LinkReport, type Problem, verdictOf } from '../shared/rig/report.js';
 import type { Rig, RigSensor } from '../shared/rig/rig.js';
@@ -148,8 +147,9 @@ function adjustJointly(
     sensors: sensors.map((sensor, i) => {
       const isFree = !find(kept.sensors, sensor);
       const overlapsAnother = overlaps.some(({ first, second }) => first === i || second === i);
-      const pose = isFree && (isAnchored || i > 0);
-      return isFree && overlapsAnother ? { pose, bias: WIDE_BIAS, color: beliefs[i] } : { pose, bias: null };
+      if (!isFree) return { pose: false, bias: null };
+      // Only a second sensor can show a depth bias. The colour model also shows in where the stripes bend around corners.
+      return { pose: isAnchored || i > 0, bias: overlapsAnother ? WIDE_BIAS : null, color: beliefs[i] };
     }),
     projectors: projectors.map((projector) => {
       const isFree = !find(kept.projectors, projector);
@@ -187,12 +187,10 @@ function assess(
   const reports = names.map((name, i) => {
     const own = errors.filter((view) => view.projector === i);
     const { sensors: placed, projectors: lamps } = model.state;
-    const predicted = own.flatMap(({ sensor }) =>
+    const predicted = own.map(({ sensor }) =>
       predictedErrors(sensors[sensor], placed[sensor], lamps[i], ofPair(sensor, i)),
     );
-    return own.length > 0
-      ? summariseProjector(name, lamps[i], sigmas[i], own, median(predicted) || 0)
-      : unsolvedReport(name);
+    return own.length > 0 ? summariseProjector(name, lamps[i], sigmas[i], own, predicted) : unsolvedReport(name);
   });
   const overlaps = summariseOverlaps(names, errors);
   const problems = [

@@ -14,7 +14,7 @@ import { TRULY_STATED } from '../simulator/optics/true-devices.js';
 import { box, chair, MATERIALS, placed, wallShelf } from '../simulator/scene/furniture.js';
 import { rectangularRoom } from '../simulator/scene/rooms.js';
 import { realFromWorld, tiltDegrees, trueRig } from './harness/against-truth.js';
-import { standLevel } from './harness/random-installation.js';
+import { randomInstallation, standLevel } from './harness/random-installation.js';
 import { captureOffline, saveCapture } from './harness/simulated-capture.js';
 import { calibrate, changed, trueMedianMm } from './support/calibrating.js';
 import { roomlight, scratchFolders } from './support/cli.js';
@@ -42,6 +42,12 @@ describe('a wrong colour model', () => {
 
     const blind = await solveRig(devices, [{ ...views[0], edges: [] }]);
     expect(trueMedianMm(installation, blind.rig)).toBeGreaterThan(7);
+  });
+
+  test('is found from how the stripes bend in a corner, when a lone sensor sees next to no outline', async () => {
+    const { installation } = randomInstallation(27);
+    const { rig } = await calibrate(installation);
+    expect(trueMedianMm(installation, rig)).toBeLessThan(4);
   });
 
   test('that a bare room cannot reveal is in the stated millimetres, with what would help', async () => {

@@ -8,8 +8,12 @@ import type { ProjectorState } from '../adjustment/state.js';
 import { isStray, type ViewErrors } from './held-out-errors.js';
 
 const MIN_POINTS_FOR_A_FIGURE = 100;
+const SAMPLES_PER_SPOT = 50;
 
 const round = (value: number): number => Math.round(Math.min(value, 1e6) * 100) / 100;
+
+const resampled = (values: Float32Array, count: number): Float32Array =>
+  new Float32Array(count).map((_, i) => values[Math.floor(((i + 0.5) * values.length) / count)]);
 
 export function unsolvedReport(name: string): ProjectorReport {
   return {
@@ -35,22 +39,29 @@ export function lensUncertainty(lens: Lens, [, , , tx, ty, tz, fx, fy, cx, cy]: 
   };
 }
 
-/** `predictedMm` is the miss that the `sigmas` amount to. */
+/** `predictedMm` has, for each view, the miss that the `sigmas` amount to at evenly spaced spots of its sensor's image. */
 export function summariseProjector(
   name: string,
   { lens }: ProjectorState,
   sigmas: number[],
   views: ViewErrors[],
-  predictedMm: number,
+  predictedMm: number[][],
 ): ProjectorReport {
   const px = joined(
     Float32Array,
     views.map((view) => view.px),
   );
-  const seenMm = views.map((view) =>
-    view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2 + predictedMm ** 2)),
-  );
-  const mm = joined(Float32Array, seenMm);
+  const seenMm = views.map((view, k) => {
+    const predicted = median(predictedMm[k]) || 0;
+    return view.mm.map((mm, i) => Math.sqrt(mm * mm + view.doubtMm[i] ** 2 + predicted ** 2));
+  });
+  // Content is placed by all that a sensor measures, however few stripes it could read there.
+  const pooled = (byView: Float32Array[]): Float32Array =>
+    joined(
+      Float32Array,
+      byView.map((errors, k) => resampled(errors, SAMPLES_PER_SPOT * Math.max(1, predictedMm[k].length))),
+    );
+  const mm = pooled(seenMm);
   const byBlock: number[][] = Array.from({ length: BLOCK_COLUMNS * BLOCK_ROWS }, () => []);
   for (const [k, { blocks }] of views.entries())
     for (let i = 0; i < blocks.length; i++) byBlock[blocks[i]].push(seenMm[k][i]);
@@ -62,22 +73,8 @@ export function summariseProjector(
     medianPx: round(median(px)),
     medianMm: round(median(mm)),
     p95Mm: round(quantile(mm, 0.95)),
-    fitMm: round(
-      median(
-        joined(
-          Float32Array,
-          views.map((view) => view.mm),
-        ),
-      ),
-    ),
-    edgeDoubtMm: round(
-      median(
-        joined(
-          Float32Array,
-          views.map((view) => view.doubtMm),
-        ),
-      ),
-    ),
+    fitMm: round(median(pooled(views.map((view) => view.mm)))),
+    edgeDoubtMm: round(median(pooled(views.map((view) => view.doubtMm)))),
     p25Px: round(quantile(px, 0.25)),
     points: px.length,
     coverage: round(
