@@ -9,7 +9,13 @@ import { gatherEvidence, type IndexedView } from './adjustment/evidence.js';
 import { LENS_TERMS, type RigState, type SensorState, TWIST_SIZE, UNBIASED } from './adjustment/state.js';
 import type { Freedoms } from './adjustment/unknowns.js';
 import type { CapturedDevices, CapturedSensor } from './capture.js';
-import { type ColorBelief, correctedModel, correctionBetween } from './color/correction.js';
+import {
+  type ColorBelief,
+  correctedModel,
+  correctionBetween,
+  covarianceAfterStripes,
+  priorAgainstStripes,
+} from './color/correction.js';
 import { fitColorModel } from './color/fit-color.js';
 import { countOf } from './correspondences.js';
 import type { EstimateInput } from './device-graph.js';
@@ -145,11 +151,11 @@ function adjustJointly(
   const isAnchored = kept.sensors.length + kept.projectors.length > 0;
   const freedoms = (): Freedoms => ({
     sensors: sensors.map((sensor, i) => {
-      const isFree = !find(kept.sensors, sensor);
+      if (find(kept.sensors, sensor)) return { pose: false, bias: null };
       const overlapsAnother = overlaps.some(({ first, second }) => first === i || second === i);
-      if (!isFree) return { pose: false, bias: null };
       // Only a second sensor can show a depth bias. The colour model also shows in where the stripes bend around corners.
-      return { pose: isAnchored || i > 0, bias: overlapsAnother ? WIDE_BIAS : null, color: beliefs[i] };
+      const bias = overlapsAnother ? WIDE_BIAS : null;
+      return { pose: isAnchored || i > 0, bias, color: priorAgainstStripes(beliefs[i]) };
     }),
     projectors: projectors.map((projector) => {
       const isFree = !find(kept.projectors, projector);
@@ -181,7 +187,9 @@ function assess(
   beliefs: ColorBelief[],
 ): CalibrationReport {
   const { projectors: sigmas, colors, ofPair } = model.uncertainty();
-  const covariances = beliefs.map(({ information }, i) => colors[i] ?? inverse(information).to2DArray());
+  const covariances = colors.map((adjusted, i) =>
+    adjusted ? covarianceAfterStripes(adjusted) : inverse(beliefs[i].information).to2DArray(),
+  );
   const errors = views.map((view) => heldOutErrors(view, model.withoutFold, covariances[view.sensor]));
   const names = projectors.map(({ name }) => name);
   const reports = names.map((name, i) => {

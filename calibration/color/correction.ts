@@ -26,6 +26,19 @@ export interface ColorBelief {
   information: number[][];
 }
 
+/** Smooth errors of depth bend stripes much as a wrong colour model does, so beside outlines they count only this much. */
+const STRIPES_SHARE = 0.5;
+const overShare = (rows: number[][]): number[][] => rows.map((row) => row.map((value) => value / STRIPES_SHARE));
+
+/** The prior that gives the outlines their due against an adjustment's stripes, which keep their weight for all else. */
+export const priorAgainstStripes = ({ correction, information }: ColorBelief): ColorBelief => ({
+  correction,
+  information: overShare(information),
+});
+
+/** What is left in doubt after an adjustment with that prior, from the covariance that it gives. */
+export const covarianceAfterStripes = overShare;
+
 /** Writes how far each term moves the image of the direction (a, b, 1), in focal lengths. */
 export function writeShiftsPerTerm(a: number, b: number, across: Float64Array, down: Float64Array): void {
   across[0] = -a * b;
