@@ -68,6 +68,7 @@ function printStatus(options: OutputOptions, current: MasterStatus): void {
   const { mode, experience, tick, units, error, alerts = [], schedule, projectors = [], links = [] } = current;
   const lines = [
     mode === 'playing' ? `Playing ${experience}, at tick ${tick}.` : `The master is ${mode}.`,
+    ...(current.blackout ? ['Blackout is on, so the projectors show nothing.'] : []),
     units.length > 0 ? describeUnits(units) : 'No unit has joined.',
     ...(schedule ? [describeSchedule(schedule)] : []),
     ...projectors.map(describeProjector),

@@ -64,6 +64,7 @@ export interface MasterStatus extends Status {
   /** Those that are switched over PJLink. */
   projectors: ProjectorStatus[];
   links: LinkStatus[];
+  blackout: boolean;
 }
 
 export function statusOf(master: Master): MasterStatus {
@@ -95,6 +96,7 @@ export function statusOf(master: Master): MasterStatus {
     schedule: scheduler.status,
     projectors: power.status,
     links: links.status,
+    blackout: master.feed.output.blackout,
   };
 }
 

@@ -14,6 +14,10 @@ const UNCLEAR =
 const MAX_MEMORY_MB = 600;
 
 const peakMb = (): number => process.resourceUsage().maxRSS / 1024;
+/** A process starts with its parent's peak, which may be far over the limit. */
+const inheritedMb = peakMb();
+const isTooLarge = (): boolean =>
+  peakMb() > Math.max(MAX_MEMORY_MB, inheritedMb) || process.memoryUsage.rss() / 2 ** 20 > MAX_MEMORY_MB;
 const { folder, runs, seed, skipped }: DamageJob = JSON.parse(process.argv[2]);
 const tell = (news: DamageNews): Promise<unknown> => new Promise((resolve) => process.send?.(news, resolve));
 
@@ -29,7 +33,7 @@ for (const { file, contents, read } of (await parsers()).filter(({ file }) => !s
     } catch (error) {
       if (damage.length === 0 || exitStatusOf(error) === 1 || UNCLEAR.test(messageOf(error))) throw error;
     }
-    if (peakMb() > MAX_MEMORY_MB) process.exit(1);
+    if (isTooLarge()) process.exit(1);
   };
   await attempt([]);
   const { counterexample, errorInstance } = await fc.check(fc.asyncProperty(damages, attempt), { seed, numRuns: runs });

@@ -92,6 +92,15 @@ test('a unit comes back by itself after the master restarts, and has its state a
   ]);
 });
 
+test('status says when blackout is why the room is dark', async () => {
+  const statusWith = async (blackout) => {
+    await fetch(new URL('/api/output', served.url), { method: 'POST', body: JSON.stringify({ blackout }) });
+    return (await roomlight('status', '--master', served.url.href)).stdout;
+  };
+  expect(await statusWith(true)).toMatch(/Blackout is on/);
+  expect(await statusWith(false)).not.toMatch(/Blackout/);
+});
+
 test('a game that does not build, or throws, is named and does not take the master down', async () => {
   const game = join(scratch(), 'my game');
   mkdirSync(game);
