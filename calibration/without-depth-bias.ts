@@ -11,6 +11,8 @@ import { countOf } from './correspondences.js';
 
 const PIXEL_STEP = 10;
 const MIN_POINTS = 20;
+/** With less, the robust loss takes a biased sensor's whole view for outliers. With more, the typical miss grows. */
+const TOLERANCE_RADIANS = 0.00025;
 
 /**
  * The rig that best reproduces this one from uncorrected depth, for formats that have no place for a depth bias.
@@ -37,7 +39,7 @@ export function withoutDepthBias(rig: Rig, mesh: TriangleMesh): Rig {
         projectorFromWorld: invert(worldFromProjector),
       })),
     },
-    { views, overlaps: [], trustsDepth: true },
+    { views, overlaps: [], tolerance: TOLERANCE_RADIANS },
     {
       sensors: rig.sensors.map((_, i) => ({ pose: i > 0 && views.some(({ sensor }) => sensor === i), bias: null })),
       projectors: rig.projectors.map((_, i) =>

@@ -29,8 +29,8 @@ export interface OverlapEvidence {
 export interface Evidence {
   views: ViewEvidence[];
   overlaps: OverlapEvidence[];
-  /** Takes depth as exact, so that the result has the least error in pixels rather than being the likeliest. */
-  trustsDepth?: boolean;
+  /** For computed points, which have no noise to measure: the miss, in radians, that stands for one standard deviation. */
+  tolerance?: number;
 }
 
 export interface Adjusted {
@@ -56,7 +56,7 @@ const MAX_FINAL_STEPS = 150;
 /** Refines every free parameter of a rig together. Each round measures the noise again, which tightens the robust loss. */
 export function adjust(
   start: RigState,
-  { views, overlaps, trustsDepth }: Evidence,
+  { views, overlaps, tolerance }: Evidence,
   freedoms: Freedoms,
   rounds = 2,
 ): Adjusted {
@@ -65,10 +65,9 @@ export function adjust(
     const terms = views.map(({ sensor, projector, sample, worth }) => {
       const devices = [from.sensors[sensor], from.projectors[projector]] as const;
       const direct = withoutGrossMisses(...devices, sample);
-      const noise = {
-        pixel: estimatePixelSigma(...devices, direct),
-        relativeDepth: trustsDepth ? 0 : RELATIVE_DEPTH_SIGMA,
-      };
+      const noise = tolerance
+        ? { pixel: tolerance * from.projectors[projector].lens.fx, relativeDepth: 0 }
+        : { pixel: estimatePixelSigma(...devices, direct), relativeDepth: RELATIVE_DEPTH_SIGMA };
       return { sensor, projector, direct, noise, weight: worth / Math.max(1, sum(sample.confidences)) };
     });
     const evaluate = (state: RigState, equations: NormalEquations): number => {
