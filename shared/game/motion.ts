@@ -9,7 +9,9 @@ const STEPS = { position: 2048, quaternion: 2048, velocity: 32 };
 const LIMIT = 2 ** 26;
 const STILL = new Float32Array(CHANNELS);
 
-const toStep = (value: number): number => Math.max(-LIMIT, Math.min(LIMIT, Math.floor(value + 0.5))) | 0;
+/** Comparisons cost less than `Math.min` and `Math.max`, and this runs thirty times for each entity in each tick. */
+const toStep = (value: number): number =>
+  value > LIMIT ? LIMIT : value < -LIMIT ? -LIMIT : Math.floor(value + 0.5) | 0;
 
 function quantise({ position, quaternion, velocity }: EntityState, out: Int32Array, at = 0): void {
   for (let i = 0; i < 3; i++) out[at + i] = toStep(position[i] * STEPS.position);
@@ -74,11 +76,15 @@ export class MotionEncoder extends Tracks {
       quantise(entities[row], now);
       let anyError = 0;
       for (let i = 0, at = CHANNELS * row; i < CHANNELS; i++, at++) {
-        if (now[i] !== values[at] || trend[at] !== 0) hasNews = true;
-        errors[i] = now[i] - toStep(values[at] + trend[at] * ticks);
-        anyError |= errors[i];
-        trend[at] = (now[i] - values[at]) / ticks;
-        values[at] = now[i];
+        const value = now[i];
+        const last = values[at];
+        const lastTrend = trend[at];
+        const error = value - toStep(last + lastTrend * ticks);
+        hasNews ||= value !== last || lastTrend !== 0;
+        anyError |= error;
+        errors[i] = error;
+        trend[at] = (value - last) / ticks;
+        values[at] = value;
       }
       if (anyError === 0) skipped++;
       else {
@@ -111,8 +117,9 @@ export class MotionDecoder extends Tracks {
     for (let at = 0, end = CHANNELS * this.entities.length; at < end; ) {
       const isPredicted = skip-- > 0;
       for (let i = 0; i < CHANNELS; i++, at++) {
-        const value = toStep(values[at] + trend[at] * ticks) + (isPredicted ? 0 : reader.signed());
-        trend[at] = (value - values[at]) / ticks;
+        const last = values[at];
+        const value = toStep(last + trend[at] * ticks) + (isPredicted ? 0 : reader.signed());
+        trend[at] = (value - last) / ticks;
         values[at] = value;
       }
       if (!isPredicted) skip = reader.unsigned();
