@@ -8,6 +8,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { MasterClient } from '../../client/node/master/master-client.js';
 import { PACKAGE_ROOT } from '../../server/package-paths.js';
 import { Site } from '../../server/site/site.js';
+import { DISPLAY_DELAY_SECONDS } from '../../server/tracking/delays.js';
+import { TICKS_PER_SECOND } from '../../shared/game/runtime.js';
 import { boxRoom } from '../../shared/room/box-room.js';
 import { startMaster } from '../harness/live-room.js';
 import { until } from '../harness/until.js';
@@ -126,7 +128,9 @@ describe.skipIf(!hasLiblo)('with liblo’s oscsend and oscdump (needs liblo-tool
 
     // For someone who faces this wall, its top left corner is at x = -2.5 and y = 2.5.
     const isOnWall = ({ kind, position }) => kind === 'mole' && Math.abs(position[2] + 2) < 0.01;
-    const { position } = await until(() => [...feed.game.entities.values()].findLast(isOnWall));
+    const { position, bornAt } = await until(() => [...feed.game.entities.values()].findLast(isOnWall));
+    // A hit is judged against what was on the wall, and a new mole's light takes a moment to get there.
+    await until(() => served.master.status.tick / TICKS_PER_SECOND > bornAt + 2 * DISPLAY_DELAY_SECONDS);
     const place = [(position[0] + 2.5) / 5, 1 - position[1] / 2.5];
     for (const each of [place, [0.25, 0.75], null]) await sendFrame(each);
     await until(() => heard.at(-1)?.[0] === 'up' && osc.messages.some(({ address }) => address.endsWith('/whack')));
