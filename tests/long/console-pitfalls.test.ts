@@ -8,7 +8,7 @@ import { startMaster, startUnits } from '../harness/live-room.js';
 import { until } from '../harness/until.js';
 import { scratchFolders, startRoomlight } from '../support/cli.js';
 import { leisurely } from '../support/leisurely.js';
-import { newPage } from '../support/pages.js';
+import { findersOn, newPage } from '../support/pages.js';
 
 // A calibrated site whose units are all away, on a tablet.
 
@@ -17,9 +17,8 @@ const HALL = '{"type":"Polygon","coordinates":[[[60,0],[80,0],[80,12],[60,12],[6
 const site = new Site(scratchFolders()());
 let [served, browser, page] = [null, null, null];
 
-const button = (name) => page.getByRole('button', { name, exact: true });
+const { button, see } = findersOn(() => page);
 const go = (screen) => page.locator(`nav a[href="#${screen}"]`).click();
-const see = (text) => page.getByText(text).first().waitFor();
 const seeNo = (text) => page.getByText(text).first().waitFor({ state: 'hidden' });
 const refreshed = () => page.waitForResponse('**/api/overview');
 const post = (path, body) => fetch(new URL(`/api/${path}`, served.url), { method: 'POST', body: JSON.stringify(body) });

@@ -12,7 +12,7 @@ import { until } from '../harness/until.js';
 import { roomlight, scratchFolders } from '../support/cli.js';
 import { bumped, withTableMoved } from '../support/installations.js';
 import { leisurely } from '../support/leisurely.js';
-import { newPage } from '../support/pages.js';
+import { findersOn, newPage } from '../support/pages.js';
 
 // A calibrated room's upkeep, in order: each test starts where the one before it ended.
 
@@ -21,9 +21,7 @@ const installation = install({ sensor: 'kinect-v1', units: 2 });
 const errors = [];
 let [served, units, browser, page] = [null, null, null, null];
 
-const button = (name) => page.getByRole('button', { name, exact: true });
-const link = (name) => page.getByRole('link', { name });
-const see = (text) => page.getByText(text).first().waitFor();
+const { button, link, see } = findersOn(() => page);
 
 beforeAll(async () => {
   [served, browser] = await Promise.all([startMaster(folder), launchHeadless()]);

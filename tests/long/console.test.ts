@@ -15,7 +15,7 @@ import { until } from '../harness/until.js';
 import { seriousViolations } from '../support/accessibility.js';
 import { scratchFolders } from '../support/cli.js';
 import { leisurely } from '../support/leisurely.js';
-import { newPage } from '../support/pages.js';
+import { findersOn, newPage } from '../support/pages.js';
 
 // One installer's day, in order: each test starts where the one before it ended.
 
@@ -25,9 +25,7 @@ const installation = install({ sensor: 'kinect-v1', units: 2 });
 const errors = [];
 let [served, units, browser, page] = [null, null, null, null];
 
-const button = (name) => page.getByRole('button', { name, exact: true });
-const link = (name) => page.getByRole('link', { name });
-const see = (text) => page.getByText(text).first().waitFor();
+const { button, link, see } = findersOn(() => page);
 const isAccessible = async () => expect(await seriousViolations(page)).toEqual([]);
 
 beforeAll(async () => {

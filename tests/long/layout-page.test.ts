@@ -9,7 +9,7 @@ import { startMaster } from '../harness/live-room.js';
 import { until } from '../harness/until.js';
 import { seriousViolations } from '../support/accessibility.js';
 import { scratchFolders } from '../support/cli.js';
-import { newPage } from '../support/pages.js';
+import { findersOn, newPage } from '../support/pages.js';
 
 const scratch = scratchFolders();
 const NAME = '<b>chest</b>';
@@ -41,8 +41,8 @@ it('drags a red box to a valid place, confirms, and finds the layout after a res
   const page = await newPage(browser, { viewport: { width: 1100, height: 760 } });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error));
-  const prompt = (text) => page.getByText(text).first().waitFor();
-  const press = (name) => page.getByRole('button', { name, exact: true }).click();
+  const { button, see: prompt } = findersOn(() => page);
+  const press = (name) => button(name).click();
   const item = page.getByRole('button', { name: NAME });
 
   const first = await startMaster(site.folder);
@@ -149,7 +149,7 @@ it('offers the props of what is playing on a tablet, and the game gets the confi
   const served = await startMaster(site.folder, { experience: 'escape-room' });
   const page = await newPage(browser, { viewport: { width: 1024, height: 768 }, hasTouch: true });
   const press = (name) => page.getByRole('button', { name }).first().tap();
-  const prompt = (text) => page.getByText(text).first().waitFor();
+  const { see: prompt } = findersOn(() => page);
   const onFloor = ({ position: [x, , z] }) => [x, z].map((value) => value.toFixed(2)).join();
   const inGame = (name) => [...served.master.feed.game.entities.values()].filter(({ kind }) => kind === name);
   const chest = async () => (await itemsAt(served.url)).find(({ name }) => name === 'chest');

@@ -4,7 +4,7 @@ import { startMaster } from '../harness/live-room.js';
 import { until } from '../harness/until.js';
 import { seriousViolations } from '../support/accessibility.js';
 import { scratchFolders } from '../support/cli.js';
-import { newPage } from '../support/pages.js';
+import { findersOn, newPage } from '../support/pages.js';
 
 const folder = scratchFolders()();
 const FAR_ROOM = '{"type":"Polygon","coordinates":[[[9000,0],[9004,0],[9004,3],[9000,3],[9000,0]]]}';
@@ -19,7 +19,7 @@ test('with no unit, imports a room, plans it, lets a unit be dragged, and saves 
   const page = await newPage(browser, { viewport: { width: 920, height: 640 }, reducedMotion: 'reduce' });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error));
-  const button = (name) => page.getByRole('button', { name, exact: true });
+  const { button } = findersOn(() => page);
   const fetched = (path) => fetch(new URL(path, served.url));
   await page.goto(`${served.url.href}#plan`);
   await page
