@@ -69,7 +69,7 @@ export class BitReader {
     const zeros = Math.clz32(next);
     if (zeros >= SHORT_DIGITS) return this.long();
     this.at += 2 * zeros + 1;
-    return ((next >>> (31 - 2 * zeros)) | 0) - 1;
+    return (next >>> (31 - 2 * zeros)) - 1;
   }
 
   signed(): number {

@@ -14,7 +14,7 @@ const UNCLEAR =
 const MAX_MEMORY_MB = 600;
 
 const peakMb = (): number => process.resourceUsage().maxRSS / 1024;
-/** A process starts with its parent's peak, which may be far over the limit. */
+/** A process starts with its parent's peak, which may be far over the limit. `memoryOf` avoids that, but only on Linux. */
 const inheritedMb = peakMb();
 const isTooLarge = (): boolean =>
   peakMb() > Math.max(MAX_MEMORY_MB, inheritedMb) || process.memoryUsage.rss() / 2 ** 20 > MAX_MEMORY_MB;
